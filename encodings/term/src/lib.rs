@@ -1,0 +1,1 @@
+//! Hash-consed bit-vector terms, with rewriting and concrete evaluation.

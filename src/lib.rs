@@ -1,0 +1,4 @@
+//! A translation validator for LLVM IR.
+
+mod refine;
+mod verdict;
