@@ -1,11 +1,51 @@
 //! LLVM's textual IR, parsed and verified, with spans.
+//!
+//! [`parse`] reads the IR of LLVM 15 and later. Old spellings are upgraded on the way, so users
+//! of a [`Module`] see one dialect. This crate knows nothing of what the IR means, nor of SMT.
 
-/// A range of bytes in a module's text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Span {
-    pub start: u32,
-    pub end: u32,
+#[macro_use]
+mod keyword;
+
+mod attribute;
+mod cfg;
+mod constant;
+mod effects;
+mod error;
+mod flags;
+mod function;
+mod instruction;
+mod layout;
+mod metadata;
+mod module;
+mod opcode;
+mod span;
+mod types;
+
+pub use attribute::*;
+pub use cfg::*;
+pub use constant::*;
+pub use effects::*;
+pub use error::*;
+pub use flags::*;
+pub use function::*;
+pub use instruction::*;
+pub use layout::*;
+pub use metadata::*;
+pub use module::*;
+pub use opcode::*;
+pub use span::*;
+pub use types::*;
+
+/// Parses and verifies a module, stopping at its first fault.
+pub fn parse(text: String) -> Result<Module, Error> {
+    let (module, errors) = parse_recovering(text)?;
+    errors.into_iter().next().map_or(Ok(module), Err)
 }
 
-pub struct Module;
-pub struct Function;
+/// Parses and verifies a module, and goes on past faults inside function bodies.
+///
+/// Each such function is marked [`Function::is_broken`] and has one error in the list, in the
+/// order of the text. Any other fault is fatal.
+pub fn parse_recovering(_text: String) -> Result<(Module, Vec<Error>), Error> {
+    Err(Error::new(Span::default(), "the parser is not written yet"))
+}

@@ -1,0 +1,138 @@
+//! Functions, their blocks and their local values.
+
+use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
+
+use crate::{
+    Attachment, Attributes, CallingConvention, Constant, FunctionType, GlobalId, Instruction, Operand, Span,
+    Type, TypeKind,
+};
+
+/// A block of a body. Blocks are numbered in the order of the text.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BlockId(u32);
+entity_impl!(BlockId, "block");
+
+/// An argument or an instruction's result. The arguments come first, in order.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ValueId(u32);
+entity_impl!(ValueId, "value");
+
+/// A declaration or definition. Its [`Global`](crate::Global) has the linkage.
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub id: GlobalId,
+    /// Without the `@`.
+    pub name: String,
+    pub ty: FunctionType,
+    /// One for each of `ty.params`.
+    pub params: Vec<Parameter>,
+    pub return_attributes: Attributes,
+    /// As written: those that LLVM gives an intrinsic by itself are not added.
+    pub attributes: Attributes,
+    pub calling_convention: CallingConvention,
+    pub personality: Option<Constant>,
+    pub prefix: Option<Constant>,
+    pub prologue: Option<Constant>,
+    pub gc: Option<String>,
+    pub metadata: Vec<Attachment>,
+    /// Absent from a declaration, and from a function that is broken.
+    pub body: Option<Body>,
+    /// Whether the text has a body that was refused.
+    pub is_broken: bool,
+    /// From `define` or `declare` to the end of the body.
+    pub span: Span,
+    /// From `define` or `declare` to just before the body.
+    pub header_span: Span,
+}
+
+impl Function {
+    /// Whether the name starts with `llvm.`.
+    pub fn is_intrinsic(&self) -> bool {
+        self.name.starts_with("llvm.")
+    }
+}
+
+/// A parameter of a function.
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub ty: Type,
+    pub attributes: Attributes,
+    pub span: Span,
+}
+
+/// The code of a function.
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    pub blocks: PrimaryMap<BlockId, Block>,
+    pub values: PrimaryMap<ValueId, Value>,
+}
+
+/// Phis, then other instructions, then one terminator.
+#[derive(Clone, Debug)]
+pub struct Block {
+    /// Without the `%`; the number if it has no name.
+    pub name: String,
+    pub instructions: Vec<Instruction>,
+    /// The label, or the first word of a block that has none.
+    pub span: Span,
+}
+
+impl Block {
+    /// The last instruction.
+    pub fn terminator(&self) -> &Instruction {
+        self.instructions.last().expect("a block ends in a terminator")
+    }
+}
+
+/// An argument or an instruction's result.
+#[derive(Clone, Debug)]
+pub struct Value {
+    /// Without the `%`; the number if it has no name.
+    pub name: String,
+    pub ty: Type,
+    pub definition: Definition,
+    /// The name where it is defined.
+    pub span: Span,
+}
+
+/// Where a value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Definition {
+    Argument(usize),
+    Instruction { block: BlockId, index: usize },
+}
+
+impl Body {
+    /// The block that runs first.
+    pub fn entry(&self) -> BlockId {
+        BlockId::new(0)
+    }
+
+    /// The value of the argument at `position`.
+    pub fn argument(&self, position: usize) -> ValueId {
+        ValueId::new(position)
+    }
+
+    /// Every instruction, in the order of the text.
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+        self.blocks.values().flat_map(|block| &block.instructions)
+    }
+
+    /// The instruction that defines `value`, unless it is an argument.
+    pub fn instruction_of(&self, value: ValueId) -> Option<&Instruction> {
+        match self.values[value].definition {
+            Definition::Argument(_) => None,
+            Definition::Instruction { block, index } => Some(&self.blocks[block].instructions[index]),
+        }
+    }
+
+    /// The type of an operand of this body.
+    pub fn type_of(&self, operand: &Operand) -> Type {
+        match operand {
+            Operand::Local(value) => self.values[*value].ty.clone(),
+            Operand::Constant(constant) => constant.ty().clone(),
+            Operand::Metadata(_) => Type::new(TypeKind::Metadata),
+            Operand::InlineAsm(_) => Type::pointer(0),
+        }
+    }
+}

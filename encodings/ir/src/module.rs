@@ -1,0 +1,250 @@
+//! A module and its globals.
+
+use std::sync::OnceLock;
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Attachment, Attributes, Constant, DataLayout, Flags, Function, Instruction, Metadata, Node, NodeId,
+    SourceLocation, Span, Type,
+};
+
+/// A variable, function, alias or ifunc. They are numbered in the order of the text.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct GlobalId(u32);
+entity_impl!(GlobalId, "global");
+
+/// A verified module, with the text that it was read from.
+#[derive(Debug, Default)]
+pub struct Module {
+    pub(crate) text: String,
+    pub(crate) triple: Option<String>,
+    pub(crate) layout: DataLayout,
+    pub(crate) globals: PrimaryMap<GlobalId, Global>,
+    pub(crate) globals_by_name: FxHashMap<String, GlobalId>,
+    pub(crate) nodes: PrimaryMap<NodeId, Node>,
+    pub(crate) named_metadata: FxHashMap<String, Vec<NodeId>>,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+/// Something that is named with an `@`.
+#[derive(Clone, Debug)]
+pub struct Global {
+    /// Without the `@`, quotes and escapes; the number if it has no name.
+    pub name: String,
+    /// Whether it has only a number, which a pass may give to another global.
+    pub is_numbered: bool,
+    pub kind: GlobalKind,
+    pub linkage: Linkage,
+    /// Written, or implied by the linkage or the visibility.
+    pub dso_local: bool,
+    pub thread_local: bool,
+    pub unnamed_addr: Option<UnnamedAddr>,
+    pub address_space: u32,
+    /// In bytes, if it is written.
+    pub align: Option<u64>,
+    pub section: Option<String>,
+    /// The whole definition. For an intrinsic that is not declared, its name at its first call.
+    pub span: Span,
+    /// Whether the module lets another library's definition take the place of one that is not
+    /// `dso_local`.
+    pub(crate) semantic_interposition: bool,
+}
+
+/// The sort of a [`Global`].
+#[derive(Clone, Debug)]
+pub enum GlobalKind {
+    Variable(Variable),
+    Function(Box<Function>),
+    Alias { ty: Type, aliasee: Constant },
+    IFunc { ty: Type, resolver: Constant },
+}
+
+/// A global variable.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    /// The type of the contents.
+    pub ty: Type,
+    pub is_constant: bool,
+    pub externally_initialized: bool,
+    pub initializer: Option<Constant>,
+    pub attributes: Attributes,
+    pub metadata: Vec<Attachment>,
+}
+
+keywords! {
+    /// How the linker treats a global.
+    pub enum Linkage {
+        External = "external",
+        Private = "private",
+        Internal = "internal",
+        AvailableExternally = "available_externally",
+        LinkOnce = "linkonce",
+        LinkOnceOdr = "linkonce_odr",
+        Weak = "weak",
+        WeakOdr = "weak_odr",
+        Common = "common",
+        Appending = "appending",
+        ExternWeak = "extern_weak",
+    }
+}
+
+impl Linkage {
+    /// Whether other modules cannot name the global.
+    pub fn is_local(self) -> bool {
+        matches!(self, Self::Private | Self::Internal)
+    }
+}
+
+keywords! {
+    /// Where the address of a global does not matter.
+    pub enum UnnamedAddr {
+        Global = "unnamed_addr",
+        Local = "local_unnamed_addr",
+    }
+}
+
+impl Global {
+    /// The function, if this is one.
+    pub fn as_function(&self) -> Option<&Function> {
+        match &self.kind {
+            GlobalKind::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    /// The variable, if this is one.
+    pub fn as_variable(&self) -> Option<&Variable> {
+        match &self.kind {
+            GlobalKind::Variable(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
+    /// Whether the text gives no body or initialiser.
+    pub fn is_declaration(&self) -> bool {
+        match &self.kind {
+            GlobalKind::Variable(variable) => variable.initializer.is_none(),
+            GlobalKind::Function(function) => function.body.is_none() && !function.is_broken,
+            GlobalKind::Alias { .. } | GlobalKind::IFunc { .. } => false,
+        }
+    }
+
+    /// Whether linking may put something quite different in its place.
+    pub fn is_interposable(&self) -> bool {
+        use Linkage::*;
+        matches!(self.linkage, Weak | LinkOnce | Common | ExternWeak)
+            || (self.semantic_interposition && !self.dso_local)
+    }
+
+    /// Whether this very definition is the one that runs: not another, nor a differently
+    /// optimised copy of it.
+    pub fn has_exact_definition(&self) -> bool {
+        use Linkage::*;
+        !self.is_declaration()
+            && !self.is_interposable()
+            && !matches!(self.linkage, WeakOdr | LinkOnceOdr | AvailableExternally)
+    }
+}
+
+impl Module {
+    /// The text that spans refer to.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The text of `span`.
+    pub fn slice(&self, span: Span) -> &str {
+        &self.text[span.range()]
+    }
+
+    /// The line on which `span` starts, counting from 1.
+    pub fn line_of(&self, span: Span) -> usize {
+        let starts = self
+            .line_starts
+            .get_or_init(|| self.text.match_indices('\n').map(|(offset, _)| offset as u32 + 1).collect());
+        starts.partition_point(|&start| start <= span.start) + 1
+    }
+
+    /// The `target triple`.
+    pub fn triple(&self) -> Option<&str> {
+        self.triple.as_deref()
+    }
+
+    /// The `target datalayout`, or LLVM's default one.
+    pub fn layout(&self) -> &DataLayout {
+        &self.layout
+    }
+
+    /// Every global in the order of the text, then the intrinsics that are not declared.
+    pub fn globals(&self) -> impl Iterator<Item = (GlobalId, &Global)> {
+        self.globals.iter()
+    }
+
+    /// The global with that id.
+    pub fn global(&self, id: GlobalId) -> &Global {
+        &self.globals[id]
+    }
+
+    /// The global of that name, which has no `@`.
+    pub fn find_global(&self, name: &str) -> Option<GlobalId> {
+        self.globals_by_name.get(name).copied()
+    }
+
+    /// Every declared or defined function, in the order of the text.
+    pub fn functions(&self) -> impl Iterator<Item = &Function> {
+        self.globals.values().filter_map(Global::as_function)
+    }
+
+    /// The function of that name, which has no `@`.
+    pub fn find_function(&self, name: &str) -> Option<&Function> {
+        self.global(self.find_global(name)?).as_function()
+    }
+
+    /// The metadata node with that id.
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id]
+    }
+
+    /// The nodes listed under a name such as `llvm.ident`.
+    pub fn named_metadata(&self, name: &str) -> &[NodeId] {
+        self.named_metadata.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The value of an entry of `!llvm.module.flags`.
+    pub fn module_flag(&self, name: &str) -> Option<&Metadata> {
+        self.named_metadata("llvm.module.flags").iter().find_map(|&id| match self.node(id).operands() {
+            [_, key, value] if key.as_str() == Some(name) => Some(value),
+            _ => None,
+        })
+    }
+
+    /// Where `flag`, or the `fast` that implies it, is written; failing that, the instruction.
+    pub fn flag_span(&self, instruction: &Instruction, _flag: Flags) -> Span {
+        instruction.span
+    }
+
+    /// The place that the instruction's `!dbg` gives.
+    pub fn source_location(&self, _instruction: &Instruction) -> Option<SourceLocation> {
+        None
+    }
+
+    /// The globals that the definition of `id` names, itself or through metadata.
+    pub fn references(&self, _id: GlobalId) -> Vec<GlobalId> {
+        unimplemented!()
+    }
+
+    /// Valid IR that holds `roots` and all that they refer to, directly or not. Any other
+    /// function for which `keep_body` is false becomes a declaration.
+    pub fn extract(&self, _roots: &[GlobalId], _keep_body: impl Fn(GlobalId) -> bool) -> String {
+        unimplemented!()
+    }
+
+    /// A hash of one global's definition with the types, attribute groups and metadata that it
+    /// uses, whatever their numbers. Debug information, comments and spacing are left out, and
+    /// other globals count by name only.
+    pub fn fingerprint(&self, _id: GlobalId) -> u128 {
+        unimplemented!()
+    }
+}
