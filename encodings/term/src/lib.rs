@@ -1,1 +1,37 @@
 //! Hash-consed bit-vector terms, with rewriting and concrete evaluation.
+//!
+//! There is one sort: bit-vectors. A Boolean has width 1. Terms are rewritten as they are built,
+//! so two ways of computing a value often end in the same [`Term`]. This crate knows no LLVM and
+//! no solver.
+//!
+//! ```
+//! use refines_term::{Bits, Evaluator, Model, Terms};
+//!
+//! let t = Terms::new();
+//! let x = t.var(8);
+//! let doubled = t.add(x, x);
+//!
+//! let mut model = Model::default();
+//! model.set(x, Bits::new(8, 200));
+//! assert_eq!(Evaluator::new(&t, &model).value(doubled), Bits::new(8, 144));
+//! ```
+
+mod bits;
+mod build;
+mod evaluate;
+mod facts;
+mod float;
+mod model;
+mod op;
+mod rewrite;
+mod store;
+mod substitute;
+mod walk;
+
+pub use bits::Bits;
+pub use evaluate::{Evaluator, evaluate_op};
+pub use float::{FloatFormat, FloatOp, Rounding};
+pub use model::{Input, Model};
+pub use op::{Func, Op};
+pub use store::{KnownBits, Operands, Term, Terms};
+pub use substitute::Substitution;
