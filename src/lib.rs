@@ -1,4 +1,5 @@
 //! A translation validator for LLVM IR.
 
 mod refine;
+mod solve;
 mod verdict;

@@ -1,0 +1,226 @@
+//! Reads a solution of the circuit as a model of the terms, and finds where it is not one.
+//!
+//! Only what justifies a value is looked at: one arm of an if-then-else, one false operand of a
+//! conjunction. The rest may be wrong without harm.
+
+use std::collections::hash_map::Entry;
+
+use refines_term::{Bits, Func, Model, Op, Operands, Term, Terms, evaluate_op};
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+
+use super::encoding::{Encoding, is_heavy};
+use super::lemmas::{Cell, commutes};
+use crate::solve::sat::Assignment;
+
+type Arguments = SmallVec<[Bits; 2]>;
+
+/// Which value an open term takes when the solution and its operands disagree.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Believe {
+    /// The solution's, so that each fault is found where it arises.
+    Solution,
+    /// The operands', which gives a true model whether or not it satisfies the query.
+    Operands,
+}
+
+/// What was found out about a term.
+pub struct Finding {
+    pub value: Bits,
+    /// Roughly how many terms without bits the value rests on.
+    pub unencoded: u32,
+    /// Whether it rests on a wrong term that is not heavy.
+    pub unsettled: bool,
+}
+
+/// Two cells that have equal arguments and different values.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Clash {
+    pub cells: [Cell; 2],
+    /// Whether the first two arguments are equal crosswise.
+    pub swapped: bool,
+}
+
+pub struct Inspection<'a> {
+    terms: &'a Terms,
+    encoding: &'a Encoding<'a>,
+    solution: &'a Assignment,
+    /// Gives the inputs that have no bits.
+    seed: &'a Model,
+    believe: Believe,
+    entries: FxHashMap<(Func, Arguments), (Cell, Bits)>,
+    heavy_results: FxHashMap<(Op, Arguments), (Term, bool, Bits)>,
+    pub report: Report,
+}
+
+/// The values of the terms that were visited, and the faults among them.
+#[derive(Default)]
+pub struct Report {
+    pub findings: FxHashMap<Term, Finding>,
+    /// Open terms whose operands give them another value.
+    pub wrong: Vec<Term>,
+    pub clashes: Vec<Clash>,
+}
+
+impl<'a> Inspection<'a> {
+    pub fn new(
+        terms: &'a Terms,
+        encoding: &'a Encoding<'a>,
+        solution: &'a Assignment,
+        seed: &'a Model,
+        believe: Believe,
+    ) -> Self {
+        let (entries, heavy_results, report) = Default::default();
+        Inspection { terms, encoding, solution, seed, believe, entries, heavy_results, report }
+    }
+
+    /// Whether a condition is true, noting every fault on which that rests.
+    pub fn holds(&mut self, condition: Term) -> bool {
+        let mut pending: SmallVec<[Term; 32]> = smallvec![condition];
+        while let Some(&term) = pending.last() {
+            let waiting = pending.len();
+            if !self.report.findings.contains_key(&term) {
+                let needed = self.needed_operands(term);
+                pending.extend(needed.iter().copied().filter(|t| !self.report.findings.contains_key(t)));
+                if pending.len() > waiting {
+                    continue;
+                }
+                let finding = self.examine(term, &needed);
+                self.report.findings.insert(term, finding);
+            }
+            pending.pop();
+        }
+        self.report.findings[&condition].value.is_one()
+    }
+
+    /// The values of all inputs that were visited.
+    pub fn into_model(self) -> Model {
+        let mut model = Model::default();
+        for (term, finding) in self.report.findings {
+            if self.terms.op(term) == Op::Var {
+                model.set(term, finding.value);
+            }
+        }
+        for ((func, arguments), (_, value)) in self.entries {
+            model.set_entry(func, arguments.into_vec(), value);
+        }
+        model
+    }
+
+    /// The operands that justify the term, or, while that is not known, the next one to look at.
+    fn needed_operands(&self, term: Term) -> Operands {
+        let operands = self.terms.operands(term);
+        let visited = |term: &Term| self.report.findings.get(term).map(|finding| finding.value.is_one());
+        match self.terms.op(term) {
+            Op::Ite => match visited(&operands[0]) {
+                Some(holds) => smallvec![operands[0], operands[if holds { 1 } else { 2 }]],
+                None => smallvec![operands[0]],
+            },
+            op @ (Op::And | Op::Or) if self.terms.width(term) == 1 => {
+                let decisive = Some(op == Op::Or);
+                if let Some(&reason) = operands.iter().find(|operand| visited(operand) == decisive) {
+                    return smallvec![reason];
+                }
+                let solved =
+                    |term: Term| self.encoding.word(term).map(|word| self.solution.value(word.bits[0]));
+                let mut unvisited = operands.iter().copied().filter(|operand| visited(operand).is_none());
+                let promising = unvisited.clone().find(|&operand| solved(operand) == decisive);
+                // A long list is visited all at once, lest it be scanned once for each operand.
+                let next = promising.or_else(|| unvisited.next().filter(|_| operands.len() <= 8));
+                next.map_or(operands.clone(), |next| smallvec![next])
+            }
+            _ => operands,
+        }
+    }
+
+    fn examine(&mut self, term: Term, needed: &[Term]) -> Finding {
+        let (op, width, word) = (self.terms.op(term), self.terms.width(term), self.encoding.word(term));
+        let (mut values, mut unencoded, mut unsettled) = (SmallVec::<[Bits; 3]>::new(), 1u32, false);
+        for finding in needed.iter().map(|operand| &self.report.findings[operand]) {
+            values.push(finding.value.clone());
+            unencoded = unencoded.saturating_add(finding.unencoded);
+            unsettled |= finding.unsettled;
+        }
+        let mut value = match op {
+            Op::Const => self.terms.as_const(term).expect("a constant has a value"),
+            Op::Var => {
+                self.solved(term).or_else(|| self.seed.get(term).cloned()).unwrap_or(Bits::zero(width))
+            }
+            Op::Apply(func) => self.read(term, func, values.into_iter().collect(), 1),
+            Op::Read { func, cells } => self.read(term, func, values.into_iter().collect(), cells),
+            Op::Ite | Op::And | Op::Or if op == Op::Ite || values.len() == 1 => {
+                values.swap_remove(values.len() - 1)
+            }
+            _ => evaluate_op(op, width, &values),
+        };
+        if self.believe == Believe::Solution
+            && word.is_some_and(|word| word.open)
+            && let Some(solved) = self.solved(term)
+        {
+            let heavy = is_heavy(self.terms, term);
+            if heavy {
+                self.compare_heavy(term, needed, &solved);
+            }
+            if solved != value {
+                self.report.wrong.push(term);
+                (value, unsettled) = (solved, unsettled || !heavy);
+            }
+        }
+        Finding { value, unencoded: if word.is_some() || op == Op::Const { 0 } else { unencoded }, unsettled }
+    }
+
+    /// The value of the term's bits, if it has any.
+    fn solved(&self, term: Term) -> Option<Bits> {
+        let parts = self.encoding.word(term)?.bits.chunks(128).map(|bits| {
+            let value =
+                bits.iter().rev().fold(0, |high, &bit| high << 1 | u128::from(self.solution.value(bit)));
+            Bits::new(bits.len() as u32, value)
+        });
+        Some(Bits::concat_all(&parts.collect::<Arguments>()))
+    }
+
+    /// The first term to reach an entry of a function sets it. A later one may clash with that.
+    fn read(&mut self, term: Term, func: Func, mut arguments: Arguments, cells: u32) -> Bits {
+        let solved = self.solved(term);
+        let mut values = SmallVec::<[Bits; 8]>::new();
+        for position in 0..cells {
+            if let Some(index) = arguments.last_mut().filter(|_| position > 0) {
+                *index = index.add(&Bits::one(index.width()));
+            }
+            let cell = Cell { term, position };
+            let claim = solved.as_ref().map(|bits| bits.extract(position * func.width(), func.width()));
+            let (owner, value) = self.entries.entry((func, arguments.clone())).or_insert_with(|| {
+                let value = claim.as_ref().or_else(|| self.seed.entry(func, &arguments));
+                (cell, value.cloned().unwrap_or_else(|| Bits::zero(func.width())))
+            });
+            match claim {
+                Some(claim) if claim != *value && self.believe == Believe::Solution => {
+                    self.report.clashes.push(Clash { cells: Cell::aligned(*owner, cell), swapped: false });
+                    values.push(claim);
+                }
+                _ => values.push(value.clone()),
+            }
+        }
+        Bits::concat_all(&values)
+    }
+
+    /// Treats a heavy operation as a function, which must give equal operands equal results.
+    fn compare_heavy(&mut self, term: Term, operands: &[Term], solved: &Bits) {
+        let op = self.terms.op(term);
+        let mut values: Arguments = operands.iter().map(|t| self.report.findings[t].value.clone()).collect();
+        let swapped = commutes(op) && values[0] > values[1];
+        if swapped {
+            values.swap(0, 1);
+        }
+        match self.heavy_results.entry((op, values)) {
+            Entry::Vacant(entry) => _ = entry.insert((term, swapped, solved.clone())),
+            Entry::Occupied(entry) => {
+                let (other, other_swapped, result) = entry.get();
+                if result != solved {
+                    let cells = [*other, term].map(|term| Cell { term, position: 0 });
+                    self.report.clashes.push(Clash { cells, swapped: swapped != *other_swapped });
+                }
+            }
+        }
+    }
+}

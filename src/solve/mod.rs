@@ -1,0 +1,242 @@
+//! Decides formulas over terms, by the cheapest method that works. Knows nothing of LLVM.
+//!
+//! `docs/solving.md` describes the stages.
+
+mod blast;
+mod float;
+mod lazy;
+mod probe;
+mod random;
+mod sat;
+#[cfg(test)]
+mod tests;
+mod z3;
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use refines_term::{Evaluator, Model, Op, Term, Terms};
+use rustc_hash::FxHashSet;
+
+use lazy::{Limits, Search};
+pub(crate) use z3::{serve_if_child, version as z3_version};
+
+/// The memory that a query may use if the user sets no limit.
+const DEFAULT_MEMORY: u64 = 4 << 30;
+/// About what a gate costs, with its clauses in two SAT solvers.
+const BYTES_PER_GATE: u64 = 1000;
+const REMEMBERED_MODELS: usize = 4;
+
+/// How much a query may cost.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Budget {
+    pub deadline: Instant,
+    pub effort: Effort,
+}
+
+/// How hard to try before the deadline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effort {
+    /// In this process only, and within a small limit on work that does not depend on the clock.
+    Quick,
+    /// With every method.
+    Full,
+}
+
+/// Whether a formula can be true.
+#[derive(Clone, Debug)]
+pub(crate) enum Answer {
+    Unsat,
+    /// It is true in this model, where whatever is unset is zero.
+    Sat(Model),
+    Unknown(Stop),
+}
+
+/// Why a query was left open.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Stop {
+    Timeout,
+    /// The work that [`Effort::Quick`] allows is spent.
+    Effort,
+    Memory,
+    Failed(String),
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Stop::Timeout => "timeout",
+            Stop::Effort => "the solver's work limit was reached",
+            Stop::Memory => "out of memory",
+            Stop::Failed(reason) => reason,
+        })
+    }
+}
+
+/// A model, or a proof that there is none, or neither.
+type Decision = Result<Option<Model>, Stop>;
+
+/// A conjunction in two parts: what is likely to matter, and what mostly does not.
+struct Query {
+    goals: Vec<Term>,
+    context: Vec<Term>,
+}
+
+impl Query {
+    /// Splits conjunctions and drops what is true or repeated. `None` if the query is plainly false.
+    fn new(terms: &Terms, goals: &[Term], context: &[Term]) -> Option<Query> {
+        let mut seen = FxHashSet::from_iter([Term::TRUE]);
+        let [goals, context] = [goals, context].map(|conditions| {
+            let mut pending: Vec<Term> = conditions.iter().rev().copied().collect();
+            let mut conjuncts = Vec::new();
+            while let Some(condition) = pending.pop() {
+                assert_eq!(terms.width(condition), 1, "an assertion is a Boolean");
+                match terms.op(condition) {
+                    _ if !seen.insert(condition) => {}
+                    Op::And => pending.extend(terms.operands(condition)),
+                    _ => conjuncts.push(condition),
+                }
+            }
+            conjuncts
+        });
+        let denied = |&term: &Term| terms.op(term) == Op::Not && seen.contains(&terms.operands(term)[0]);
+        let query = Query { goals, context };
+        (!seen.contains(&Term::FALSE) && !query.conjuncts().any(|term| denied(&term))).then_some(query)
+    }
+
+    fn conjuncts(&self) -> impl Iterator<Item = Term> {
+        self.goals.iter().chain(&self.context).copied()
+    }
+
+    fn holds(&self, evaluator: &mut Evaluator<'_>) -> bool {
+        self.conjuncts().all(|conjunct| evaluator.holds(conjunct))
+    }
+}
+
+/// Answers queries over one store of terms.
+pub(crate) struct Solver<'t> {
+    terms: &'t Terms,
+    max_memory: u64,
+    /// The latest models, newest last. Related queries tend to have similar ones.
+    models: Vec<Model>,
+    times: Vec<(&'static str, Duration)>,
+    last_stage: &'static str,
+}
+
+impl<'t> Solver<'t> {
+    pub fn new(terms: &'t Terms, max_memory: Option<u64>) -> Self {
+        let max_memory = max_memory.unwrap_or(DEFAULT_MEMORY);
+        Solver { terms, max_memory, models: Vec::new(), times: Vec::new(), last_stage: "rewrite" }
+    }
+
+    /// Decides the conjunction of `assertions`.
+    pub fn check(&mut self, assertions: &[Term], budget: Budget) -> Answer {
+        self.answer(assertions, &[], |solver, query| solver.decide(query, budget))
+    }
+
+    /// Decides the conjunction of `goal` and `context`, at a cost that follows the part of it that matters.
+    pub fn check_focused(&mut self, goal: Term, context: &[Term], budget: Budget) -> Answer {
+        self.answer(&[goal], context, |solver, query| solver.decide(query, budget))
+    }
+
+    /// Decides whether `assertions` can hold while `body` holds for all values of the `bound` variables.
+    ///
+    /// A model is checked against `assertions` only. It lacks the entries that `body` reaches through
+    /// bound variables, so the caller must confirm it.
+    pub fn check_forall(
+        &mut self,
+        assertions: &[Term],
+        bound: &[Term],
+        body: Term,
+        budget: Budget,
+    ) -> Answer {
+        self.answer(assertions, &[], |solver, query| match budget.effort {
+            Effort::Quick => Err(Stop::Effort),
+            Effort::Full => solver.ask_z3("z3-forall", query, Some((bound, body)), budget.deadline),
+        })
+    }
+
+    /// The time spent so far in each stage that has run.
+    pub fn time_by_stage(&self) -> Vec<(&'static str, Duration)> {
+        self.times.clone()
+    }
+
+    /// The stage in which the last query ended.
+    pub fn last_stage(&self) -> &'static str {
+        self.last_stage
+    }
+
+    /// The one way out: no stage is trusted with a model.
+    fn answer(
+        &mut self,
+        goals: &[Term],
+        context: &[Term],
+        decide: impl FnOnce(&mut Self, &Query) -> Decision,
+    ) -> Answer {
+        self.last_stage = "rewrite";
+        let Some(query) = Query::new(self.terms, goals, context) else { return Answer::Unsat };
+        match decide(self, &query) {
+            Ok(None) => Answer::Unsat,
+            Ok(Some(model)) if query.holds(&mut Evaluator::new(self.terms, &model)) => {
+                if self.models.len() == REMEMBERED_MODELS {
+                    self.models.remove(0);
+                }
+                self.models.push(model.clone());
+                Answer::Sat(model)
+            }
+            Ok(Some(_)) => Answer::Unknown(Stop::Failed(format!("{} gave a wrong model", self.last_stage))),
+            Err(stop) => Answer::Unknown(stop),
+        }
+    }
+
+    /// Climbs the ladder until a stage decides the query.
+    fn decide(&mut self, query: &Query, budget: Budget) -> Decision {
+        let Budget { deadline, effort } = budget;
+        let gates = self.max_memory / BYTES_PER_GATE;
+        let seed = self.models.last().cloned().unwrap_or_default();
+        let mut search = Search::new(self.terms, query, &seed, gates);
+        match self.stage("sat", |_| search.run(Limits::GLANCE, deadline)) {
+            Err(Stop::Effort | Stop::Memory) => {}
+            decision => return decision,
+        }
+        if let Some(model) = self.stage("probe", |s| probe::find_model(s.terms, query, &s.models, deadline)) {
+            return Ok(Some(model));
+        }
+        match self.stage("sat", |_| search.run(Limits::QUICK, deadline)) {
+            Err(Stop::Effort) if effort == Effort::Full => {}
+            decision => return decision,
+        }
+        let now = Instant::now();
+        let share = now + deadline.saturating_duration_since(now).mul_f32(0.75);
+        match self.stage("sat-hard", move |_| search.run(Limits::FULL, share)) {
+            Err(Stop::Timeout | Stop::Effort) => self.ask_z3("z3", query, None, deadline),
+            decision => decision,
+        }
+    }
+
+    fn ask_z3(
+        &mut self,
+        stage: &'static str,
+        query: &Query,
+        forall: Option<(&[Term], Term)>,
+        deadline: Instant,
+    ) -> Decision {
+        self.stage(stage, |solver| z3::decide(solver.terms, query, forall, solver.max_memory, deadline))
+    }
+
+    fn stage<R>(&mut self, name: &'static str, run: impl FnOnce(&Self) -> R) -> R {
+        let start = Instant::now();
+        let result = run(self);
+        self.last_stage = name;
+        match self.times.iter_mut().find(|(stage, _)| *stage == name) {
+            Some((_, total)) => *total += start.elapsed(),
+            None => self.times.push((name, start.elapsed())),
+        }
+        result
+    }
+}
+
+/// Fails once the deadline has passed.
+fn check_clock(deadline: Instant) -> Result<(), Stop> {
+    if Instant::now() < deadline { Ok(()) } else { Err(Stop::Timeout) }
+}

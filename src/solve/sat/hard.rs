@@ -1,0 +1,124 @@
+//! What to do with a circuit that a short search did not settle: sweep it, then try every input or
+//! give it to CaDiCaL.
+
+use std::time::Instant;
+
+use super::sweep::sweep;
+use super::{Circuit, Gate, Lit, Outcome};
+
+/// About how many gates can be simulated in the time of one conflict.
+const GATES_PER_CONFLICT: u64 = 10_000;
+
+/// Finds literals of inputs under which all of `required` are true, or tells why there are none.
+pub(super) fn solve(
+    circuit: &Circuit,
+    required: &[Lit],
+    conflicts: u64,
+    deadline: Instant,
+) -> Result<Vec<Lit>, Outcome> {
+    let cone = circuit.cone(required, &mut Vec::new());
+    let (swept, image) = sweep(circuit, &cone, conflicts, deadline).ok_or(Outcome::Unknown)?;
+    let map = |lit: Lit| image[lit.node()] ^ lit.is_negated();
+    let required: Vec<Lit> = required.iter().copied().map(map).collect();
+    if required.contains(&Lit::FALSE) {
+        return Err(Outcome::Unsat);
+    }
+    let values = Search::new(&swept, &required, deadline).run(conflicts)?;
+    let inputs = inputs_in(circuit, &cone).into_iter().map(Lit::of);
+    Ok(inputs.map(|input| input ^ (map(input).sample(&values) & 1 == 0)).collect())
+}
+
+fn inputs_in(circuit: &Circuit, cone: &[usize]) -> Vec<usize> {
+    cone.iter().copied().filter(|&node| circuit.gate(node) == Gate::Input).collect()
+}
+
+/// A solution has the value of each input in the lowest bit of its entry.
+type Solution = Result<Vec<u64>, Outcome>;
+
+pub(super) struct Search<'a> {
+    circuit: &'a Circuit,
+    required: &'a [Lit],
+    cone: Vec<usize>,
+    inputs: Vec<usize>,
+    deadline: Instant,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(circuit: &'a Circuit, required: &'a [Lit], deadline: Instant) -> Self {
+        let cone = circuit.cone(required, &mut Vec::new());
+        Search { circuit, required, inputs: inputs_in(circuit, &cone), cone, deadline }
+    }
+
+    /// Where trying every input is within reach, CaDiCaL gets a fraction of that time first.
+    fn run(&self, conflicts: u64) -> Solution {
+        let batches = 2u64.saturating_pow(self.inputs.len().saturating_sub(6) as u32);
+        let enumeration = batches.saturating_mul(self.cone.len() as u64) / GATES_PER_CONFLICT;
+        if enumeration > conflicts.min(400_000) {
+            return self.with_cadical(conflicts);
+        }
+        match if enumeration > 4000 { self.with_cadical(enumeration / 8) } else { Err(Outcome::Unknown) } {
+            Err(Outcome::Unknown) => self.enumerate(),
+            decided => decided,
+        }
+    }
+
+    /// Simulates all inputs, 64 at a time.
+    pub fn enumerate(&self) -> Solution {
+        let mut values = vec![0; self.circuit.size()];
+        let (within_word, across_words) = self.inputs.split_at(self.inputs.len().min(6));
+        for (bit, &input) in within_word.iter().enumerate() {
+            values[input] = (0..64).filter(|run| run >> bit & 1 == 1).map(|run| 1 << run).sum();
+        }
+        for batch in 0..1u64 << across_words.len() {
+            if batch.is_multiple_of(64) && Instant::now() >= self.deadline {
+                return Err(Outcome::Unknown);
+            }
+            for (bit, &input) in across_words.iter().enumerate() {
+                values[input] = (batch >> bit & 1).wrapping_neg();
+            }
+            self.circuit.simulate(&self.cone, &mut values);
+            let satisfied = self.required.iter().fold(u64::MAX, |runs, lit| runs & lit.sample(&values));
+            if satisfied != 0 {
+                return Ok(values.iter().map(|value| value >> satisfied.trailing_zeros()).collect());
+            }
+        }
+        Err(Outcome::Unsat)
+    }
+
+    pub fn with_cadical(&self, conflicts: u64) -> Solution {
+        let mut numbers = vec![0; self.circuit.size()];
+        for (number, &node) in (1..).zip(&self.cone) {
+            numbers[node] = number;
+        }
+        let number = |lit: &Lit| if lit.is_negated() { -numbers[lit.node()] } else { numbers[lit.node()] };
+        let mut solver = cadical::Solver::new();
+        solver.set_callbacks(Some(Deadline(self.deadline)));
+        solver.set_limit("conflicts", i32::try_from(conflicts).unwrap_or(-1)).expect("the limit exists");
+        for nodes in self.cone.chunks(4096) {
+            if Instant::now() >= self.deadline {
+                return Err(Outcome::Unknown);
+            }
+            for &node in nodes {
+                self.circuit.gate(node).clauses(Lit::of(node), |c| solver.add_clause(c.iter().map(number)));
+            }
+        }
+        for lit in self.required {
+            solver.add_clause([number(lit)]);
+        }
+        match solver.solve() {
+            Some(true) => {
+                Ok(numbers.iter().map(|&n| u64::from(n != 0 && solver.value(n) == Some(true))).collect())
+            }
+            Some(false) => Err(Outcome::Unsat),
+            None => Err(Outcome::Unknown),
+        }
+    }
+}
+
+struct Deadline(Instant);
+
+impl cadical::Callbacks for Deadline {
+    fn terminate(&mut self) -> bool {
+        Instant::now() >= self.0
+    }
+}

@@ -1,0 +1,12 @@
+//! Compares every part of the solver with evaluation, and whole answers with enumeration and with Z3.
+
+mod operations;
+mod queries;
+
+use std::time::{Duration, Instant};
+
+use super::{Budget, Effort};
+
+fn budget(effort: Effort) -> Budget {
+    Budget { deadline: Instant::now() + Duration::from_secs(600), effort }
+}

@@ -1,0 +1,136 @@
+//! Whole queries.
+
+use std::time::Instant;
+
+use refines_term::{Bits, Evaluator, FloatFormat, FloatOp, Model, Term, Terms};
+
+use super::budget;
+use super::operations::integer_operations;
+use crate::solve::probe::Sampler;
+use crate::solve::{Answer, Budget, Effort, Query, Solver, Stop, z3};
+
+fn is_sat(answer: Answer) -> bool {
+    match answer {
+        Answer::Sat(_) => true,
+        Answer::Unsat => false,
+        Answer::Unknown(stop) => panic!("the query was left open: {stop}"),
+    }
+}
+
+/// Comparisons among random terms over `leaves`, and over functions and memory if `functions` is set.
+fn random_conditions(t: &Terms, sampler: &mut Sampler, leaves: &[Term], functions: bool) -> Vec<Term> {
+    let width = t.width(leaves[0]);
+    let (function, memory) = (t.func(width), t.func(width / 2));
+    let mut words = [leaves, &[t.constant(sampler.value(width))]].concat();
+    let random = &mut sampler.random;
+    for _ in 0..12 {
+        let [a, b] = [(); 2].map(|()| *random.pick(&words));
+        let word = match random.below(if functions { 4 } else { 1 }) {
+            2 => t.apply(function, &[t.trunc(a, 2)]),
+            3 => t.read(memory, &[t.bit(b, 0)], t.trunc(a, 2), 1 + random.below(3) as u32),
+            _ => *random.pick(&integer_operations(t, a, b)),
+        };
+        words.push(t.resize(word, width));
+    }
+    let mut atom = || {
+        let [a, b] = [(); 2].map(|()| *random.pick(&words));
+        random.pick(&[Terms::eq, Terms::ne, Terms::ult, Terms::sle])(t, a, b)
+    };
+    (0..12).map(|n| if n == 0 { atom() } else { t.or(atom(), atom()) }).collect()
+}
+
+#[test]
+fn answers_agree_with_enumeration() {
+    let mut counts = [0, 0];
+    for seed in 0..150 {
+        let t = &if seed % 2 == 0 { Terms::new() } else { Terms::without_rewriting() };
+        let (x, y) = (t.var(4), t.var(4));
+        // Widening makes the operations heavy, while the inputs stay few.
+        let width = [4, 20][seed as usize / 2 % 2];
+        let conditions =
+            random_conditions(t, &mut Sampler::new(seed), &[t.sext(x, width), t.zext(y, width)], false);
+        let expected = (0..256).any(|n| {
+            let mut model = Model::default();
+            model.set(x, Bits::new(4, n));
+            model.set(y, Bits::new(4, n >> 4));
+            let mut evaluator = Evaluator::new(t, &model);
+            conditions.iter().all(|&condition| evaluator.holds(condition))
+        });
+        let mut solver = Solver::new(t, None);
+        let focused = solver.check_focused(conditions[0], &conditions[1..], budget(Effort::Full));
+        assert_eq!(is_sat(focused), expected, "seed {seed}");
+        assert_eq!(is_sat(solver.check(&conditions, budget(Effort::Full))), expected, "seed {seed}");
+        assert!(solver.time_by_stage().iter().all(|(stage, _)| *stage != "z3"), "seed {seed}");
+        counts[usize::from(expected)] += 1;
+    }
+    assert!(counts.iter().all(|&count| count > 20), "both answers are common: {counts:?}");
+}
+
+#[test]
+fn answers_about_functions_and_memory_agree_with_z3() {
+    let mut counts = [0, 0];
+    for seed in 0..150 {
+        let t = &if seed % 2 == 0 { Terms::new() } else { Terms::without_rewriting() };
+        let goals = random_conditions(t, &mut Sampler::new(seed), &[t.var(4), t.var(4)], true);
+        let mut solver = Solver::new(t, None);
+        let answer = is_sat(solver.check_focused(goals[0], &goals[1..], budget(Effort::Quick)));
+        let query = Query { goals, context: Vec::new() };
+        let model = z3::decide(t, &query, None, u64::MAX, budget(Effort::Full).deadline).expect("Z3 decides");
+        assert_eq!(model.is_some(), answer, "seed {seed}");
+        assert!(model.is_none_or(|model| query.holds(&mut Evaluator::new(t, &model))), "seed {seed}");
+        counts[usize::from(answer)] += 1;
+    }
+    assert!(counts.iter().all(|&count| count > 20), "both answers are common: {counts:?}");
+}
+
+#[test]
+fn equal_operands_give_equal_results_without_blasting() {
+    let t = &Terms::without_rewriting();
+    let [a, b, c] = [(); 3].map(|()| t.var(64));
+    let (sum, same_sum) = (t.add(a, b), t.add(t.and(a, b), t.or(a, b)));
+    let divide = |x| t.float(FloatOp::Div, FloatFormat::Double, &[t.mul(x, c), c]);
+    let mut solver = Solver::new(t, Some(10 << 20));
+    assert!(!is_sat(solver.check(&[t.ne(divide(sum), divide(same_sum))], budget(Effort::Full))));
+}
+
+#[test]
+fn a_local_goal_ignores_a_context_that_would_not_fit() {
+    let t = &Terms::new();
+    let mut values = vec![t.var(64)];
+    let mut context = Vec::new();
+    for step in 0..2000 {
+        values.push(t.xor(t.mul(values[step], t.var(64)), t.var(64)));
+        context.push(t.ult(values[step + 1], values[step]));
+    }
+    let mut solver = Solver::new(t, Some(100 << 20));
+    assert!(!is_sat(solver.check_focused(t.ule(values[1000], values[1002]), &context, budget(Effort::Full))));
+}
+
+#[test]
+fn quantifiers_range_over_the_bound_variables_only() {
+    let t = &Terms::new();
+    let (x, y) = (t.var(8), t.var(8));
+    let mut solver = Solver::new(t, None);
+    let Answer::Sat(model) = solver.check_forall(&[], &[y], t.ule(y, x), budget(Effort::Full)) else {
+        panic!("there is a largest value");
+    };
+    assert_eq!(model.get(x), Some(&Bits::ones(8)));
+    assert!(!is_sat(solver.check_forall(&[t.not(t.bit(x, 3))], &[y], t.ule(y, x), budget(Effort::Full))));
+    assert_eq!(solver.last_stage(), "z3-forall");
+}
+
+#[test]
+fn each_limit_is_named_when_it_is_reached() {
+    let stop = |width, budget| {
+        let t = &Terms::without_rewriting();
+        let [a, b, c] = [(); 3].map(|()| t.var(width));
+        let distributes = t.eq(t.mul(a, t.add(b, c)), t.add(t.mul(a, b), t.mul(a, c)));
+        match Solver::new(t, Some(64 << 20)).check(&[t.not(distributes)], budget) {
+            Answer::Unknown(stop) => stop,
+            answer => panic!("{answer:?}"),
+        }
+    };
+    assert_eq!(stop(32, budget(Effort::Quick)), Stop::Effort);
+    assert_eq!(stop(32, Budget { deadline: Instant::now(), effort: Effort::Full }), Stop::Timeout);
+    assert_eq!(stop(1 << 17, budget(Effort::Full)), Stop::Memory);
+}
