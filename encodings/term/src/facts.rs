@@ -110,6 +110,14 @@ impl Facts {
         }
     }
 
+    /// Whether every value is the sign extension of its lowest `width` bits.
+    pub fn fits_signed(self, width: u32) -> bool {
+        let narrow = Self::unknown(width);
+        self.width <= MAX_WIDTH
+            && narrow.signed_min <= self.signed_min
+            && self.signed_max <= narrow.signed_max
+    }
+
     fn differs_from(self, other: Self) -> bool {
         (self.zeros & other.ones) | (self.ones & other.zeros) != 0
             || self.min.max(other.min) > self.max.min(other.max)
@@ -121,7 +129,7 @@ impl Facts {
     }
 
     /// How many of the lowest bits are known to be zero.
-    pub fn low_zeros(self) -> u32 {
+    fn low_zeros(self) -> u32 {
         self.zeros.trailing_ones()
     }
 

@@ -10,7 +10,9 @@ use crate::facts::Facts;
 use crate::{Bits, Func, Op, evaluate_op};
 
 /// Rules build terms, which runs more rules. Past this nesting, terms are stored as they come.
-const MAX_REWRITE_DEPTH: u32 = 48;
+const MAX_REWRITE_DEPTH: u32 = 64;
+/// How far a rule such as truncation is pushed into a term, which it copies on the way.
+const MAX_DESCENT: u32 = 10;
 
 /// A term of one [`Terms`]. Operands precede their users.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -85,6 +87,7 @@ pub struct Terms {
     func_count: Cell<u32>,
     /// How much deeper rules may nest. Always zero in a store that does not rewrite.
     depth_left: Cell<u32>,
+    descents_left: Cell<u32>,
     hits: RefCell<FxHashMap<&'static str, u64>>,
 }
 
@@ -110,6 +113,7 @@ impl Terms {
             tables: RefCell::default(),
             func_count: Cell::new(0),
             depth_left: Cell::new(depth),
+            descents_left: Cell::new(MAX_DESCENT),
             hits: RefCell::default(),
         };
         terms.constant(Bits::from_bool(false));
@@ -156,7 +160,7 @@ impl Terms {
         if let Some(&term) = self.tables.borrow().built.get(&shape) {
             return term;
         }
-        let rewritten = self.nested(|| self.rewrite(op, width, &shape.operands));
+        let rewritten = within(&self.depth_left, || self.rewrite(op, width, &shape.operands));
         match rewritten {
             Some(term) => {
                 debug_assert_eq!(self.width(term), width, "rewriting {op:?} keeps the width");
@@ -166,13 +170,9 @@ impl Terms {
         }
     }
 
-    /// Runs rules one level deeper, unless they are nested too deeply already.
-    fn nested(&self, rules: impl FnOnce() -> Option<Term>) -> Option<Term> {
-        let depth_left = self.depth_left.get();
-        self.depth_left.set(depth_left.checked_sub(1)?);
-        let result = rules();
-        self.depth_left.set(depth_left);
-        result
+    /// Runs a rule that may go on into the operands, unless too many such are under way.
+    pub(crate) fn descend<T>(&self, rule: impl FnOnce() -> Option<T>) -> Option<T> {
+        within(&self.descents_left, rule)
     }
 
     fn fold(&self, op: Op, width: u32, operands: &[Term]) -> Option<Bits> {
@@ -257,6 +257,10 @@ impl Terms {
         Operands::from_slice(&self.tables.borrow().nodes[term.index()].shape.operands)
     }
 
+    pub(crate) fn operand_count(&self, term: Term) -> usize {
+        self.tables.borrow().nodes[term.index()].shape.operands.len()
+    }
+
     /// The operands, if the term is the operation `op` with exactly `N` of them.
     pub(crate) fn matching<const N: usize>(&self, op: Op, term: Term) -> Option<[Term; N]> {
         let shape = &self.tables.borrow().nodes[term.index()].shape;
@@ -304,4 +308,13 @@ impl Terms {
         let (facts, width) = (self.facts(term), self.width(term));
         KnownBits { zeros: Bits::new(width, facts.zeros), ones: Bits::new(width, facts.ones) }
     }
+}
+
+/// Does some work with one level of a nesting budget, if a level is left.
+fn within<T>(budget: &Cell<u32>, work: impl FnOnce() -> Option<T>) -> Option<T> {
+    let left = budget.get();
+    budget.set(left.checked_sub(1)?);
+    let result = work();
+    budget.set(left);
+    result
 }

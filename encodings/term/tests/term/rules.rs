@@ -1,0 +1,244 @@
+//! Every rule fires, brings the examples to one term, and keeps the meaning of what it rewrites.
+//!
+//! The examples are also the seeds of a fuzzer, which mutates them and nests them in each other.
+//! `TERM_FUZZ_FACTOR=100` makes it run a hundred times as long.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use refines_term::{Bits, Evaluator, Func, Input, Model, Term, Terms};
+
+use crate::pattern::{Leaves, Pattern};
+use crate::random::Random;
+
+const INTEGER_EXAMPLES: &str = include_str!("integer.txt");
+const FLOAT_EXAMPLES: &str = include_str!("float.txt");
+
+/// Rules that need a very long term, and are tested in `chains`.
+pub const LENGTH_RULES: [&str; 6] =
+    ["long-concat", "long-conjunction", "long-extremum", "long-product", "long-sum", "long-xor"];
+
+#[test]
+fn examples_end_in_one_term() {
+    let mut different = Vec::new();
+    for line in lines(INTEGER_EXAMPLES).chain(lines(FLOAT_EXAMPLES)) {
+        let mut side = Side::new(Terms::new(), &[]);
+        let terms: Vec<Term> = spellings(line).map(|pattern| side.add(&pattern, 16, None)).collect();
+        if let Some(other) = terms.iter().find(|&&term| term != terms[0]) {
+            different.push(format!(
+                "{line}\n{}\n--\n{}",
+                side.terms.display(terms[0]),
+                side.terms.display(*other)
+            ));
+        }
+    }
+    assert!(different.is_empty(), "{}", different.join("\n\n"));
+}
+
+#[test]
+fn rules_fire_and_keep_meaning() {
+    let mut fired: BTreeSet<String> = LENGTH_RULES.map(String::from).into();
+    let campaigns: [(&str, u64, &[u32], Inputs); 5] = [
+        (INTEGER_EXAMPLES, 600, &[4], Inputs::All(&[4, 4])),
+        (INTEGER_EXAMPLES, 300, &[2, 4], Inputs::All(&[2, 2, 1, 1, 1])),
+        (INTEGER_EXAMPLES, 2000, &[6, 8, 16, 32, 64], Inputs::Sampled),
+        (INTEGER_EXAMPLES, 300, &[128, 130, 256], Inputs::Sampled),
+        (FLOAT_EXAMPLES, 800, &[16], Inputs::Sampled),
+    ];
+    let factor: u64 = std::env::var("TERM_FUZZ_FACTOR").map_or(1, |factor| factor.parse().unwrap());
+    for (examples, rounds, words, inputs) in campaigns {
+        let patterns: Vec<Pattern> = lines(examples).flat_map(spellings).collect();
+        for seed in 0..rounds * factor {
+            let mut random = Random::new(seed);
+            let word = random.pick(words);
+            fired.extend(fuzz_round(&patterns, word, inputs, random));
+        }
+    }
+    let silent: Vec<String> = rule_names(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"))
+        .into_iter()
+        .filter(|rule| !fired.contains(rule))
+        .collect();
+    assert!(silent.is_empty(), "rules that never fired: {silent:?}");
+    assert!(fired.len() > 100);
+}
+
+fn lines(examples: &'static str) -> impl Iterator<Item = &'static str> {
+    examples.lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
+fn spellings(line: &'static str) -> impl Iterator<Item = Pattern> {
+    line.split(" = ").map(Pattern::parse)
+}
+
+/// The first argument of every call of `hit` in the source files below a path.
+fn rule_names(path: &Path) -> Vec<String> {
+    if path.is_dir() {
+        return path.read_dir().unwrap().flat_map(|entry| rule_names(&entry.unwrap().path())).collect();
+    }
+    let source = std::fs::read_to_string(path).unwrap();
+    source.split(".hit(").skip(1).map(|call| call.split('"').nth(1).unwrap().to_owned()).collect()
+}
+
+#[derive(Clone, Copy)]
+enum Inputs {
+    /// Every value of variables of these widths.
+    All(&'static [u32]),
+    Sampled,
+}
+
+/// Builds the same random terms with and without rewriting, compares them, and names the rules used.
+fn fuzz_round(patterns: &[Pattern], word: u32, inputs: Inputs, mut random: Random) -> Vec<String> {
+    let widths = match inputs {
+        Inputs::All(widths) => widths.to_vec(),
+        Inputs::Sampled => vec![word, word, word, word / 2, word / 2, 1, 1, 1],
+    };
+    let mut sides = [Terms::without_rewriting(), Terms::new()].map(|terms| Side::new(terms, &widths));
+    for _ in 0..10 {
+        let pattern = &patterns[random.below(patterns.len())];
+        let pattern = if random.one_in(3) { pattern.clone() } else { pattern.mutated(&mut random) };
+        let seed = random.next().into();
+        for side in &mut sides {
+            side.add(&pattern, word, Some(Random::new(seed)));
+        }
+    }
+    let count = if let Inputs::All(_) = inputs { 1 << widths.iter().sum::<u32>() } else { 24 };
+    for index in 0..count {
+        let mut rest = index;
+        let values = widths.iter().map(|&width| match inputs {
+            Inputs::All(_) => {
+                let value = Bits::new(width, rest);
+                rest >>= width;
+                value
+            }
+            Inputs::Sampled => random.value(width),
+        });
+        compare(&sides, &values.collect::<Vec<_>>(), index % 16 == 5);
+    }
+    sides[1].terms.rewrite_hits().into_iter().map(|(rule, _)| rule.to_owned()).collect()
+}
+
+/// Checks that both sides have the same values, and that these agree with what is known of them.
+fn compare(sides: &[Side; 2], inputs: &[Bits], check_ranges: bool) {
+    let [plain, rewritten] = sides;
+    let [expected, actual] = [plain.values(inputs), rewritten.values(inputs)];
+    for (index, value) in expected.iter().enumerate() {
+        let (t, term) = (&rewritten.terms, rewritten.pool[index]);
+        let explain = || {
+            format!("for {inputs:?}\n{}\nbecame\n{}", plain.terms.display(plain.pool[index]), t.display(term))
+        };
+        assert_eq!(actual[index], *value, "{}", explain());
+        for side in sides {
+            let known = side.terms.known_bits(side.pool[index]);
+            assert!(
+                known.zeros.and(value).is_zero() && known.ones.and(value) == known.ones,
+                "{known:?} {}",
+                explain()
+            );
+        }
+        if check_ranges {
+            assert_ne!(
+                t.eq(term, t.constant(value.clone())),
+                Term::FALSE,
+                "{value:?} is ruled out {}",
+                explain()
+            );
+        }
+    }
+}
+
+/// One store, with its variables and then everything built from them.
+struct Side {
+    terms: Terms,
+    memory: Func,
+    pool: Vec<Term>,
+    /// What the names in the examples stand for, where they are not chosen at random.
+    named: Vec<(&'static str, Term)>,
+}
+
+impl Side {
+    fn new(terms: Terms, widths: &[u32]) -> Self {
+        let pool = widths.iter().map(|&width| terms.var(width)).collect();
+        Self { memory: terms.func(8), pool, named: Vec::new(), terms }
+    }
+
+    /// Builds a pattern as written, or with random leaves.
+    fn add(&mut self, pattern: &Pattern, word: u32, random: Option<Random>) -> Term {
+        if random.is_some() {
+            self.named.clear();
+        }
+        let mut leaves = Binder {
+            terms: &self.terms,
+            memory: self.memory,
+            pool: &self.pool,
+            named: &mut self.named,
+            random,
+        };
+        let term = pattern.build(&self.terms, word, &mut leaves);
+        self.pool.push(term);
+        term
+    }
+
+    fn values(&self, inputs: &[Bits]) -> Vec<Bits> {
+        let mut model = Model::default();
+        for (&var, value) in self.pool.iter().zip(inputs) {
+            model.set(var, value.clone());
+        }
+        let mut evaluator = Evaluator::with_defaults(&self.terms, &model, |input, width| {
+            let Input::Entry(_, [index]) = input else { panic!("{input:?} is set") };
+            Random::new(index.resize(64).to_u64().unwrap()).uniform(width)
+        });
+        self.pool.iter().map(|&term| evaluator.value(term)).collect()
+    }
+}
+
+struct Binder<'a> {
+    terms: &'a Terms,
+    memory: Func,
+    pool: &'a [Term],
+    named: &'a mut Vec<(&'static str, Term)>,
+    random: Option<Random>,
+}
+
+impl Binder<'_> {
+    fn choose(&mut self, width: u32) -> Term {
+        let t = self.terms;
+        let Some(random) = &mut self.random else { return t.var(width) };
+        let fitting: Vec<Term> = self.pool.iter().copied().filter(|&term| t.width(term) == width).collect();
+        if random.one_in(10) {
+            return t.constant(random.value(width));
+        }
+        if !fitting.is_empty() && !random.one_in(8) {
+            return random.pick(&fitting);
+        }
+        let source = random.pick(self.pool);
+        match t.width(source).checked_sub(width) {
+            Some(spare) => t.extract(source, random.next() % (spare + 1), width),
+            None if random.one_in(2) => t.zext(source, width),
+            None => t.sext(source, width),
+        }
+    }
+}
+
+impl Leaves for Binder<'_> {
+    fn variable(&mut self, name: &'static str, width: u32) -> Term {
+        if let Some(&(_, term)) = self.named.iter().find(|(own, _)| *own == name) {
+            return term;
+        }
+        let term = self.choose(width);
+        self.named.push((name, term));
+        term
+    }
+
+    fn number(&mut self, written: Bits) -> Bits {
+        let Some(random) = &mut self.random else { return written };
+        match random.below(8) {
+            0 | 1 => random.value(written.width()),
+            2 => written.add(&Bits::from_i64(written.width(), random.pick(&[-1, 1]))),
+            _ => written,
+        }
+    }
+
+    fn memory(&self) -> Func {
+        self.memory
+    }
+}
