@@ -22,6 +22,17 @@ impl Error {
         Self(Box::new(Details { message: message.into(), span, notes: Vec::new(), function: None }))
     }
 
+    /// Points at a second place that bears on the fault.
+    pub(crate) fn with_note(mut self, span: Span, note: impl Into<String>) -> Self {
+        self.0.notes.push((span, note.into()));
+        self
+    }
+
+    pub(crate) fn in_function(mut self, name: &str) -> Self {
+        self.0.function = Some(name.into());
+        self
+    }
+
     /// Where the fault is.
     pub fn span(&self) -> Span {
         self.0.span

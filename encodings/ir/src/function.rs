@@ -50,6 +50,45 @@ impl Function {
     pub fn is_intrinsic(&self) -> bool {
         self.name.starts_with("llvm.")
     }
+
+    /// An intrinsic's current name without `llvm.` and the types that it is mangled with, such
+    /// as `uadd.sat`. Calls of the common ones are verified under this name.
+    pub fn intrinsic_name(&self) -> Option<&str> {
+        let name = self.name.strip_prefix("llvm.")?;
+        let mut dots = name.match_indices('.').map(|(dot, _)| dot);
+        let name = dots.find(|&dot| is_mangled_type(&name[dot + 1..])).map_or(name, |dot| &name[..dot]);
+        Some(match name.strip_prefix("experimental.") {
+            Some("vector.reduce.v2.fadd") => "vector.reduce.fadd",
+            Some("vector.reduce.v2.fmul") => "vector.reduce.fmul",
+            Some(promoted) if is_promoted(promoted) => promoted,
+            _ => name,
+        })
+    }
+}
+
+/// Whether `suffix` starts with the mangling of a type, such as `i8`, `p0` or `nxv4f32`.
+fn is_mangled_type(suffix: &str) -> bool {
+    let part = suffix.split('.').next().unwrap_or(suffix);
+    let (letters, rest) = part.split_at(part.find(|c: char| c.is_ascii_digit()).unwrap_or(part.len()));
+    match letters {
+        "i" | "b" | "p" | "f" | "fp" | "bf" | "ppcf" => !rest.is_empty(),
+        "v" | "nxv" | "a" => rest.contains(|c: char| c.is_ascii_alphabetic()),
+        _ => letters == "isVoid" || letters.starts_with("s_") || letters.starts_with("sl_"),
+    }
+}
+
+/// Whether the intrinsic was once called `experimental.` and this name.
+fn is_promoted(name: &str) -> bool {
+    const NAMES: &[&str] = &[
+        "stepvector",
+        "vector.reverse",
+        "vector.splice",
+        "vector.insert",
+        "vector.extract",
+        "vector.interleave2",
+        "vector.deinterleave2",
+    ];
+    NAMES.contains(&name) || name.starts_with("vector.reduce.")
 }
 
 /// A parameter of a function.

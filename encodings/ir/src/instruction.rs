@@ -384,6 +384,28 @@ impl Op {
         }
     }
 
+    /// Visits each block that the operation names, as a successor or in a phi.
+    pub(crate) fn for_each_block_mut(&mut self, mut visit: impl FnMut(&mut BlockId)) {
+        match self {
+            Self::Phi { incoming } => incoming.iter_mut().for_each(|entry| visit(&mut entry.1)),
+            Self::Br { target } | Self::CatchRet { target, .. } => visit(target),
+            Self::CondBr { if_true: first, if_false: second, .. }
+            | Self::Invoke { normal: first, unwind: second, .. } => {
+                [first, second].into_iter().for_each(visit);
+            }
+            Self::Switch { default, cases, .. } => {
+                cases.iter_mut().map(|case| &mut case.1).chain([default]).for_each(visit)
+            }
+            Self::IndirectBr { targets, .. } => targets.iter_mut().for_each(visit),
+            Self::CallBr { fallthrough, indirect, .. } => {
+                indirect.iter_mut().chain([fallthrough]).for_each(visit)
+            }
+            Self::CatchSwitch { handlers, unwind, .. } => handlers.iter_mut().chain(unwind).for_each(visit),
+            Self::CleanupRet { unwind, .. } => unwind.iter_mut().for_each(visit),
+            _ => {}
+        }
+    }
+
     /// Whether the operation ends a block.
     pub fn is_terminator(&self) -> bool {
         matches!(

@@ -11,15 +11,21 @@ mod cfg;
 mod constant;
 mod effects;
 mod error;
+mod extract;
 mod flags;
 mod function;
+mod index;
 mod instruction;
 mod layout;
+mod lexer;
+pub mod limits;
 mod metadata;
 mod module;
 mod opcode;
+mod parser;
 mod span;
 mod types;
+mod verify;
 
 pub use attribute::*;
 pub use cfg::*;
@@ -46,6 +52,10 @@ pub fn parse(text: String) -> Result<Module, Error> {
 ///
 /// Each such function is marked [`Function::is_broken`] and has one error in the list, in the
 /// order of the text. Any other fault is fatal.
-pub fn parse_recovering(_text: String) -> Result<(Module, Vec<Error>), Error> {
-    Err(Error::new(Span::default(), "the parser is not written yet"))
+pub fn parse_recovering(text: String) -> Result<(Module, Vec<Error>), Error> {
+    let parser::Parsed { mut module, mut errors, global_uses } = parser::parse(&text)?;
+    module.text = text;
+    errors.extend(verify::module(&mut module, &global_uses)?);
+    errors.sort_by_cached_key(|error| error.function().and_then(|name| module.find_global(name)));
+    Ok((module, errors))
 }

@@ -5,9 +5,11 @@ use std::sync::OnceLock;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
+use crate::index::Index;
+use crate::lexer::{Name, tokens, unquote};
 use crate::{
-    Attachment, Attributes, Constant, DataLayout, Flags, Function, Instruction, Metadata, Node, NodeId,
-    SourceLocation, Span, Type,
+    Attachment, Attributes, Constant, DataLayout, Field, Flags, Function, Instruction, Metadata, Node,
+    NodeId, NodeKind, SourceLocation, Span, Type,
 };
 
 /// A variable, function, alias or ifunc. They are numbered in the order of the text.
@@ -22,7 +24,7 @@ pub struct Module {
     pub(crate) triple: Option<String>,
     pub(crate) layout: DataLayout,
     pub(crate) globals: PrimaryMap<GlobalId, Global>,
-    pub(crate) globals_by_name: FxHashMap<String, GlobalId>,
+    pub(crate) index: Index,
     pub(crate) nodes: PrimaryMap<NodeId, Node>,
     pub(crate) named_metadata: FxHashMap<String, Vec<NodeId>>,
     line_starts: OnceLock<Vec<u32>>,
@@ -189,7 +191,8 @@ impl Module {
 
     /// The global of that name, which has no `@`.
     pub fn find_global(&self, name: &str) -> Option<GlobalId> {
-        self.globals_by_name.get(name).copied()
+        let find = |name| self.index.globals.get(&name).copied();
+        find(Name::Text(name.into())).or_else(|| find(Name::Number(name.parse().ok()?)))
     }
 
     /// Every declared or defined function, in the order of the text.
@@ -221,30 +224,36 @@ impl Module {
     }
 
     /// Where `flag`, or the `fast` that implies it, is written; failing that, the instruction.
-    pub fn flag_span(&self, instruction: &Instruction, _flag: Flags) -> Span {
-        instruction.span
+    pub fn flag_span(&self, instruction: &Instruction, flag: Flags) -> Span {
+        let mut words = tokens(&self.text, instruction.span);
+        let written =
+            words.find(|token| Flags::from_name(token.word()).is_some_and(|found| found.intersects(flag)));
+        written.map_or(instruction.span, |token| token.span)
+    }
+
+    /// The field `name` of a specialised node.
+    pub fn field(&self, node: NodeId, name: &str) -> Option<&Field> {
+        let NodeKind::Specialized { fields, .. } = &self.node(node).kind else { return None };
+        fields.iter().find(|field| self.slice(field.name) == name)
     }
 
     /// The place that the instruction's `!dbg` gives.
-    pub fn source_location(&self, _instruction: &Instruction) -> Option<SourceLocation> {
-        None
+    pub fn source_location(&self, instruction: &Instruction) -> Option<SourceLocation> {
+        let location = instruction.attachment("dbg")?.node;
+        let linked = |node, name| self.field(node, name)?.node;
+        let text = |node, name| self.field(node, name).map_or("", |field| self.slice(field.value));
+        let scopes = std::iter::successors(linked(location, "scope"), |&scope| linked(scope, "scope"));
+        let file = scopes.take(crate::limits::NESTING as usize).find_map(|scope| linked(scope, "file"))?;
+        Some(SourceLocation {
+            file: unquote(text(file, "filename")).into_owned(),
+            directory: unquote(text(file, "directory")).into_owned(),
+            line: text(location, "line").parse().unwrap_or(0),
+            column: text(location, "column").parse().unwrap_or(0),
+        })
     }
 
-    /// The globals that the definition of `id` names, itself or through metadata.
-    pub fn references(&self, _id: GlobalId) -> Vec<GlobalId> {
-        unimplemented!()
-    }
-
-    /// Valid IR that holds `roots` and all that they refer to, directly or not. Any other
-    /// function for which `keep_body` is false becomes a declaration.
-    pub fn extract(&self, _roots: &[GlobalId], _keep_body: impl Fn(GlobalId) -> bool) -> String {
-        unimplemented!()
-    }
-
-    /// A hash of one global's definition with the types, attribute groups and metadata that it
-    /// uses, whatever their numbers. Debug information, comments and spacing are left out, and
-    /// other globals count by name only.
-    pub fn fingerprint(&self, _id: GlobalId) -> u128 {
-        unimplemented!()
+    /// Whether `global` is an intrinsic that the text calls but does not declare.
+    pub(crate) fn is_undeclared(&self, global: &Global) -> bool {
+        global.as_function().is_some_and(|function| !self.index.signatures.contains_key(&function.id))
     }
 }

@@ -161,6 +161,11 @@ impl Type {
         &self.0.kind
     }
 
+    /// How many levels of types lie inside this one.
+    pub(crate) fn depth(&self) -> u32 {
+        self.0.depth
+    }
+
     /// Whether this is `void`.
     pub fn is_void(&self) -> bool {
         matches!(self.kind(), TypeKind::Void)

@@ -1,5 +1,7 @@
 //! The sizes and alignments of types on a module's target.
 
+mod parse;
+
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -63,6 +65,7 @@ struct Rules {
     program_space: u32,
     alloca_space: u32,
     global_space: u32,
+    named_spaces: BTreeMap<String, u32>,
     /// Alignments by width in bits.
     ints: BTreeMap<u64, Alignment>,
     floats: BTreeMap<u64, Alignment>,
@@ -91,6 +94,7 @@ impl Default for Rules {
             program_space: 0,
             alloca_space: 0,
             global_space: 0,
+            named_spaces: BTreeMap::new(),
             ints: [natural(8), natural(16), natural(32), (64, Alignment { abi: 4, preferred: 8 })].into(),
             floats: [16, 32, 64, 128].map(natural).into(),
             vectors: [64, 128].map(natural).into(),
@@ -116,6 +120,16 @@ impl DataLayout {
     /// The address space of functions.
     pub fn program_address_space(&self) -> u32 {
         self.rules.program_space
+    }
+
+    /// The address space that `addrspace("name")` stands for.
+    pub(crate) fn named_address_space(&self, name: &str) -> Option<u32> {
+        match name {
+            "A" => Some(self.rules.alloca_space),
+            "G" => Some(self.rules.global_space),
+            "P" => Some(self.rules.program_space),
+            _ => self.rules.named_spaces.get(name).copied(),
+        }
     }
 
     /// The alignment that `Fi` or `Fn` promises of every function pointer.
