@@ -10,6 +10,7 @@
 //! let t = Terms::new();
 //! let x = t.var(8);
 //! let doubled = t.add(x, x);
+//! assert_eq!(doubled, t.shl(x, t.int(8, 1)));
 //!
 //! let mut model = Model::default();
 //! model.set(x, Bits::new(8, 200));

@@ -128,6 +128,12 @@ impl Op {
         }
     }
 
+    /// Whether the low bits of the result depend only on the low bits of the operands, a condition aside.
+    pub(crate) fn commutes_with_truncation(self) -> bool {
+        use Op::*;
+        matches!(self, Not | And | Or | Xor | Neg | Add | Mul | Ite | Blend)
+    }
+
     /// Whether the values of the operands decide the result.
     pub(crate) fn is_interpreted(self) -> bool {
         !matches!(self, Op::Const | Op::Var | Op::Apply(_) | Op::Read { .. })

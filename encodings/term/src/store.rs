@@ -52,6 +52,8 @@ struct Shape {
 struct Node {
     shape: Shape,
     marks: u8,
+    /// See [`Terms::bulk`].
+    bulk: u8,
     /// The position in `Tables::values` for a constant, else in `Tables::facts`.
     detail: u32,
 }
@@ -69,7 +71,9 @@ struct Tables {
 impl Tables {
     fn push(&mut self, shape: Shape, marks: u8, detail: usize) -> Term {
         let term = Term(u32::try_from(self.nodes.len()).expect("the term count fits in u32"));
-        self.nodes.push(Node { shape, marks, detail: detail as u32 });
+        let copied = if shape.op.commutes_with_truncation() { &shape.operands[..] } else { &[] };
+        let bulk = copied.iter().fold(1, |bulk, term| self.nodes[term.index()].bulk.saturating_add(bulk));
+        self.nodes.push(Node { shape, marks, bulk, detail: detail as u32 });
         term
     }
 
@@ -270,6 +274,11 @@ impl Terms {
     /// The union of the marks of all variables in the term.
     pub fn marks(&self, term: Term) -> u8 {
         self.tables.borrow().nodes[term.index()].marks
+    }
+
+    /// How many operations a truncation would copy if pushed all the way in, up to 255.
+    pub(crate) fn bulk(&self, term: Term) -> u8 {
+        self.tables.borrow().nodes[term.index()].bulk
     }
 
     /// The value of a constant.

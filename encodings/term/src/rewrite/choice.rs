@@ -30,6 +30,7 @@ impl Terms {
                 .or_else(|| self.as_extremum(condition, a, b))
                 .or_else(|| self.narrow_arms(condition, a, b))
                 .or_else(|| self.hoist_shared_members(condition, a, b))
+                .or_else(|| self.hoist_offset(condition, a, b))
                 .or_else(|| self.hoist_operation(condition, a, b))
         })
     }
@@ -136,6 +137,15 @@ impl Terms {
             shared.push(self.ite(condition, rest(&only_a), rest(&only_b)));
             Some(self.hit("hoist-shared-members", self.combine(op, &shared)?))
         })
+    }
+
+    /// `ite(c, x + 1, 5)` is `ite(c, x, 4) + 1`.
+    fn hoist_offset(&self, condition: Term, a: Term, b: Term) -> Option<Term> {
+        let sum = if self.is_const(a) { b } else { self.is_const(b).then_some(a)? };
+        let (_, offset) = self.without_constant(sum);
+        let offset = (!offset.is_zero()).then(|| self.constant(offset))?;
+        let choice = self.ite(condition, self.sub(a, offset), self.sub(b, offset));
+        Some(self.hit("hoist-offset", self.add(choice, offset)))
     }
 
     /// `ite(c, f(x, z), f(y, z))` is `f(ite(c, x, y), z)`.

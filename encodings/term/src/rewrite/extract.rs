@@ -3,6 +3,7 @@
 //! The lowest bits are pushed into arithmetic and logic. Upper bits mostly stay an `Extract`, so
 //! that a value which is split into bytes can be recognised when they are joined again.
 
+use super::Extension;
 use crate::{Bits, Func, Op, Operands, Term, Terms};
 
 impl Terms {
@@ -30,7 +31,7 @@ impl Terms {
             }
             Op::Read { func, cells } => self.extract_cells(func, cells, &operands, low, width),
             Op::Not => Some(self.hit("extract-not", self.not(self.extract(operands[0], low, width)))),
-            op if low == 0 => self.descend(|| self.truncate(op, &operands, width)),
+            _ if low == 0 => self.descend(|| self.truncate(term, width)),
             _ => self.descend(|| self.extract_upper(term, low, width)),
         }
     }
@@ -61,20 +62,20 @@ impl Terms {
         Some(self.hit("extract-read", self.extract(covered, low - first * func.width(), width)))
     }
 
-    /// The low bits of these operations depend only on the low bits of their operands.
-    fn truncate(&self, op: Op, operands: &[Term], width: u32) -> Option<Term> {
+    fn truncate(&self, term: Term, width: u32) -> Option<Term> {
+        let (op, operands) = (self.op(term), self.operands(term));
+        let is_extended = |&operand: &Term| {
+            !self.is_const(operand)
+                && [Extension::Zero, Extension::Sign].iter().any(|&how| self.extension_bits(how, operand) > 0)
+        };
+        let worthwhile = !self.is_bulky(term) || operands.iter().any(is_extended);
+        let amount_fits = || self.known_bits(operands[1]).zeros.not().lshr_by(width).is_zero();
+        if !(worthwhile && (op.commutes_with_truncation() || (op == Op::Shl && amount_fits()))) {
+            return None;
+        }
         let narrowed = match op {
-            Op::And | Op::Or | Op::Xor | Op::Neg | Op::Add | Op::Mul | Op::Blend => {
-                self.build(op, width, &self.trunc_all(operands, width))
-            }
             Op::Ite => self.ite(operands[0], self.trunc(operands[1], width), self.trunc(operands[2], width)),
-            Op::Shl
-                if self.known_bits(operands[1]).zeros.not().leading_zeros()
-                    >= self.width(operands[1]) - width =>
-            {
-                self.build(op, width, &self.trunc_all(operands, width))
-            }
-            _ => return None,
+            _ => self.build(op, width, &self.trunc_all(&operands, width)),
         };
         Some(self.hit("truncate", narrowed))
     }

@@ -19,6 +19,10 @@ mod sum;
 
 use crate::{Bits, Op, Operands, Term, Terms};
 
+/// See [`Terms::is_bulky`].
+const MAX_BULK: u8 = 24;
+const SHORT_SUM: usize = 4;
+
 /// How a narrow value is widened.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Extension {
@@ -132,6 +136,13 @@ impl Terms {
             [only] => only,
             _ => self.intern(op, self.width(operands[0]), operands),
         }
+    }
+
+    /// Whether the term is too large to copy for a truncation or a shift. Without this limit, a
+    /// cipher is copied at every width that it rotates by. A short sum, such as an index, never is.
+    fn is_bulky(&self, term: Term) -> bool {
+        let arithmetic = matches!(self.op(term), Op::Add | Op::Neg | Op::Mul);
+        self.bulk(term) > MAX_BULK && !(arithmetic && self.operand_count(term) <= SHORT_SUM)
     }
 
     fn is_const(&self, term: Term) -> bool {

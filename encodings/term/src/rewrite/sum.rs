@@ -74,12 +74,19 @@ impl Terms {
         }
     }
 
-    /// A factor that chooses between zero and a constant, or is shifted, moves outward.
+    /// A factor that chooses between zero and a constant, or is shifted, moves outward. A shift
+    /// of a bulky sum stays outside it.
     fn multiply_special(&self, special: Term, other: Term) -> Option<Term> {
         if let Some((condition, a, b)) = self.as_two_valued(special) {
             let chosen =
                 self.descend(|| Some(self.ite(condition, self.mul(other, a), self.mul(other, b))))?;
             return Some(self.hit("mul-by-choice", chosen));
+        }
+        if self.op(other) == Op::Add
+            && self.is_bulky(other)
+            && self.const_is(special, |factor| factor.exact_log2() > Some(0))
+        {
+            return Some(self.hit("long-shift", self.intern(Op::Mul, self.width(other), &[other, special])));
         }
         let [value, amount] = self.matching(Op::Shl, special)?;
         if self.is_const(other) && !self.is_const(value) {

@@ -27,6 +27,11 @@ const STEPS: &[Step] = &[
     |t, last, x| t.or(t.and(last, x), t.lshr(x, t.int(32, 7))),
     |t, last, x| t.add(t.xor(last, t.lshr(last, t.int(32, 3))), t.shl(t.xor(last, x), t.int(32, 5))),
     |t, last, x| t.xor(t.lshr(last, t.int(32, 1)), t.and(t.neg(t.and(last, t.int(32, 1))), x)),
+    |t, last, x| {
+        let rotated = |by| t.or(t.lshr(last, t.int(32, by)), t.shl(last, t.int(32, 32 - by)));
+        t.add(t.xor(rotated(6), rotated(11)), t.and(last, x))
+    },
+    |t, last, x| t.add(t.add(last, x), t.lshr(t.shl(last, t.int(32, 3)), t.int(32, 9))),
     |t, last, x| t.blend(x, t.not(last), t.neg(last)),
 ];
 

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use refines_term::{Bits, Evaluator, Func, Input, Model, Term, Terms};
+use refines_term::{Bits, Evaluator, Func, Input, Model, Substitution, Term, Terms};
 
 use crate::pattern::{Leaves, Pattern};
 use crate::random::Random;
@@ -15,8 +15,15 @@ const INTEGER_EXAMPLES: &str = include_str!("integer.txt");
 const FLOAT_EXAMPLES: &str = include_str!("float.txt");
 
 /// Rules that need a very long term, and are tested in `chains`.
-pub const LENGTH_RULES: [&str; 6] =
-    ["long-concat", "long-conjunction", "long-extremum", "long-product", "long-sum", "long-xor"];
+pub const LENGTH_RULES: [&str; 7] = [
+    "long-concat",
+    "long-conjunction",
+    "long-extremum",
+    "long-product",
+    "long-shift",
+    "long-sum",
+    "long-xor",
+];
 
 #[test]
 fn examples_end_in_one_term() {
@@ -93,13 +100,18 @@ fn fuzz_round(patterns: &[Pattern], word: u32, inputs: Inputs, mut random: Rando
         Inputs::Sampled => vec![word, word, word, word / 2, word / 2, 1, 1, 1],
     };
     let mut sides = [Terms::without_rewriting(), Terms::new()].map(|terms| Side::new(terms, &widths));
-    for _ in 0..10 {
+    let length = if random.one_in(50) { 150 } else { 10 };
+    for _ in 0..length {
         let pattern = &patterns[random.below(patterns.len())];
         let pattern = if random.one_in(3) { pattern.clone() } else { pattern.mutated(&mut random) };
         let seed = random.next().into();
         for side in &mut sides {
             side.add(&pattern, word, Some(Random::new(seed)));
         }
+    }
+    let replacement = random.below(sides[0].pool.len());
+    for side in &mut sides {
+        side.substitute(replacement);
     }
     let count = if let Inputs::All(_) = inputs { 1 << widths.iter().sum::<u32>() } else { 24 };
     for index in 0..count {
@@ -176,6 +188,16 @@ impl Side {
         let term = pattern.build(&self.terms, word, &mut leaves);
         self.pool.push(term);
         term
+    }
+
+    /// Adds the newest terms again, with the first variable replaced by a term of the pool.
+    fn substitute(&mut self, replacement: usize) {
+        let (t, var) = (&self.terms, self.pool[0]);
+        let mut substitution = Substitution::anywhere();
+        substitution.insert(var, t.resize(self.pool[replacement], t.width(var)));
+        let rebuilt: Vec<Term> =
+            self.pool.iter().rev().take(4).map(|&term| substitution.apply(t, term)).collect();
+        self.pool.extend(rebuilt);
     }
 
     fn values(&self, inputs: &[Bits]) -> Vec<Bits> {
