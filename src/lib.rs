@@ -1,5 +1,37 @@
-//! A translation validator for LLVM IR.
+//! A translation validator for LLVM IR: it proves that a function after an optimisation refines the
+//! function before it, or finds an input on which it does not.
+//!
+//! [`check`] and [`check_modules`] take text and return a [`Finding`] for each pair of functions. They start
+//! no process, so they suit a fuzzer or a superoptimiser, and any number of threads may call them at once.
+//!
+//! ```
+#![doc = include_str!("../examples/embed.rs")]
+//! ```
 
+mod api;
+mod cache;
+mod checker;
+mod cli;
+mod document;
+mod error;
+mod excerpt;
+mod files;
+mod gate;
+mod interrupt;
+mod llvm;
+mod options;
+mod pair;
+mod passes;
+mod record;
 mod refine;
+mod report;
+mod reproducer;
+mod schedule;
 mod solve;
 mod verdict;
+
+pub use api::{Finding, Options, check, check_modules};
+#[doc(hidden)]
+pub use cli::main;
+pub use error::Error;
+pub use verdict::Verdict;

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `refines` program.
+
+fn main() -> std::process::ExitCode {
+    refines::main()
+}

@@ -1,0 +1,90 @@
+//! Answers kept on disk, one file each, under a digest of everything that can change them.
+
+use std::fs;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+use crate::error::{Context, Result};
+use crate::record::Answer;
+use crate::{files, solve};
+
+/// The version of the format, which names the folder that holds the entries.
+const FOLDER: &str = "v1";
+
+pub(crate) struct Cache {
+    folder: PathBuf,
+    /// A digest of this executable and of its solver's version.
+    build: u128,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    /// The seconds that the checker had.
+    budget: f64,
+    answer: Answer,
+}
+
+/// The place of one answer in a cache.
+pub(crate) struct Slot(PathBuf);
+
+impl Cache {
+    pub fn open(folder: &Path) -> Result<Self> {
+        let folder = folder.join(FOLDER);
+        fs::create_dir_all(&folder).cannot("create the cache", folder.display())?;
+        let executable = std::env::current_exe().and_then(fs::read).cannot("read", "our own executable")?;
+        Ok(Self { folder, build: digest((xxh3_128(&executable), solve::z3_version())) })
+    }
+
+    /// The slot for `question`, which holds all that can change the answer except the time budget.
+    pub fn slot(&self, question: impl Hash) -> Slot {
+        let name = format!("{:032x}", digest((self.build, question)));
+        Slot(self.folder.join(&name[..2]).join(&name[2..]))
+    }
+}
+
+impl Slot {
+    /// The stored answer, unless `budget` might give a better one. A damaged entry is a miss.
+    pub fn load(&self, budget: Duration) -> Option<Answer> {
+        let entry: Entry = serde_json::from_slice(&fs::read(&self.0).ok()?).ok()?;
+        (!entry.answer.timed_out || budget.as_secs_f64() <= entry.budget).then_some(entry.answer)
+    }
+
+    pub fn store(&self, budget: Duration, answer: &Answer) -> Result<()> {
+        let entry = Entry { budget: budget.as_secs_f64(), answer: answer.clone() };
+        files::replace(&self.0, &serde_json::to_string(&entry).expect("an entry is plain data"))
+    }
+}
+
+/// A digest wide enough that two values never share one by chance.
+pub(crate) fn digest(value: impl Hash) -> u128 {
+    let mut hasher = Xxh3::new();
+    value.hash(&mut hasher);
+    hasher.digest128()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::verdict::Verdict;
+
+    #[test]
+    fn a_timeout_is_reused_only_under_a_budget_no_larger() {
+        let folder = tempfile::tempdir().unwrap();
+        let slot = Slot(folder.path().join("entry"));
+        let hits = || [1, 2, 3].map(|seconds| slot.load(Duration::from_secs(seconds)).is_some());
+
+        let timeout = Answer { timed_out: true, ..Answer::new(Verdict::Unknown, "out of time") };
+        slot.store(Duration::from_secs(2), &timeout).unwrap();
+        assert_eq!(hits(), [true, true, false]);
+
+        slot.store(Duration::from_secs(2), &Answer::new(Verdict::Proved, "")).unwrap();
+        assert_eq!(hits(), [true, true, true]);
+
+        fs::write(&slot.0, r#"{"budget":2,"answer":{"verd"#).unwrap();
+        assert_eq!(hits(), [false, false, false]);
+    }
+}

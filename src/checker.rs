@@ -1,0 +1,229 @@
+//! Turns a pair into a record: asks the cache or the checker, and keeps a panic from costing more than the pair.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::cache::Cache;
+use crate::error::Result;
+use crate::excerpt::{Excerpt, LineIndex, Remark};
+use crate::interrupt::Interrupt;
+use crate::pair::Pair;
+use crate::record::{Answer, Effort, Example, Named, Record};
+use crate::refine::{self, Settings};
+use crate::verdict::{Counterexample, Outcome, Side, Stats, Verdict};
+use crate::{files, passes, reproducer};
+
+/// How pairs are checked.
+#[derive(Clone)]
+pub(crate) struct Checker {
+    pub settings: Settings,
+    /// Whether the source must also refine the target.
+    pub equivalent: bool,
+    pub services: Services,
+}
+
+/// What a checker does besides checking, none of which can change a verdict.
+#[derive(Clone, Default)]
+pub(crate) struct Services {
+    pub cache: Option<Arc<Cache>>,
+    /// The folder for incorrect pairs.
+    pub save_failures: Option<PathBuf>,
+    pub stats: bool,
+    pub interrupt: Interrupt,
+}
+
+/// One unit of work for [`Checker::finish`].
+pub(crate) enum Job {
+    Check(Pair),
+    /// A finding that needs no checker, such as a pass that crashed.
+    Settled(Box<Record>),
+}
+
+impl Checker {
+    pub fn finish(&self, job: Job) -> Record {
+        match job {
+            Job::Check(pair) => self.check(&pair),
+            Job::Settled(record) => *record,
+        }
+    }
+
+    /// Checks one pair, on a thread with [`refine::STACK_BYTES`] of stack.
+    pub fn check(&self, pair: &Pair) -> Record {
+        let start = Instant::now();
+        let mut effort = Effort::default();
+        let (mut answer, cached) = self.recall_or_answer(pair, &mut effort);
+        passes::withdraw_if_doubtful(pair, &mut answer);
+        let mut record = Record {
+            seconds: start.elapsed().as_secs_f64(),
+            cached,
+            stats: self.services.stats.then_some(effort),
+            ..blank_record(pair, answer)
+        };
+        if record.answer.verdict == Verdict::Incorrect {
+            record.origin = origin(pair, &record.answer);
+            if let Some(folder) = &self.services.save_failures {
+                let saved = reproducer::save(folder, pair, self);
+                record.reproduce = warn_on_error(&mut record.answer, saved);
+            }
+        }
+        record
+    }
+
+    /// The answer, and whether it came from the cache.
+    fn recall_or_answer(&self, pair: &Pair, effort: &mut Effort) -> (Answer, bool) {
+        let budget = self.settings.timeout;
+        let slot = self.services.cache.as_ref().map(|cache| {
+            let sides = [Side::Source, Side::Target].map(|side| {
+                let version = pair.side(side);
+                (version.document.digest(), &version.function().name, pair.file(side))
+            });
+            let settings = format!("{:?}", Settings { timeout: Duration::ZERO, ..self.settings.clone() });
+            cache.slot((sides, settings, self.equivalent))
+        });
+        if let Some(answer) = slot.as_ref().and_then(|slot| slot.load(budget)) {
+            effort.settled_by = "cache".to_owned();
+            return (answer, true);
+        }
+        let mut answer = self.answer(pair, effort);
+        // A solver that was killed, perhaps by the signal that interrupts us, may do better next time.
+        let is_lasting = !answer.reason.contains("Z3") && self.services.interrupt.signal().is_none();
+        if let Some(slot) = slot.filter(|_| is_lasting) {
+            let stored = slot.store(budget, &answer);
+            warn_on_error(&mut answer, stored);
+        }
+        (answer, false)
+    }
+
+    fn answer(&self, pair: &Pair, effort: &mut Effort) -> Answer {
+        let (start, budget) = (Instant::now(), self.settings.timeout);
+        if !self.equivalent {
+            return self.one_way(pair, false, budget, effort);
+        }
+        let forward = self.one_way(pair, false, budget / 2, effort);
+        if forward.verdict == Verdict::Incorrect {
+            return forward;
+        }
+        let reverse = self.one_way(pair, true, budget.saturating_sub(start.elapsed()), effort);
+        both_ways(forward, reverse)
+    }
+
+    fn one_way(&self, pair: &Pair, reversed: bool, timeout: Duration, effort: &mut Effort) -> Answer {
+        let sides = if reversed { [Side::Target, Side::Source] } else { [Side::Source, Side::Target] };
+        let [source, target] = sides.map(|side| pair.side(side).definition());
+        let settings = Settings { timeout, ..self.settings.clone() };
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| refine::check(source, target, &settings)))
+            .unwrap_or_else(|payload| {
+                let text = payload.downcast_ref::<String>().map(String::as_str);
+                let text = text.or_else(|| payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
+                Outcome::new(Verdict::Unknown, format!("internal error: {}", text.replace('\n', " ")))
+            });
+        add_effort(effort, &outcome.stats);
+        Answer {
+            verdict: outcome.verdict,
+            reason: outcome.reason,
+            bound: outcome.bound,
+            timed_out: outcome.timed_out,
+            assumptions: outcome.assumptions,
+            warnings: outcome.warnings,
+            invariants: outcome.invariants,
+            reversed,
+            counterexample: outcome.counterexample.map(|found| example(pair, sides, found)),
+        }
+    }
+}
+
+/// A record that says which pair `answer` is about.
+fn blank_record(pair: &Pair, answer: Answer) -> Record {
+    let (document, function) = (&pair.source.document, pair.source.function());
+    match &pair.step {
+        Some(step) => step.record(&function.name, answer),
+        None => Record {
+            line: Some(document.line_of(function.span)),
+            ..Record::new(&function.name, &document.name, answer)
+        },
+    }
+}
+
+/// The graver of two answers, with all that either rests on.
+fn both_ways(forward: Answer, reverse: Answer) -> Answer {
+    let (mut graver, other) = if reverse.verdict.gravity() > forward.verdict.gravity() {
+        (reverse, forward)
+    } else {
+        (forward, reverse)
+    };
+    if graver.verdict != Verdict::Incorrect {
+        graver.timed_out |= other.timed_out;
+        graver.bound = graver.bound.map(|bound| bound.min(other.bound.unwrap_or(bound)));
+        for (own, more) in
+            [(&mut graver.assumptions, other.assumptions), (&mut graver.warnings, other.warnings)]
+        {
+            let new: Vec<String> = more.into_iter().filter(|line| !own.contains(line)).collect();
+            own.extend(new);
+        }
+    }
+    if graver.reversed {
+        graver.reason.insert_str(0, "in reverse, ");
+    }
+    graver
+}
+
+/// `sides` says which side of `pair` the checker took as its source, and which as its target.
+fn example(pair: &Pair, sides: [Side; 2], found: Counterexample) -> Example {
+    let file_of = |side| {
+        let side = if side == Side::Source { sides[0] } else { sides[1] };
+        if Arc::ptr_eq(&pair.source.document, &pair.target.document) { Side::Source } else { side }
+    };
+    let mut files: Vec<Side> = Vec::new();
+    for side in found.labels.iter().map(|label| file_of(label.side)) {
+        if !files.contains(&side) {
+            files.push(side);
+        }
+    }
+    let excerpt = |side| {
+        let labels = found.labels.iter().filter(|label| file_of(label.side) == side);
+        pair.side(side).document.excerpt(&pair.file(side), labels.map(|label| (label.span, &*label.text)))
+    };
+    Example {
+        fault: found.fault,
+        excerpts: files.into_iter().map(excerpt).collect(),
+        inputs: found.inputs.into_iter().map(|(name, value)| Named { name, value }).collect(),
+        notes: found.notes.into_iter().map(|(name, value)| Named { name: name.to_owned(), value }).collect(),
+        hints: found.hints,
+    }
+}
+
+/// The place in the program's own source of the first labelled instruction that has one.
+fn origin(pair: &Pair, answer: &Answer) -> Option<Excerpt> {
+    let locate = |excerpt: &Excerpt, line| {
+        let sides = [Side::Target, Side::Source].into_iter().filter(|&side| pair.file(side) == excerpt.file);
+        sides.map(|side| pair.side(side)).find_map(|version| {
+            let mut instructions = version.function().body.as_ref()?.instructions();
+            let instruction = instructions.find(|it| version.document.line_of(it.span) == line)?;
+            version.document.module.source_location(instruction).filter(|place| place.line > 0)
+        })
+    };
+    let excerpts = &answer.counterexample.as_ref()?.excerpts;
+    let place = excerpts.iter().find_map(|it| it.labels.iter().find_map(|label| locate(it, label.line)))?;
+    let path = Path::new(&place.directory).join(&place.file);
+    let text = path.is_file().then(|| files::read_text(&path).ok()).flatten().unwrap_or_default();
+    let (line, column) = (place.line as usize, place.column.max(1) as usize);
+    let remark = Remark { line, column, length: 1, message: "compiled from here".to_owned() };
+    Some(Excerpt::new(&place.file, &text, &LineIndex::new(&text), vec![remark]))
+}
+
+fn add_effort(effort: &mut Effort, stats: &Stats) {
+    stats.settled_by.clone_into(&mut effort.settled_by);
+    for (stage, time) in &stats.time_by_stage {
+        *effort.seconds_by_stage.entry((*stage).to_owned()).or_default() += time.as_secs_f64();
+    }
+    for (rule, hits) in &stats.rewrite_hits {
+        *effort.rewrite_hits.entry((*rule).to_owned()).or_default() += hits;
+    }
+}
+
+/// A failure to write something down costs no verdict.
+fn warn_on_error<T>(answer: &mut Answer, result: Result<T>) -> Option<T> {
+    result.map_err(|error| answer.warnings.push(error.to_string())).ok()
+}

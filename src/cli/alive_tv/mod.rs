@@ -1,0 +1,139 @@
+//! `alive-tv`: our checker behind the command line that scripts for Alive2 expect.
+
+mod args;
+mod output;
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use self::args::Args;
+use self::output::{Finding, Output};
+use super::args::{Flags, Role};
+use super::direct;
+use crate::checker::{Checker, Job};
+use crate::document::Document;
+use crate::error::{Context, Error, Result};
+use crate::llvm::tool::Tool;
+use crate::pair::{Pair, Pairing, Selection};
+use crate::report::{self, Destination, Report, Status};
+
+/// The exit status for a bad flag, a missing file, or a pair that has no encoding.
+const FAILURE: u8 = 1;
+
+/// The exit status for invalid IR or a bad pipeline.
+const INVALID: u8 = 255;
+
+pub(super) fn run(flags: &Flags, args: &[OsString]) -> ExitCode {
+    let args = match Args::read(args) {
+        Ok(args) => args,
+        Err(message) => {
+            message.print().ok();
+            return ExitCode::from(if message.use_stderr() { FAILURE } else { 0 });
+        }
+    };
+    let fail = |error: Error, status| {
+        report::print_error(&error);
+        ExitCode::from(status)
+    };
+    let mut files = std::iter::once(&args.file).chain(&args.after);
+    if let Err(error) =
+        files.try_for_each(|path| std::fs::metadata(path).map(drop).cannot("read", path.display()))
+    {
+        return fail(error, FAILURE);
+    }
+    check(flags, &args).unwrap_or_else(|error| fail(error, INVALID))
+}
+
+fn check(flags: &Flags, args: &Args) -> Result<ExitCode> {
+    let selection = Selection { functions: args.func.clone(), ..Selection::default() };
+    let document = read(&args.file)?;
+    let pairs = match &args.after {
+        Some(after) => pairs_between(&document, &read(after)?, &selection)?,
+        None => Pairing::by_prefixes(&document, [&args.src_fn, &args.tgt_fn], &Selection::default()).pairs,
+    };
+    let runs_passes = args.after.is_none() && pairs.is_empty();
+    let wants_summary = args.after.is_some() || pairs.len() != 1;
+    let tool = runs_passes.then(|| Tool::find("opt", flags.opt.as_deref())).transpose()?;
+
+    let (mut services, usual) = flags.open(Role::Direct)?;
+    services.stats = args.smt_stats;
+    let destination = args.output.as_deref().map_or(Destination::Stdout, Destination::Replace);
+    let mut report = Report::new(
+        destination,
+        report::Contents { stats: args.smt_stats, ..usual.contents },
+        services.interrupt.clone(),
+    )?;
+    let checker =
+        Checker::new(&args.check_flags().or(&flags.check), tool.as_ref().map(|it| it.release), services);
+    let mut output = Output::new(args);
+    if let Some(tool) = tool {
+        for finding in check_pipeline(&mut report, flags, args, tool, checker, selection)? {
+            output.add(&mut report, &finding);
+        }
+    } else {
+        let (always, both_ways) = (args.always_verify, args.bidirectional);
+        let check = move |pair| Finding::of(&checker, &pair, always, both_ways);
+        report.run(flags.threads(), pairs.into_iter(), check, |report, finding| {
+            output.add(report, &finding);
+        });
+    }
+    Ok(output.finish(report, wants_summary))
+}
+
+/// Reads a module, and refuses it whole if any function is invalid.
+fn read(path: &std::path::Path) -> Result<Arc<Document>> {
+    let document = Document::read(path)?;
+    let fault = document.faults().next().map(|(_, fault)| fault);
+    fault.map_or(Ok(document), Err)
+}
+
+fn pairs_between(before: &Arc<Document>, after: &Arc<Document>, selection: &Selection) -> Result<Vec<Pair>> {
+    if before.module.triple() != after.module.triple() {
+        return Err(Error::new("Modules have different target triples"));
+    }
+    Ok(Pairing::between(before, after, selection).pairs)
+}
+
+/// One finding for each function of the module: that of its gravest step.
+fn check_pipeline(
+    report: &mut Report,
+    flags: &Flags,
+    args: &Args,
+    tool: Tool,
+    checker: Checker,
+    selection: Selection,
+) -> Result<Vec<Finding>> {
+    let mut steps = direct::run_opt(tool, &args.file, &args.passes, selection.clone())?;
+    let start = steps.start();
+    let mut findings: Vec<Finding> =
+        start.iter().flat_map(|start| Finding::unchanged(start, &selection)).collect();
+    let mut places: HashMap<String, usize> = findings
+        .iter()
+        .enumerate()
+        .map(|(place, finding)| (finding.record.function.clone(), place))
+        .collect();
+    let check = move |job: Result<Job>| {
+        job.map(|job| match job {
+            Job::Check(pair) => Finding::of(&checker, &pair, true, false),
+            Job::Settled(record) => Finding::settled(*record),
+        })
+    };
+    let mut refusal = None;
+    report.run(flags.threads(), steps, check, |_, step| match step {
+        Ok(step) => match places.get(&step.record.function) {
+            Some(&place) => findings[place].follow(step),
+            None => {
+                places.insert(step.record.function.clone(), findings.len());
+                findings.push(step);
+            }
+        },
+        Err(error) => refusal = Some(error),
+    });
+    // A function whose later steps were not checked has no verdict.
+    if !report.is_complete() || report.status() == Status::BadInput {
+        findings.retain(|finding| finding.record.is_miscompilation());
+    }
+    refusal.map_or(Ok(findings), Err)
+}

@@ -1,0 +1,237 @@
+//! The grammar of the command line, and its help.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::cache::Cache;
+use crate::checker::Services;
+use crate::error::Result;
+use crate::gate::shard::Shard;
+use crate::options::CheckFlags;
+use crate::pair::Selection;
+use crate::report::{Contents, Destination, Format, Report, Require};
+
+const EXAMPLES: &str = "\
+Examples:
+  refines pair.ll                        check each @src function against its @tgt
+  refines before.ll after.ll             check the functions of two modules, by name
+  refines input.ll --passes=instcombine  run opt, and check each step
+  refines cc -- -O2 -g -c file.c         compile with clang, and check each step
+  refines test llvm/test/Transforms/GVN  check what the RUN lines of a test suite do
+
+Exit status:
+  0  every pair is proved or bounded     2  bad input or usage
+  1  some pair is incorrect              3  none is incorrect, but some are undecided";
+
+/// Proves that optimised LLVM IR refines the original, or shows an input on which it does not
+#[derive(Parser)]
+#[command(
+    name = "refines",
+    bin_name = "refines",
+    after_help = EXAMPLES,
+    args_override_self = true,
+    arg_required_else_help = true,
+    disable_help_subcommand = true,
+    max_term_width = 110,
+    override_usage = "refines [OPTIONS] <FILE> [AFTER]\n       refines [OPTIONS] <COMMAND>"
+)]
+pub(super) struct Cli {
+    /// A file of @src and @tgt pairs, or the module before the optimisation: .ll, .bc, or - for standard input
+    pub file: Option<PathBuf>,
+
+    /// The module after the optimisation
+    pub after: Option<PathBuf>,
+
+    /// Run opt with this pipeline on FILE, and check each step
+    #[arg(long, value_name = "PIPELINE", conflicts_with_all = ["after", "src_fn", "tgt_fn"])]
+    pub passes: Option<String>,
+
+    /// The name of the source function, to pair two functions of other names
+    #[arg(long, value_name = "NAME", value_parser = function_name)]
+    pub src_fn: Option<String>,
+
+    /// The name of the target function
+    #[arg(long, value_name = "NAME", value_parser = function_name)]
+    pub tgt_fn: Option<String>,
+
+    /// Print the version, and that of the Z3 in use
+    #[arg(long, short = 'V')]
+    pub version: bool,
+
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Compile with clang, and check each step of its optimiser
+    #[command(after_help = "The variable CLANG names the clang to run.\n\n\
+        Example:\n  make CC='refines cc --report=refines.log --'")]
+    Cc(Foreign),
+
+    /// Compile with rustc, and check each step of its optimiser
+    #[command(after_help = "Example:\n  RUSTC_WORKSPACE_WRAPPER=refines-rustc cargo build --release")]
+    Rustc(Foreign),
+
+    /// Stand in for opt under lit, and check what it does
+    #[command(after_help = "Example:\n  llvm-lit -Dopt=refines-opt llvm/test/Transforms/GVN")]
+    Opt(Foreign),
+
+    /// Check what the RUN lines of tests do, and pairs against their `; expect:` lines
+    #[command(
+        after_help = "Example:\n  refines test tests/ --baseline=known.txt --cache=.cache --junit=junit.xml"
+    )]
+    Test {
+        /// Test files, and folders to search for .ll files
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+
+        /// Run only part K of N; `refines merge` joins the JSON reports
+        #[arg(long, value_name = "K/N", conflicts_with = "update_baseline")]
+        shard: Option<Shard>,
+
+        #[command(flatten)]
+        gate: GateFlags,
+    },
+
+    /// Make one report from the JSON reports of all shards
+    Merge {
+        /// The output of each `refines test --shard=K/N --format=json`
+        #[arg(required = true, value_name = "REPORT")]
+        reports: Vec<PathBuf>,
+
+        #[command(flatten)]
+        gate: GateFlags,
+    },
+
+    /// Take Alive2's flags, and give its output and exit statuses
+    AliveTv(Foreign),
+}
+
+/// The arguments of another program.
+#[derive(Args)]
+pub(super) struct Foreign {
+    /// The arguments of the real tool
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    pub args: Vec<OsString>,
+}
+
+#[derive(Args)]
+pub(super) struct GateFlags {
+    /// A file of known failures, which do not fail the run
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+
+    /// Add this run's failures to the baseline, and drop its stale entries
+    #[arg(long, requires = "baseline")]
+    pub update_baseline: bool,
+
+    /// Also write JUnit XML to this file
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+
+    /// Also print annotations for GitHub Actions
+    #[arg(long)]
+    pub github: bool,
+}
+
+/// The flags that every command takes.
+#[derive(Args)]
+pub(super) struct Flags {
+    /// Check only this pair, named by its source function; repeatable
+    #[arg(long, global = true, value_name = "NAME", value_parser = function_name)]
+    pub func: Vec<String>,
+
+    /// The opt to run [default: the one on PATH if it is 15 or later, else the newest opt-N]
+    #[arg(long, global = true, value_name = "PATH")]
+    pub opt: Option<PathBuf>,
+
+    /// Worker threads [default: all cores]
+    #[arg(long, global = true, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+
+    /// Keep verdicts in this folder, and reuse them
+    #[arg(long, global = true, value_name = "DIR")]
+    cache: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub check: CheckFlags,
+
+    /// Text for a person, or one JSON object a line
+    #[arg(long, global = true, value_enum, default_value_t, help_heading = "Reporting")]
+    pub format: Format,
+
+    /// What it takes to exit 0 rather than 3 [default: decided; for test and the wrappers, no-counterexample]
+    #[arg(long, global = true, value_enum, value_name = "LEVEL", help_heading = "Reporting")]
+    require: Option<Require>,
+
+    /// Append the report to this file
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Reporting")]
+    pub report: Option<PathBuf>,
+
+    /// Write each incorrect pair to this folder, with the command that checks it again
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Reporting")]
+    save_failures: Option<PathBuf>,
+
+    /// List every pair and skipped command, with times and loop invariants
+    #[arg(long, global = true, help_heading = "Reporting")]
+    pub verbose: bool,
+
+    /// Show the time by stage, the stage that settled each pair, and the hits of each rewrite
+    #[arg(long, global = true, help_heading = "Reporting")]
+    pub stats: bool,
+}
+
+/// The kinds of command, which report in different ways.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Direct,
+    Gate,
+    Wrapper,
+}
+
+impl Flags {
+    pub fn selection(&self) -> Selection {
+        Selection { functions: self.func.clone(), ..Selection::default() }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    }
+
+    /// Opens the cache and the report.
+    pub fn open(&self, role: Role) -> Result<(Services, Report)> {
+        let services = Services {
+            cache: self.cache.as_deref().map(Cache::open).transpose()?.map(Arc::new),
+            save_failures: self.save_failures.clone(),
+            stats: self.stats,
+            ..Services::default()
+        };
+        let destination = match &self.report {
+            Some(path) => Destination::Append(path),
+            None if role == Role::Wrapper => Destination::Stderr,
+            None => Destination::Stdout,
+        };
+        let usual = if role == Role::Direct { Require::Decided } else { Require::NoCounterexample };
+        let contents = Contents {
+            format: self.format,
+            require: self.require.unwrap_or(usual),
+            every_pair: role == Role::Direct,
+            verbose: self.verbose,
+            stats: self.stats,
+        };
+        let report = Report::new(destination, contents, services.interrupt.clone())?;
+        Ok((services, report))
+    }
+}
+
+fn function_name(text: &str) -> std::result::Result<String, std::convert::Infallible> {
+    Ok(text.strip_prefix('@').unwrap_or(text).to_owned())
+}

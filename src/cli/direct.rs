@@ -1,0 +1,98 @@
+//! The forms without a command: one file of pairs, two modules, or one module and a pipeline.
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use super::args::{Cli, Flags, Role};
+use crate::checker::Checker;
+use crate::document::{self, Document};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::llvm::opt::Opt;
+use crate::llvm::tool::{Input, Tool};
+use crate::pair::{Pairing, Selection};
+use crate::passes::{Pipeline, Steps};
+use crate::report::Status;
+
+pub(super) fn run(cli: &Cli) -> Result<ExitCode> {
+    let file =
+        cli.file.as_deref().ok_or(Error::new("nothing to check: name a file, or see `refines --help`"))?;
+    match &cli.passes {
+        Some(passes) => check_pipeline(&cli.flags, file, passes),
+        None => check_pairs(cli, file),
+    }
+}
+
+fn check_pairs(cli: &Cli, file: &Path) -> Result<ExitCode> {
+    let flags = &cli.flags;
+    let selection = Selection { source: cli.src_fn.clone(), target: cli.tgt_fn.clone(), ..flags.selection() };
+    let found = match &cli.after {
+        Some(after) => {
+            let (before, after) = read_both(file, after)?;
+            Pairing::between(&before, &after, &selection)
+        }
+        None => Pairing::within(&Document::read(file)?, &selection),
+    };
+    let (services, mut report) = flags.open(Role::Direct)?;
+    found.warnings.iter().for_each(|warning| report.warn(warning));
+    found.errors.iter().for_each(|error| report.error(error));
+    let checker = Checker::new(&flags.check, None, services);
+    let threads = if found.pairs.len() > 1 { flags.threads().min(found.pairs.len()) } else { 1 };
+    let check = move |pair| checker.check(&pair);
+    report.run(threads, found.pairs.into_iter(), check, |report, record| report.record(&record));
+    report.summarise();
+    Ok(report.finish())
+}
+
+fn read_both(before: &Path, after: &Path) -> Result<(Arc<Document>, Arc<Document>)> {
+    if before == after && before == Path::new("-") {
+        return Err(Error::new("only one of the two modules can come from standard input"));
+    }
+    Ok((Document::read(before)?, Document::read(after)?))
+}
+
+fn check_pipeline(flags: &Flags, file: &Path, passes: &str) -> Result<ExitCode> {
+    let tool = Tool::find("opt", flags.opt.as_deref())?;
+    let (services, mut report) = flags.open(Role::Direct)?;
+    let checker = Checker::new(&flags.check, Some(tool.release), services);
+    let mut steps = run_opt(tool.clone(), file, passes, flags.selection())?;
+    if let Some(start) = steps.start() {
+        if let Some(missing) = flags.func.iter().find(|function| start.definition(function).is_none()) {
+            return Err(Error::new(format!("{} does not define @{missing}", file.display())));
+        }
+        if start.definitions().next().is_none() {
+            return Err(Error::new(format!("nothing to check: {} defines no function", file.display())));
+        }
+    }
+    report.run(
+        flags.threads(),
+        steps,
+        move |job| job.map(|job| checker.finish(job)),
+        |report, finding| match finding {
+            Ok(record) => report.record(&record),
+            Err(error) => report.error(&error),
+        },
+    );
+    if report.is_empty() && report.is_complete() && report.status() == Status::Passed {
+        report
+            .warn(&format!("{} changed no function; it leaves alone those marked optnone", tool.describe()));
+    }
+    report.summarise();
+    Ok(report.finish())
+}
+
+/// Starts `opt` on a file, with a pipeline or a level such as `O2`.
+pub(super) fn run_opt(tool: Tool, file: &Path, passes: &str, selection: Selection) -> Result<Steps> {
+    let is_level = ["O0", "O1", "O2", "O3", "Os", "Oz"].contains(&passes);
+    let passes = if is_level { format!("-passes=default<{passes}>") } else { format!("-passes={passes}") };
+    let (file, bytes) = document::read_bytes(file)?;
+    let bytes = if document::is_bitcode(&bytes) { bytes } else { files::decode(&bytes).into_bytes() };
+    let opt = Opt {
+        tool: tool.clone(),
+        args: vec![passes.into()],
+        stdin: Some(Input::holding(&bytes)?),
+        folder: None,
+    };
+    Ok(Steps::new(Pipeline { file, tool, is_opt: true, selection }, opt.dumps()?))
+}

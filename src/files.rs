@@ -1,0 +1,36 @@
+//! Reading users' text, and writing files that no reader ever sees half done.
+
+use std::fs::{self, Permissions};
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use crate::error::{Context, Result};
+
+/// The text of a file, without a byte-order mark.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').to_owned()
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    Ok(decode(&fs::read(path).cannot("read", path.display())?))
+}
+
+/// Replaces the file at `path` in one step, so that a kill or a full disk leaves the old one whole.
+pub(crate) fn replace(path: &Path, contents: &str) -> Result<()> {
+    let write = || {
+        // A device or a pipe, such as /dev/stdout, is written to and must stay what it is.
+        if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+            return fs::write(path, contents);
+        }
+        let path = std::path::absolute(path)?;
+        let path = fs::canonicalize(&path).unwrap_or(path);
+        let folder = path.parent().unwrap_or(&path);
+        fs::create_dir_all(folder)?;
+        let mut draft =
+            tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+        draft.write_all(contents.as_bytes())?;
+        draft.persist(&path).map(drop).map_err(|failure| failure.error)
+    };
+    write().cannot("write", path.display())
+}

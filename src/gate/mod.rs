@@ -1,0 +1,170 @@
+//! Runs one test file: the `opt` commands of its RUN lines, or its pairs against their expectations.
+
+pub(crate) mod baseline;
+mod expectations;
+mod run_lines;
+pub(crate) mod shard;
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+
+use self::run_lines::OptCommand;
+use crate::checker::{Checker, Services};
+use crate::error::{Context, Error, Result};
+use crate::llvm::opt::Opt;
+use crate::llvm::tool::{Input, Tool};
+use crate::options::CheckFlags;
+use crate::pair::Selection;
+use crate::passes::{Pipeline, Steps};
+use crate::record::Record;
+use crate::{files, schedule};
+
+/// The reason for skipping a command that `opt` would not run.
+const REFUSED: &str = "opt refuses the command";
+
+/// What all the tests of a run share.
+pub(crate) struct Gate {
+    pub flags: CheckFlags,
+    pub services: Services,
+    pub selection: Selection,
+    /// The user's choice of `opt`.
+    pub opt_path: Option<PathBuf>,
+    /// Looked for when the first RUN line needs it.
+    pub opt: OnceLock<Result<Tool>>,
+    /// A folder for whatever the commands write.
+    pub scratch: PathBuf,
+}
+
+/// What came of one test file.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct TestResult {
+    /// Its place among all the files of the suite.
+    pub index: usize,
+    pub file: String,
+    /// Whether any of it ran.
+    pub ran: bool,
+    pub skipped: Vec<Skip>,
+    pub errors: Vec<Error>,
+    /// A shard's report holds these on lines of their own.
+    #[serde(skip)]
+    pub records: Vec<Record>,
+}
+
+/// A command or a whole file that was not run.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Skip {
+    /// The RUN line, unless the whole file was skipped.
+    pub line: Option<usize>,
+    /// One of a few phrases, by which skips are counted.
+    pub reason: String,
+    pub detail: String,
+}
+
+/// The `.ll` files in or under `paths`, each once, in an order that is the same on every machine.
+pub(crate) fn find_tests(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for path in paths {
+        let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
+        // Under lit's conventions, these folders hold no tests.
+        let is_aside = |name: &std::ffi::OsStr| name == "Inputs" || name == "Output";
+        for entry in walk.into_iter().filter_entry(|entry| entry.depth() == 0 || !is_aside(entry.file_name()))
+        {
+            let entry = entry.cannot("search", path.display())?;
+            let is_test =
+                entry.depth() == 0 || entry.path().extension().is_some_and(|extension| extension == "ll");
+            found.extend((is_test && !entry.file_type().is_dir()).then(|| entry.into_path()));
+        }
+    }
+    let mut seen = HashSet::new();
+    found.retain(|path| seen.insert(std::path::absolute(path).unwrap_or_else(|_| path.clone())));
+    Ok(found)
+}
+
+impl Skip {
+    fn new(line: Option<usize>, reason: &str, detail: impl Into<String>) -> Self {
+        Self { line, reason: reason.to_owned(), detail: detail.into() }
+    }
+}
+
+impl Gate {
+    /// Runs a test, from inside a job of [`schedule::run`].
+    pub fn run(&self, index: usize, path: &Path) -> TestResult {
+        let mut result = TestResult { index, file: path.display().to_string(), ..TestResult::default() };
+        let ending = self.fill(path, &mut result);
+        result.errors.extend(ending.err());
+        result
+    }
+
+    fn fill(&self, path: &Path, result: &mut TestResult) -> Result<()> {
+        let text = files::read_text(path)?;
+        let scratch = self.scratch.join(result.index.to_string());
+        let commands =
+            run_lines::commands(&text, &std::path::absolute(path).cannot("find", path.display())?, &scratch);
+        if commands.is_empty() || expectations::are_in(&text) {
+            return expectations::run(self, &text, result);
+        }
+        std::fs::create_dir(&scratch).cannot("create", scratch.display())?;
+        let definitions = definition_lines(&text);
+        for command in commands {
+            match command {
+                Ok(command) => self.run_command(command, &scratch, &definitions, result)?,
+                Err(skip) => result.skipped.push(skip),
+            }
+        }
+        Ok(())
+    }
+
+    fn run_command(
+        &self,
+        command: OptCommand,
+        scratch: &Path,
+        definitions: &HashMap<&str, usize>,
+        result: &mut TestResult,
+    ) -> Result<()> {
+        let tool = self.opt.get_or_init(|| Tool::find("opt", self.opt_path.as_deref())).clone()?;
+        let stdin = match command.stdin.map(|path| Input::open(&scratch.join(path))).transpose() {
+            Ok(stdin) => stdin,
+            Err(error) => {
+                result.skipped.push(Skip::new(Some(command.line), run_lines::MADE_ELSEWHERE, error.message));
+                return Ok(());
+            }
+        };
+        let checker = Checker::new(&self.flags, Some(tool.release), self.services.clone());
+        let opt = Opt { tool: tool.clone(), args: command.args, stdin, folder: Some(scratch.to_owned()) };
+        let pipeline =
+            Pipeline { file: result.file.clone(), tool, is_opt: true, selection: self.selection.clone() };
+        let steps = Steps::new(pipeline, opt.dumps()?);
+        let mut refused = false;
+        for finding in schedule::nested(steps, |job| job.map(|job| checker.finish(job))) {
+            match finding {
+                Ok(record) => result.records.push(Record {
+                    line: Some(definitions.get(&*record.function).copied().unwrap_or(command.line)),
+                    run: Some(command.flags.clone()),
+                    ..record
+                }),
+                Err(error) => {
+                    refused = true;
+                    result.skipped.push(Skip::new(Some(command.line), REFUSED, error.message));
+                }
+            }
+        }
+        result.ran |= !refused;
+        Ok(())
+    }
+}
+
+/// The line on which the test defines each function. The test itself is for `opt` to parse, not us.
+fn definition_lines(text: &str) -> HashMap<&str, usize> {
+    fn name(line: &str) -> Option<&str> {
+        let (_, rest) = line.trim_start().strip_prefix("define")?.split_once('@')?;
+        match rest.strip_prefix('"') {
+            Some(quoted) => quoted.split('"').next(),
+            None => rest.split(['(', ' ', '\t']).next(),
+        }
+    }
+    text.lines().zip(1..).filter_map(|(line, number)| Some((name(line)?, number))).collect()
+}

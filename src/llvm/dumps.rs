@@ -1,0 +1,331 @@
+//! Splits what `-print-changed` writes to standard error into modules, one at a time.
+
+use std::io::{self, BufRead, BufReader};
+use std::process::{Child, ChildStderr, Command, Stdio};
+
+use crate::error::{Context, Result};
+
+/// Makes LLVM print the whole module after each pass that changes it. `-print-changed` prints nothing for
+/// a pass that deletes its loop, so those that can are named.
+pub(super) const FLAGS: [&str; 3] = [
+    "-print-changed",
+    "-print-module-scope",
+    "-print-after=loop-deletion,loop-unroll-full,simple-loop-unswitch,loop-unroll-and-jam",
+];
+
+/// Part of the name of each pass that analyses how the whole module uses its globals.
+pub(super) const GLOBALS_ANALYSIS: &str = "GlobalsAA";
+
+/// How each line of a module outside its function bodies can start.
+const TOP_LEVEL: [&str; 13] = [
+    ";",
+    "@",
+    "%",
+    "!",
+    "$",
+    "^",
+    "define ",
+    "declare ",
+    "attributes ",
+    "target ",
+    "source_filename",
+    "module asm",
+    "uselistorder",
+];
+
+/// The module at the start of a pipeline, or after one pass.
+pub(crate) struct Dump {
+    /// `None` at the start.
+    pub after: Option<PassRun>,
+    /// Whether passes can by now draw on an analysis of how the whole module uses its globals.
+    pub globals_analysed: bool,
+    pub text: String,
+}
+
+/// One run of a pass.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct PassRun {
+    /// The name of its class, such as `InstCombinePass`.
+    pub name: String,
+    pub unit: Unit,
+}
+
+/// What a pass ran on.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Unit {
+    /// The function with this name, or one of its loops.
+    Function(String),
+    /// The module, or a component of the call graph.
+    Several,
+}
+
+/// How a tool failed.
+pub(crate) enum Failure {
+    /// It refused its flags or its input.
+    Refused(String),
+    /// It crashed while this pass ran.
+    Crashed { during: PassRun, message: String },
+}
+
+/// A line that starts with `*** IR`.
+#[derive(Debug, PartialEq)]
+pub(super) enum Header {
+    Start,
+    Changed(PassRun),
+    Unchanged(PassRun),
+    /// The pass destroyed its unit, so whatever it did is not printed.
+    Invalidated(String),
+    /// A pass manager or an adaptor, which changes nothing itself.
+    Ignored(String),
+}
+
+/// Reads dumps from a stream of text.
+struct Splitter<R> {
+    stream: R,
+    /// A line that has been read and not yet used.
+    held: Option<String>,
+    /// Passes that may have changed the module since the last dump.
+    unseen: Vec<String>,
+    last_dumped: String,
+    globals_analysed: bool,
+    running: Option<PassRun>,
+    /// The first error that the tool printed, or else the last line that was no part of a dump.
+    complaint: String,
+}
+
+/// The modules of one run, from the start on. The last item is the tool's failure, if it fails.
+pub(crate) type Stream = Box<dyn Iterator<Item = std::result::Result<Dump, Failure>> + Send>;
+
+/// The dumps of a running tool, which waits whenever we are not ready for the next.
+struct Dumps {
+    child: Child,
+    splitter: Option<Splitter<BufReader<ChildStderr>>>,
+}
+
+/// Starts a command that has [`FLAGS`] among its arguments.
+pub(super) fn spawn(mut command: Command) -> Result<Stream> {
+    let child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
+    let mut child = child.cannot("run", command.get_program().display())?;
+    let stderr = child.stderr.take().expect("standard error is piped");
+    Ok(Box::new(Dumps { child, splitter: Some(Splitter::new(BufReader::with_capacity(1 << 16, stderr))) }))
+}
+
+impl Iterator for Dumps {
+    type Item = std::result::Result<Dump, Failure>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let dump = self.splitter.as_mut()?.next_dump();
+        // A dump that runs to the end of the stream is whole only if the tool lived.
+        if self.splitter.as_ref()?.held.is_some() {
+            return dump.map(Ok);
+        }
+        let Splitter { running, complaint, .. } = self.splitter.take()?;
+        let status = match self.child.wait() {
+            Ok(status) if status.success() => return dump.map(Ok),
+            Ok(status) => status,
+            Err(cause) => return Some(Err(Failure::Refused(cause.to_string()))),
+        };
+        let message = if is_error(&complaint) || status.code().is_some() && !complaint.is_empty() {
+            complaint
+        } else {
+            status.to_string()
+        };
+        Some(Err(match running {
+            Some(during) if is_crash(status) => Failure::Crashed { during, message },
+            _ => Failure::Refused(message),
+        }))
+    }
+}
+
+impl Drop for Dumps {
+    fn drop(&mut self) {
+        self.child.kill().and_then(|()| self.child.wait()).ok();
+    }
+}
+
+/// Whether the tool died of its own fault, rather than being stopped or reporting an error.
+fn is_crash(status: std::process::ExitStatus) -> bool {
+    use std::os::unix::process::ExitStatusExt;
+    /// The status with which clang leaves after a fatal error inside LLVM.
+    const INTERNAL_ERROR: i32 = 70;
+    let faults = [libc::SIGSEGV, libc::SIGABRT, libc::SIGILL, libc::SIGBUS, libc::SIGFPE, libc::SIGTRAP];
+    status.signal().is_some_and(|signal| faults.contains(&signal)) || status.code() == Some(INTERNAL_ERROR)
+}
+
+fn is_error(line: &str) -> bool {
+    ["error:", "ERROR:", "Assertion `", "UNREACHABLE", "Unknown command line"]
+        .iter()
+        .any(|mark| line.contains(mark))
+}
+
+impl<R: BufRead> Splitter<R> {
+    fn new(stream: R) -> Self {
+        let (last_dumped, complaint) = Default::default();
+        Self {
+            stream,
+            held: None,
+            unseen: Vec::new(),
+            last_dumped,
+            globals_analysed: false,
+            running: None,
+            complaint,
+        }
+    }
+
+    fn next_dump(&mut self) -> Option<Dump> {
+        loop {
+            let line = self.next_line()?;
+            self.globals_analysed |= line.contains(GLOBALS_ANALYSIS);
+            let after = match Header::parse(&line) {
+                Some(Header::Start) => None,
+                Some(Header::Changed(pass)) => Some(pass),
+                Some(Header::Invalidated(name)) if name != self.last_dumped => {
+                    self.unseen.push(name);
+                    continue;
+                }
+                Some(_) => continue,
+                None => {
+                    self.overhear(&line);
+                    continue;
+                }
+            };
+            let text = self.module();
+            if !text.is_empty() {
+                self.last_dumped = after.as_ref().map(|pass| pass.name.clone()).unwrap_or_default();
+                let unseen = std::mem::take(&mut self.unseen);
+                let after = after.map(|pass| pass.preceded_by(unseen));
+                return Some(Dump { after, globals_analysed: self.globals_analysed, text });
+            }
+        }
+    }
+
+    /// Takes note of a line that belongs to no dump.
+    fn overhear(&mut self, line: &str) {
+        let line = line.trim();
+        if let Some(run) = line.strip_prefix("Running pass: ") {
+            // The line may end with a count, such as `(12 instructions)`.
+            let counted = run.rsplit_once(" (").filter(|(_, count)| count.starts_with(char::is_numeric));
+            self.running = Some(PassRun::parse(counted.map_or(run, |(run, _)| run)));
+        } else if !is_error(&self.complaint) && !line.is_empty() {
+            line.clone_into(&mut self.complaint);
+        }
+    }
+
+    /// Reads up to the first line that cannot be part of a module, such as a remark.
+    fn module(&mut self) -> String {
+        let mut text = String::new();
+        let mut in_function = false;
+        while let Some(line) = self.next_line() {
+            let fits = in_function || line == "\n" || TOP_LEVEL.iter().any(|start| line.starts_with(start));
+            if !fits || Header::parse(&line).is_some() {
+                self.held = Some(line);
+                break;
+            }
+            in_function = if in_function { !line.starts_with('}') } else { line.starts_with("define ") };
+            if !text.is_empty() || line != "\n" {
+                text.push_str(&line);
+            }
+        }
+        text
+    }
+
+    fn next_line(&mut self) -> Option<String> {
+        self.held.take().or_else(|| {
+            let mut bytes = Vec::with_capacity(128);
+            let count: io::Result<usize> = self.stream.read_until(b'\n', &mut bytes);
+            (count.ok()? > 0).then(|| String::from_utf8_lossy(&bytes).into_owned())
+        })
+    }
+}
+
+/// The first dump in `text`.
+pub(super) fn first_dump(text: &str) -> Option<Dump> {
+    Splitter::new(text.as_bytes()).next_dump()
+}
+
+impl Header {
+    pub(super) fn parse(line: &str) -> Option<Self> {
+        let inner = line.strip_prefix("; ").unwrap_or(line).strip_prefix("*** IR ")?;
+        let inner = inner.trim_end().trim_end_matches(" ***");
+        if inner == "Dump At Start" {
+            return Some(Self::Start);
+        }
+        if let Some(run) = inner.strip_prefix("Dump After ") {
+            return Some(match run.strip_suffix(" omitted because no change") {
+                Some(run) => Self::Unchanged(PassRun::parse(run)),
+                None => Self::Changed(PassRun::parse(run.trim_end_matches(" (invalidated)"))),
+            });
+        }
+        let run = inner.strip_prefix("Pass ").unwrap_or(inner);
+        let is_wrapper =
+            |name: &str| ["PassManager", "PassAdaptor", "Repeated"].iter().any(|part| name.contains(part));
+        Some(match run.strip_suffix(" invalidated") {
+            Some(name) if !is_wrapper(name) => Self::Invalidated(name.to_owned()),
+            _ => Self::Ignored(PassRun::parse(run).name),
+        })
+    }
+}
+
+impl PassRun {
+    /// Reads `NAME on UNIT`.
+    fn parse(text: &str) -> Self {
+        let (name, unit) = text.split_once(" on ").unwrap_or((text, "[module]"));
+        let unit = if unit == "[module]" || unit.starts_with('(') && unit.ends_with(')') {
+            Unit::Several
+        } else {
+            Unit::Function(unit.split_once(" in function ").map_or(unit, |(_, function)| function).to_owned())
+        };
+        Self { name: name.to_owned(), unit }
+    }
+
+    /// Shares the blame with the passes whose changes show for the first time in this one's dump.
+    fn preceded_by(self, mut unseen: Vec<String>) -> Self {
+        unseen.retain(|name| *name != self.name);
+        unseen.dedup();
+        if unseen.is_empty() {
+            return self;
+        }
+        Self { name: format!("{} or {}", unseen.join(" or "), self.name), unit: Unit::Several }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MODULE: &str = "define void @f() {\nentry:\n  ret void\n}\n";
+
+    fn split(text: &str) -> Vec<Dump> {
+        let mut splitter = Splitter::new(text.as_bytes());
+        std::iter::from_fn(|| splitter.next_dump()).collect()
+    }
+
+    fn passes(text: &str) -> Vec<PassRun> {
+        split(text).into_iter().filter_map(|dump| dump.after).collect()
+    }
+
+    #[test]
+    fn remarks_are_no_part_of_a_dump() {
+        let dumps = split(&format!("*** IR Dump At Start ***\n{MODULE}remark: unrolled\n; more of it\n"));
+        assert_eq!(dumps.iter().map(|dump| &dump.text).collect::<Vec<_>>(), [MODULE]);
+    }
+
+    #[test]
+    fn a_deleted_loop_is_blamed_on_the_pass_that_deleted_it() {
+        let text = format!(
+            "; *** IR Dump After LoopDeletionPass on loop %h in function f (invalidated) ***\n{MODULE}\
+             *** IR Pass LoopDeletionPass invalidated ***\n\
+             *** IR Pass PassManager<Loop> invalidated ***\n\
+             *** IR Dump After GVNPass on f ***\n{MODULE}"
+        );
+        let on_f = |name: &str| PassRun { name: name.into(), unit: Unit::Function("f".into()) };
+        assert_eq!(passes(&text), [on_f("LoopDeletionPass"), on_f("GVNPass")]);
+    }
+
+    #[test]
+    fn a_pass_that_left_no_dump_shares_the_next_step() {
+        let text =
+            format!("*** IR Pass InlinerPass invalidated ***\n*** IR Dump After GVNPass on f ***\n{MODULE}");
+        assert_eq!(passes(&text), [PassRun { name: "InlinerPass or GVNPass".into(), unit: Unit::Several }]);
+    }
+}

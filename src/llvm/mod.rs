@@ -1,0 +1,7 @@
+//! LLVM's programs as processes: finding them, and making them dump the module after each pass.
+
+pub(crate) mod clang;
+pub(crate) mod dumps;
+pub(crate) mod opt;
+pub(crate) mod rustc;
+pub(crate) mod tool;

@@ -1,0 +1,94 @@
+//! Draws an excerpt and its remarks, through miette.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource};
+
+use super::human::plain;
+use crate::excerpt::{Excerpt, Remark};
+
+/// The framed lines, then a plain line for each remark whose place the excerpt does not hold.
+pub(super) fn render(excerpt: &Excerpt, colour: bool) -> String {
+    let (text, lines) = restore(excerpt);
+    let mut labels = Vec::new();
+    let mut unplaced = String::new();
+    for (index, remark) in excerpt.labels.iter().enumerate() {
+        let message = plain(&remark.message);
+        match lines.get(&remark.line).and_then(|line| place(&text, line, remark)) {
+            Some(span) if index == 0 => labels.push(LabeledSpan::new_primary_with_span(Some(message), span)),
+            Some(span) => labels.push(LabeledSpan::at(span, message)),
+            None => {
+                unplaced +=
+                    &format!("  {}:{}:{}: {message}\n", plain(&excerpt.file), remark.line, remark.column)
+            }
+        }
+    }
+    let diagnostic = miette::Report::new(MietteDiagnostic::new("").with_labels(labels))
+        .with_source_code(NamedSource::new(plain(&excerpt.file), text));
+    let theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let mut drawn = String::new();
+    GraphicalReportHandler::new_themed(theme).render_report(&mut drawn, diagnostic.as_ref()).ok();
+    // The first line is miette's headline. One headline may stand over several files, so we write our own.
+    drawn.split_once('\n').map_or("", |(_, frame)| frame).to_owned() + &unplaced
+}
+
+/// A text in which the excerpt's lines have their own numbers, and the bytes of each of them.
+fn restore(excerpt: &Excerpt) -> (String, BTreeMap<usize, Range<usize>>) {
+    let mut text = String::new();
+    let mut ranges = BTreeMap::new();
+    let mut written = 0;
+    for line in &excerpt.lines {
+        text += &"\n".repeat(line.number.saturating_sub(written + 1));
+        let start = text.len();
+        for character in line.text.chars() {
+            if character.is_control() && character != '\t' {
+                text += &"?".repeat(character.len_utf8());
+            } else {
+                text.push(character);
+            }
+        }
+        ranges.insert(line.number, start..text.len());
+        text.push('\n');
+        written = line.number;
+    }
+    (text, ranges)
+}
+
+fn place(text: &str, line: &Range<usize>, remark: &Remark) -> Option<Range<usize>> {
+    let start = line.start + remark.column.checked_sub(1)?;
+    let span = start..(start + remark.length).min(line.end);
+    text.get(span.clone()).map(|_| span)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::excerpt::LineIndex;
+
+    fn draw(text: &str, word: &str) -> String {
+        let (index, start) = (LineIndex::new(text), text.find(word).unwrap());
+        let remark = index.remark(text, start..start + word.len(), "this");
+        render(&Excerpt::new("a.ll", text, &index, vec![remark]), false)
+    }
+
+    #[test]
+    fn lines_keep_their_numbers_and_lose_their_control_characters() {
+        let drawn = draw("one\r\ntwo\r\nthree \x1b[2J\r\nfour\r\nfive\r\nsix", "four");
+        let expected = [
+            "   ╭─[a.ll:4:1]",
+            " 3 │ three ?[2J",
+            " 4 │ four",
+            "   · ──┬─",
+            "   ·   ╰── this",
+            " 5 │ five",
+            "   ╰────",
+        ];
+        assert_eq!(drawn.lines().collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn a_remark_far_along_a_huge_line_is_given_by_its_column() {
+        assert_eq!(draw(&format!("{}end", " ".repeat(100_000)), "end"), "  a.ll:1:100001: this\n");
+    }
+}

@@ -1,0 +1,66 @@
+//! Saves an incorrect pair, cut down to what it needs, with the command that checks it again.
+
+use std::path::Path;
+
+use crate::checker::Checker;
+use crate::error::{Context, Result};
+use crate::pair::{Pair, Version};
+use crate::{cache, files};
+
+/// How much of a function's name goes into the names of its files.
+const LONGEST_STEM: usize = 60;
+
+/// Writes the two sides into `folder`, and returns the command.
+pub(crate) fn save(folder: &Path, pair: &Pair, checker: &Checker) -> Result<String> {
+    let texts = [&pair.source, &pair.target].map(cut_down);
+    let stem = stem(pair, &texts);
+    let names = ["src", "tgt"].map(|side| format!("{stem}.{side}.ll"));
+    let paths = names.clone().map(|name| folder.join(name).display().to_string());
+    let command = |files: &[String; 2]| {
+        let words = [vec!["refines".to_owned()], files.to_vec(), flags(pair, checker)].concat();
+        shlex::try_join(words.iter().map(String::as_str)).cannot("quote", "the command for a saved pair")
+    };
+    // A line break in a name would end the comment.
+    let comment = format!(
+        "; To check this pair again, from this folder:\n;   {}\n\n",
+        command(&names)?.replace(['\n', '\r'], "\n; ")
+    );
+    for (path, text) in paths.iter().zip(&texts) {
+        files::replace(Path::new(path), &format!("{comment}{text}"))?;
+    }
+    command(&paths)
+}
+
+/// The function and all that it refers to. Callees keep their bodies, which the verdict may rest on.
+fn cut_down(version: &Version) -> String {
+    version.document.module.extract(&[version.function().id], |_| true)
+}
+
+/// A name that is safe as a file's, and that differs between pairs.
+fn stem(pair: &Pair, texts: &[String; 2]) -> String {
+    let safe = |name: &str| -> String {
+        name.chars().take(LONGEST_STEM).map(|it| if it.is_ascii_alphanumeric() { it } else { '_' }).collect()
+    };
+    let pass = pair.step.as_ref().map(|step| format!("-{}", safe(&step.pass.name))).unwrap_or_default();
+    format!("{}{pass}-{:08x}", safe(&pair.source.function().name), cache::digest(texts) as u32)
+}
+
+fn flags(pair: &Pair, checker: &Checker) -> Vec<String> {
+    let settings = &checker.settings;
+    let [source, target] = [&pair.source, &pair.target].map(|version| &version.function().name);
+    let mut flags = if source == target {
+        vec![format!("--func={source}")]
+    } else {
+        vec![format!("--src-fn={source}"), format!("--tgt-fn={target}")]
+    };
+    flags.push(format!("--llvm-version={}", settings.llvm_version));
+    flags.push(format!("--timeout={}", settings.timeout.as_secs_f64()));
+    flags.extend(settings.unroll.map(|depth| format!("--unroll={depth}")));
+    let switches = [
+        (checker.equivalent, "--equivalent"),
+        (!settings.undef_inputs, "--disable-undef-input"),
+        (!settings.poison_inputs, "--disable-poison-input"),
+    ];
+    flags.extend(switches.iter().filter(|(on, _)| *on).map(|(_, flag)| (*flag).to_owned()));
+    flags
+}
