@@ -35,13 +35,14 @@ impl Random {
     pub fn value(&mut self, width: u32) -> Bits {
         let shift = self.next() % width;
         let small = Bits::from_i64(width, i64::from(self.next() % 5) - 2);
-        match self.below(9) {
+        match self.below(10) {
             0 | 1 => small,
             2 => Bits::signed_min(width).add(&small),
             3 => Bits::one(width).shl_by(shift),
             4 => Bits::ones(width).lshr_by(shift).shl_by(self.next() % width),
             5 => Bits::new(width, shift.into()),
             6 => self.uniform(width).lshr_by(shift),
+            7 => self.uniform(width).shl_by(shift),
             _ => self.uniform(width),
         }
     }

@@ -29,44 +29,65 @@ pub const LENGTH_RULES: [&str; 7] = [
 fn examples_end_in_one_term() {
     let mut different = Vec::new();
     for line in lines(INTEGER_EXAMPLES).chain(lines(FLOAT_EXAMPLES)) {
-        let mut side = Side::new(Terms::new(), &[]);
-        let terms: Vec<Term> = spellings(line).map(|pattern| side.add(&pattern, 16, None)).collect();
-        if let Some(other) = terms.iter().find(|&&term| term != terms[0]) {
-            different.push(format!(
-                "{line}\n{}\n--\n{}",
-                side.terms.display(terms[0]),
-                side.terms.display(*other)
-            ));
+        let t = Terms::new();
+        let mut binder = Binder { terms: &t, memory: t.func(8), pool: &[], named: Vec::new(), random: None };
+        let terms: Vec<Term> = spellings(line).map(|pattern| pattern.build(&t, 16, &mut binder)).collect();
+        if let Some(&other) = terms.iter().find(|&&term| term != terms[0]) {
+            different.push(format!("{line}\n{}\n--\n{}", t.display(terms[0]), t.display(other)));
         }
     }
     assert!(different.is_empty(), "{}", different.join("\n\n"));
 }
 
+/// Near misses of each example, on plain variables, probe the side conditions of its rule.
 #[test]
-fn rules_fire_and_keep_meaning() {
-    let mut fired: BTreeSet<String> = LENGTH_RULES.map(String::from).into();
-    let campaigns: [(&str, u64, &[u32], Inputs); 5] = [
-        (INTEGER_EXAMPLES, 600, &[4], Inputs::All(&[4, 4])),
-        (INTEGER_EXAMPLES, 300, &[2, 4], Inputs::All(&[2, 2, 1, 1, 1])),
-        (INTEGER_EXAMPLES, 2000, &[6, 8, 16, 32, 64], Inputs::Sampled),
-        (INTEGER_EXAMPLES, 300, &[128, 130, 256], Inputs::Sampled),
-        (FLOAT_EXAMPLES, 800, &[16], Inputs::Sampled),
+fn variations_of_each_example_keep_meaning() {
+    let campaigns = [
+        (INTEGER_EXAMPLES, 4, Inputs::All(&[4, 2, 2]), 1),
+        (INTEGER_EXAMPLES, 6, Inputs::Sampled(60), 1),
+        (FLOAT_EXAMPLES, 16, Inputs::Sampled(60), 10),
     ];
-    let factor: u64 = std::env::var("TERM_FUZZ_FACTOR").map_or(1, |factor| factor.parse().unwrap());
-    for (examples, rounds, words, inputs) in campaigns {
-        let patterns: Vec<Pattern> = lines(examples).flat_map(spellings).collect();
-        for seed in 0..rounds * factor {
-            let mut random = Random::new(seed);
-            let word = random.pick(words);
-            fired.extend(fuzz_round(&patterns, word, inputs, random));
+    let mut random = Random::new(0);
+    for (examples, word, inputs, rounds) in campaigns {
+        for pattern in lines(examples).flat_map(spellings) {
+            let round = Round { patterns: &[pattern], word, inputs, length: 16, nested: false };
+            for _ in 0..rounds * fuzz_factor() {
+                round.run(&mut random);
+            }
         }
     }
-    let silent: Vec<String> = rule_names(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"))
-        .into_iter()
-        .filter(|rule| !fired.contains(rule))
-        .collect();
+}
+
+#[test]
+fn rules_fire_and_keep_meaning() {
+    let campaigns: [(&str, u64, &[u32], Inputs); 5] = [
+        (INTEGER_EXAMPLES, 400, &[4], Inputs::All(&[4, 4])),
+        (INTEGER_EXAMPLES, 300, &[2, 4], Inputs::All(&[2, 2, 1, 1, 1])),
+        (INTEGER_EXAMPLES, 1500, &[6, 8, 16, 32, 64], Inputs::Sampled(24)),
+        (INTEGER_EXAMPLES, 200, &[128, 130, 256], Inputs::Sampled(24)),
+        (FLOAT_EXAMPLES, 600, &[16], Inputs::Sampled(24)),
+    ];
+    let mut fired = BTreeSet::from(LENGTH_RULES);
+    let mut random = Random::new(1);
+    for (examples, rounds, words, inputs) in campaigns {
+        let patterns: Vec<Pattern> = lines(examples).flat_map(spellings).collect();
+        for _ in 0..rounds * fuzz_factor() {
+            let length = if random.one_in(50) { 150 } else { 10 };
+            let round = Round { patterns: &patterns, word: random.pick(words), inputs, length, nested: true };
+            fired.extend(round.run(&mut random).into_iter().map(|(rule, _)| rule));
+        }
+    }
+    let rules = rule_names(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
+    let silent: Vec<&String> = rules.iter().filter(|rule| !fired.contains(rule.as_str())).collect();
     assert!(silent.is_empty(), "rules that never fired: {silent:?}");
-    assert!(fired.len() > 100);
+    assert!(
+        fired.iter().all(|fired| rules.iter().any(|rule| rule == fired)),
+        "every rule is found in the source"
+    );
+}
+
+fn fuzz_factor() -> u64 {
+    std::env::var("TERM_FUZZ_FACTOR").map_or(1, |factor| factor.parse().unwrap())
 }
 
 fn lines(examples: &'static str) -> impl Iterator<Item = &'static str> {
@@ -90,43 +111,55 @@ fn rule_names(path: &Path) -> Vec<String> {
 enum Inputs {
     /// Every value of variables of these widths.
     All(&'static [u32]),
-    Sampled,
+    /// So many random values of variables of each width that a pattern uses.
+    Sampled(u32),
 }
 
-/// Builds the same random terms with and without rewriting, compares them, and names the rules used.
-fn fuzz_round(patterns: &[Pattern], word: u32, inputs: Inputs, mut random: Random) -> Vec<String> {
-    let widths = match inputs {
-        Inputs::All(widths) => widths.to_vec(),
-        Inputs::Sampled => vec![word, word, word, word / 2, word / 2, 1, 1, 1],
-    };
-    let mut sides = [Terms::without_rewriting(), Terms::new()].map(|terms| Side::new(terms, &widths));
-    let length = if random.one_in(50) { 150 } else { 10 };
-    for _ in 0..length {
-        let pattern = &patterns[random.below(patterns.len())];
-        let pattern = if random.one_in(3) { pattern.clone() } else { pattern.mutated(&mut random) };
-        let seed = random.next().into();
-        for side in &mut sides {
-            side.add(&pattern, word, Some(Random::new(seed)));
-        }
-    }
-    let replacement = random.below(sides[0].pool.len());
-    for side in &mut sides {
-        side.substitute(replacement);
-    }
-    let count = if let Inputs::All(_) = inputs { 1 << widths.iter().sum::<u32>() } else { 24 };
-    for index in 0..count {
-        let mut rest = index;
-        let values = widths.iter().map(|&width| match inputs {
-            Inputs::All(_) => {
-                let value = Bits::new(width, rest);
-                rest >>= width;
-                value
+/// A batch of random terms.
+struct Round<'a> {
+    patterns: &'a [Pattern],
+    word: u32,
+    inputs: Inputs,
+    length: usize,
+    /// Whether earlier terms serve as leaves of later ones.
+    nested: bool,
+}
+
+impl Round<'_> {
+    /// Builds the same terms with and without rewriting, compares them, and returns the rules used.
+    fn run(&self, random: &mut Random) -> Vec<(&'static str, u64)> {
+        let Self { patterns, word, inputs, length, nested } = *self;
+        let (widths, count) = match inputs {
+            Inputs::All(widths) => (widths.to_vec(), 1 << widths.iter().sum::<u32>()),
+            Inputs::Sampled(count) => (vec![word, word, word, word / 2, word / 2, 1, 1, 1], count),
+        };
+        let mut sides = [Terms::without_rewriting(), Terms::new()].map(|terms| Side::new(terms, &widths));
+        for index in 0..length {
+            let pattern = &patterns[random.below(patterns.len())];
+            let pattern = if random.one_in(3) { pattern.clone() } else { pattern.mutated(random) };
+            let (seed, leaves) = (random.next().into(), widths.len() + if nested { index } else { 0 });
+            for side in &mut sides {
+                side.add_random(&pattern, word, leaves, Random::new(seed));
             }
-            Inputs::Sampled => random.value(width),
-        });
-        compare(&sides, &values.collect::<Vec<_>>(), index % 16 == 5);
+        }
+        let replacement = random.below(sides[0].pool.len());
+        for side in &mut sides {
+            side.substitute(replacement);
+        }
+        for index in 0..count {
+            let mut rest = u128::from(index);
+            let values = widths.iter().map(|&width| match inputs {
+                Inputs::All(_) => {
+                    let value = Bits::new(width, rest);
+                    rest >>= width;
+                    value
+                }
+                Inputs::Sampled(_) => random.value(width),
+            });
+            compare(&sides, &values.collect::<Vec<_>>(), index % 16 == 5);
+        }
+        sides[1].terms.rewrite_hits()
     }
-    sides[1].terms.rewrite_hits().into_iter().map(|(rule, _)| rule.to_owned()).collect()
 }
 
 /// Checks that both sides have the same values, and that these agree with what is known of them.
@@ -163,31 +196,24 @@ struct Side {
     terms: Terms,
     memory: Func,
     pool: Vec<Term>,
-    /// What the names in the examples stand for, where they are not chosen at random.
-    named: Vec<(&'static str, Term)>,
 }
 
 impl Side {
     fn new(terms: Terms, widths: &[u32]) -> Self {
         let pool = widths.iter().map(|&width| terms.var(width)).collect();
-        Self { memory: terms.func(8), pool, named: Vec::new(), terms }
+        Self { memory: terms.func(8), pool, terms }
     }
 
-    /// Builds a pattern as written, or with random leaves.
-    fn add(&mut self, pattern: &Pattern, word: u32, random: Option<Random>) -> Term {
-        if random.is_some() {
-            self.named.clear();
-        }
-        let mut leaves = Binder {
+    /// Builds a pattern with leaves chosen among the first terms of the pool.
+    fn add_random(&mut self, pattern: &Pattern, word: u32, leaves: usize, random: Random) {
+        let mut binder = Binder {
             terms: &self.terms,
             memory: self.memory,
-            pool: &self.pool,
-            named: &mut self.named,
-            random,
+            pool: &self.pool[..leaves],
+            named: Vec::new(),
+            random: Some(random),
         };
-        let term = pattern.build(&self.terms, word, &mut leaves);
-        self.pool.push(term);
-        term
+        self.pool.push(pattern.build(&self.terms, word, &mut binder));
     }
 
     /// Adds the newest terms again, with the first variable replaced by a term of the pool.
@@ -213,11 +239,12 @@ impl Side {
     }
 }
 
+/// Binds leaves to random terms of a pool or, without randomness, to fresh variables.
 struct Binder<'a> {
     terms: &'a Terms,
     memory: Func,
     pool: &'a [Term],
-    named: &'a mut Vec<(&'static str, Term)>,
+    named: Vec<(&'static str, Term)>,
     random: Option<Random>,
 }
 
