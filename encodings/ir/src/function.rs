@@ -71,9 +71,10 @@ fn is_mangled_type(suffix: &str) -> bool {
     let part = suffix.split('.').next().unwrap_or(suffix);
     let (letters, rest) = part.split_at(part.find(|c: char| c.is_ascii_digit()).unwrap_or(part.len()));
     match letters {
-        "i" | "b" | "p" | "f" | "fp" | "bf" | "ppcf" => !rest.is_empty(),
+        "i" | "b" | "f" | "bf" | "ppcf" => rest.parse::<u32>().is_ok(),
+        "p" => !rest.is_empty(),
         "v" | "nxv" | "a" => rest.contains(|c: char| c.is_ascii_alphabetic()),
-        _ => letters == "isVoid" || letters.starts_with("s_") || letters.starts_with("sl_"),
+        _ => matches!(part, "isVoid" | "fp128") || letters.starts_with("s_") || letters.starts_with("sl_"),
     }
 }
 

@@ -1,0 +1,1 @@
+declare ptr @f(i64) allocsize(1) ; error: `allocsize` must name integer parameters

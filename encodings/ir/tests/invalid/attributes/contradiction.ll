@@ -1,0 +1,1 @@
+declare void @f(i8 zeroext signext) ; error: `zeroext` and `signext` contradict each other

@@ -1,0 +1,1 @@
+declare internal void @f() ; error: a function declaration cannot be `internal`

@@ -1,0 +1,1 @@
+declare void @f(ptr nounwind) ; error: `nounwind` is not an attribute of a parameter

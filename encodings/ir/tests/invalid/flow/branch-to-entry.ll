@@ -1,0 +1,4 @@
+define void @f() {
+entry:
+  br label %entry ; error: nothing may branch to the entry block `%entry`
+}

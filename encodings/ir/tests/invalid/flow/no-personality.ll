@@ -1,0 +1,3 @@
+define void @f() {
+  resume i8 0 ; error: `resume` needs a function with a `personality`
+}

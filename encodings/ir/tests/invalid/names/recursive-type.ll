@@ -1,0 +1,1 @@
+%t = type { i8, [1 x %t] } ; error: the type `%t` contains itself

@@ -1,0 +1,3 @@
+define void @f() {
+  br label %away ; error: `%away` is not defined
+}

@@ -1,0 +1,4 @@
+define void @f(ptr %p) {
+  %r = load i8, ptr %p, !range !3 ; error: `!3` is not defined
+  ret void
+}

@@ -1,0 +1,1 @@
+@g = external global %t ; error: the type `%t` is not defined

@@ -1,0 +1,1 @@
+/* a ; error: this comment is never closed
