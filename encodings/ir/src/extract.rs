@@ -49,6 +49,8 @@ impl Module {
     /// Valid IR that holds `roots` and all that they refer to, directly or not. Any other
     /// function for which `keep_body` is false becomes a declaration, unless an alias or a
     /// `blockaddress` needs its body. A broken function always does.
+    ///
+    /// Numbered globals keep their numbers, and older releases of LLVM refuse the gaps.
     pub fn extract(&self, roots: &[GlobalId], keep_body: impl Fn(GlobalId) -> bool) -> String {
         let mut extract =
             Extract { module: self, keep_body: &keep_body, parts: BTreeMap::new(), pending: Vec::new() };

@@ -52,7 +52,8 @@ impl Function {
     }
 
     /// An intrinsic's current name without `llvm.` and the types that it is mangled with, such
-    /// as `uadd.sat`. Calls of the common ones are verified under this name.
+    /// as `uadd.sat`. Calls of the common ones are verified under this name. It does not identify a
+    /// target's own intrinsic, whose name may have a type in the middle.
     pub fn intrinsic_name(&self) -> Option<&str> {
         let name = self.name.strip_prefix("llvm.")?;
         let mut dots = name.match_indices('.').map(|(dot, _)| dot);

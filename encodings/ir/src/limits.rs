@@ -14,3 +14,6 @@ pub const LANES: u32 = 1 << 16;
 
 /// The most characters in a number: enough for the widest integer in decimal.
 pub const NUMBER_LENGTH: usize = 20_000;
+
+/// The most attributes in one position, those of its groups included.
+pub const ATTRIBUTES: usize = 256;

@@ -9,6 +9,7 @@ use crate::lexer::TokenKind;
 use crate::{
     AllocKind, Attribute, AttributeKind, Attributes, CaptureComponents, Captures, Denormal, DenormalEnv,
     DenormalMode, Error, FpClass, IntRange, Keyword, Location, MemoryEffects, ModRef, Type, TypeAttribute,
+    limits,
 };
 
 /// Where attributes are written, which decides what may come after them.
@@ -43,12 +44,12 @@ const AFTER_ATTRIBUTES: &[&str] = &[
     "uselistorder_bb",
 ];
 
-fn finish(mut attributes: Vec<Attribute>, place: Place) -> Attributes {
-    if matches!(place, Place::Function | Place::Group) {
-        upgrade::function_attributes(&mut attributes);
-    }
-    keep_last(&mut attributes, |attribute| attribute.kind.name());
-    attributes.into_iter().collect()
+fn check_count(attributes: &[Attribute]) -> Result<()> {
+    let Some(extra) = attributes.get(limits::ATTRIBUTES) else { return Ok(()) };
+    Err(Error::new(
+        extra.span,
+        format!("there are more attributes in one place than the limit of {}", limits::ATTRIBUTES),
+    ))
 }
 
 impl<'a> Parser<'a> {
@@ -69,8 +70,19 @@ impl<'a> Parser<'a> {
         }
         for group in groups.iter().filter_map(|name| self.groups.get(name)) {
             written.extend_from_slice(&group.written);
+            check_count(&written)?;
         }
-        Ok(finish(written, place))
+        self.finish_attributes(written, place)
+    }
+
+    /// Upgrades old spellings. Of an attribute that is repeated, the last counts.
+    fn finish_attributes(&self, mut attributes: Vec<Attribute>, place: Place) -> Result<Attributes> {
+        check_count(&attributes)?;
+        if matches!(place, Place::Function | Place::Group) {
+            upgrade::function_attributes(self.text, &mut attributes);
+        }
+        keep_last(&mut attributes, |attribute| attribute.kind.name());
+        Ok(attributes.into_iter().collect())
     }
 
     /// `attributes #N = { ... }`.
@@ -83,8 +95,8 @@ impl<'a> Parser<'a> {
         while !self.eat(b'}') {
             written.push(self.attribute(Place::Group)?.ok_or_else(|| self.expected("an attribute or `}`"))?);
         }
-        keep_last(&mut written, |attribute| attribute.kind.name());
-        self.groups.insert(name.clone(), Group { upgraded: finish(written.clone(), Place::Group), written });
+        let upgraded = self.finish_attributes(written.clone(), Place::Group)?;
+        self.groups.insert(name.clone(), Group { written, upgraded });
         self.module.index.groups.entry(name.into_owned()).or_default().push(start.to(self.previous));
         Ok(())
     }
@@ -215,6 +227,8 @@ impl<'a> Parser<'a> {
         let start = self.token.span;
         let (min, max) = self.one_or_two_numbers()?;
         let max = Some(max.unwrap_or(min)).filter(|&max| max != 0);
+        // `vscale_range(0, 0)` says nothing, and neither does a lower bound of 1.
+        let min = if max.is_none() { min.max(1) } else { min };
         if !min.is_power_of_two() || max.is_some_and(|max| !max.is_power_of_two() || max < min) {
             return Err(Error::new(
                 start.to(self.previous),

@@ -210,9 +210,8 @@ impl<'a> Parser<'a> {
         let name = self.expect_kind(TokenKind::Global, "the function's name")?;
         let id = self.expect_next_global(name)?;
         let mut scope = Scope::open();
-        let mut positions = 0..;
-        let (params, variadic) =
-            self.variadic_list(|parser| parser.parameter(&mut scope, positions.next().unwrap_or(0)))?;
+
+        let (params, variadic) = self.variadic_list(|parser| parser.parameter(&mut scope))?;
         properties.unnamed_addr = self.eat_keyword(UnnamedAddr::from_name);
         properties.address_space =
             self.address_space()?.unwrap_or(self.module.layout.program_address_space());
@@ -232,13 +231,13 @@ impl<'a> Parser<'a> {
         Ok((name, Function { calling_convention, return_attributes, attributes, ..declaration }, scope))
     }
 
-    fn parameter(&mut self, scope: &mut Scope<'a>, position: usize) -> Result<Parameter> {
+    fn parameter(&mut self, scope: &mut Scope<'a>) -> Result<Parameter> {
         let start = self.token.span;
         let ty = self.value_type()?;
         let attributes = self.attributes(Place::Parameter)?;
         let name = (self.token.kind == TokenKind::Local).then(|| self.advance());
         let span = start.to(self.previous);
-        scope.define_value(name, span, &ty, Definition::Argument(position))?;
+        scope.define_value(name, span, &ty, Definition::Argument(scope.value_count()))?;
         Ok(Parameter { ty, attributes, span })
     }
 

@@ -64,10 +64,11 @@ impl<'a> Parser<'a> {
         let (op, ty) = match opcode.text {
             "load" => self.load()?,
             "store" => (self.store()?, self.void()),
-            "call" => self
-                .call(tail)
-                .map(|call| (call.ty.result.clone(), call))
-                .map(|(ty, call)| (Op::Call(call), ty))?,
+            "call" => {
+                let call = self.call(tail)?;
+                let ty = call.ty.result.clone();
+                (Op::Call(call), ty)
+            }
             "getelementptr" => self.get_element_ptr(None)?,
             "icmp" | "fcmp" => {
                 self.predicate(opcode.text).and_then(|predicate| self.comparison(predicate))?

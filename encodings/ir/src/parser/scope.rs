@@ -39,6 +39,10 @@ impl<'a> Scope<'a> {
         Self { is_open: true, ..Self::default() }
     }
 
+    pub fn value_count(&self) -> usize {
+        self.values.len()
+    }
+
     pub fn value_type(&self, value: ValueId) -> &Type {
         &self.values[value].ty
     }

@@ -99,13 +99,15 @@ pub(super) fn old_attribute(word: &str) -> Option<AttributeKind> {
     Some(AttributeKind::Memory(locations.iter().fold(MemoryEffects::everywhere(ModRef::NONE), allow)))
 }
 
-/// Gathers what a function's attributes say of memory, and of denormals, in one attribute each.
-pub(super) fn function_attributes(attributes: &mut Vec<Attribute>) {
-    let memory = take(attributes, memory_effects).into_iter().reduce(|a, b| (a.0.intersect(b.0), a.1));
+/// Gathers what a function's old attributes say of memory, and of denormals, in one attribute each.
+pub(super) fn function_attributes(text: &str, attributes: &mut Vec<Attribute>) {
+    let memory = take(attributes, |attribute| old_memory_effects(text, attribute))
+        .into_iter()
+        .reduce(|a, b| (a.0.intersect(b.0), a.1));
     attributes.extend(memory.map(|(effects, span)| Attribute { kind: AttributeKind::Memory(effects), span }));
 
-    let default = take(attributes, |kind| denormal_mode(kind, "denormal-fp-math")).pop();
-    let float = take(attributes, |kind| denormal_mode(kind, "denormal-fp-math-f32")).pop();
+    let default = take(attributes, |attribute| denormal_mode(&attribute.kind, "denormal-fp-math")).pop();
+    let float = take(attributes, |attribute| denormal_mode(&attribute.kind, "denormal-fp-math-f32")).pop();
     if let Some((float, span)) = float.or(default) {
         let env = DenormalEnv { default: default.unwrap_or_default().0, float };
         attributes.push(Attribute { kind: AttributeKind::DenormalFpEnv(env), span });
@@ -113,16 +115,17 @@ pub(super) fn function_attributes(attributes: &mut Vec<Attribute>) {
 }
 
 /// Removes the attributes that `read` understands, and gives what it makes of them.
-fn take<T>(attributes: &mut Vec<Attribute>, read: impl Fn(&AttributeKind) -> Option<T>) -> Vec<(T, Span)> {
+fn take<T>(attributes: &mut Vec<Attribute>, read: impl Fn(&Attribute) -> Option<T>) -> Vec<(T, Span)> {
     let mut taken = Vec::new();
-    attributes
-        .retain(|attribute| read(&attribute.kind).map(|value| taken.push((value, attribute.span))).is_none());
+    attributes.retain(|attribute| read(attribute).map(|value| taken.push((value, attribute.span))).is_none());
     taken
 }
 
-fn memory_effects(kind: &AttributeKind) -> Option<MemoryEffects> {
-    match kind {
-        AttributeKind::Memory(effects) => Some(*effects),
+fn old_memory_effects(text: &str, attribute: &Attribute) -> Option<MemoryEffects> {
+    match attribute.kind {
+        AttributeKind::Memory(effects) if old_attribute(&text[attribute.span.range()]).is_some() => {
+            Some(effects)
+        }
         AttributeKind::Keyword(Keyword::ReadNone) => Some(MemoryEffects::everywhere(ModRef::NONE)),
         AttributeKind::Keyword(Keyword::ReadOnly) => Some(MemoryEffects::everywhere(ModRef::READ)),
         AttributeKind::Keyword(Keyword::WriteOnly) => Some(MemoryEffects::everywhere(ModRef::WRITE)),

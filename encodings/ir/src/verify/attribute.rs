@@ -72,7 +72,9 @@ fn check_set(attributes: &Attributes, position: Position, ty: &Type) -> Result<(
                     require!(span => !attributes.has(*other), "`{keyword}` and `{other}` contradict each other");
                 }
             }
-            AttributeKind::Typed(attribute, pointee) if *attribute != TypeAttribute::ElementType => {
+            AttributeKind::Typed(attribute, pointee)
+                if !matches!(attribute, TypeAttribute::ElementType | TypeAttribute::StructRet) =>
+            {
                 require!(span => pointee.is_sized(), "`{attribute}` needs a type that has a size, not `{pointee}`");
             }
             _ => {}

@@ -20,10 +20,16 @@ pub(super) fn check(module: &Module, body: &Body, call: &Call, span: Span) -> Re
         require!(span => !takes_metadata, "only an intrinsic can take `metadata`");
         return Ok(());
     };
-    check_intrinsic_call(body, callee, call, span)
+    check_intrinsic_call(module, body, callee, call, span)
 }
 
-fn check_intrinsic_call(body: &Body, callee: &Function, call: &Call, span: Span) -> Result<(), Error> {
+fn check_intrinsic_call(
+    module: &Module,
+    body: &Body,
+    callee: &Function,
+    call: &Call,
+    span: Span,
+) -> Result<(), Error> {
     if call.ty != callee.ty {
         return Err(Error::new(
             span,
@@ -31,7 +37,7 @@ fn check_intrinsic_call(body: &Body, callee: &Function, call: &Call, span: Span)
         )
         .with_note(callee.header_span, "declared here"));
     }
-    intrinsic::check(callee, call, span)?;
+    intrinsic::check(module.layout(), callee, call, span)?;
     if callee.intrinsic_name() == Some("assume") {
         call.bundles.iter().try_for_each(|bundle| check_assumption(body, bundle))?;
     }

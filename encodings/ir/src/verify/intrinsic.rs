@@ -2,7 +2,7 @@
 
 use super::operation::same_shape;
 use super::require;
-use crate::{Call, ConstantKind, Error, Function, Span, Type, TypeKind};
+use crate::{Call, ConstantKind, DataLayout, Error, Function, Span, Type, TypeKind};
 
 /// What the result or one parameter must be. A number in a slot names another slot: the result
 /// is slot 0, and the parameters follow.
@@ -163,7 +163,7 @@ impl Slot {
 }
 
 /// Checks a call that has the type of its callee, an intrinsic.
-pub(super) fn check(callee: &Function, call: &Call, span: Span) -> Result<(), Error> {
+pub(super) fn check(layout: &DataLayout, callee: &Function, call: &Call, span: Span) -> Result<(), Error> {
     let name = callee.intrinsic_name().unwrap_or_default();
     let forms = forms(name);
     if forms.is_empty() {
@@ -183,16 +183,16 @@ pub(super) fn check(callee: &Function, call: &Call, span: Span) -> Result<(), Er
             arg.value.as_constant().is_some_and(|value| matches!(value.kind(), ConstantKind::Int(_)));
         require!(arg.span => is_integer || !matches!(slot, Slot::Immediate(_)), "this argument of `llvm.{name}` must be a constant integer");
     }
-    broken_rule(name, call, &types)
+    broken_rule(layout, name, call, &types)
         .map_or(Ok(()), |rule| Err(Error::new(span, format!("`llvm.{name}` needs {rule}"))))
 }
 
 /// The rule about widths and immediates, if any, that a call of the right form breaks.
-fn broken_rule(name: &str, call: &Call, types: &[&Type]) -> Option<&'static str> {
+fn broken_rule(layout: &DataLayout, name: &str, call: &Call, types: &[&Type]) -> Option<&'static str> {
     let width = u64::from(types[0].scalar().int_width().unwrap_or(0));
     let last = || call.args.last().and_then(|arg| arg.value.as_constant()?.as_u64()).unwrap_or(0);
     let (holds, rule) = match name {
-        "bswap" => (width % 16 == 0, "an even number of bytes"),
+        "bswap" => (width.is_multiple_of(16), "an even number of bytes"),
         "scmp" | "ucmp" => (width >= 2, "a result of at least 2 bits"),
         "smul.fix" | "smul.fix.sat" | "sdiv.fix" | "sdiv.fix.sat" => {
             (last() < width, "a scale below the width")
@@ -201,6 +201,14 @@ fn broken_rule(name: &str, call: &Call, types: &[&Type]) -> Option<&'static str>
             (last() <= width, "a scale of at most the width")
         }
         "is.fpclass" => (last() < 1 << 10, "a mask below 1024"),
+        "ptrmask" => {
+            let index_bits = types[0].scalar().address_space().map(|space| layout.index_bits(space));
+            (types[2].scalar().int_width() == index_bits, "a mask as wide as the pointer's index")
+        }
+        "masked.load" | "masked.store" | "masked.gather" | "masked.scatter" => {
+            let old_alignment = call.args.iter().find_map(|arg| arg.value.as_constant()?.as_u64());
+            (old_alignment.is_none_or(|align| align.count_ones() <= 1), "an alignment that is a power of two")
+        }
         "vector.extract" => (holds_part(types[1], types[0], last()), PART_RULE),
         "vector.insert" => (holds_part(types[1], types[2], last()), PART_RULE),
         "vector.interleave2" => {
@@ -221,5 +229,5 @@ fn holds_part(whole: &Type, part: &Type, index: u64) -> bool {
     let lanes = |ty: &Type| u64::from(ty.lanes().unwrap_or(1));
     let is_within =
         whole.is_scalable() != part.is_scalable() || index.saturating_add(lanes(part)) <= lanes(whole);
-    whole.scalar() == part.scalar() && index % lanes(part) == 0 && is_within
+    whole.scalar() == part.scalar() && index.is_multiple_of(lanes(part)) && is_within
 }

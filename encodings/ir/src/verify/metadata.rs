@@ -129,7 +129,10 @@ fn integer(operand: &Metadata, bits: u32) -> Option<&Constant> {
 }
 
 fn check_ranges(operands: &[Metadata], ty: &Type) -> Check {
-    require!(!operands.is_empty() && operands.len() % 2 == 0, "a list of ranges must hold pairs of bounds");
+    require!(
+        !operands.is_empty() && operands.len().is_multiple_of(2),
+        "a list of ranges must hold pairs of bounds"
+    );
     let bits = ty.int_width().unwrap_or(0);
     for pair in operands.chunks(2) {
         let bounds = integer(&pair[0], bits).zip(integer(&pair[1], bits));

@@ -223,7 +223,7 @@ impl Checker<'_> {
             matches!(ty.kind(), TypeKind::Int(_) | TypeKind::Byte(_) | TypeKind::Float(_) | TypeKind::X86Amx)
         };
         let kinds_agree = match (source.is_pointer(), target.is_pointer()) {
-            (false, false) => has_bits(source) && has_bits(target),
+            (false, false) => (has_bits(source) && has_bits(target)) || (from == to && !from.is_aggregate()),
             _ => source == target || source.is_byte() || target.is_byte(),
         };
         kinds_agree
@@ -285,7 +285,10 @@ impl Checker<'_> {
 
     fn element_pointer(&self, source: &Type, base: &Operand, indices: &[Operand], ty: &Type) -> Check {
         self.expect(base, "a pointer", |ty| ty.scalar().is_pointer())?;
-        require!(source.is_sized(), "`getelementptr` needs a type that has a size, not `{source}`");
+        require!(
+            source.is_sized() || indices.is_empty(),
+            "`getelementptr` needs a type that has a size, not `{source}`"
+        );
         for index in indices {
             let index = self.expect(index, "integer indices", |ty| ty.scalar().is_int())?;
             require!(

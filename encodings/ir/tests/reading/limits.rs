@@ -73,3 +73,10 @@ fn long_chains_of_blocks_and_nodes_are_read() {
     let id = module.find_global("f").unwrap();
     assert_eq!(parse(&module.extract(&[id], |_| false)).fingerprint(id), module.fingerprint(id));
 }
+
+#[test]
+fn attributes_are_counted_with_their_groups() {
+    let group = lines(limits::ATTRIBUTES, |n| format!("\"key{n}\""));
+    assert!(faults(&format!("declare void @f() #0 attributes #0 = {{ {group} }}")).is_empty());
+    assert_past_limit(&format!("declare void @f() cold #0 attributes #0 = {{ {group} }}"));
+}

@@ -121,6 +121,8 @@ fn old_attributes_are_read_as_new_ones() {
     for (old, new) in [
         ("(ptr nocapture)", "(ptr captures(none))"),
         ("() readnone", "() memory(none)"),
+        ("() memory(write) memory(read)", "() memory(read)"),
+        ("() vscale_range(0, 0)", "() vscale_range(1, 0)"),
         ("() #0 attributes #0 = { readonly argmemonly }", "() memory(argmem: read)"),
         ("() inaccessiblemem_or_argmemonly writeonly", "() memory(argmem: write, inaccessiblemem: write)"),
         (r#"() "denormal-fp-math"="preserve-sign,ieee""#, "() denormal_fpenv(preservesign|ieee)"),
@@ -142,8 +144,8 @@ fn payloads_of_attributes_keep_their_meaning() {
         [
             AttributeKind::Captures(captures),
             AttributeKind::Align(4),
-            AttributeKind::VScaleRange { min: 2, max: Some(2) },
-            AttributeKind::Memory(memory)
+            AttributeKind::Memory(memory),
+            AttributeKind::VScaleRange { min: 2, max: Some(2) }
         ]
     );
 }

@@ -4,3 +4,6 @@ declare range(i8 -1, 2) i8 @compare(ptr captures(address, ret: provenance) deref
 declare nofpclass(nan pinf) float @clamp(float returned nofpclass(3)) memory(read, argmem: readwrite, errnomem: write) vscale_range(1, 0)
 declare void @fill(ptr sret({ i8 }) writable dead_on_unwind initializes((0, 1), (4, 8)), ptr byval(i64) align(8), ptr dead_on_return)
 declare target("spirv.Image", void, 1, 0) @image()
+
+%hidden = type opaque
+declare void @make(ptr sret(%hidden))
