@@ -113,6 +113,10 @@ pub(super) enum Command {
 
     /// Take Alive2's flags, and give its output and exit statuses
     AliveTv(Foreign),
+
+    /// Write the shell completions and the manual pages under a `share` folder, for packagers
+    #[command(hide = true)]
+    Generate { share: PathBuf },
 }
 
 /// The arguments of another program.

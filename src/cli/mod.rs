@@ -4,6 +4,7 @@ mod alive_tv;
 mod args;
 mod direct;
 mod gate;
+mod manuals;
 mod wrappers;
 
 use std::env;
@@ -46,6 +47,7 @@ fn run(cli: &Cli) -> Result<ExitCode> {
         Command::Test { paths, shard, gate } => gate::test(flags, gate, paths, *shard),
         Command::Merge { reports, gate } => gate::merge(flags, gate, reports),
         Command::AliveTv(foreign) => Ok(alive_tv::run(flags, &foreign.args)),
+        Command::Generate { share } => manuals::write(share).map(|()| ExitCode::SUCCESS),
     }
 }
 

@@ -1,0 +1,79 @@
+//! Pipelines that no released `opt` runs, played by a script that prints their dumps.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use crate::sandbox::{REFINES, Sandbox, function};
+
+/// A sandbox whose `./opt` prints a dump of each module under its header, and then runs `ending`.
+/// Asked only to verify a module, it rejects it.
+fn playing(dumps: &[(&str, &str)], ending: &str) -> Sandbox {
+    let log: String =
+        dumps.iter().map(|(header, module)| format!("*** IR Dump {header} ***\n{module}")).collect();
+    let script = format!(
+        "#!/bin/sh\ncase \"$*\" in\n--version) echo 'LLVM version 22.1.0' ;;\n\
+         -disable-output) echo 'error: input module is broken!' >&2; exit 1 ;;\n\
+         *-print-module-scope*) cat log >&2; {ending} ;;\nesac\n"
+    );
+    Sandbox::with(&[("opt", &script), ("log", &log), ("a.ll", "")])
+}
+
+const CHECK: &str = "refines a.ll --opt=./opt --passes=p --format=json";
+
+fn adding(flags: &str) -> String {
+    function("f", &format!("add {flags} i8 %x, 1"))
+}
+
+#[test]
+fn the_first_pass_at_fault_is_named() {
+    let dumps = [
+        ("At Start", &*adding("")),
+        ("After Early on f", &adding("nsw")),
+        ("After Late on f", &adding("nuw nsw")),
+    ];
+    let run =
+        playing(&dumps, ":").run(CHECK).exits(1).complains("first pass at fault in @f of a.ll: Early\n");
+    assert_eq!(run.fields(&["pass", "verdict"]), ["Early incorrect", "Late incorrect"]);
+}
+
+#[test]
+fn a_pass_that_may_know_about_callers_raises_no_alarm() {
+    for header in ["After IPSCCPPass on [module]", "After PostOrderFunctionAttrsPass on (f)"] {
+        let sandbox = playing(&[("At Start", &adding("")), (header, &adding("nsw"))], ":");
+        sandbox.run(CHECK).exits(3).prints("may use facts from other functions");
+    }
+}
+
+#[test]
+fn a_pass_that_emits_invalid_ir_fails() {
+    let sandbox =
+        playing(&[("At Start", &adding("")), ("After Sloppy on f", &function("f", "add i8 %r, 1"))], ":");
+    assert_eq!(sandbox.run(CHECK).exits(1).prints("emits invalid IR").fields(&["pass"]), ["Sloppy"]);
+}
+
+#[test]
+fn a_pass_that_crashes_fails_and_costs_no_earlier_step() {
+    let crash = "echo 'Running pass: Fragile on f (2 instructions)' >&2; kill -SEGV $$";
+    let sandbox = playing(&[("At Start", &adding("nsw")), ("After Fine on f", &adding(""))], crash);
+    let run = sandbox.run(CHECK).exits(1).prints("crashes in this pass");
+    assert_eq!(run.fields(&["function", "pass", "verdict"]), ["f Fine proved", "f Fragile incorrect"]);
+}
+
+#[test]
+fn an_interrupt_reports_what_is_known_and_leaves_no_child() {
+    // The script holds the pipe `alive` open for as long as it lives.
+    let hang = "exec 3> alive; echo 'Running pass: Slow on f' >&2; exec sleep 600";
+    let sandbox = playing(&[("At Start", &adding("nsw")), ("After Fine on f", &adding(""))], hang);
+    sandbox.run("mkfifo alive").exits(0);
+    let mut command = Command::new(REFINES);
+    sandbox.enter(&mut command).args(["a.ll", "--opt=./opt", "--passes=p"]).stdout(Stdio::piped());
+    let mut refines = command.spawn().unwrap();
+    let alive = std::fs::File::open(sandbox.path("alive")).unwrap();
+    let mut lines = BufReader::new(refines.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(lines.next().unwrap(), "proved      @f after Fine");
+
+    sandbox.run(&format!("kill -INT {}", refines.id())).exits(0);
+    assert!(lines.next().unwrap().starts_with("interrupted after 1 step"));
+    assert_eq!(refines.wait().unwrap().code(), Some(130));
+    assert_eq!(std::io::read_to_string(alive).unwrap(), "");
+}

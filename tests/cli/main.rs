@@ -1,0 +1,14 @@
+//! Uses `refines` as users do. The tests under `with_llvm` need what `ci/setup --tests` installs.
+
+mod alive_tv;
+mod expectations;
+mod faulty_opt;
+mod library;
+mod pairs;
+mod sandbox;
+
+mod with_llvm {
+    mod gate;
+    mod passes;
+    mod wrappers;
+}

@@ -1,0 +1,62 @@
+//! `--passes`, and bitcode.
+
+use crate::sandbox::{Sandbox, project_file};
+
+#[test]
+fn a_real_miscompilation_is_blamed_on_its_pass_and_saved() {
+    let sandbox = Sandbox::with(&[("a.ll", &project_file("suites/blame/overwrite.ll"))]);
+    let check = "refines a.ll --passes='default<O2>' --format=json";
+    let run = sandbox.run(&format!("{check} --opt=opt-16 --save-failures=saved")).exits(1);
+    assert_eq!(run.fields(&["pass", "verdict", "tool"])[0], "SimplifyCFGPass incorrect opt-16 (LLVM 16)");
+    sandbox.run(&run.fields(&["reproduce"])[0]).exits(1);
+    sandbox.run(&format!("{check} --opt=opt-22 --require=no-counterexample")).exits(0);
+}
+
+#[test]
+fn one_pass_is_checked_on_each_function_that_it_changes() {
+    let text = project_file("examples/before.ll") + "define void @idle() {\n  ret void\n}\n";
+    let sandbox = Sandbox::with(&[("a.ll", &text)]);
+    let run = sandbox.run("refines - --passes=instcombine --format=json < a.ll").exits(0);
+    assert_eq!(run.verdicts(), ["is_digit proved", "round_down proved"]);
+    sandbox.run("refines a.ll --passes=instcombine --func=idle").exits(0).complains("changed no function");
+    sandbox.run("refines a.ll --passes=no-such-pass").exits(2).complains("no-such-pass");
+    sandbox
+        .run("alive-tv a.ll -passes=instcombine")
+        .exits(0)
+        .prints("  3 correct")
+        .prints("(syntactically equal)");
+    sandbox.run("alive-tv a.ll -passes=no-such-pass").exits(255);
+}
+
+#[test]
+fn the_pass_that_deletes_a_loop_gets_its_own_step() {
+    let text = "define void @f(i8 noundef %n) mustprogress {
+        entry:
+          br label %loop
+        loop:
+          %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+          %next = add i8 %i, 1
+          %done = icmp eq i8 %next, %n
+          br i1 %done, label %exit, label %loop
+        exit:
+          ret void
+        }";
+    let sandbox = Sandbox::with(&[("a.ll", text)]);
+    for opt in ["opt-16", "opt-22"] {
+        let run = sandbox.run(&format!(
+            "refines a.ll --passes='loop(loop-deletion),simplifycfg' --opt={opt} --format=json"
+        ));
+        assert_eq!(run.fields(&["function", "pass"]), ["f LoopDeletionPass", "f SimplifyCFGPass"], "{opt}");
+    }
+}
+
+#[test]
+fn bitcode_is_read_wherever_text_is() {
+    let sandbox = Sandbox::with(&[("a.ll", &project_file("examples/before.ll"))]);
+    sandbox
+        .run("opt-22 a.ll -o a.bc && opt-22 -passes=instcombine a.bc | refines a.bc -")
+        .exits(0)
+        .prints("2 proved");
+    sandbox.run("refines a.bc --passes=instcombine").exits(0).prints("2 proved");
+    sandbox.run("head -c 100 a.bc | refines -").exits(2).complains("cannot read the bitcode in <stdin>");
+}
