@@ -5,6 +5,8 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use tempfile::TempDir;
+
 use crate::error::{Context, Result};
 
 /// The text of a file, without a byte-order mark.
@@ -14,6 +16,11 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
 
 pub(crate) fn read_text(path: &Path) -> Result<String> {
     Ok(decode(&fs::read(path).cannot("read", path.display())?))
+}
+
+/// A folder for what tools write. The main thread keeps it, so that it goes even if workers are abandoned.
+pub(crate) fn scratch() -> Result<TempDir> {
+    tempfile::tempdir().cannot("create", "a temporary folder")
 }
 
 /// Replaces the file at `path` in one step, so that a kill or a full disk leaves the old one whole.

@@ -56,7 +56,8 @@ fn check_pipeline(flags: &Flags, file: &Path, passes: &str) -> Result<ExitCode> 
     let tool = Tool::find("opt", flags.opt.as_deref())?;
     let (services, mut report) = flags.open(Role::Direct)?;
     let checker = Checker::new(&flags.check, Some(tool.release), services);
-    let mut steps = run_opt(tool.clone(), file, passes, flags.selection())?;
+    let scratch = files::scratch()?;
+    let mut steps = run_opt(tool.clone(), file, passes, flags.selection(), scratch.path())?;
     if let Some(start) = steps.start() {
         if let Some(missing) = flags.func.iter().find(|function| start.definition(function).is_none()) {
             return Err(Error::new(format!("{} does not define @{missing}", file.display())));
@@ -83,7 +84,13 @@ fn check_pipeline(flags: &Flags, file: &Path, passes: &str) -> Result<ExitCode> 
 }
 
 /// Starts `opt` on a file, with a pipeline or a level such as `O2`.
-pub(super) fn run_opt(tool: Tool, file: &Path, passes: &str, selection: Selection) -> Result<Steps> {
+pub(super) fn run_opt(
+    tool: Tool,
+    file: &Path,
+    passes: &str,
+    selection: Selection,
+    scratch: &Path,
+) -> Result<Steps> {
     let is_level = ["O0", "O1", "O2", "O3", "Os", "Oz"].contains(&passes);
     let passes = if is_level { format!("-passes=default<{passes}>") } else { format!("-passes={passes}") };
     let (file, bytes) = document::read_bytes(file)?;
@@ -94,5 +101,5 @@ pub(super) fn run_opt(tool: Tool, file: &Path, passes: &str, selection: Selectio
         stdin: Some(Input::holding(&bytes)?),
         folder: None,
     };
-    Ok(Steps::new(Pipeline { file, tool, is_opt: true, selection }, opt.dumps()?))
+    Ok(Steps::new(Pipeline { file, tool, is_opt: true, selection }, opt.dumps(scratch)?))
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::OnceLock;
 
 use super::args::{Flags, GateFlags, Role};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::gate::baseline::Baseline;
 use crate::gate::shard::{self, Manifest, Shard};
 use crate::gate::{self, Gate, TestResult};
@@ -46,7 +46,7 @@ pub(super) fn test(
         Manifest::new(shard, cache::digest((names, format!("{:?}", flags.check), &flags.func)), suite.whole)
     });
     let (services, mut report) = flags.open(Role::Gate)?;
-    let scratch = tempfile::tempdir().cannot("create", "a temporary folder")?;
+    let scratch = files::scratch()?;
     let gate = Gate {
         flags: flags.check.clone(),
         services,

@@ -11,6 +11,7 @@ use std::process::{ExitCode, ExitStatus, Stdio};
 use super::args::{Flags, Role};
 use crate::checker::{Checker, Services};
 use crate::error::{Context, Error, Result};
+use crate::files;
 use crate::llvm::dumps::Stream;
 use crate::llvm::opt::{self, Opt};
 use crate::llvm::tool::{Input, Tool};
@@ -39,7 +40,8 @@ pub(super) fn cc(flags: &Flags, args: &[OsString]) -> Result<ExitCode> {
     let mut wrapper = Wrapper::new(flags, Tool::find("clang", chosen.as_deref())?, args)?;
     for compilation in clang::compilations(&wrapper.tool, args)? {
         wrapper.keep_stdin_if(compilation.file == "-")?;
-        let dumps = compilation.dumps(&wrapper.tool, wrapper.stdin.as_ref())?;
+        let scratch = files::scratch()?;
+        let dumps = compilation.dumps(&wrapper.tool, wrapper.stdin.as_ref(), scratch.path())?;
         wrapper.check(compilation.file, dumps);
     }
     wrapper.finish()
@@ -57,7 +59,7 @@ pub(super) fn rustc(flags: &Flags, args: &[OsString]) -> Result<ExitCode> {
     let mut wrapper = Wrapper::new(flags, Tool::at(compiler, "-vV")?, args)?;
     if let Some(file) = rustc::compiled_file(args) {
         wrapper.keep_stdin_if(file == "-")?;
-        let scratch = tempfile::tempdir().cannot("create", "a temporary folder")?;
+        let scratch = files::scratch()?;
         let dumps = rustc::dumps(&wrapper.tool, args, wrapper.stdin.as_ref(), scratch.path())?;
         wrapper.check(file, dumps);
     }
@@ -71,7 +73,8 @@ pub(super) fn opt(flags: &Flags, args: &[OsString]) -> Result<ExitCode> {
         let file = opt::input_file(args);
         wrapper.keep_stdin_if(file.is_none())?;
         let opt = Opt { tool, args: args.to_vec(), stdin: wrapper.stdin.clone(), folder: None };
-        wrapper.check(file.unwrap_or_else(|| "<stdin>".to_owned()), opt.dumps()?);
+        let scratch = files::scratch()?;
+        wrapper.check(file.unwrap_or_else(|| "<stdin>".to_owned()), opt.dumps(scratch.path())?);
     }
     wrapper.finish()
 }

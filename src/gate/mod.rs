@@ -137,7 +137,7 @@ impl Gate {
         let opt = Opt { tool: tool.clone(), args: command.args, stdin, folder: Some(scratch.to_owned()) };
         let pipeline =
             Pipeline { file: result.file.clone(), tool, is_opt: true, selection: self.selection.clone() };
-        let steps = Steps::new(pipeline, opt.dumps()?);
+        let steps = Steps::new(pipeline, opt.dumps(scratch)?);
         let mut refused = false;
         for finding in schedule::nested(steps, |job| job.map(|job| checker.finish(job))) {
             match finding {

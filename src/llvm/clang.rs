@@ -1,6 +1,7 @@
 //! Turns a clang command into runs of its front end that dump each step and write no object.
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::Stdio;
 
 use super::dumps::{self, Stream};
@@ -40,11 +41,12 @@ impl Compilation {
         optimises.then_some(Self { file, args })
     }
 
-    pub fn dumps(&self, clang: &Tool, stdin: Option<&Input>) -> Result<Stream> {
-        let mut command = clang.command(&self.args);
-        command.args(["-emit-llvm", "-o", "-", "-w", "-fdebug-pass-manager"]);
-        command.args(dumps::FLAGS.iter().flat_map(|flag| ["-mllvm", flag]));
-        command.stdin(Input::or_nothing(stdin)?);
-        dumps::spawn(command)
+    pub fn dumps(&self, clang: &Tool, stdin: Option<&Input>, scratch: &Path) -> Result<Stream> {
+        dumps::spawn(clang, scratch, |flags| {
+            let mut command = clang.command(&self.args);
+            command.args(["-emit-llvm", "-o", "-", "-w", "-fdebug-pass-manager"]);
+            command.args(flags.iter().flat_map(|flag| ["-mllvm", flag])).stdin(Input::or_nothing(stdin)?);
+            Ok(command)
+        })
     }
 }

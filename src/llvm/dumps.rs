@@ -1,17 +1,15 @@
 //! Splits what `-print-changed` writes to standard error into modules, one at a time.
 
-use std::io::{self, BufRead, BufReader};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Child, ChildStderr, Command, Stdio};
 
+use super::side_dumps::SideDumps;
+use super::tool::Tool;
 use crate::error::{Context, Result};
 
-/// Makes LLVM print the whole module after each pass that changes it. `-print-changed` prints nothing for
-/// a pass that deletes its loop, so those that can are named.
-pub(super) const FLAGS: [&str; 3] = [
-    "-print-changed",
-    "-print-module-scope",
-    "-print-after=loop-deletion,loop-unroll-full,simple-loop-unswitch,loop-unroll-and-jam",
-];
+/// Makes LLVM print the whole module after each pass that changes it.
+const FLAGS: [&str; 2] = ["-print-changed", "-print-module-scope"];
 
 /// Part of the name of each pass that analyses how the whole module uses its globals.
 pub(super) const GLOBALS_ANALYSIS: &str = "GlobalsAA";
@@ -59,6 +57,11 @@ pub(crate) enum Unit {
     Several,
 }
 
+impl Unit {
+    /// Any number of functions, each on its own. No function has this name.
+    pub(super) const EACH_FUNCTION: Self = Self::Function(String::new());
+}
+
 /// How a tool failed.
 pub(crate) enum Failure {
     /// It refused its flags or its input.
@@ -84,9 +87,9 @@ struct Splitter<R> {
     stream: R,
     /// A line that has been read and not yet used.
     held: Option<String>,
+    side: Option<SideDumps>,
     /// Passes that may have changed the module since the last dump.
     unseen: Vec<String>,
-    last_dumped: String,
     globals_analysed: bool,
     running: Option<PassRun>,
     /// The first error that the tool printed, or else the last line that was no part of a dump.
@@ -102,12 +105,17 @@ struct Dumps {
     splitter: Option<Splitter<BufReader<ChildStderr>>>,
 }
 
-/// Starts a command that has [`FLAGS`] among its arguments.
-pub(super) fn spawn(mut command: Command) -> Result<Stream> {
-    let child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
-    let mut child = child.cannot("run", command.get_program().display())?;
-    let stderr = child.stderr.take().expect("standard error is piped");
-    Ok(Box::new(Dumps { child, splitter: Some(Splitter::new(BufReader::with_capacity(1 << 16, stderr))) }))
+/// Starts the command that `with_flags` makes from the flags that LLVM needs, with files under `scratch`.
+pub(super) fn spawn(
+    tool: &Tool,
+    scratch: &Path,
+    with_flags: impl FnOnce(&[String]) -> Result<Command>,
+) -> Result<Stream> {
+    let side = SideDumps::new(scratch)?;
+    let mut command = with_flags(&[FLAGS.map(String::from).to_vec(), side.flags(tool.release)].concat())?;
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().cannot("run", &tool.name)?;
+    let stderr = BufReader::with_capacity(1 << 16, child.stderr.take().expect("standard error is piped"));
+    Ok(Box::new(Dumps { child, splitter: Some(Splitter { side: Some(side), ..Splitter::new(stderr) }) }))
 }
 
 impl Iterator for Dumps {
@@ -160,28 +168,25 @@ fn is_error(line: &str) -> bool {
 
 impl<R: BufRead> Splitter<R> {
     fn new(stream: R) -> Self {
-        let (last_dumped, complaint) = Default::default();
-        Self {
-            stream,
-            held: None,
-            unseen: Vec::new(),
-            last_dumped,
-            globals_analysed: false,
-            running: None,
-            complaint,
-        }
+        let (unseen, complaint) = Default::default();
+        Self { stream, held: None, side: None, unseen, globals_analysed: false, running: None, complaint }
     }
 
     fn next_dump(&mut self) -> Option<Dump> {
         loop {
             let line = self.next_line()?;
             self.globals_analysed |= line.contains(GLOBALS_ANALYSIS);
-            let after = match Header::parse(&line) {
-                Some(Header::Start) => None,
-                Some(Header::Changed(pass)) => Some(pass),
-                Some(Header::Invalidated(name)) if name != self.last_dumped => {
-                    self.unseen.push(name);
-                    continue;
+            let (after, text) = match Header::parse(&line) {
+                Some(Header::Start) => (None, self.module()),
+                Some(Header::Changed(pass)) => (Some(pass), self.module()),
+                Some(Header::Invalidated(name)) => {
+                    let Some(dump) = self.side.as_ref().and_then(|side| first_dump(&side.take(&name)?))
+                    else {
+                        self.unseen.push(name);
+                        continue;
+                    };
+                    self.held = self.next_line();
+                    (dump.after, dump.text)
                 }
                 Some(_) => continue,
                 None => {
@@ -189,9 +194,8 @@ impl<R: BufRead> Splitter<R> {
                     continue;
                 }
             };
-            let text = self.module();
+            self.side.iter().for_each(SideDumps::sweep);
             if !text.is_empty() {
-                self.last_dumped = after.as_ref().map(|pass| pass.name.clone()).unwrap_or_default();
                 let unseen = std::mem::take(&mut self.unseen);
                 let after = after.map(|pass| pass.preceded_by(unseen));
                 return Some(Dump { after, globals_analysed: self.globals_analysed, text });
@@ -232,7 +236,7 @@ impl<R: BufRead> Splitter<R> {
     fn next_line(&mut self) -> Option<String> {
         self.held.take().or_else(|| {
             let mut bytes = Vec::with_capacity(128);
-            let count: io::Result<usize> = self.stream.read_until(b'\n', &mut bytes);
+            let count = self.stream.read_until(b'\n', &mut bytes);
             (count.ok()? > 0).then(|| String::from_utf8_lossy(&bytes).into_owned())
         })
     }
@@ -285,7 +289,9 @@ impl PassRun {
         if unseen.is_empty() {
             return self;
         }
-        Self { name: format!("{} or {}", unseen.join(" or "), self.name), unit: Unit::Several }
+        let is_local = unseen.iter().all(|name| name.contains("Loop")) && self.unit != Unit::Several;
+        let unit = if is_local { Unit::EACH_FUNCTION } else { Unit::Several };
+        Self { name: format!("{} or {}", unseen.join(" or "), self.name), unit }
     }
 }
 
@@ -311,15 +317,16 @@ mod tests {
     }
 
     #[test]
-    fn a_deleted_loop_is_blamed_on_the_pass_that_deleted_it() {
+    fn a_step_shared_with_a_loop_pass_still_rests_on_one_function() {
         let text = format!(
-            "; *** IR Dump After LoopDeletionPass on loop %h in function f (invalidated) ***\n{MODULE}\
-             *** IR Pass LoopDeletionPass invalidated ***\n\
+            "*** IR Pass LoopDeletionPass invalidated ***\n\
              *** IR Pass PassManager<Loop> invalidated ***\n\
              *** IR Dump After GVNPass on f ***\n{MODULE}"
         );
-        let on_f = |name: &str| PassRun { name: name.into(), unit: Unit::Function("f".into()) };
-        assert_eq!(passes(&text), [on_f("LoopDeletionPass"), on_f("GVNPass")]);
+        assert_eq!(
+            passes(&text),
+            [PassRun { name: "LoopDeletionPass or GVNPass".into(), unit: Unit::EACH_FUNCTION }]
+        );
     }
 
     #[test]

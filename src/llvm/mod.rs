@@ -4,4 +4,5 @@ pub(crate) mod clang;
 pub(crate) mod dumps;
 pub(crate) mod opt;
 pub(crate) mod rustc;
+mod side_dumps;
 pub(crate) mod tool;

@@ -49,13 +49,15 @@ pub(crate) struct Opt {
 
 impl Opt {
     /// Starts the command, with its own output discarded.
-    pub fn dumps(&self) -> Result<Stream> {
+    pub fn dumps(&self, scratch: &Path) -> Result<Stream> {
         if let Some(dumps) = self.ends_of_single_pass() {
             return Ok(Box::new(dumps.into_iter().map(Ok)));
         }
-        let mut command = self.command()?;
-        command.args(dumps::FLAGS).args(["-disable-output", "-debug-pass-manager"]);
-        dumps::spawn(command)
+        dumps::spawn(&self.tool, scratch, |flags| {
+            let mut command = self.command()?;
+            command.args(flags).args(["-disable-output", "-debug-pass-manager"]);
+            Ok(command)
+        })
     }
 
     /// The first and last module, if the command runs just one pass, and not on loops.
@@ -130,8 +132,7 @@ fn start_and_only_pass(log: impl BufRead) -> Option<(Dump, PassRun)> {
         let line = files::decode(&line.ok()?);
         match Header::parse(&line) {
             Some(Header::Changed(pass) | Header::Unchanged(pass)) if !is_bystander(&pass.name) => {
-                // No function has this name, so the step stands for them all.
-                let unit = if pass.unit == Unit::Several { pass.unit } else { Unit::Function(String::new()) };
+                let unit = if pass.unit == Unit::Several { pass.unit } else { Unit::EACH_FUNCTION };
                 let pass = PassRun { unit, ..pass };
                 if *only.get_or_insert_with(|| pass.clone()) != pass {
                     return None;

@@ -39,11 +39,12 @@ pub(crate) fn dumps(
     stdin: Option<&Input>,
     scratch: &Path,
 ) -> Result<Stream> {
-    let mut command = rustc.command(without(args, replaced));
-    command.args(["--emit=llvm-ir", "-Ccodegen-units=1", "--cap-lints=allow", "--out-dir"]).arg(scratch);
-    command.arg(format!("-Cllvm-args={}", dumps::FLAGS.join(" ")));
-    command.stdin(Input::or_nothing(stdin)?);
-    dumps::spawn(command)
+    dumps::spawn(rustc, scratch, |flags| {
+        let mut command = rustc.command(without(args, replaced));
+        command.args(["--emit=llvm-ir", "-Ccodegen-units=1", "--cap-lints=allow", "--out-dir"]).arg(scratch);
+        command.arg(format!("-Cllvm-args={}", flags.join(" "))).stdin(Input::or_nothing(stdin)?);
+        Ok(command)
+    })
 }
 
 /// How many values follow `arg`, if it is one that we replace.

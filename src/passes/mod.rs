@@ -131,7 +131,11 @@ impl Steps {
     }
 
     fn compare(&mut self, step: &Arc<Step>, before: &Arc<Document>, after: &Arc<Document>) {
-        let only = before.definition(step.subject()).map(|function| function.id);
+        // In older releases a loop's dump bears the loop's name, which may be some other function's too.
+        let subject = before.definition(step.subject()).zip(after.definition(step.subject()));
+        let only = subject
+            .filter(|&(source, target)| differ([before, after], [source, target]))
+            .map(|(it, _)| it.id);
         for (source, target) in pair::partners(before, after) {
             let Some(target) = target else { continue };
             let is_wanted =

@@ -5,7 +5,8 @@ use refines::{Options, Verdict};
 #[test]
 fn pairs_in_one_text_are_checked_in_order() {
     let findings =
-        refines::check(include_str!("../../examples/widen.ll"), &Options::default().llvm_version(22)).unwrap();
+        refines::check(include_str!("../../examples/widen.ll"), &Options::default().llvm_version(22))
+            .unwrap();
     let [finding] = &findings[..] else { panic!("one pair gives one finding") };
     assert_eq!(
         (finding.function(), finding.verdict(), finding.bound()),
@@ -16,6 +17,6 @@ fn pairs_in_one_text_are_checked_in_order() {
 
 #[test]
 fn an_error_has_its_place() {
-    let error = refines::check("define i8 @src() {\n  ret i16 0\n}", &Options::default()).unwrap_err();
+    let error = refines::check("define i8 @f() {\n  ret i16 0\n}", &Options::default()).unwrap_err();
     assert!(error.to_string().starts_with("input:2:"), "{error}");
 }

@@ -15,6 +15,7 @@ use super::direct;
 use crate::checker::{Checker, Job};
 use crate::document::Document;
 use crate::error::{Context, Error, Result};
+use crate::files;
 use crate::llvm::tool::Tool;
 use crate::pair::{Pair, Pairing, Selection};
 use crate::report::{self, Destination, Report, Status};
@@ -105,7 +106,8 @@ fn check_pipeline(
     checker: Checker,
     selection: Selection,
 ) -> Result<Vec<Finding>> {
-    let mut steps = direct::run_opt(tool, &args.file, &args.passes, selection.clone())?;
+    let scratch = files::scratch()?;
+    let mut steps = direct::run_opt(tool, &args.file, &args.passes, selection.clone(), scratch.path())?;
     let start = steps.start();
     let mut findings: Vec<Finding> =
         start.iter().flat_map(|start| Finding::unchanged(start, &selection)).collect();

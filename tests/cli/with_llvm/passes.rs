@@ -42,12 +42,10 @@ fn the_pass_that_deletes_a_loop_gets_its_own_step() {
           ret void
         }";
     let sandbox = Sandbox::with(&[("a.ll", text)]);
-    for opt in ["opt-16", "opt-22"] {
-        let run = sandbox.run(&format!(
-            "refines a.ll --passes='loop(loop-deletion),simplifycfg' --opt={opt} --format=json"
-        ));
-        assert_eq!(run.fields(&["function", "pass"]), ["f LoopDeletionPass", "f SimplifyCFGPass"], "{opt}");
-    }
+    let check = "refines a.ll --passes='loop(loop-deletion),simplifycfg' --format=json";
+    let passes = |opt| sandbox.run(&format!("{check} --opt={opt}")).fields(&["function", "pass"]);
+    assert_eq!(passes("opt-22"), ["f LoopDeletionPass", "f SimplifyCFGPass"]);
+    assert_eq!(passes("opt-16"), ["f LoopDeletionPass or SimplifyCFGPass"]);
 }
 
 #[test]
