@@ -5,6 +5,7 @@
 mod blast;
 mod float;
 mod lazy;
+mod linear;
 mod probe;
 mod random;
 mod sat;
@@ -25,6 +26,7 @@ pub(crate) use z3::{serve_if_child, version as z3_version};
 const DEFAULT_MEMORY: u64 = 4 << 30;
 /// About what a gate costs, with its clauses in two SAT solvers.
 const BYTES_PER_GATE: u64 = 1000;
+const FEW_FACTS: usize = 8;
 const REMEMBERED_MODELS: usize = 4;
 
 /// How much a query may cost.
@@ -194,7 +196,14 @@ impl<'t> Solver<'t> {
         let Budget { deadline, effort } = budget;
         let gates = self.max_memory / BYTES_PER_GATE;
         let seed = self.models.last().cloned().unwrap_or_default();
-        let mut search = Search::new(self.terms, query, &seed, gates);
+        if query.context.len() <= FEW_FACTS {
+            let mut search = Search::new(self.terms, query, &seed, gates, false);
+            match self.stage("blast", |_| search.run(Limits::GLANCE, deadline)) {
+                Err(Stop::Effort | Stop::Memory) => {}
+                decision => return decision,
+            }
+        }
+        let mut search = Search::new(self.terms, query, &seed, gates, true);
         match self.stage("sat", |_| search.run(Limits::GLANCE, deadline)) {
             Err(Stop::Effort | Stop::Memory) => {}
             decision => return decision,

@@ -11,8 +11,9 @@ use refines_term::{Bits, Op, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::integers::{Hint, is_comparison};
 use crate::solve::blast::{blast, constant, cost};
-use crate::solve::sat::{Lit, Problem};
+use crate::solve::sat::{Assignment, Lit, Problem};
 use crate::solve::{Stop, check_clock};
 
 /// A nonlinear operation of more gates than this stays open until nothing else helps.
@@ -29,12 +30,15 @@ pub struct Word {
 }
 
 /// How far one step may grow the circuit, and what it should look like.
+#[derive(Clone, Copy)]
 pub struct Growth<'a> {
     /// The gates still to spend.
     pub gates: u64,
+    /// Whether comparisons of wide words are blasted before they are found wrong.
+    pub comparisons: bool,
     pub deadline: Instant,
     /// The value that the search should first try for a term.
-    pub hint: &'a dyn Fn(Term) -> Option<Bits>,
+    pub hint: Hint<'a>,
 }
 
 pub struct Encoding<'t> {
@@ -55,7 +59,8 @@ pub fn is_heavy(terms: &Terms, term: Term) -> bool {
     nonlinear && cost(terms, term) > HEAVY_GATES
 }
 
-fn is_input(op: Op) -> bool {
+/// Whether the operands do not decide the term.
+pub fn is_input(op: Op) -> bool {
     matches!(op, Op::Const | Op::Var | Op::Apply(_) | Op::Read { .. })
 }
 
@@ -71,6 +76,16 @@ impl<'t> Encoding<'t> {
     /// The bits of a term that has been encoded.
     pub fn bits(&self, term: Term) -> &[Lit] {
         &self.words[&term].bits
+    }
+
+    /// The value of the term's bits, if it has any.
+    pub fn value(&self, term: Term, solution: &Assignment) -> Option<Bits> {
+        let part = |bits: &[Lit]| {
+            let value = bits.iter().rev().fold(0, |high, &bit| high << 1 | u128::from(solution.value(bit)));
+            Bits::new(bits.len() as u32, value)
+        };
+        let parts: SmallVec<[Bits; 1]> = self.word(term)?.bits.chunks(128).map(part).collect();
+        Some(Bits::concat_all(&parts))
     }
 
     /// Gives bits to `roots`, each at some distance, and expands what is nearest while gates remain.
@@ -108,7 +123,8 @@ impl<'t> Encoding<'t> {
             let gates = cost(self.terms, term);
             let wanted = match self.words.get(&term) {
                 Some(word) => word.open,
-                None => !is_input(self.terms.op(term)) && !is_heavy(self.terms, term),
+                None if is_input(self.terms.op(term)) || is_heavy(self.terms, term) => false,
+                None => growth.comparisons || !is_comparison(self.terms, term),
             };
             let expand = wanted && (growth.gates > 0 || gates == 0);
             plan.push((term, distance, expand));

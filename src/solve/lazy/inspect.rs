@@ -9,8 +9,9 @@ use refines_term::{Bits, Func, Model, Op, Operands, Term, Terms, evaluate_op};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::encoding::{Encoding, is_heavy};
+use super::encoding::{Encoding, is_heavy, is_input};
 use super::lemmas::{Cell, commutes};
+use super::theory::Theory;
 use crate::solve::sat::Assignment;
 
 type Arguments = SmallVec<[Bits; 2]>;
@@ -34,19 +35,33 @@ pub struct Finding {
 }
 
 /// Two cells that have equal arguments and different values.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Clash {
     pub cells: [Cell; 2],
     /// Whether the first two arguments are equal crosswise.
     pub swapped: bool,
 }
 
+/// A solution of the circuit, with what gives values to terms that have no bits.
+#[derive(Clone, Copy)]
+pub struct Candidate<'a> {
+    pub encoding: &'a Encoding<'a>,
+    pub solution: &'a Assignment,
+    pub theory: Option<&'a Theory<'a>>,
+    /// Gives the remaining inputs.
+    pub seed: &'a Model,
+}
+
+impl Candidate<'_> {
+    /// The value that a term has been given without regard to its operands.
+    fn claim(&self, term: Term) -> Option<Bits> {
+        self.encoding.value(term, self.solution).or_else(|| self.theory?.value(term))
+    }
+}
+
 pub struct Inspection<'a> {
     terms: &'a Terms,
-    encoding: &'a Encoding<'a>,
-    solution: &'a Assignment,
-    /// Gives the inputs that have no bits.
-    seed: &'a Model,
+    candidate: Candidate<'a>,
     believe: Believe,
     entries: FxHashMap<(Func, Arguments), (Cell, Bits)>,
     heavy_results: FxHashMap<(Op, Arguments), (Term, bool, Bits)>,
@@ -60,18 +75,21 @@ pub struct Report {
     /// Open terms whose operands give them another value.
     pub wrong: Vec<Term>,
     pub clashes: Vec<Clash>,
+    /// The conjuncts of the query that are false.
+    pub violated: Vec<Term>,
+}
+
+impl Report {
+    /// The value that the term had, or else has in `seed`.
+    pub fn hint(&self, term: Term, seed: &Model) -> Option<Bits> {
+        self.findings.get(&term).map(|finding| &finding.value).or_else(|| seed.get(term)).cloned()
+    }
 }
 
 impl<'a> Inspection<'a> {
-    pub fn new(
-        terms: &'a Terms,
-        encoding: &'a Encoding<'a>,
-        solution: &'a Assignment,
-        seed: &'a Model,
-        believe: Believe,
-    ) -> Self {
+    pub fn new(terms: &'a Terms, candidate: Candidate<'a>, believe: Believe) -> Self {
         let (entries, heavy_results, report) = Default::default();
-        Inspection { terms, encoding, solution, seed, believe, entries, heavy_results, report }
+        Inspection { terms, candidate, believe, entries, heavy_results, report }
     }
 
     /// Whether a condition is true, noting every fault on which that rests.
@@ -121,8 +139,9 @@ impl<'a> Inspection<'a> {
                 if let Some(&reason) = operands.iter().find(|operand| visited(operand) == decisive) {
                     return smallvec![reason];
                 }
-                let solved =
-                    |term: Term| self.encoding.word(term).map(|word| self.solution.value(word.bits[0]));
+                let solved = |term: Term| {
+                    self.candidate.encoding.word(term).map(|word| self.candidate.solution.value(word.bits[0]))
+                };
                 let mut unvisited = operands.iter().copied().filter(|operand| visited(operand).is_none());
                 let promising = unvisited.clone().find(|&operand| solved(operand) == decisive);
                 // A long list is visited all at once, lest it be scanned once for each operand.
@@ -134,7 +153,8 @@ impl<'a> Inspection<'a> {
     }
 
     fn examine(&mut self, term: Term, needed: &[Term]) -> Finding {
-        let (op, width, word) = (self.terms.op(term), self.terms.width(term), self.encoding.word(term));
+        let (op, width, word) =
+            (self.terms.op(term), self.terms.width(term), self.candidate.encoding.word(term));
         let (mut values, mut unencoded, mut unsettled) = (SmallVec::<[Bits; 3]>::new(), 1u32, false);
         for finding in needed.iter().map(|operand| &self.report.findings[operand]) {
             values.push(finding.value.clone());
@@ -143,9 +163,11 @@ impl<'a> Inspection<'a> {
         }
         let mut value = match op {
             Op::Const => self.terms.as_const(term).expect("a constant has a value"),
-            Op::Var => {
-                self.solved(term).or_else(|| self.seed.get(term).cloned()).unwrap_or(Bits::zero(width))
-            }
+            Op::Var => self
+                .candidate
+                .claim(term)
+                .or_else(|| self.candidate.seed.get(term).cloned())
+                .unwrap_or(Bits::zero(width)),
             Op::Apply(func) => self.read(term, func, values.into_iter().collect(), 1),
             Op::Read { func, cells } => self.read(term, func, values.into_iter().collect(), cells),
             Op::Ite | Op::And | Op::Or if op == Op::Ite || values.len() == 1 => {
@@ -154,8 +176,8 @@ impl<'a> Inspection<'a> {
             _ => evaluate_op(op, width, &values),
         };
         if self.believe == Believe::Solution
-            && word.is_some_and(|word| word.open)
-            && let Some(solved) = self.solved(term)
+            && word.map_or(!is_input(op), |word| word.open)
+            && let Some(solved) = self.candidate.claim(term)
         {
             let heavy = is_heavy(self.terms, term);
             if heavy {
@@ -166,22 +188,13 @@ impl<'a> Inspection<'a> {
                 (value, unsettled) = (solved, unsettled || !heavy);
             }
         }
-        Finding { value, unencoded: if word.is_some() || op == Op::Const { 0 } else { unencoded }, unsettled }
-    }
-
-    /// The value of the term's bits, if it has any.
-    fn solved(&self, term: Term) -> Option<Bits> {
-        let parts = self.encoding.word(term)?.bits.chunks(128).map(|bits| {
-            let value =
-                bits.iter().rev().fold(0, |high, &bit| high << 1 | u128::from(self.solution.value(bit)));
-            Bits::new(bits.len() as u32, value)
-        });
-        Some(Bits::concat_all(&parts.collect::<Arguments>()))
+        let encoded = word.is_some() || self.candidate.theory.is_some_and(|theory| theory.knows(term));
+        Finding { value, unencoded: if encoded || op == Op::Const { 0 } else { unencoded }, unsettled }
     }
 
     /// The first term to reach an entry of a function sets it. A later one may clash with that.
     fn read(&mut self, term: Term, func: Func, mut arguments: Arguments, cells: u32) -> Bits {
-        let solved = self.solved(term);
+        let solved = self.candidate.claim(term);
         let mut values = SmallVec::<[Bits; 8]>::new();
         for position in 0..cells {
             if let Some(index) = arguments.last_mut().filter(|_| position > 0) {
@@ -190,7 +203,7 @@ impl<'a> Inspection<'a> {
             let cell = Cell { term, position };
             let claim = solved.as_ref().map(|bits| bits.extract(position * func.width(), func.width()));
             let (owner, value) = self.entries.entry((func, arguments.clone())).or_insert_with(|| {
-                let value = claim.as_ref().or_else(|| self.seed.entry(func, &arguments));
+                let value = claim.as_ref().or_else(|| self.candidate.seed.entry(func, &arguments));
                 (cell, value.cloned().unwrap_or_else(|| Bits::zero(func.width())))
             });
             match claim {

@@ -6,7 +6,9 @@
 
 mod encoding;
 mod inspect;
+pub mod integers;
 pub mod lemmas;
+mod theory;
 
 use std::time::Instant;
 
@@ -14,11 +16,15 @@ use refines_term::{Model, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blast::cost;
+use super::linear::Overflow;
+use super::sat::words::invert;
 use super::sat::{Assignment, Outcome};
 use super::{Decision, Query, Stop, check_clock};
 use encoding::{Encoding, Growth, is_heavy};
-use inspect::{Believe, Clash, Inspection, Report};
+use inspect::{Believe, Candidate, Clash, Inspection, Report};
+use integers::Hint;
 use lemmas::Cell;
+use theory::Theory;
 
 /// The gates that the first round may build.
 const FIRST_GATES: u64 = 2000;
@@ -60,43 +66,68 @@ pub(super) struct Search<'a> {
     /// Suggests values for the inputs.
     seed: &'a Model,
     encoding: Encoding<'a>,
-    /// The conjuncts that the circuit requires.
+    /// Decides comparisons, so that they need not be blasted.
+    theory: Option<Theory<'a>>,
+    /// The conditions whose bits must be right: conjuncts, congruence lemmas and premises of those.
+    roots: Vec<Term>,
     required: FxHashSet<Term>,
-    /// The premise of each congruence lemma that has been added.
-    congruences: FxHashMap<Clash, Term>,
+    /// The clashes that have a lemma.
+    congruences: FxHashSet<Clash>,
     /// For each heavy term that has its lemmas, in how many rounds it has been wrong since.
     strikes: FxHashMap<Term, u32>,
     visits: u64,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(terms: &'a Terms, query: &'a Query, seed: &'a Model, max_gates: u64) -> Self {
-        let (required, congruences, strikes) = Default::default();
+    pub fn new(
+        terms: &'a Terms,
+        query: &'a Query,
+        seed: &'a Model,
+        max_gates: u64,
+        arithmetic: bool,
+    ) -> Self {
+        let (roots, required, congruences, strikes) = Default::default();
         let encoding = Encoding::new(terms, max_gates);
-        Search { terms, query, seed, encoding, required, congruences, strikes, visits: 0 }
+        let theory = arithmetic.then(|| Theory::new(terms));
+        Search { terms, query, seed, encoding, theory, roots, required, congruences, strikes, visits: 0 }
     }
 
     pub fn run(&mut self, limits: Limits, deadline: Instant) -> Decision {
-        if self.required.is_empty() {
-            let (seed, query) = (self.seed, self.query);
-            let growth = &mut Growth { gates: FIRST_GATES, deadline, hint: &|term| seed.get(term).cloned() };
+        let (seed, query) = (self.seed, self.query);
+        let mut last = Report::default();
+
+        if self.roots.is_empty() {
+            let hint = |term| last.hint(term, seed);
+            let growth = &mut self.growth(deadline, &hint);
             self.require(&query.goals, 0, growth)?;
             if query.context.len() <= FIRST_FACTS {
                 self.require(&query.context, ASIDE, growth)?;
             }
         }
-        while self.encoding.problem.work() + self.visits < limits.work {
-            let Some(solution) = self.solve(limits, deadline)? else { return Ok(None) };
-            let mut repair = self.inspection(&solution, Believe::Operands);
-            if self.query.conjuncts().all(|conjunct| repair.holds(conjunct)) {
-                return Ok(Some(repair.into_model()));
-            }
-            let (report, violated) = self.find_faults(&solution);
-            self.visits += report.findings.len() as u64;
+        while self.work() < limits.work {
             check_clock(deadline)?;
-            self.refine(&report, violated, limits, deadline)?;
+            let Some(solution) = self.solve(limits, deadline)? else { return Ok(None) };
+            if !self.passes_theory(&solution, self.growth(deadline, &|term| last.hint(term, seed)))? {
+                continue;
+            }
+            last = match self.inspect(&solution) {
+                Ok(model) => return Ok(Some(model)),
+                Err(report) => report,
+            };
+            self.visits += last.findings.len() as u64;
+            self.refine(&last, limits, self.growth(deadline, &|term| last.hint(term, seed)))?;
         }
         Err(Stop::Effort)
+    }
+
+    fn work(&self) -> u64 {
+        self.encoding.problem.work() + self.visits + self.theory.as_ref().map_or(0, Theory::work)
+    }
+
+    /// What one step may add: half as much as there is.
+    fn growth<'h>(&self, deadline: Instant, hint: Hint<'h>) -> Growth<'h> {
+        let gates = FIRST_GATES.max(self.encoding.problem.circuit.size() as u64 / 2);
+        Growth { gates, comparisons: self.theory.is_none(), deadline, hint }
     }
 
     fn solve(&mut self, limits: Limits, deadline: Instant) -> Result<Option<Assignment>, Stop> {
@@ -113,56 +144,70 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn inspection<'s>(&'s self, solution: &'s Assignment, believe: Believe) -> Inspection<'s> {
-        Inspection::new(self.terms, &self.encoding, solution, self.seed, believe)
+    /// Whether arithmetic accepts the solution. If not, adds to the circuit what was missing.
+    fn passes_theory(&mut self, solution: &Assignment, mut growth: Growth<'_>) -> Result<bool, Stop> {
+        let Some(theory) = &mut self.theory else { return Ok(true) };
+        let Ok(demands) = theory.check(&self.roots, &self.encoding, solution, growth.hint) else {
+            self.theory = None;
+            return Ok(true);
+        };
+        for conflict in &demands.conflicts {
+            let clause = self.encoding.problem.circuit.any(&invert(conflict));
+            self.encoding.problem.require(clause);
+        }
+        self.encode(&demands.conditions, ASIDE, &mut growth)?;
+        Ok(demands.conflicts.is_empty() && demands.conditions.is_empty())
     }
 
-    /// The faults of a solution, and the facts of the context that it violates.
-    fn find_faults(&self, solution: &Assignment) -> (Report, Vec<Term>) {
-        let mut inspection = self.inspection(solution, Believe::Solution);
-        let (required, others): (Vec<Term>, _) =
-            self.query.conjuncts().partition(|c| self.required.contains(c));
-        let violated = required.into_iter().chain(others).filter(|&fact| !inspection.holds(fact)).collect();
-        // A clash that has its lemma shows that something in the premise is wrong.
-        let mut next = 0;
-        while let Some(clash) = inspection.report.clashes.get(next) {
-            if let Some(&premise) = self.congruences.get(clash) {
-                inspection.holds(premise);
-            }
-            next += 1;
+    /// The model that a solution stands for, or that evaluation makes of it; or else its faults.
+    fn inspect(&self, solution: &Assignment) -> Result<Model, Report> {
+        let candidate =
+            Candidate { encoding: &self.encoding, solution, theory: self.theory.as_ref(), seed: self.seed };
+        let mut inspection = Inspection::new(self.terms, candidate, Believe::Solution);
+        for &root in &self.roots {
+            inspection.holds(root);
         }
-        (inspection.report, violated)
+        inspection.report.violated = self.query.conjuncts().filter(|&fact| !inspection.holds(fact)).collect();
+        let Report { wrong, clashes, violated, .. } = &inspection.report;
+        if wrong.is_empty() && clashes.is_empty() && violated.is_empty() {
+            return Ok(inspection.into_model());
+        }
+        let mut repair = Inspection::new(self.terms, candidate, Believe::Operands);
+        if violated.len() <= FIRST_FACTS && self.query.conjuncts().all(|conjunct| repair.holds(conjunct)) {
+            return Ok(repair.into_model());
+        }
+        Err(inspection.report)
     }
 
     /// Rules out the last solution. Fails if the limits allow nothing that would.
-    fn refine(
-        &mut self,
-        report: &Report,
-        mut violated: Vec<Term>,
-        limits: Limits,
-        deadline: Instant,
-    ) -> Result<(), Stop> {
-        let hint = |term| report.findings.get(&term).map(|finding| finding.value.clone());
-        let gates = FIRST_GATES.max(self.encoding.problem.circuit.size() as u64 / 2);
-        let growth = || Growth { gates, deadline, hint: &hint };
+    fn refine(&mut self, report: &Report, limits: Limits, growth: Growth<'_>) -> Result<(), Stop> {
         let (heavy, light): (Vec<Term>, _) =
             report.wrong.iter().partition(|&&term| is_heavy(self.terms, term));
+        let unabsorbed: Vec<Term> =
+            light.iter().copied().filter(|&term| !self.absorb(term, growth.hint)).collect();
+        self.encoding.grow(&self.at_their_distances(&unabsorbed), &mut { growth })?;
 
-        self.encoding.grow(&self.at_their_distances(&light), &mut growth())?;
-
+        let mut violated = report.violated.clone();
         violated.retain(|fact| !self.required.contains(fact));
         violated.sort_by_key(|fact| report.findings[fact].unencoded);
         violated.truncate(FIRST_FACTS.max(self.required.len()));
-        self.require(&violated, ASIDE, &mut growth())?;
+        self.require(&violated, ASIDE, &mut { growth })?;
 
-        let clashes = self.add_congruences(&report.clashes, &mut growth())?;
+        let clashes = self.add_congruences(&report.clashes, &mut { growth })?;
         if clashes.iter().any(|clash| is_heavy(self.terms, clash.cells[0].term)) {
             return Ok(());
         }
         let stuck = light.is_empty() && violated.is_empty() && clashes.is_empty();
         let ready: Vec<Term> = heavy.into_iter().filter(|term| !report.findings[term].unsettled).collect();
-        let progress = self.refine_heavy(&ready, stuck, limits, &mut growth())?;
+        let progress = self.refine_heavy(&ready, stuck, limits, &mut { growth })?;
         if stuck && !progress { Err(Stop::Effort) } else { Ok(()) }
+    }
+
+    /// Whether arithmetic takes on a wrong term, which then need not be blasted.
+    fn absorb(&mut self, term: Term, hint: Hint<'_>) -> bool {
+        let absorbed = self.theory.as_mut().map(|theory| theory.absorb(term, &self.encoding, hint));
+        self.theory.take_if(|_| absorbed == Some(Err(Overflow)));
+        absorbed == Some(Ok(true))
     }
 
     /// Gives lemmas to the wrong heavy terms that have none, or else blasts some. Tells whether it did.
@@ -232,37 +277,51 @@ impl<'a> Search<'a> {
         self.encode(conditions, distance, growth)?;
         for &condition in conditions {
             self.required.insert(condition);
+            self.roots.push(condition);
             self.encoding.problem.require(self.encoding.bits(condition)[0]);
         }
         Ok(())
     }
 
     fn add_lemmas(&mut self, term: Term, growth: &mut Growth<'_>) -> Result<(), Stop> {
-        self.encode(&self.terms.operands(term), ASIDE, growth)?;
-        // Nothing inspects a lemma, so all of it is built now.
-        let gates = 200 * u64::from(self.terms.width(self.terms.operands(term)[0]).max(64));
-        self.require(&lemmas::about(self.terms, term), ASIDE, &mut Growth { gates, ..*growth })
+        let operands = self.terms.operands(term);
+        self.encode(&[&operands[..], &[term]].concat(), ASIDE, growth)?;
+        // Nothing inspects these lemmas, so all of each is built now.
+        let gates = 200 * u64::from(self.terms.width(operands[0]).max(64));
+        let lemmas = lemmas::about(self.terms, term);
+        self.encode(&lemmas, ASIDE, &mut Growth { gates, comparisons: true, ..*growth })?;
+        for lemma in lemmas {
+            self.encoding.problem.require(self.encoding.bits(lemma)[0]);
+        }
+        Ok(())
     }
 
     /// Adds the lemma for each clash that has none, and returns those clashes.
     fn add_congruences(&mut self, clashes: &[Clash], growth: &mut Growth<'_>) -> Result<Vec<Clash>, Stop> {
+        let t = self.terms;
         let mut added = Vec::new();
         for &clash in clashes {
-            if self.congruences.contains_key(&clash) {
+            if self.congruences.contains(&clash) {
                 continue;
             }
-            let (premise, [left, right]) = lemmas::congruence(self.terms, clash.cells, clash.swapped);
+            let (premise, [left, right]) = lemmas::congruence(t, clash.cells, clash.swapped);
             let [a, b] = clash.cells.map(|cell| cell.term);
             growth.gates = growth.gates.max(FIRST_GATES / 4);
-            self.encode(&[premise, a, b], ASIDE, growth)?;
-            let [left, right] =
-                [(a, left), (b, right)].map(|(term, bits)| self.encoding.bits(term)[bits].to_vec());
-            let premise_bit = self.encoding.bits(premise)[0];
-            let problem = &mut self.encoding.problem;
-            let equal = problem.circuit.equal(&left, &right);
-            let lemma = problem.circuit.or(!premise_bit, equal);
-            problem.require(lemma);
-            self.congruences.insert(clash, premise);
+            if [a, b].iter().all(|&term| t.width(term) as usize == left.len()) {
+                self.require(&[t.implies(premise, t.eq(a, b))], ASIDE, growth)?;
+            } else {
+                // Rewriting might turn a part of a read into another read, so this is said of bits.
+                self.encode(&[premise, a, b], ASIDE, growth)?;
+                let [left, right] =
+                    [(a, left), (b, right)].map(|(term, bits)| self.encoding.bits(term)[bits].to_vec());
+                let premise_bit = self.encoding.bits(premise)[0];
+                let problem = &mut self.encoding.problem;
+                let equal = problem.circuit.equal(&left, &right);
+                let lemma = problem.circuit.or(!premise_bit, equal);
+                problem.require(lemma);
+                self.roots.push(premise);
+            }
+            self.congruences.insert(clash);
             added.push(clash);
         }
         Ok(added)

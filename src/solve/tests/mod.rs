@@ -10,3 +10,4 @@ use super::{Budget, Effort};
 fn budget(effort: Effort) -> Budget {
     Budget { deadline: Instant::now() + Duration::from_secs(600), effort }
 }
+mod arithmetic;

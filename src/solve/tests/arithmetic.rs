@@ -1,0 +1,84 @@
+//! The integer reading of terms.
+
+use refines_term::{Bits, Evaluator, Model, Term, Terms};
+
+use super::budget;
+use super::operations::integer_operations;
+use crate::solve::lazy::integers::{Integers, is_comparison};
+use crate::solve::linear::Finding;
+use crate::solve::probe::Sampler;
+use crate::solve::{Answer, Effort, Solver};
+
+/// Comparisons of terms that are mostly linear.
+fn random_comparisons(t: &Terms, sampler: &mut Sampler, width: u32) -> Vec<Term> {
+    let mut words = vec![t.var(width), t.var(width), t.zext(t.var(1), width), t.sext(t.var(5), width)];
+    let mut comparisons = Vec::new();
+    for _ in 0..8 {
+        let a = *sampler.random.pick(&words);
+        let constant = t.constant(sampler.value(width));
+        let b = if sampler.random.below(2) == 0 { constant } else { *sampler.random.pick(&words) };
+        let (conditions, results): (Vec<Term>, _) =
+            integer_operations(t, a, b).into_iter().partition(|&term| t.width(term) == 1);
+        comparisons.extend([*sampler.random.pick(&conditions), t.bit(a, width - 1)]);
+        let resize = sampler.random.pick(&[Terms::resize, Terms::sresize]);
+        words.push(resize(t, *sampler.random.pick(&results), width));
+    }
+    comparisons.retain(|&term| is_comparison(t, term));
+    comparisons
+}
+
+/// With the leaves at their values in a model, each comparison can be what it is there and nothing else.
+#[test]
+fn constraints_agree_with_evaluation() {
+    let mut refuted = 0;
+    for seed in 0..1500 {
+        let t = &if seed % 2 == 0 { Terms::new() } else { Terms::without_rewriting() };
+        let mut sampler = Sampler::new(seed);
+        let comparisons = random_comparisons(t, &mut sampler, [9, 16, 32, 64][seed as usize / 2 % 4]);
+        let nothing = Model::default();
+        let mut evaluator = Evaluator::with_defaults(t, &nothing, |_, width| sampler.value(width));
+        let mut integers = Integers::new(t);
+        let no_hint = &|_| None::<Bits>;
+        let mut outcome = || {
+            let constraints: Vec<_> =
+                comparisons.iter().map(|&c| integers.comparison(c, no_hint)).collect::<Result<_, _>>()?;
+            for leaf in Vec::from_iter(integers.leaves.keys().copied()) {
+                integers.refine(leaf, no_hint)?;
+            }
+            let mut facts = Vec::new();
+            for leaf in Vec::from_iter(integers.leaves.keys().copied()) {
+                facts.push(integers.fix(leaf, &evaluator.value(leaf))?);
+                let choice = integers.leaves[&leaf].choice;
+                facts.extend(choice.map(|(condition, arms)| arms[usize::from(evaluator.holds(condition))]));
+            }
+            for (&comparison, constraints) in comparisons.iter().zip(constraints) {
+                for claimed in [false, true] {
+                    let all = [&facts[..], &[constraints[usize::from(claimed)]]].concat();
+                    let is_true = claimed == evaluator.holds(comparison);
+                    match integers.system.check(&all)? {
+                        Finding::Feasible => assert!(is_true, "seed {seed}:\n{}", t.display(comparison)),
+                        Finding::Conflict(_) => assert!(!is_true, "seed {seed}:\n{}", t.display(comparison)),
+                        Finding::Undecided(_) => continue,
+                    }
+                    refuted += usize::from(!is_true);
+                }
+            }
+            Ok::<(), crate::solve::linear::Overflow>(())
+        };
+        assert!(outcome().is_ok() || seed / 2 % 4 > 1, "seed {seed}: only wide terms overflow");
+    }
+    assert!(refuted > 10_000, "{refuted}");
+}
+
+#[test]
+fn arithmetic_settles_what_is_out_of_reach_for_circuits() {
+    let t = &Terms::without_rewriting();
+    let [offset, size, x] = [(); 3].map(|()| t.var(64));
+    let number = |value| t.int(64, value);
+    let fits = |offset, length| t.and(t.ule(offset, size), t.ule(number(length), t.sub(size, offset)));
+    let inner_access_leaves = t.and(fits(offset, 8), t.not(fits(t.add(offset, number(4)), 4)));
+    let divisions_differ = t.ne(t.sdiv(t.sdiv(x, number(7)), number(11)), t.sdiv(x, number(77)));
+    for goal in [inner_access_leaves, divisions_differ] {
+        assert!(matches!(Solver::new(t, None).check(&[goal], budget(Effort::Quick)), Answer::Unsat));
+    }
+}
