@@ -113,24 +113,15 @@ impl Checker {
         let sides = if reversed { [Side::Target, Side::Source] } else { [Side::Source, Side::Target] };
         let [source, target] = sides.map(|side| pair.side(side).definition());
         let settings = Settings { timeout, ..self.settings.clone() };
-        let outcome = panic::catch_unwind(AssertUnwindSafe(|| refine::check(source, target, &settings)))
+        let mut outcome = panic::catch_unwind(AssertUnwindSafe(|| refine::check(source, target, &settings)))
             .unwrap_or_else(|payload| {
                 let text = payload.downcast_ref::<String>().map(String::as_str);
                 let text = text.or_else(|| payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
                 Outcome::new(Verdict::Unknown, format!("internal error: {}", text.replace('\n', " ")))
             });
         add_effort(effort, &outcome.stats);
-        Answer {
-            verdict: outcome.verdict,
-            reason: outcome.reason,
-            bound: outcome.bound,
-            timed_out: outcome.timed_out,
-            assumptions: outcome.assumptions,
-            warnings: outcome.warnings,
-            invariants: outcome.invariants,
-            reversed,
-            counterexample: outcome.counterexample.map(|found| example(pair, sides, found)),
-        }
+        let found = outcome.counterexample.take().map(|found| example(pair, sides, found));
+        Answer { reversed, ..Answer::from_outcome(outcome, found) }
     }
 }
 

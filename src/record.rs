@@ -7,7 +7,10 @@ use std::ops::Not;
 use serde::{Deserialize, Serialize};
 
 use crate::excerpt::Excerpt;
-use crate::verdict::{Fault, Verdict};
+use crate::verdict::{Fault, Outcome, Verdict};
+
+/// Stands in a record for the function, when a finding is about no single one.
+pub(crate) const WHOLE_MODULE: &str = "[module]";
 
 /// One checked pair, or one step of a pipeline on one function.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -117,6 +120,11 @@ impl Record {
         }
     }
 
+    /// What a person calls the function.
+    pub fn title(&self) -> String {
+        if self.function == WHOLE_MODULE { "the module".to_owned() } else { format!("@{}", self.function) }
+    }
+
     /// Whether this is a miscompilation that no `; expect:` line speaks for.
     pub fn is_miscompilation(&self) -> bool {
         self.answer.verdict == Verdict::Incorrect && self.expected.is_none()
@@ -125,16 +133,22 @@ impl Record {
 
 impl Answer {
     pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
+        Self::from_outcome(Outcome::new(verdict, reason), None)
+    }
+
+    /// `counterexample` is the outcome's own, with its lines looked up.
+    pub fn from_outcome(outcome: Outcome, counterexample: Option<Example>) -> Self {
+        let Outcome { verdict, reason, bound, timed_out, assumptions, warnings, invariants, .. } = outcome;
         Self {
             verdict,
-            reason: reason.into(),
-            bound: None,
-            timed_out: false,
-            assumptions: Vec::new(),
-            warnings: Vec::new(),
-            invariants: Vec::new(),
+            reason,
+            bound,
+            timed_out,
+            assumptions,
+            warnings,
+            invariants,
             reversed: false,
-            counterexample: None,
+            counterexample,
         }
     }
 }

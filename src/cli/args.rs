@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand};
 
 use crate::cache::Cache;
@@ -47,7 +48,8 @@ pub(super) struct Cli {
     pub after: Option<PathBuf>,
 
     /// Run opt with this pipeline on FILE, and check each step
-    #[arg(long, value_name = "PIPELINE", conflicts_with_all = ["after", "src_fn", "tgt_fn"])]
+    #[arg(long, value_name = "PIPELINE", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(conflicts_with_all = ["after", "src_fn", "tgt_fn"])]
     pub passes: Option<String>,
 
     /// The name of the source function, to pair two functions of other names

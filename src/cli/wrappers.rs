@@ -16,8 +16,8 @@ use crate::llvm::dumps::Stream;
 use crate::llvm::opt::{self, Opt};
 use crate::llvm::tool::{Input, Tool};
 use crate::llvm::{clang, rustc};
-use crate::passes::{self, Pipeline, Steps};
-use crate::record::{Answer, Record};
+use crate::passes::{Pipeline, Steps};
+use crate::record::{Answer, Record, WHOLE_MODULE};
 use crate::report::{self, Format, Report, Status};
 use crate::verdict::Verdict;
 
@@ -50,7 +50,8 @@ pub(super) fn cc(flags: &Flags, args: &[OsString]) -> Result<ExitCode> {
 pub(super) fn rustc(flags: &Flags, args: &[OsString]) -> Result<ExitCode> {
     // Cargo gives a wrapper the compiler as its first argument.
     let is_compiler = |path: &Path| {
-        path.file_name().is_some_and(|name| ["rustc", "clippy-driver"].iter().any(|known| name == *known))
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        (name.starts_with("rustc") || name == "clippy-driver") && !name.ends_with(".rs")
     };
     let (compiler, args) = match args {
         [first, rest @ ..] if is_compiler(Path::new(first)) => (first.as_ref(), rest),
@@ -112,8 +113,7 @@ impl<'a> Wrapper<'a> {
             self.services.interrupt.signal().is_none().then(|| self.run_real_command()).transpose()?;
         if status.is_some_and(|status| status.success()) {
             for (file, error) in std::mem::take(&mut self.unchecked) {
-                let record =
-                    Record::new(passes::WHOLE_MODULE, &file, Answer::new(Verdict::Unknown, error.message));
+                let record = Record::new(WHOLE_MODULE, &file, Answer::new(Verdict::Unknown, error.message));
                 self.report.record(&Record { tool: Some(self.tool.describe()), ..record });
             }
         }

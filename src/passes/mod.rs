@@ -16,11 +16,8 @@ use crate::files;
 use crate::llvm::dumps::{Dump, Failure, PassRun, Stream, Unit};
 use crate::llvm::tool::Tool;
 use crate::pair::{self, Pair, Selection, Version};
-use crate::record::{Answer, Record};
+use crate::record::{Answer, Record, WHOLE_MODULE};
 use crate::verdict::Verdict;
-
-/// Stands in a record for the function, when a finding is about no single one.
-pub(crate) const WHOLE_MODULE: &str = "[module]";
 
 /// One run of a tool on one of the user's files.
 pub(crate) struct Pipeline {

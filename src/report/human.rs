@@ -93,7 +93,7 @@ impl Painter {
 
 /// Names the pair: its function, and its pass and file where a run has several.
 pub(crate) fn subject(record: &Record) -> String {
-    let mut subject = format!("@{}", record.function);
+    let mut subject = record.title();
     subject.extend(record.pass.iter().map(|pass| format!(" after {pass}")));
     if record.run.is_some() || record.expected.is_some() || record.is_miscompilation() {
         subject += &format!(" in {}", record.file);

@@ -71,7 +71,7 @@ fn case(record: &Record, require: Require) -> Case {
     } else {
         (record.known || verdict.is_undecided() && record.expected.is_none()).then_some("skipped")
     };
-    let mut name = format!("@{}", record.function);
+    let mut name = record.title();
     name.extend(record.pass.iter().map(|pass| format!(" after {pass}")));
     name.extend(record.run.iter().map(|run| format!(" (opt {run})")));
     let trouble = element.map(|element| {

@@ -85,7 +85,7 @@ impl Tally {
             && status == Status::Failed
             && self.blamed.insert((record.file.clone(), record.function.clone()))
         {
-            let line = format!("first pass at fault in @{} of {}: {pass}", record.function, record.file);
+            let line = format!("first pass at fault in {} of {}: {pass}", record.title(), record.file);
             self.culprits.extend([&plain(&line), "\n"]);
         }
         let Some(effort) = &record.stats else { return };

@@ -49,6 +49,16 @@ fn the_pass_that_deletes_a_loop_gets_its_own_step() {
 }
 
 #[test]
+fn a_crash_of_the_real_opt_names_its_pass() {
+    let sandbox = Sandbox::with(&[("a.ll", &project_file("examples/before.ll"))]);
+    let check = |args| sandbox.run(&format!("refines a.ll {args}")).exits(1);
+    check("--opt=opt-22 --passes=instcombine,trigger-crash-function")
+        .prints("@is_digit of a.ll: TriggerCrashFunctionPass");
+    check("--opt=opt-16 --passes=trigger-crash").prints("the module of a.ll: TriggerCrashPass");
+    check("--opt=opt-22 --passes=trigger-verifier-error").prints("emits invalid IR");
+}
+
+#[test]
 fn bitcode_is_read_wherever_text_is() {
     let sandbox = Sandbox::with(&[("a.ll", &project_file("examples/before.ll"))]);
     sandbox
