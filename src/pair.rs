@@ -1,5 +1,6 @@
 //! Finds the pairs of functions to check in one module or two.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use refines_ir::{Function, GlobalId};
@@ -54,6 +55,21 @@ impl Version {
 
     pub fn definition(&self) -> Definition<'_> {
         Definition { module: &self.document.module, function: self.function() }
+    }
+
+    /// The mutable variables, private to the module, that the function or one of its callees refers to.
+    pub fn internal_variables(&self) -> impl Iterator<Item = GlobalId> {
+        let module = &self.document.module;
+        let (mut seen, mut waiting) = (HashSet::from([self.id]), vec![self.id]);
+        let reachable = std::iter::from_fn(move || {
+            let id = waiting.pop()?;
+            waiting.extend(module.references(id).into_iter().filter(|&next| seen.insert(next)));
+            Some(id)
+        });
+        reachable.filter(|&id| {
+            let global = module.global(id);
+            global.linkage.is_local() && global.as_variable().is_some_and(|variable| !variable.is_constant)
+        })
     }
 
     pub fn text(&self) -> &str {
@@ -188,7 +204,7 @@ impl Pairing {
         nothing: impl Fn() -> String,
     ) -> Self {
         if selection.functions.is_empty() {
-            let told: std::collections::HashSet<String> = self.errors.iter().map(Error::to_string).collect();
+            let told: HashSet<String> = self.errors.iter().map(Error::to_string).collect();
             let faults = documents.iter().flat_map(|document| document.faults()).map(|(_, fault)| fault);
             self.errors.extend(faults.filter(|fault| !told.contains(&fault.to_string())));
         }

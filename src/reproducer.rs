@@ -1,6 +1,9 @@
 //! Saves an incorrect pair, cut down to what it needs, with the command that checks it again.
 
+use std::collections::HashSet;
 use std::path::Path;
+
+use refines_ir::GlobalId;
 
 use crate::checker::Checker;
 use crate::error::{Context, Result};
@@ -31,9 +34,16 @@ pub(crate) fn save(folder: &Path, pair: &Pair, checker: &Checker) -> Result<Stri
     command(&paths)
 }
 
-/// The function and all that it refers to. Callees keep their bodies, which the verdict may rest on.
+/// The function and all that it refers to. The verdict may rest on the bodies of its callees, and on
+/// whether other code lets one of its internal variables escape, so those stay.
 fn cut_down(version: &Version) -> String {
-    version.document.module.extract(&[version.function().id], |_| true)
+    let module = &version.document.module;
+    let variables: HashSet<GlobalId> = version.internal_variables().collect();
+    let shares_one = |&id: &GlobalId| {
+        !variables.is_empty() && module.references(id).iter().any(|it| variables.contains(it))
+    };
+    let sharers = module.globals().map(|(id, _)| id).filter(shares_one);
+    module.extract(&sharers.chain([version.function().id]).collect::<Vec<_>>(), |_| true)
 }
 
 /// A name that is safe as a file's, and that differs between pairs.

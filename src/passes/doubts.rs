@@ -3,13 +3,11 @@
 //! The checker sees one function, its callees' bodies and the module's globals. It assumes nothing about
 //! callers, and takes each side's declarations at their word.
 
-use std::collections::HashSet;
-
-use refines_ir::{Global, GlobalId, Module};
+use refines_ir::{Body, Call, Function};
 
 use super::Step;
 use crate::llvm::dumps::Unit;
-use crate::pair::{Pair, Version};
+use crate::pair::Pair;
 use crate::record::Answer;
 use crate::verdict::Verdict;
 
@@ -52,16 +50,14 @@ fn doubt(step: &Step, pair: &Pair) -> Option<String> {
     if NOT_REFINEMENTS.iter().any(|part| pass.contains(part)) {
         return Some(format!("{pass} is meant to change what the function does"));
     }
-    let source = pair.source.definition();
-    if pass.contains("TailCallElim")
-        && source.module.references(source.function.id).contains(&source.function.id)
-    {
+    if pass.contains("TailCallElim") && calls_itself(pair.source.function()) {
         return Some(format!("{pass} may use facts about the function's own recursive calls"));
     }
     if let Some(name) = redeclared_callee(pair) {
         return Some(format!("{pass} may use what it knows of @{name}, whose declaration it changed"));
     }
-    let name = step.globals_analysed.then(|| internal_variable(&pair.source)).flatten()?;
+    let variable = step.globals_analysed.then(|| pair.source.internal_variables().next()).flatten()?;
+    let name = &pair.source.document.module.global(variable).name;
     Some(format!("{pass} may use facts about how other functions use @{name}"))
 }
 
@@ -75,20 +71,7 @@ fn redeclared_callee(pair: &Pair) -> Option<&str> {
     })
 }
 
-/// A mutable variable, private to the module, that the function or one of its callees refers to.
-fn internal_variable(version: &Version) -> Option<&str> {
-    let is_internal = |global: &&Global| {
-        global.linkage.is_local() && global.as_variable().is_some_and(|it| !it.is_constant)
-    };
-    let module = &version.document.module;
-    reachable(module, version.function().id).map(|id| module.global(id)).find(is_internal).map(|it| &*it.name)
-}
-
-fn reachable(module: &Module, root: GlobalId) -> impl Iterator<Item = GlobalId> {
-    let (mut seen, mut waiting) = (HashSet::from([root]), vec![root]);
-    std::iter::from_fn(move || {
-        let id = waiting.pop()?;
-        waiting.extend(module.references(id).into_iter().filter(|&next| seen.insert(next)));
-        Some(id)
-    })
+fn calls_itself(function: &Function) -> bool {
+    let mut instructions = function.body.iter().flat_map(Body::instructions);
+    instructions.any(|it| it.op.as_call().and_then(Call::direct_callee) == Some(function.id))
 }

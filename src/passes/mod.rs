@@ -178,10 +178,14 @@ impl Steps {
     fn fail(&mut self, failure: Failure) {
         self.dumps = None;
         let job = match (failure, &self.last_step) {
-            (Failure::Refused(message), _) => Err(Error::new(format!(
-                "{} failed on {}: {message}",
-                self.pipeline.tool.name, self.pipeline.file
-            ))),
+            (Failure::Refused(message), _) => {
+                let Pipeline { tool, file, .. } = &*self.pipeline;
+                Err(Error::new(format!(
+                    "{} failed on {file}: {}",
+                    tool.name,
+                    message.replace("<stdin>", file)
+                )))
+            }
             (Failure::Crashed { during, message }, Some(last)) if during.name.contains("Verifier") => {
                 let reason = format!("this pass or an earlier one emits invalid IR: {message}");
                 last.settle(last.subject(), Verdict::Incorrect, reason)

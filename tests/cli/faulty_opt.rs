@@ -45,6 +45,38 @@ fn a_pass_that_may_know_about_callers_raises_no_alarm() {
 }
 
 #[test]
+fn a_function_pass_that_may_know_more_than_the_checker_raises_no_alarm() {
+    let module = |declaration: &str, first: &str, flags: &str| {
+        format!("{declaration}\n{}", adding(flags).replace("  %r =", &format!("  {first}\n  %r =")))
+    };
+    let variable = "@v = internal global i8 0";
+    let cases = [
+        ("GVNPass", [variable; 2], "store i8 1, ptr @v", "how other functions use @v"),
+        (
+            "InstCombinePass",
+            ["declare void @g()", "declare void @g() nofree"],
+            "call void @g()",
+            "knows of @g",
+        ),
+        (
+            "TailCallElimPass",
+            [""; 2],
+            "br i1 true, label %b, label %a\na:\n  call i8 @f(i8 0)\n  br label %b\nb:",
+            "recursive",
+        ),
+        ("BoundsCheckingPass", [""; 2], "", "meant to change"),
+    ];
+    for (pass, [before, after], first, doubt) in cases {
+        let dumps = [
+            ("At Start", &*module(before, first, "")),
+            ("After RequireAnalysisPass<GlobalsAA, Module> on [module] omitted because no change", ""),
+            (&format!("After {pass} on f"), &module(after, first, "nsw")),
+        ];
+        playing(&dumps, ":").run(CHECK).exits(3).prints(doubt);
+    }
+}
+
+#[test]
 fn a_pass_that_emits_invalid_ir_fails() {
     let sandbox =
         playing(&[("At Start", &adding("")), ("After Sloppy on f", &function("f", "add i8 %r, 1"))], ":");
