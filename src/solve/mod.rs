@@ -4,9 +4,12 @@
 
 mod blast;
 mod float;
+mod lanes;
 mod lazy;
 mod linear;
+mod local;
 mod probe;
+mod query;
 mod random;
 mod sat;
 #[cfg(test)]
@@ -16,17 +19,20 @@ mod z3;
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use refines_term::{Evaluator, Model, Op, Term, Terms};
-use rustc_hash::FxHashSet;
+use refines_term::{Bits, Evaluator, Model, Term, Terms};
 
 use lazy::{Limits, Search};
+use local::LocalSearch;
+use query::Query;
 pub(crate) use z3::{serve_if_child, version as z3_version};
 
 /// The memory that a query may use if the user sets no limit.
 const DEFAULT_MEMORY: u64 = 4 << 30;
 /// About what a gate costs, with its clauses in two SAT solvers.
 const BYTES_PER_GATE: u64 = 1000;
-const FEW_FACTS: usize = 8;
+
+/// How long local search goes on without progress, in evaluations of the query.
+const PATIENCE: u64 = 20;
 const REMEMBERED_MODELS: usize = 4;
 
 /// How much a query may cost.
@@ -77,43 +83,6 @@ impl fmt::Display for Stop {
 
 /// A model, or a proof that there is none, or neither.
 type Decision = Result<Option<Model>, Stop>;
-
-/// A conjunction in two parts: what is likely to matter, and what mostly does not.
-struct Query {
-    goals: Vec<Term>,
-    context: Vec<Term>,
-}
-
-impl Query {
-    /// Splits conjunctions and drops what is true or repeated. `None` if the query is plainly false.
-    fn new(terms: &Terms, goals: &[Term], context: &[Term]) -> Option<Query> {
-        let mut seen = FxHashSet::from_iter([Term::TRUE]);
-        let [goals, context] = [goals, context].map(|conditions| {
-            let mut pending: Vec<Term> = conditions.iter().rev().copied().collect();
-            let mut conjuncts = Vec::new();
-            while let Some(condition) = pending.pop() {
-                assert_eq!(terms.width(condition), 1, "an assertion is a Boolean");
-                match terms.op(condition) {
-                    _ if !seen.insert(condition) => {}
-                    Op::And => pending.extend(terms.operands(condition)),
-                    _ => conjuncts.push(condition),
-                }
-            }
-            conjuncts
-        });
-        let denied = |&term: &Term| terms.op(term) == Op::Not && seen.contains(&terms.operands(term)[0]);
-        let query = Query { goals, context };
-        (!seen.contains(&Term::FALSE) && !query.conjuncts().any(|term| denied(&term))).then_some(query)
-    }
-
-    fn conjuncts(&self) -> impl Iterator<Item = Term> {
-        self.goals.iter().chain(&self.context).copied()
-    }
-
-    fn holds(&self, evaluator: &mut Evaluator<'_>) -> bool {
-        self.conjuncts().all(|conjunct| evaluator.holds(conjunct))
-    }
-}
 
 /// Answers queries over one store of terms.
 pub(crate) struct Solver<'t> {
@@ -194,9 +163,11 @@ impl<'t> Solver<'t> {
     /// Climbs the ladder until a stage decides the query.
     fn decide(&mut self, query: &Query, budget: Budget) -> Decision {
         let Budget { deadline, effort } = budget;
+        let reduced = self.stage("lanes", |solver| lanes::without_twins(solver.terms, query));
+        let query = reduced.as_ref().unwrap_or(query);
         let gates = self.max_memory / BYTES_PER_GATE;
         let seed = self.models.last().cloned().unwrap_or_default();
-        if query.context.len() <= FEW_FACTS {
+        if query.is_small {
             let mut search = Search::new(self.terms, query, &seed, gates, false);
             match self.stage("blast", |_| search.run(Limits::GLANCE, deadline)) {
                 Err(Stop::Effort | Stop::Memory) => {}
@@ -210,6 +181,14 @@ impl<'t> Solver<'t> {
         }
         if let Some(model) = self.stage("probe", |s| probe::find_model(s.terms, query, &s.models, deadline)) {
             return Ok(Some(model));
+        }
+        let mut local = self.stage("local", |solver| LocalSearch::new(solver.terms, query, &seed));
+        if let Some(model) = self.stage("local", |_| local.run(PATIENCE, deadline)) {
+            return Ok(Some(model));
+        }
+        let (refocused, near_model) = (local.refocused(), local.model());
+        if !query.is_small {
+            search = Search::new(self.terms, &refocused, &near_model, gates, true);
         }
         match self.stage("sat", |_| search.run(Limits::QUICK, deadline)) {
             Err(Stop::Effort) if effort == Effort::Full => {}
@@ -248,4 +227,18 @@ impl<'t> Solver<'t> {
 /// Fails once the deadline has passed.
 fn check_clock(deadline: Instant) -> Result<(), Stop> {
     if Instant::now() < deadline { Ok(()) } else { Err(Stop::Timeout) }
+}
+
+/// The arguments of each of `count` consecutive cells, given those of the first.
+fn cell_arguments<A: Clone + std::ops::DerefMut<Target = [Bits]>>(
+    first: A,
+    count: u32,
+) -> impl Iterator<Item = A> {
+    (0..count).map(move |position| {
+        let mut arguments = first.clone();
+        if let Some(index) = arguments.last_mut() {
+            *index = index.add(&Bits::new(index.width(), position.into()));
+        }
+        arguments
+    })
 }

@@ -3,7 +3,7 @@
 
 use std::time::Instant;
 
-use refines_term::{Bits, Evaluator, FloatFormat, Model, Op, Terms};
+use refines_term::{Bits, Evaluator, FloatFormat, Model, Op, Term, Terms};
 
 use super::Query;
 use super::float::bias;
@@ -24,13 +24,7 @@ pub(super) fn find_model(
         return Some(model.clone());
     }
     let cone = terms.cone(&query.conjuncts().collect::<Vec<_>>());
-    let mut sampler = Sampler::new(1);
-    for &term in &cone {
-        sampler.constants.extend(terms.as_const(term).filter(|value| value.width() > 1));
-        if let Op::Float(_, format) = terms.op(term) {
-            sampler.formats.push(format);
-        }
-    }
+    let mut sampler = Sampler::for_terms(terms, cone.iter().copied());
     let nothing = Model::default();
     (0..MOST_RUNS.min(WORK / cone.len().max(1))).take_while(|_| Instant::now() < deadline).find_map(|_| {
         let mut evaluator = Evaluator::with_defaults(terms, &nothing, |_, width| sampler.value(width));
@@ -48,6 +42,19 @@ pub(super) struct Sampler {
 impl Sampler {
     pub fn new(seed: u64) -> Self {
         Sampler { random: Random(seed), constants: Vec::new(), formats: Vec::new() }
+    }
+
+    /// A sampler that knows the constants and floating-point formats among `cone`.
+    pub fn for_terms(terms: &Terms, cone: impl Iterator<Item = Term>) -> Self {
+        let mut sampler = Sampler::new(1);
+        for term in cone {
+            sampler.constants.extend(terms.as_const(term).filter(|value| value.width() > 1));
+            match terms.op(term) {
+                Op::Float(_, format) if !sampler.formats.contains(&format) => sampler.formats.push(format),
+                _ => {}
+            }
+        }
+        sampler
     }
 
     pub fn value(&mut self, width: u32) -> Bits {

@@ -12,6 +12,7 @@ use smallvec::{SmallVec, smallvec};
 use super::encoding::{Encoding, is_heavy, is_input};
 use super::lemmas::{Cell, commutes};
 use super::theory::Theory;
+use crate::solve::cell_arguments;
 use crate::solve::sat::Assignment;
 
 type Arguments = SmallVec<[Bits; 2]>;
@@ -25,11 +26,28 @@ pub enum Believe {
     Operands,
 }
 
+/// How far a value is from what has been encoded. What is nearest is likeliest to matter.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Remoteness {
+    /// Whether it rests on no encoded word at all.
+    detached: bool,
+    /// Roughly how many terms that are not encoded it rests on.
+    unencoded: u32,
+}
+
+impl Remoteness {
+    const NOTHING: Remoteness = Remoteness { detached: true, unencoded: 0 };
+
+    fn and(self, other: Remoteness) -> Remoteness {
+        let unencoded = self.unencoded.saturating_add(other.unencoded);
+        Remoteness { detached: self.detached && other.detached, unencoded }
+    }
+}
+
 /// What was found out about a term.
 pub struct Finding {
     pub value: Bits,
-    /// Roughly how many terms without bits the value rests on.
-    pub unencoded: u32,
+    pub remoteness: Remoteness,
     /// Whether it rests on a wrong term that is not heavy.
     pub unsettled: bool,
 }
@@ -72,17 +90,19 @@ pub struct Inspection<'a> {
 #[derive(Default)]
 pub struct Report {
     pub findings: FxHashMap<Term, Finding>,
-    /// Open terms whose operands give them another value.
-    pub wrong: Vec<Term>,
+    /// Open terms whose operands give them another value, each with the remoteness of those.
+    pub wrong: Vec<(Remoteness, Term)>,
     pub clashes: Vec<Clash>,
     /// The conjuncts of the query that are false.
     pub violated: Vec<Term>,
+    /// How many of the first wrong terms, and of the first clashes, are under the roots of the search.
+    pub near: (usize, usize),
 }
 
 impl Report {
-    /// The value that the term had, or else has in `seed`.
-    pub fn hint(&self, term: Term, seed: &Model) -> Option<Bits> {
-        self.findings.get(&term).map(|finding| &finding.value).or_else(|| seed.get(term)).cloned()
+    /// The value of a term that was visited.
+    pub fn value(&self, term: Term) -> Option<Bits> {
+        self.findings.get(&term).map(|finding| finding.value.clone())
     }
 }
 
@@ -155,10 +175,11 @@ impl<'a> Inspection<'a> {
     fn examine(&mut self, term: Term, needed: &[Term]) -> Finding {
         let (op, width, word) =
             (self.terms.op(term), self.terms.width(term), self.candidate.encoding.word(term));
-        let (mut values, mut unencoded, mut unsettled) = (SmallVec::<[Bits; 3]>::new(), 1u32, false);
+        let (mut values, mut below, mut unsettled) =
+            (SmallVec::<[Bits; 3]>::new(), Remoteness::NOTHING, false);
         for finding in needed.iter().map(|operand| &self.report.findings[operand]) {
             values.push(finding.value.clone());
-            unencoded = unencoded.saturating_add(finding.unencoded);
+            below = below.and(finding.remoteness);
             unsettled |= finding.unsettled;
         }
         let mut value = match op {
@@ -184,28 +205,34 @@ impl<'a> Inspection<'a> {
                 self.compare_heavy(term, needed, &solved);
             }
             if solved != value {
-                self.report.wrong.push(term);
+                self.report.wrong.push((below, term));
                 (value, unsettled) = (solved, unsettled || !heavy);
             }
         }
         let encoded = word.is_some() || self.candidate.theory.is_some_and(|theory| theory.knows(term));
-        Finding { value, unencoded: if encoded || op == Op::Const { 0 } else { unencoded }, unsettled }
+        let remoteness = match op {
+            Op::Const => Remoteness::NOTHING,
+            _ if encoded => Remoteness {
+                detached: width == 1 && !self.candidate.theory.is_some_and(|theory| theory.reached(term)),
+                unencoded: 0,
+            },
+            _ => below.and(Remoteness { detached: true, unencoded: 1 }),
+        };
+        Finding { value, remoteness, unsettled }
     }
 
     /// The first term to reach an entry of a function sets it. A later one may clash with that.
-    fn read(&mut self, term: Term, func: Func, mut arguments: Arguments, cells: u32) -> Bits {
+    fn read(&mut self, term: Term, func: Func, arguments: Arguments, cells: u32) -> Bits {
         let solved = self.candidate.claim(term);
         let mut values = SmallVec::<[Bits; 8]>::new();
-        for position in 0..cells {
-            if let Some(index) = arguments.last_mut().filter(|_| position > 0) {
-                *index = index.add(&Bits::one(index.width()));
-            }
+        for (position, arguments) in (0..).zip(cell_arguments(arguments, cells)) {
             let cell = Cell { term, position };
             let claim = solved.as_ref().map(|bits| bits.extract(position * func.width(), func.width()));
-            let (owner, value) = self.entries.entry((func, arguments.clone())).or_insert_with(|| {
-                let value = claim.as_ref().or_else(|| self.candidate.seed.entry(func, &arguments));
-                (cell, value.cloned().unwrap_or_else(|| Bits::zero(func.width())))
-            });
+            let (owner, value) =
+                self.entries.entry((func, arguments)).or_insert_with_key(|(_, arguments)| {
+                    let value = claim.as_ref().or_else(|| self.candidate.seed.entry(func, arguments));
+                    (cell, value.cloned().unwrap_or_else(|| Bits::zero(func.width())))
+                });
             match claim {
                 Some(claim) if claim != *value && self.believe == Believe::Solution => {
                     self.report.clashes.push(Clash { cells: Cell::aligned(*owner, cell), swapped: false });

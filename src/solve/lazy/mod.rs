@@ -10,9 +10,10 @@ pub mod integers;
 pub mod lemmas;
 mod theory;
 
+use std::cell::RefCell;
 use std::time::Instant;
 
-use refines_term::{Model, Term, Terms};
+use refines_term::{Evaluator, Model, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blast::cost;
@@ -28,6 +29,8 @@ use theory::Theory;
 
 /// The gates that the first round may build.
 const FIRST_GATES: u64 = 2000;
+/// Under a large context, the goals that are roots from the start. The others are mostly its path.
+const FIRST_GOALS: usize = 4;
 /// The facts of the context that the first round to need any may add.
 const FIRST_FACTS: usize = 8;
 /// How far a fact or a lemma is taken to be from the goal.
@@ -68,7 +71,7 @@ pub(super) struct Search<'a> {
     encoding: Encoding<'a>,
     /// Decides comparisons, so that they need not be blasted.
     theory: Option<Theory<'a>>,
-    /// The conditions whose bits must be right: conjuncts, congruence lemmas and premises of those.
+    /// The terms whose faults are all mended at once: the heart of the goal, and what it has drawn in.
     roots: Vec<Term>,
     required: FxHashSet<Term>,
     /// The clashes that have a lemma.
@@ -95,19 +98,26 @@ impl<'a> Search<'a> {
     pub fn run(&mut self, limits: Limits, deadline: Instant) -> Decision {
         let (seed, query) = (self.seed, self.query);
         let mut last = Report::default();
+        let seeded = RefCell::new(Evaluator::new(self.terms, seed));
+        let in_seed = |term| (*seed != Model::default()).then(|| seeded.borrow_mut().value(term));
 
         if self.roots.is_empty() {
-            let hint = |term| last.hint(term, seed);
+            let hint = |term| last.value(term).or_else(|| in_seed(term));
             let growth = &mut self.growth(deadline, &hint);
             self.require(&query.goals, 0, growth)?;
-            if query.context.len() <= FIRST_FACTS {
+            if query.is_small {
                 self.require(&query.context, ASIDE, growth)?;
+            } else {
+                self.roots.truncate(FIRST_GOALS);
             }
         }
         while self.work() < limits.work {
             check_clock(deadline)?;
             let Some(solution) = self.solve(limits, deadline)? else { return Ok(None) };
-            if !self.passes_theory(&solution, self.growth(deadline, &|term| last.hint(term, seed)))? {
+            if !self.passes_theory(
+                &solution,
+                self.growth(deadline, &|term| last.value(term).or_else(|| in_seed(term))),
+            )? {
                 continue;
             }
             last = match self.inspect(&solution) {
@@ -115,7 +125,11 @@ impl<'a> Search<'a> {
                 Err(report) => report,
             };
             self.visits += last.findings.len() as u64;
-            self.refine(&last, limits, self.growth(deadline, &|term| last.hint(term, seed)))?;
+            self.refine(
+                &last,
+                limits,
+                self.growth(deadline, &|term| last.value(term).or_else(|| in_seed(term))),
+            )?;
         }
         Err(Stop::Effort)
     }
@@ -167,6 +181,7 @@ impl<'a> Search<'a> {
         for &root in &self.roots {
             inspection.holds(root);
         }
+        inspection.report.near = (inspection.report.wrong.len(), inspection.report.clashes.len());
         inspection.report.violated = self.query.conjuncts().filter(|&fact| !inspection.holds(fact)).collect();
         let Report { wrong, clashes, violated, .. } = &inspection.report;
         if wrong.is_empty() && clashes.is_empty() && violated.is_empty() {
@@ -181,19 +196,26 @@ impl<'a> Search<'a> {
 
     /// Rules out the last solution. Fails if the limits allow nothing that would.
     fn refine(&mut self, report: &Report, limits: Limits, growth: Growth<'_>) -> Result<(), Stop> {
-        let (heavy, light): (Vec<Term>, _) =
-            report.wrong.iter().partition(|&&term| is_heavy(self.terms, term));
+        let quota = FIRST_FACTS.max(self.roots.len());
+        let (near, far) = report.wrong.split_at(report.near.0);
+        let mut far = far.to_vec();
+        far.sort_unstable();
+        let wrong = near.iter().chain(far.iter().take(quota)).map(|&(_, term)| term);
+        let (heavy, light): (Vec<Term>, _) = wrong.partition(|&term| is_heavy(self.terms, term));
         let unabsorbed: Vec<Term> =
             light.iter().copied().filter(|&term| !self.absorb(term, growth.hint)).collect();
         self.encoding.grow(&self.at_their_distances(&unabsorbed), &mut { growth })?;
 
         let mut violated = report.violated.clone();
         violated.retain(|fact| !self.required.contains(fact));
-        violated.sort_by_key(|fact| report.findings[fact].unencoded);
-        violated.truncate(FIRST_FACTS.max(self.required.len()));
+        violated.sort_by_key(|fact| report.findings[fact].remoteness);
+        violated.truncate(quota);
         self.require(&violated, ASIDE, &mut { growth })?;
 
-        let clashes = self.add_congruences(&report.clashes, &mut { growth })?;
+        let (near, far) = report.clashes.split_at(report.near.1);
+        let far = far.iter().filter(|clash| !self.congruences.contains(clash)).take(quota - violated.len());
+        let clashes: Vec<Clash> = near.iter().chain(far).copied().collect();
+        let clashes = self.add_congruences(&clashes, &mut { growth })?;
         if clashes.iter().any(|clash| is_heavy(self.terms, clash.cells[0].term)) {
             return Ok(());
         }
@@ -207,7 +229,11 @@ impl<'a> Search<'a> {
     fn absorb(&mut self, term: Term, hint: Hint<'_>) -> bool {
         let absorbed = self.theory.as_mut().map(|theory| theory.absorb(term, &self.encoding, hint));
         self.theory.take_if(|_| absorbed == Some(Err(Overflow)));
-        absorbed == Some(Ok(true))
+        let absorbed = absorbed == Some(Ok(true));
+        if absorbed && self.theory.as_ref().is_some_and(|theory| !theory.reached(term)) {
+            self.roots.push(term);
+        }
+        absorbed
     }
 
     /// Gives lemmas to the wrong heavy terms that have none, or else blasts some. Tells whether it did.

@@ -36,8 +36,6 @@ pub struct Theory<'t> {
     terms: &'t Terms,
     integers: Integers<'t>,
     comparisons: FxHashMap<Term, [Constraint; 2]>,
-    /// Terms that were found wrong although the walk from the requirements did not reach them.
-    extra_roots: Vec<Term>,
     /// What the last walk reached.
     reached: FxHashSet<Term>,
     /// Terms whose constraints took too much branching, and are left to the circuit.
@@ -49,18 +47,9 @@ pub struct Theory<'t> {
 
 impl<'t> Theory<'t> {
     pub fn new(terms: &'t Terms) -> Self {
-        let (comparisons, extra_roots, reached, retired) = Default::default();
+        let (comparisons, reached, retired) = Default::default();
         let integers = Integers::new(terms);
-        Theory {
-            terms,
-            integers,
-            comparisons,
-            extra_roots,
-            reached,
-            retired,
-            allowance: FIRST_CHOICES,
-            visits: 0,
-        }
+        Theory { terms, integers, comparisons, reached, retired, allowance: FIRST_CHOICES, visits: 0 }
     }
 
     /// A measure of the work done so far that does not depend on the clock.
@@ -111,17 +100,18 @@ impl<'t> Theory<'t> {
         Ok(demands)
     }
 
-    /// Takes on a term that was found wrong, if it has anything more to say of it.
+    /// Takes on a term that was found wrong, if it has more to say of it. It must then be among the roots.
     pub fn absorb(&mut self, term: Term, encoding: &Encoding<'_>, hint: Hint<'_>) -> Result<bool, Overflow> {
         self.allowance = FIRST_CHOICES.max(self.integers.leaves.len());
         let leaf = self.integers.leaves.get(&term).filter(|_| encoding.word(term).is_none());
         let (unrefined, chooses) = leaf.map_or((false, false), |leaf| (!leaf.refined, leaf.choice.is_some()));
         let is_missed = !self.reached.contains(&term) && (chooses || is_comparison(self.terms, term));
-        let absorbed = is_missed || (unrefined && self.integers.refine(term, hint)?);
-        if absorbed && !self.reached.contains(&term) {
-            self.extra_roots.push(term);
-        }
-        Ok(absorbed)
+        Ok(is_missed || (unrefined && self.integers.refine(term, hint)?))
+    }
+
+    /// Whether the last check looked at the term.
+    pub fn reached(&self, term: Term) -> bool {
+        self.reached.contains(&term)
     }
 
     /// The constraints on which the truth of `roots` rests in this solution.
@@ -142,8 +132,7 @@ impl<'t> Theory<'t> {
         };
         let truth = |term| encoding.word(term).map(|word| solution.value(word.bits[0]));
         self.reached.clear();
-        let mut pending: std::collections::VecDeque<Term> =
-            roots.iter().chain(&self.extra_roots).copied().collect();
+        let mut pending: std::collections::VecDeque<Term> = roots.iter().copied().collect();
         while let Some(term) = pending.pop_front() {
             if !self.reached.insert(term) {
                 continue;

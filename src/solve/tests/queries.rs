@@ -2,12 +2,12 @@
 
 use std::time::Instant;
 
-use refines_term::{Bits, Evaluator, FloatFormat, FloatOp, Model, Term, Terms};
+use refines_term::{Bits, Evaluator, FloatFormat, FloatOp, Model, Op, Term, Terms};
 
 use super::budget;
 use super::operations::integer_operations;
 use crate::solve::probe::Sampler;
-use crate::solve::{Answer, Budget, Effort, Query, Solver, Stop, z3};
+use crate::solve::{Answer, Budget, Effort, Query, Solver, Stop, lanes, z3};
 
 fn is_sat(answer: Answer) -> bool {
     match answer {
@@ -74,7 +74,7 @@ fn answers_about_functions_and_memory_agree_with_z3() {
         let goals = random_conditions(t, &mut Sampler::new(seed), &[t.var(4), t.var(4)], true);
         let mut solver = Solver::new(t, None);
         let answer = is_sat(solver.check_focused(goals[0], &goals[1..], budget(Effort::Quick)));
-        let query = Query { goals, context: Vec::new() };
+        let query = Query { goals, context: Vec::new(), is_small: true };
         let model = z3::decide(t, &query, None, u64::MAX, budget(Effort::Full).deadline).expect("Z3 decides");
         assert_eq!(model.is_some(), answer, "seed {seed}");
         assert!(model.is_none_or(|model| query.holds(&mut Evaluator::new(t, &model))), "seed {seed}");
@@ -133,4 +133,24 @@ fn each_limit_is_named_when_it_is_reached() {
     assert_eq!(stop(32, budget(Effort::Quick)), Stop::Effort);
     assert_eq!(stop(32, Budget { deadline: Instant::now(), effort: Effort::Full }), Stop::Timeout);
     assert_eq!(stop(1 << 17, budget(Effort::Full)), Stop::Memory);
+}
+
+#[test]
+fn lanes_that_differ_only_in_their_variables_are_solved_once() {
+    let t = &Terms::new();
+    let lanes: Vec<[Term; 2]> = (0..4).map(|_| [t.var(8), t.var(8)]).collect();
+    let goal = t.any(lanes.iter().map(|&[x, y]| t.ult(t.add(x, y), x)));
+    let small =
+        |lanes: &[[Term; 2]]| Vec::from_iter(lanes.concat().into_iter().map(|x| t.ult(x, t.int(8, 100))));
+    let variables_left = |context: &[Term]| {
+        let reduced =
+            lanes::without_twins(t, &Query::new(t, &[goal], context).expect("open")).expect("twins");
+        t.cone(&reduced.goals).into_iter().filter(|&term| t.op(term) == Op::Var).count()
+    };
+    assert_eq!(variables_left(&small(&lanes)), 2);
+    assert_eq!(variables_left(&small(&lanes[..3])), 4);
+
+    let mut solver = Solver::new(t, None);
+    assert!(!is_sat(solver.check_focused(goal, &small(&lanes), budget(Effort::Quick))));
+    assert!(is_sat(solver.check_focused(goal, &small(&lanes[..3]), budget(Effort::Quick))));
 }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use server::serve_if_child;
 
-use super::{Decision, Query, Stop, check_clock};
+use super::{Decision, Query, Stop, cell_arguments, check_clock};
 
 /// The version of the Z3 that would be used, or what to install.
 pub(crate) fn version() -> Result<String, String> {
@@ -60,21 +60,14 @@ fn model(terms: &Terms, inputs: &[Term], values: Vec<Bits>) -> Model {
     let mut model = Model::default();
     let mut known: FxHashMap<Term, Bits> = inputs.iter().copied().zip(values).collect();
     for term in terms.cone(inputs) {
-        let mut operands: Vec<Bits> =
-            terms.operands(term).iter().map(|operand| known[operand].clone()).collect();
+        let operands: Vec<Bits> = terms.operands(term).iter().map(|operand| known[operand].clone()).collect();
         match terms.op(term) {
             Op::Const => known.extend(terms.as_const(term).map(|value| (term, value))),
             Op::Var => model.set(term, known[&term].clone()),
             Op::Apply(func) => model.set_entry(func, operands, known[&term].clone()),
             Op::Read { func, cells } => {
-                for cell in 0..cells {
-                    model.set_entry(
-                        func,
-                        operands.clone(),
-                        known[&term].extract(cell * func.width(), func.width()),
-                    );
-                    let index = operands.last_mut().expect("a read has an index");
-                    *index = index.add(&Bits::one(index.width()));
+                for (cell, arguments) in (0..).zip(cell_arguments(operands, cells)) {
+                    model.set_entry(func, arguments, known[&term].extract(cell * func.width(), func.width()));
                 }
             }
             op => _ = known.insert(term, evaluate_op(op, terms.width(term), &operands)),

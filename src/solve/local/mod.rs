@@ -1,0 +1,119 @@
+//! Looks for a model by local search on whole words.
+//!
+//! A move takes a false conjunct, follows the value that it should have down to an input, and sets
+//! that input. This finds long paths through real code, whose many conditions hardly interact, at a
+//! cost that no complete method comes near. It proves nothing.
+
+mod invert;
+mod state;
+
+use std::time::Instant;
+
+use refines_term::{Bits, Model, Op, Terms};
+
+use super::Query;
+use super::probe::Sampler;
+use state::State;
+
+/// The inputs that one move may set.
+const STEPS_PER_MOVE: usize = 6;
+/// One in this many moves changes the arguments of a function rather than its value there.
+const ODDS_AGAINST_MOVING: usize = 10;
+
+const HARDEST: usize = 4;
+
+/// A search that can be resumed.
+pub(super) struct LocalSearch<'a> {
+    state: State<'a>,
+    /// The node of each conjunct, and how much it counts. A conjunct that stays false counts ever more.
+    conjuncts: Vec<(usize, u64)>,
+    sampler: Sampler,
+}
+
+impl<'a> LocalSearch<'a> {
+    pub fn new(terms: &Terms, query: &Query, seed: &'a Model) -> Self {
+        let roots: Vec<_> = query.conjuncts().collect();
+        let state = State::new(terms, &roots, seed);
+        let conjuncts = roots.iter().map(|&root| (state.node_of(root), 1)).collect();
+        let sampler = Sampler::for_terms(terms, state.nodes.iter().map(|node| node.term));
+        LocalSearch { state, conjuncts, sampler }
+    }
+
+    /// The current assignment.
+    pub fn model(&self) -> Model {
+        self.state.model()
+    }
+
+    /// The same query, with the conjuncts that were hardest to satisfy as its goals.
+    pub fn refocused(&self) -> Query {
+        let mut hardest = self.conjuncts.clone();
+        hardest.sort_by_key(|&(node, weight)| {
+            (self.state.nodes[node].value.is_one(), std::cmp::Reverse(weight))
+        });
+        let mut goals: Vec<_> = hardest.iter().map(|&(node, _)| self.state.nodes[node].term).collect();
+        let context = goals.split_off(goals.len().min(HARDEST));
+        Query { goals, context, is_small: false }
+    }
+
+    /// Moves until every conjunct holds, or the work of `patience` evaluations brings no new best.
+    pub fn run(&mut self, patience: u64, deadline: Instant) -> Option<Model> {
+        let mut violated = self.violated();
+        let (mut fewest, mut most_work) = (usize::MAX, 0);
+        while !violated.is_empty() {
+            if violated.len() < fewest {
+                (fewest, most_work) =
+                    (violated.len(), self.state.work + patience * self.state.nodes.len() as u64);
+            }
+            if self.state.work > most_work || Instant::now() >= deadline {
+                return None;
+            }
+            // Earlier conjuncts come first, since they decide the path.
+            let chosen = violated
+                [self.sampler.random.below(violated.len()).min(self.sampler.random.below(violated.len()))];
+            let root = self.conjuncts[chosen].0;
+            for _ in 0..STEPS_PER_MOVE {
+                if self.state.nodes[root].value.is_zero() {
+                    self.step(root);
+                }
+            }
+            let after = self.violated();
+            let penalty =
+                |violated: &[usize]| violated.iter().map(|&index| self.conjuncts[index].1).sum::<u64>();
+            if !after.contains(&chosen) && penalty(&after) <= penalty(&violated) {
+                self.state.commit();
+                violated = after;
+            } else {
+                self.state.undo();
+                self.conjuncts[chosen].1 += 1;
+            }
+        }
+        Some(self.model())
+    }
+
+    fn violated(&mut self) -> Vec<usize> {
+        self.state.work += 1 + self.conjuncts.len() as u64 / 16;
+        (0..self.conjuncts.len())
+            .filter(|&index| self.state.nodes[self.conjuncts[index].0].value.is_zero())
+            .collect()
+    }
+
+    /// Sets one input so as to bring a condition nearer to holding.
+    fn step(&mut self, condition: usize) {
+        let (mut number, mut wanted) = (condition, Bits::from_bool(true));
+        loop {
+            self.state.work += 2;
+            let node = &self.state.nodes[number];
+            let is_function = matches!(node.op, Op::Apply(_) | Op::Read { .. });
+            let descends = !node.operands.is_empty()
+                && !(is_function && self.sampler.random.below(ODDS_AGAINST_MOVING) > 0);
+            match descends
+                .then(|| invert::invert(&self.state.nodes, node, &wanted, &mut self.sampler))
+                .flatten()
+            {
+                Some((position, value)) => (number, wanted) = (node.operands[position], value),
+                None if is_function || node.op == Op::Var => return self.state.set(number, wanted),
+                None => return,
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! A conjunction to decide, in the shape that the stages work on.
+
+use refines_term::{Evaluator, Op, Term, Terms};
+use rustc_hash::FxHashSet;
+
+const MOST_TERMS_IF_SMALL: usize = 400;
+
+/// A conjunction in two parts: what is likely to matter, and what mostly does not.
+pub struct Query {
+    /// Newest first: the point of a query is mostly built after the path that leads to it.
+    pub goals: Vec<Term>,
+    pub context: Vec<Term>,
+    /// Whether there is so little that all of it is best taken at once.
+    pub is_small: bool,
+}
+
+impl Query {
+    /// Splits conjunctions and drops what is true or repeated. `None` if the query is plainly false.
+    pub fn new(terms: &Terms, goals: &[Term], context: &[Term]) -> Option<Query> {
+        let mut seen = FxHashSet::from_iter([Term::TRUE]);
+        let [mut goals, context] =
+            [goals, context].map(|conditions| split(terms, conditions, true, &mut seen));
+        goals.sort_unstable_by_key(|&goal| std::cmp::Reverse(negated(terms, goal).unwrap_or(goal)));
+        let is_denied =
+            |&term: &Term| term == Term::FALSE || negated(terms, term).is_some_and(|t| seen.contains(&t));
+        if goals.iter().chain(&context).any(is_denied) {
+            return None;
+        }
+        let is_small = is_small(terms, [&goals[..], &context].concat());
+        Some(Query { goals, context, is_small })
+    }
+
+    pub fn conjuncts(&self) -> impl Iterator<Item = Term> {
+        self.goals.iter().chain(&self.context).copied()
+    }
+
+    pub fn holds(&self, evaluator: &mut Evaluator<'_>) -> bool {
+        self.conjuncts().all(|conjunct| evaluator.holds(conjunct))
+    }
+}
+
+fn is_small(terms: &Terms, mut pending: Vec<Term>) -> bool {
+    let mut seen = FxHashSet::default();
+    while let Some(term) = pending.pop().filter(|_| seen.len() < MOST_TERMS_IF_SMALL) {
+        if seen.insert(term) {
+            pending.extend(terms.operands(term));
+        }
+    }
+    seen.len() < MOST_TERMS_IF_SMALL
+}
+
+/// What the term is the negation of.
+fn negated(terms: &Terms, term: Term) -> Option<Term> {
+    (terms.op(term) == Op::Not).then(|| terms.operands(term)[0])
+}
+
+/// The conjuncts of `conditions`, or else their disjuncts, leaving out those already `seen`.
+pub fn split(terms: &Terms, conditions: &[Term], conjuncts: bool, seen: &mut FxHashSet<Term>) -> Vec<Term> {
+    let (joined, dual) = if conjuncts { (Op::And, Op::Or) } else { (Op::Or, Op::And) };
+    let mut pending: Vec<Term> = conditions.iter().rev().copied().collect();
+    let mut parts = Vec::new();
+    while let Some(condition) = pending.pop() {
+        assert_eq!(terms.width(condition), 1, "a condition has one bit");
+        match negated(terms, condition) {
+            _ if !seen.insert(condition) => {}
+            Some(inner) if terms.op(inner) == dual => {
+                pending.extend(terms.operands(inner).iter().rev().map(|&operand| terms.not(operand)));
+            }
+            None if terms.op(condition) == joined => pending.extend(terms.operands(condition).iter().rev()),
+            _ => parts.push(condition),
+        }
+    }
+    parts
+}
