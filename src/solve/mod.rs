@@ -3,7 +3,9 @@
 //! `docs/solving.md` describes the stages.
 
 mod blast;
+mod cases;
 mod float;
+mod ladder;
 mod lanes;
 mod lazy;
 mod linear;
@@ -21,18 +23,11 @@ use std::time::{Duration, Instant};
 
 use refines_term::{Bits, Evaluator, Model, Term, Terms};
 
-use lazy::{Limits, Search};
-use local::LocalSearch;
 use query::Query;
 pub(crate) use z3::{serve_if_child, version as z3_version};
 
 /// The memory that a query may use if the user sets no limit.
 const DEFAULT_MEMORY: u64 = 4 << 30;
-/// About what a gate costs, with its clauses in two SAT solvers.
-const BYTES_PER_GATE: u64 = 1000;
-
-/// How long local search goes on without progress, in evaluations of the query.
-const PATIENCE: u64 = 20;
 const REMEMBERED_MODELS: usize = 4;
 
 /// How much a query may cost.
@@ -102,12 +97,12 @@ impl<'t> Solver<'t> {
 
     /// Decides the conjunction of `assertions`.
     pub fn check(&mut self, assertions: &[Term], budget: Budget) -> Answer {
-        self.answer(assertions, &[], |solver, query| solver.decide(query, budget))
+        self.answer(assertions, &[], |solver, query| ladder::climb(solver, query, budget))
     }
 
     /// Decides the conjunction of `goal` and `context`, at a cost that follows the part of it that matters.
     pub fn check_focused(&mut self, goal: Term, context: &[Term], budget: Budget) -> Answer {
-        self.answer(&[goal], context, |solver, query| solver.decide(query, budget))
+        self.answer(&[goal], context, |solver, query| ladder::climb(solver, query, budget))
     }
 
     /// Decides whether `assertions` can hold while `body` holds for all values of the `bound` variables.
@@ -123,7 +118,9 @@ impl<'t> Solver<'t> {
     ) -> Answer {
         self.answer(assertions, &[], |solver, query| match budget.effort {
             Effort::Quick => Err(Stop::Effort),
-            Effort::Full => solver.ask_z3("z3-forall", query, Some((bound, body)), budget.deadline),
+            Effort::Full => solver.stage("z3-forall", |solver| {
+                z3::decide(solver.terms, query, Some((bound, body)), solver.max_memory, budget.deadline)
+            }),
         })
     }
 
@@ -158,58 +155,6 @@ impl<'t> Solver<'t> {
             Ok(Some(_)) => Answer::Unknown(Stop::Failed(format!("{} gave a wrong model", self.last_stage))),
             Err(stop) => Answer::Unknown(stop),
         }
-    }
-
-    /// Climbs the ladder until a stage decides the query.
-    fn decide(&mut self, query: &Query, budget: Budget) -> Decision {
-        let Budget { deadline, effort } = budget;
-        let reduced = self.stage("lanes", |solver| lanes::without_twins(solver.terms, query));
-        let query = reduced.as_ref().unwrap_or(query);
-        let gates = self.max_memory / BYTES_PER_GATE;
-        let seed = self.models.last().cloned().unwrap_or_default();
-        if query.is_small {
-            let mut search = Search::new(self.terms, query, &seed, gates, false);
-            match self.stage("blast", |_| search.run(Limits::GLANCE, deadline)) {
-                Err(Stop::Effort | Stop::Memory) => {}
-                decision => return decision,
-            }
-        }
-        let mut search = Search::new(self.terms, query, &seed, gates, true);
-        match self.stage("sat", |_| search.run(Limits::GLANCE, deadline)) {
-            Err(Stop::Effort | Stop::Memory) => {}
-            decision => return decision,
-        }
-        if let Some(model) = self.stage("probe", |s| probe::find_model(s.terms, query, &s.models, deadline)) {
-            return Ok(Some(model));
-        }
-        let mut local = self.stage("local", |solver| LocalSearch::new(solver.terms, query, &seed));
-        if let Some(model) = self.stage("local", |_| local.run(PATIENCE, deadline)) {
-            return Ok(Some(model));
-        }
-        let (refocused, near_model) = (local.refocused(), local.model());
-        if !query.is_small {
-            search = Search::new(self.terms, &refocused, &near_model, gates, true);
-        }
-        match self.stage("sat", |_| search.run(Limits::QUICK, deadline)) {
-            Err(Stop::Effort) if effort == Effort::Full => {}
-            decision => return decision,
-        }
-        let now = Instant::now();
-        let share = now + deadline.saturating_duration_since(now).mul_f32(0.75);
-        match self.stage("sat-hard", move |_| search.run(Limits::FULL, share)) {
-            Err(Stop::Timeout | Stop::Effort) => self.ask_z3("z3", query, None, deadline),
-            decision => decision,
-        }
-    }
-
-    fn ask_z3(
-        &mut self,
-        stage: &'static str,
-        query: &Query,
-        forall: Option<(&[Term], Term)>,
-        deadline: Instant,
-    ) -> Decision {
-        self.stage(stage, |solver| z3::decide(solver.terms, query, forall, solver.max_memory, deadline))
     }
 
     fn stage<R>(&mut self, name: &'static str, run: impl FnOnce(&Self) -> R) -> R {

@@ -9,7 +9,7 @@ use super::Query;
 use super::float::bias;
 use super::random::Random;
 
-const MOST_RUNS: usize = 200;
+const MOST_RUNS: usize = 64;
 /// The number of terms to evaluate in all runs together.
 const WORK: usize = 20_000;
 

@@ -50,7 +50,7 @@ fn is_small(terms: &Terms, mut pending: Vec<Term>) -> bool {
 }
 
 /// What the term is the negation of.
-fn negated(terms: &Terms, term: Term) -> Option<Term> {
+pub fn negated(terms: &Terms, term: Term) -> Option<Term> {
     (terms.op(term) == Op::Not).then(|| terms.operands(term)[0])
 }
 

@@ -5,7 +5,7 @@
 //! that may take any value of the term's width.
 
 use refines_term::{Bits, Op, Term, Terms};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::encoding::is_input;
 use crate::solve::linear::{Constraint, Form, Overflow, System};
@@ -43,6 +43,8 @@ pub struct Integers<'t> {
     /// A reading divided by a positive number, rounded down.
     quotients: FxHashMap<(Term, bool, i128), Form>,
     pub leaves: FxHashMap<Term, Leaf>,
+    /// The terms that are part of a form and have no reading of their own.
+    interior: FxHashSet<Term>,
 }
 
 /// Whether a condition is a linear constraint on the readings of its operands.
@@ -76,13 +78,15 @@ fn factor(terms: &Terms, term: Term, signed: bool) -> Option<i128> {
 
 impl<'t> Integers<'t> {
     pub fn new(terms: &'t Terms) -> Self {
-        let (forms, quotients, leaves) = Default::default();
-        Integers { terms, system: System::new(), forms, quotients, leaves }
+        let (forms, quotients, leaves, interior) = Default::default();
+        Integers { terms, system: System::new(), forms, quotients, leaves, interior }
     }
 
-    /// Whether the term has a reading.
+    /// Whether the term is part of a form.
     pub fn knows(&self, term: Term) -> bool {
-        self.forms.contains_key(&(term, false)) || self.forms.contains_key(&(term, true))
+        self.interior.contains(&term)
+            || self.forms.contains_key(&(term, false))
+            || self.forms.contains_key(&(term, true))
     }
 
     /// The current value of a leaf.
@@ -101,11 +105,10 @@ impl<'t> Integers<'t> {
     /// What holds when a comparison is false, and when it is true.
     pub fn comparison(&mut self, term: Term, hint: Hint<'_>) -> Result<[Constraint; 2], Overflow> {
         let (op, operands) = (self.terms.op(term), self.terms.operands(term));
-        let read_as = |signed| operands.iter().filter(|&&t| self.forms.contains_key(&(t, signed))).count();
-        let signed = match op {
-            Op::Eq => read_as(true) > read_as(false),
-            _ => !matches!(op, Op::Ult | Op::UmulOverflows),
-        };
+        if op == Op::Eq {
+            return self.equation(operands[0], operands[1], hint);
+        }
+        let signed = !matches!(op, Op::Ult | Op::UmulOverflows);
         let a = self.read(operands[0], signed, 0, hint)?;
         let b = operands.get(1).map_or(Ok(Form::constant(0)), |&b| self.read(b, signed, 0, hint))?;
         let system = &mut self.system;
@@ -115,7 +118,6 @@ impl<'t> Integers<'t> {
             _ => a.minus(&b)?,
         };
         Ok(match op {
-            Op::Eq => [system.outside(&exact, (0, 0))?, system.within(&exact, (0, 0))?],
             Op::Ult | Op::Slt | Op::Extract { .. } => {
                 [system.at_least(&exact, 0)?, system.at_most(&exact, -1)?].map(Constraint::only)
             }
@@ -124,6 +126,16 @@ impl<'t> Integers<'t> {
                 [system.within(&exact, fits)?, system.outside(&exact, fits)?]
             }
         })
+    }
+
+    fn equation(&mut self, a: Term, b: Term, hint: Hint<'_>) -> Result<[Constraint; 2], Overflow> {
+        let read_as = |signed| [a, b].iter().filter(|&&t| self.forms.contains_key(&(t, signed))).count();
+        let (signed, width) = (read_as(true) > read_as(false), self.terms.width(a));
+        let mut difference = self.residue(a, signed, 0, hint)?.minus(&self.residue(b, signed, 0, hint)?)?;
+        if difference.range.1.max(-difference.range.0) >= 1 << width {
+            difference = self.wrap(&difference, width, true)?;
+        }
+        Ok([self.system.outside(&difference, (0, 0))?, self.system.within(&difference, (0, 0))?])
     }
 
     /// Relates a leaf to its operands as far as linear constraints can. Tells whether there were any.
@@ -215,8 +227,30 @@ impl<'t> Integers<'t> {
         form
     }
 
+    /// A form that equals the term modulo `2^width`, with as few new variables as may be.
+    fn residue(&mut self, term: Term, signed: bool, depth: u32, hint: Hint<'_>) -> Result<Form, Overflow> {
+        if let Some(form) = self.forms.get(&(term, signed)).or_else(|| self.forms.get(&(term, !signed))) {
+            return Ok(form.clone());
+        }
+        let form = if depth < DEEPEST { self.unwrapped(term, signed, depth + 1, hint)? } else { None };
+        self.interior.extend(form.is_some().then_some(term));
+        form.map_or_else(|| self.read(term, signed, depth, hint), Ok)
+    }
+
     /// The reading of a linear operation, from those of its operands.
     fn define(
+        &mut self,
+        term: Term,
+        signed: bool,
+        depth: u32,
+        hint: Hint<'_>,
+    ) -> Result<Option<Form>, Overflow> {
+        let form = self.unwrapped(term, signed, depth, hint)?;
+        form.map(|form| self.wrap(&form, self.terms.width(term), signed)).transpose()
+    }
+
+    /// What a linear operation gives before it wraps.
+    fn unwrapped(
         &mut self,
         term: Term,
         signed: bool,
@@ -230,18 +264,17 @@ impl<'t> Integers<'t> {
         }
         let constant = operands.get(1).and_then(|&b| factor(t, b, !matches!(op, Op::Udiv | Op::Urem)));
         let zero = Form::constant(0);
-        let mut read = |term, signed| self.read(term, signed, depth, hint);
-        let congruent = match (op, &operands[..], constant) {
-            (Op::Add, ..) => {
-                operands.iter().try_fold(zero, |sum, &next| sum.plus(1, &read(next, signed)?))?
-            }
-            (Op::Neg, &[a], _) => zero.minus(&read(a, signed)?)?,
-            (Op::Not, &[a], _) => Form::constant(-1).minus(&read(a, signed)?)?,
-            (Op::Mul, &[a, _], Some(factor)) => zero.plus(factor, &read(a, signed)?)?,
-            (Op::SignExtend, &[a], _) => read(a, true)?,
+        let mut residue = |term| self.residue(term, signed, depth, hint);
+        Ok(Some(match (op, &operands[..], constant) {
+            (Op::Add, ..) => operands.iter().try_fold(zero, |sum, &next| sum.plus(1, &residue(next)?))?,
+            (Op::Neg, &[a], _) => zero.minus(&residue(a)?)?,
+            (Op::Not, &[a], _) => Form::constant(-1).minus(&residue(a)?)?,
+            (Op::Mul, &[a, _], Some(factor)) => zero.plus(factor, &residue(a)?)?,
+            (Op::Extract { low: 0 }, &[a], _) => residue(a)?,
+            (Op::SignExtend, &[a], _) => self.read(a, true, depth, hint)?,
             (Op::Concat, [lower @ .., top], _) => {
-                lower.iter().rev().try_fold(read(*top, signed)?, |high, &low| {
-                    read(low, false)?.plus(1 << t.width(low), &high)
+                lower.iter().rev().try_fold(residue(*top)?, |high, &low| {
+                    self.read(low, false, depth, hint)?.plus(1 << t.width(low), &high)
                 })?
             }
             (Op::Extract { low }, &[a], _) => self.divide(a, signed, 1 << low, depth, hint)?.0,
@@ -252,8 +285,7 @@ impl<'t> Integers<'t> {
                 if op == Op::Sdiv { zero.plus(divisor.signum(), &quotient)? } else { remainder }
             }
             _ => return Ok(None),
-        };
-        self.wrap(&congruent, t.width(term), signed).map(Some)
+        }))
     }
 
     /// The number in the range of a reading that differs from `form` by a multiple of `2^width`.

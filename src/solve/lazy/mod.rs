@@ -49,17 +49,24 @@ pub struct Limits {
     hard_conflicts: u64,
     /// The size of the circuit past which nothing heavy is blasted.
     heavy_gates: u64,
-    /// Propagations and visits of terms, in all rounds together.
+    /// The size of the circuit past which no round starts.
+    gates: usize,
+    /// Propagations, pivots and visits of terms, in all rounds together.
     work: u64,
 }
 
 impl Limits {
-    /// Less than it would cost to try random values.
-    pub const GLANCE: Limits = Limits { conflicts: 200, hard_conflicts: 0, heavy_gates: 0, work: 300_000 };
+    /// Enough for most queries.
+    pub const GLANCE: Limits =
+        Limits { conflicts: 150, hard_conflicts: 0, heavy_gates: 0, gates: usize::MAX, work: 300_000 };
+    /// Enough for what arithmetic decides without help from circuits.
+    pub const ARITHMETIC: Limits = Limits { gates: 300, work: 30_000, ..Limits::GLANCE };
     pub const QUICK: Limits =
-        Limits { conflicts: 1000, hard_conflicts: 0, heavy_gates: 30_000, work: 2_000_000 };
+        Limits { conflicts: 500, heavy_gates: 30_000, work: 2_000_000, ..Limits::GLANCE };
+    pub const MODERATE: Limits =
+        Limits { hard_conflicts: 5000, heavy_gates: 60_000, work: 4_000_000, ..Limits::QUICK };
     pub const FULL: Limits =
-        Limits { conflicts: 1000, hard_conflicts: u64::MAX, heavy_gates: u64::MAX, work: u64::MAX };
+        Limits { hard_conflicts: u64::MAX, heavy_gates: u64::MAX, work: u64::MAX, ..Limits::QUICK };
 }
 
 /// A search for a model of one query, which can be resumed under wider limits.
@@ -111,7 +118,7 @@ impl<'a> Search<'a> {
                 self.roots.truncate(FIRST_GOALS);
             }
         }
-        while self.work() < limits.work {
+        while self.work() < limits.work && self.encoding.problem.circuit.size() < limits.gates {
             check_clock(deadline)?;
             let Some(solution) = self.solve(limits, deadline)? else { return Ok(None) };
             if !self.passes_theory(

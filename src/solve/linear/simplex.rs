@@ -106,7 +106,7 @@ impl Simplex {
 
     /// A variable that equals a sum of multiples of others.
     pub fn define(&mut self, sum: &[(Var, i128)]) -> Result<Var, Overflow> {
-        let defined = self.variable((-1 << 123, 1 << 123), 0, 0);
+        let defined = self.variable((-1 << 125, 1 << 125), 0, 0);
         let mut row = Vec::new();
         for &(var, factor) in sum {
             let alone = [(var, Ratio::from(1))];

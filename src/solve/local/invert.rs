@@ -43,9 +43,8 @@ pub fn invert(nodes: &[Node], node: &Node, wanted: &Bits, sampler: &mut Sampler)
             }
             _ => other.clone(),
         },
-        Op::Eq => other.add(
-            &distance(sampler, &Bits::signed_max(width)).or(&Bits::one(width).shl_by(width.min(8) / 8 * 4)),
-        ),
+        Op::Eq if width >= 16 => other.add(&round_number(sampler, width)),
+        Op::Apply(_) | Op::Read { .. } if width >= 16 => current.add(&round_number(sampler, width)),
         Op::Ult | Op::Slt => {
             let (above, strict) = ((position == 1) == wanted.is_one(), wanted.is_one());
             beyond(sampler, other, above, strict, node.op == Op::Slt)
@@ -108,14 +107,18 @@ fn beyond(sampler: &mut Sampler, bound: &Bits, above: bool, strict: bool, signed
     if above { nearest.add(&distance) } else { nearest.sub(&distance) }
 }
 
-/// A number of at most `room`: nothing, or a round number that is small or of half the width.
+/// A number that is unlikely to be drawn twice, and that keeps an address aligned and far from wrapping.
+fn round_number(sampler: &mut Sampler, width: u32) -> Bits {
+    let digits = (width / 3).clamp(1, 20);
+    Bits::new(width, 1 + sampler.random.below(1 << digits) as u128).shl_by(width.min(64) / 5)
+}
+
+/// A number of at most `room`: nothing, little or much.
 fn distance(sampler: &mut Sampler, room: &Bits) -> Bits {
-    let width = room.width();
-    let scale = match sampler.random.below(4) {
-        0 => return Bits::zero(width),
-        1 => 4,
-        _ => (width / 2).saturating_sub(8),
+    let distance = match sampler.random.below(4) {
+        0 => Bits::zero(room.width()),
+        1 => Bits::new(room.width(), 16 * sampler.random.below(16) as u128),
+        _ => round_number(sampler, room.width()),
     };
-    let distance = Bits::new(width, 1 + sampler.random.below(255) as u128).shl_by(scale.min(width - 1));
     if distance.ule(room) { distance } else { room.lshr_by(1) }
 }

@@ -11,8 +11,8 @@ use std::time::Instant;
 
 use refines_term::{Bits, Model, Op, Terms};
 
-use super::Query;
 use super::probe::Sampler;
+use super::query::{Query, negated};
 use state::State;
 
 /// The inputs that one move may set.
@@ -25,16 +25,17 @@ const HARDEST: usize = 4;
 /// A search that can be resumed.
 pub(super) struct LocalSearch<'a> {
     state: State<'a>,
-    /// The node of each conjunct, and how much it counts. A conjunct that stays false counts ever more.
+    /// The node of each conjunct, oldest first, and its weight: how often a move has been made for it.
     conjuncts: Vec<(usize, u64)>,
     sampler: Sampler,
 }
 
 impl<'a> LocalSearch<'a> {
     pub fn new(terms: &Terms, query: &Query, seed: &'a Model) -> Self {
-        let roots: Vec<_> = query.conjuncts().collect();
+        let mut roots: Vec<_> = query.conjuncts().collect();
+        roots.sort_unstable_by_key(|&root| negated(terms, root).unwrap_or(root));
         let state = State::new(terms, &roots, seed);
-        let conjuncts = roots.iter().map(|&root| (state.node_of(root), 1)).collect();
+        let conjuncts = roots.iter().map(|&root| (state.node_of(root), 0)).collect();
         let sampler = Sampler::for_terms(terms, state.nodes.iter().map(|node| node.term));
         LocalSearch { state, conjuncts, sampler }
     }
@@ -58,18 +59,19 @@ impl<'a> LocalSearch<'a> {
     /// Moves until every conjunct holds, or the work of `patience` evaluations brings no new best.
     pub fn run(&mut self, patience: u64, deadline: Instant) -> Option<Model> {
         let mut violated = self.violated();
-        let (mut fewest, mut most_work) = (usize::MAX, 0);
-        while !violated.is_empty() {
-            if violated.len() < fewest {
-                (fewest, most_work) =
-                    (violated.len(), self.state.work + patience * self.state.nodes.len() as u64);
+        let (mut fewest, mut furthest, mut most_work) = (usize::MAX, 0, 0);
+        while let Some(&oldest) = violated.first() {
+            if violated.len() < fewest || oldest > furthest {
+                (fewest, furthest) = (fewest.min(violated.len()), furthest.max(oldest));
+                most_work = self.state.work + patience * self.state.nodes.len() as u64;
             }
             if self.state.work > most_work || Instant::now() >= deadline {
                 return None;
             }
-            // Earlier conjuncts come first, since they decide the path.
-            let chosen = violated
-                [self.sampler.random.below(violated.len()).min(self.sampler.random.below(violated.len()))];
+            // Older conjuncts come first, since they decide the path and the addresses of the others.
+            let chosen =
+                if self.sampler.random.below(4) > 0 { oldest } else { *self.sampler.random.pick(&violated) };
+            self.conjuncts[chosen].1 += 1;
             let root = self.conjuncts[chosen].0;
             for _ in 0..STEPS_PER_MOVE {
                 if self.state.nodes[root].value.is_zero() {
@@ -77,14 +79,13 @@ impl<'a> LocalSearch<'a> {
                 }
             }
             let after = self.violated();
-            let penalty =
-                |violated: &[usize]| violated.iter().map(|&index| self.conjuncts[index].1).sum::<u64>();
+            let weight = |&index: &usize| self.conjuncts[index].1 + 4 * u64::from(index < chosen);
+            let penalty = |violated: &[usize]| violated.iter().map(weight).sum::<u64>();
             if !after.contains(&chosen) && penalty(&after) <= penalty(&violated) {
                 self.state.commit();
                 violated = after;
             } else {
                 self.state.undo();
-                self.conjuncts[chosen].1 += 1;
             }
         }
         Some(self.model())
@@ -104,8 +105,8 @@ impl<'a> LocalSearch<'a> {
             self.state.work += 2;
             let node = &self.state.nodes[number];
             let is_function = matches!(node.op, Op::Apply(_) | Op::Read { .. });
-            let descends = !node.operands.is_empty()
-                && !(is_function && self.sampler.random.below(ODDS_AGAINST_MOVING) > 0);
+            let stays = is_function && self.sampler.random.below(ODDS_AGAINST_MOVING) > 0;
+            let descends = !(stays || node.operands.is_empty());
             match descends
                 .then(|| invert::invert(&self.state.nodes, node, &wanted, &mut self.sampler))
                 .flatten()

@@ -114,6 +114,11 @@ impl Cdcl {
         self.variables[lit.node()].phase != lit.is_negated()
     }
 
+    /// Whether the clauses are known to imply `lit`.
+    pub fn implies(&self, lit: Lit) -> bool {
+        self.value(lit) > 0
+    }
+
     /// Sets the value to try first.
     #[inline]
     pub fn set_phase(&mut self, variable: usize, phase: bool) {

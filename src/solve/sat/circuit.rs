@@ -43,6 +43,11 @@ impl Lit {
         self.0 as usize
     }
 
+    /// What the literal becomes, given what each node does.
+    pub(super) fn under(self, image: &[Lit]) -> Lit {
+        image[self.node()] ^ self.is_negated()
+    }
+
     /// Picks this literal's value in 64 runs from the values of all nodes.
     #[inline]
     pub(super) fn sample(self, nodes: &[u64]) -> u64 {
@@ -260,7 +265,7 @@ impl Circuit {
 
     /// Builds a gate of another circuit here, given what became of that circuit's nodes.
     pub(super) fn copy(&mut self, gate: Gate, image: &[Lit]) -> Lit {
-        let map = |lit: Lit| image[lit.node()] ^ lit.is_negated();
+        let map = |lit: Lit| lit.under(image);
         match gate {
             Gate::False => Lit::FALSE,
             Gate::Input => self.input(),

@@ -10,15 +10,26 @@ use super::{Circuit, Gate, Lit, Outcome};
 const GATES_PER_CONFLICT: u64 = 10_000;
 
 /// Finds literals of inputs under which all of `required` are true, or tells why there are none.
+/// Some inputs are `known` to need a certain value.
 pub(super) fn solve(
     circuit: &Circuit,
     required: &[Lit],
+    known: &dyn Fn(Lit) -> Option<bool>,
     conflicts: u64,
     deadline: Instant,
 ) -> Result<Vec<Lit>, Outcome> {
     let cone = circuit.cone(required, &mut Vec::new());
-    let (swept, image) = sweep(circuit, &cone, conflicts, deadline).ok_or(Outcome::Unknown)?;
-    let map = |lit: Lit| image[lit.node()] ^ lit.is_negated();
+    // Copying folds the known inputs and the aliases into the gates above them.
+    let (mut plain, mut copies) = (Circuit::default(), vec![Lit::FALSE; circuit.size()]);
+    for &node in &cone {
+        let gate = circuit.gate(node);
+        let value = known(Lit::of(node)).filter(|_| gate == Gate::Input);
+        copies[node] = value.map_or_else(|| plain.copy(gate, &copies), Lit::constant);
+    }
+    let roots: Vec<Lit> = required.iter().map(|lit| lit.under(&copies)).collect();
+    let (swept, image) =
+        sweep(&plain, &plain.cone(&roots, &mut Vec::new()), conflicts, deadline).ok_or(Outcome::Unknown)?;
+    let map = |lit: Lit| lit.under(&copies).under(&image);
     let required: Vec<Lit> = required.iter().copied().map(map).collect();
     if required.contains(&Lit::FALSE) {
         return Err(Outcome::Unsat);

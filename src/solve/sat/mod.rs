@@ -69,7 +69,8 @@ impl Problem {
 
     /// Searches with the heavier methods, for about `conflicts` conflicts.
     pub fn solve_hard(&mut self, conflicts: u64, deadline: Instant) -> Outcome {
-        match hard::solve(&self.circuit, &self.required, conflicts, deadline) {
+        let known = |lit| [false, true].into_iter().find(|&value| self.solver.implies(lit ^ !value));
+        match hard::solve(&self.circuit, &self.required, &known, conflicts, deadline) {
             Ok(inputs) => {
                 let outcome = self.solver.solve(&inputs, 0, deadline);
                 assert!(outcome != Outcome::Unsat, "a solution of the swept circuit solves the original");

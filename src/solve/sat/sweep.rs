@@ -118,7 +118,7 @@ impl<'a> Sweeper<'a> {
                 |other: &&Lit| self.refutations.iter().rev().all(|run| other.sample(run) == lit.sample(run));
             let Some(&partner) = class.iter().find(alike) else { break };
             self.simulated += class.len() as u64 / 8;
-            let [copy, partner] = [lit, partner].map(|lit| self.image[lit.node()] ^ lit.is_negated());
+            let [copy, partner] = [lit, partner].map(|lit| lit.under(&self.image));
             outcome = self.find_difference(copy, partner);
             match outcome {
                 Outcome::Sat => self.record_refutation(),

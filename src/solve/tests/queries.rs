@@ -6,8 +6,10 @@ use refines_term::{Bits, Evaluator, FloatFormat, FloatOp, Model, Op, Term, Terms
 
 use super::budget;
 use super::operations::integer_operations;
+use crate::solve::lazy::{Limits, Search};
+use crate::solve::local::LocalSearch;
 use crate::solve::probe::Sampler;
-use crate::solve::{Answer, Budget, Effort, Query, Solver, Stop, lanes, z3};
+use crate::solve::{Answer, Budget, Effort, Query, Solver, Stop, cases, lanes, z3};
 
 fn is_sat(answer: Answer) -> bool {
     match answer {
@@ -153,4 +155,47 @@ fn lanes_that_differ_only_in_their_variables_are_solved_once() {
     let mut solver = Solver::new(t, None);
     assert!(!is_sat(solver.check_focused(goal, &small(&lanes), budget(Effort::Quick))));
     assert!(is_sat(solver.check_focused(goal, &small(&lanes[..3]), budget(Effort::Quick))));
+}
+
+#[test]
+fn a_shift_amount_gets_a_case_for_each_value_and_one_for_the_rest() {
+    let t = &Terms::new();
+    let (x, amount) = (t.var(64), t.var(64));
+    let low_bits = t.and(x, t.lshr(t.ones(64), amount));
+    let masking_matters = t.ne(t.shl(low_bits, amount), t.shl(x, amount));
+    let by_cases = |goal| {
+        let query = Query::new(t, &[goal], &[]).expect("open");
+        let seed = Model::default();
+        let deadline = budget(Effort::Quick).deadline;
+        cases::decide(t, &query, 100, &mut |case| {
+            Search::new(t, case, &seed, 10_000, false).run(Limits::GLANCE, deadline)
+        })
+    };
+    assert_eq!(by_cases(masking_matters), Ok(None));
+    for value in [0, 64, 65] {
+        let goal = t.or(masking_matters, t.eq(amount, t.int(64, value)));
+        let model = by_cases(goal).expect("decided").expect("satisfiable");
+        assert_eq!(model.get(amount), Some(&Bits::new(64, value.into())));
+    }
+}
+
+#[test]
+fn local_search_walks_a_long_chain_of_pointers() {
+    let t = &Terms::new();
+    let (memory, size) = (t.func(8), t.func(64));
+    let mut pointer = t.var(64);
+    let mut conditions = Vec::new();
+    for step in 0..100 {
+        let field = t.read(memory, &[], t.add(pointer, t.int(64, 8)), 4);
+        conditions.extend([
+            t.is_nonzero(pointer),
+            t.is_zero(t.trunc(pointer, 3)),
+            t.ule(t.int(64, 16), t.apply(size, &[pointer])),
+            t.eq(t.add(field, t.int(32, 7)), t.int(32, step)),
+        ]);
+        pointer = t.read(memory, &[], pointer, 8);
+    }
+    let (query, seed) = (Query::new(t, &conditions, &[]).expect("open"), Model::default());
+    let model = LocalSearch::new(t, &query, &seed).run(200, budget(Effort::Quick).deadline).expect("a model");
+    assert!(query.holds(&mut Evaluator::new(t, &model)));
 }

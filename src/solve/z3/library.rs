@@ -2,11 +2,18 @@
 
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Once, OnceLock, RwLock};
 
 use libloading::library_filename;
 
 type Handle = *mut c_void;
+
+/// Held for reading while Z3 runs.
+static RUNNING: RwLock<()> = RwLock::new(());
+
+unsafe extern "C" {
+    safe fn atexit(callback: extern "C" fn()) -> std::ffi::c_int;
+}
 
 /// Z3's entry points. The library stays loaded until the process ends.
 pub(super) struct Library {
@@ -39,8 +46,18 @@ impl Library {
         unsafe { (self.global_param_set)(c"memory_max_size".as_ptr(), megabytes.as_ptr()) }
     }
 
+    /// Makes the end of this process wait for Z3, which would crash if its globals were destroyed under it.
+    pub fn delay_exit(&self) {
+        extern "C" fn wait() {
+            std::mem::forget(RUNNING.write());
+        }
+        static REGISTERED: Once = Once::new();
+        REGISTERED.call_once(|| _ = atexit(wait));
+    }
+
     /// Runs an SMT-LIB script in a context of its own, and passes what it printed to `reply`.
     pub fn run<R>(&self, script: &CStr, reply: impl FnOnce(&[u8]) -> R) -> R {
+        let _running = RUNNING.read();
         // SAFETY: the context is used by this thread alone, and its output is read before it is deleted.
         // Without a handler, errors are printed to that output.
         unsafe {

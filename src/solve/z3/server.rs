@@ -27,6 +27,10 @@ const OUT_OF_MEMORY_STATUS: i32 = 101;
 /// Whether this program calls [`serve_if_child`], so that a copy of it can be a server.
 static CAN_SERVE: AtomicBool = AtomicBool::new(false);
 
+unsafe extern "C" {
+    safe fn _exit(status: std::ffi::c_int) -> !;
+}
+
 thread_local! {
     static SERVER: RefCell<Option<Server>> = const { RefCell::new(None) };
 }
@@ -63,7 +67,8 @@ pub(crate) fn serve_if_child() {
         library.limit_memory(max_memory);
     }
     let served = io::stdin().as_fd().try_clone_to_owned().and_then(|socket| serve(socket.into()));
-    std::process::exit(i32::from(served.is_err()));
+    // Z3 may still be running, so its destructors must not.
+    _exit(i32::from(served.is_err()));
 }
 
 /// Z3 gets a thread of its own, so that this one sees the other end close even in the middle of a query.
@@ -93,6 +98,7 @@ impl Server {
     fn start(max_memory: u64) -> io::Result<Server> {
         let (socket, far_end) = UnixStream::pair()?;
         if !CAN_SERVE.load(Ordering::Relaxed) {
+            Library::get().iter().for_each(|library| library.delay_exit());
             thread::Builder::new().spawn(move || serve(far_end))?;
             return Ok(Server { socket, process: None, max_memory });
         }

@@ -1,0 +1,84 @@
+//! Splits a small query into cases that rewriting can make much simpler: one for each value of a
+//! shift amount, or for each value of the condition of an if-then-else.
+
+use refines_term::{Op, Substitution, Term, Terms};
+use rustc_hash::FxHashMap;
+
+use super::{Decision, Query, Stop};
+
+const DEEPEST: u32 = 5;
+/// A shift of a wider word has too many amounts to try.
+const WIDEST_SHIFT: u32 = 128;
+
+/// Decides `query` by splitting it until `attempt` decides each case, of which it tries at most `allowance`.
+pub(super) fn decide(
+    terms: &Terms,
+    query: &Query,
+    allowance: usize,
+    attempt: &mut dyn FnMut(&Query) -> Decision,
+) -> Decision {
+    Splitter { terms, allowance, attempt }.split(query, 0)
+}
+
+struct Splitter<'a> {
+    terms: &'a Terms,
+    allowance: usize,
+    attempt: &'a mut dyn FnMut(&Query) -> Decision,
+}
+
+impl Splitter<'_> {
+    fn split(&mut self, query: &Query, depth: u32) -> Decision {
+        let t = self.terms;
+        let (subject, last) = subject(t, query).filter(|_| depth < DEEPEST).ok_or(Stop::Effort)?;
+        let number = |value| t.int(t.width(subject), value);
+        let beyond = t.ugt(subject, number(last));
+        for value in (0..=last).map(|value| Some(number(value))).chain([None]) {
+            let mut substitution = Substitution::anywhere();
+            let mut conjuncts: Vec<Term> = query.conjuncts().collect();
+            if let Some(value) = value {
+                substitution.insert(subject, value);
+                conjuncts.iter_mut().for_each(|conjunct| *conjunct = substitution.apply(t, *conjunct));
+            }
+            conjuncts.push(value.map_or(beyond, |value| t.eq(subject, value)));
+            let Some(case) = Query::new(t, &conjuncts, &[]) else { continue };
+            self.allowance = self.allowance.checked_sub(1).ok_or(Stop::Effort)?;
+            match (self.attempt)(&case) {
+                Err(Stop::Effort) if value.is_some() => match self.split(&case, depth + 1)? {
+                    None => {}
+                    model => return Ok(model),
+                },
+                Ok(None) => {}
+                decision => return decision,
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The term that steers the most operations, and the largest of its values that gets a case.
+fn subject(t: &Terms, query: &Query) -> Option<(Term, u64)> {
+    let mut votes: FxHashMap<Term, (u32, u64)> = FxHashMap::default();
+    for term in t.cone(&query.conjuncts().collect::<Vec<_>>()) {
+        let (operands, width) = (t.operands(term), t.width(term));
+        let (subject, weight, last) = match t.op(term) {
+            Op::Ite if width > 1 => (operands[0], 2, 1),
+            Op::Shl | Op::Lshr | Op::Ashr if width <= WIDEST_SHIFT => {
+                (origin(t, operands[1]), 3, width.into())
+            }
+            _ => continue,
+        };
+        let (total, largest) = votes.entry(subject).or_default();
+        (*total, *largest) = (*total + weight, last.max(*largest).min((1 << t.width(subject).min(16)) - 1));
+    }
+    let best = votes.into_iter().max_by_key(|&(subject, (total, _))| (total, std::cmp::Reverse(subject)));
+    best.map(|(subject, (_, last))| (subject, last))
+}
+
+/// What a shift amount is computed from, if that is one term of the same small range.
+fn origin(t: &Terms, amount: Term) -> Term {
+    let mut unknown = t.operands(amount).into_iter().filter(|&operand| t.op(operand) != Op::Const);
+    match (t.op(amount), unknown.next(), unknown.next()) {
+        (Op::Add | Op::Neg | Op::Not | Op::Concat | Op::SignExtend, Some(only), None) => origin(t, only),
+        _ => amount,
+    }
+}

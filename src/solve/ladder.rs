@@ -1,0 +1,113 @@
+//! The order in which the methods are tried, and how long each gets.
+
+use std::time::Instant;
+
+use refines_term::{Model, Terms};
+
+use super::lazy::{Limits, Search};
+use super::local::LocalSearch;
+use super::{Budget, Decision, Effort, Query, Solver, Stop, cases, lanes, probe, z3};
+
+/// About what a gate costs, with its clauses in two SAT solvers.
+const BYTES_PER_GATE: u64 = 1000;
+/// How long local search goes on without progress, in evaluations of the query.
+const PATIENCE: u64 = 20;
+const FEW_CASES: usize = 150;
+const MANY_CASES: usize = 5000;
+/// The part of the remaining time that is kept for Z3.
+const SHARE_OF_Z3: f32 = 0.2;
+
+/// Returns from the function, unless the stage only ran out of the work or space that it was given.
+macro_rules! attempt {
+    ($decision:expr) => {
+        match $decision {
+            Err(Stop::Effort | Stop::Memory) => {}
+            decision => return decision,
+        }
+    };
+}
+
+/// Tries ever dearer methods until one decides the query.
+pub(super) fn climb(solver: &mut Solver<'_>, query: &Query, Budget { deadline, effort }: Budget) -> Decision {
+    let terms = solver.terms;
+    let reduced = solver.stage("lanes", |_| lanes::without_twins(terms, query));
+    let query = reduced.as_ref().unwrap_or(query);
+    let seed = &solver.models.last().cloned().unwrap_or_default();
+    let searches = Searches { terms, gates: solver.max_memory / BYTES_PER_GATE, deadline };
+
+    let mut search = searches.start(query, seed, true);
+    if query.is_small {
+        attempt!(solver.stage("blast", |_| searches.start(query, seed, false).run(Limits::GLANCE, deadline)));
+        attempt!(solver.stage("arithmetic", |_| search.run(Limits::ARITHMETIC, deadline)));
+        attempt!(solver.stage("probe", |solver| found(probe::find_model(
+            terms,
+            query,
+            &solver.models,
+            deadline
+        ))));
+    } else {
+        attempt!(solver.stage("lazy", |_| search.run(Limits::GLANCE, deadline)));
+    }
+
+    let mut local = solver.stage("local", |_| LocalSearch::new(terms, query, seed));
+    attempt!(solver.stage("local", |_| found(local.run(PATIENCE, deadline))));
+    let (refocused, near_model) = (local.refocused(), local.model());
+    if query.is_small {
+        attempt!(solver.stage("cases", |_| searches.by_cases(query, FEW_CASES, Limits::GLANCE)));
+    } else {
+        search = searches.start(&refocused, &near_model, true);
+    }
+    match solver.stage("lazy", |_| search.run(Limits::QUICK, deadline)) {
+        Err(Stop::Effort) if effort == Effort::Full => {}
+        decision => return decision,
+    }
+
+    attempt!(solver.stage("local", |_| found(local.run(10 * PATIENCE, deadline))));
+    if query.is_small {
+        attempt!(solver.stage("sweep", |_| search.run(Limits::MODERATE, deadline)));
+        let searches = Searches { deadline: share_of(deadline, 0.3), ..searches };
+        attempt!(solver.stage("cases", |_| {
+            searches.by_cases(query, MANY_CASES, Limits::MODERATE).or(Err(Stop::Effort))
+        }));
+    }
+    match solver.stage("sweep", move |_| search.run(Limits::FULL, share_of(deadline, 1.0 - SHARE_OF_Z3))) {
+        Err(Stop::Timeout | Stop::Effort) => {
+            solver.stage("z3", |s| z3::decide(terms, query, None, s.max_memory, deadline))
+        }
+        decision => decision,
+    }
+}
+
+/// The decision of a method that can only find models.
+fn found(model: Option<Model>) -> Decision {
+    model.map(Some).ok_or(Stop::Effort)
+}
+
+/// When a part of the time until `deadline` will have passed.
+fn share_of(deadline: Instant, part: f32) -> Instant {
+    let now = Instant::now();
+    now + deadline.saturating_duration_since(now).mul_f32(part)
+}
+
+/// What all searches for one query have in common.
+struct Searches<'t> {
+    terms: &'t Terms,
+    gates: u64,
+    deadline: Instant,
+}
+
+impl<'t> Searches<'t> {
+    fn start(&self, query: &'t Query, seed: &'t Model, arithmetic: bool) -> Search<'t> {
+        Search::new(self.terms, query, seed, self.gates, arithmetic)
+    }
+
+    fn by_cases(&self, query: &Query, allowance: usize, limits: Limits) -> Decision {
+        let seed = &Model::default();
+        cases::decide(self.terms, query, allowance, &mut |case| {
+            attempt!(
+                Search::new(self.terms, case, seed, self.gates, false).run(Limits::GLANCE, self.deadline)
+            );
+            Search::new(self.terms, case, seed, self.gates, true).run(limits, self.deadline)
+        })
+    }
+}
