@@ -1,0 +1,161 @@
+//! Volatile and atomic accesses, fences and `va_arg`, as events.
+//!
+//! What such an access reads is the environment's to choose. One that releases shows it all shared
+//! memory, and one that acquires lets it change that memory.
+
+use refines_ir::{Access, Atomic, Instruction, Location, ModRef, Op, Ordering, Type};
+use refines_term::Term;
+
+use super::effects::{Effects, Use};
+use super::event::Event;
+use crate::encoder::Encoder;
+use crate::encoding::Result;
+use crate::memory::Place;
+use crate::value::{Value, scalar};
+
+impl<'m> Encoder<'_, 'm> {
+    /// The result of such an instruction, whose operands have those values.
+    pub(crate) fn ordered_access(&mut self, instruction: &'m Instruction, values: &[Value]) -> Result<Value> {
+        let types = instruction.operands().into_iter().map(|operand| self.type_of(operand));
+        let operands: Vec<(Type, Value)> = types.zip(values.iter().cloned()).collect();
+        let op = &instruction.op;
+        match op {
+            Op::Fence { atomic } => {
+                self.synchronize(instruction, op.name().to_owned(), operands, Some(atomic), false)
+            }
+            Op::Load { access, .. } => self
+                .access_in_order(instruction, op.name().to_owned(), access, operands, 0)
+                .map(|(_, result)| result),
+            Op::Store { access, .. } => {
+                let (ty, value) = operands[0].clone();
+                let (place, _) =
+                    self.access_in_order(instruction, op.name().to_owned(), access, operands, 1)?;
+                self.store(place, &ty, &value).map(|()| Value::new())
+            }
+            Op::AtomicRmw { op: operation, access, .. } => {
+                self.read_and_write(instruction, format!("atomicrmw {operation}"), access, operands)
+            }
+            Op::CmpXchg { access, failure, weak, .. } => {
+                self.read_and_write(instruction, format!("cmpxchg {weak} {failure}"), access, operands)
+            }
+            _ => {
+                let mut effects = Effects::inert(vec![Use::through(ModRef::READ_WRITE)]);
+                effects.memory = effects.memory.with(Location::Inaccessible, ModRef::READ);
+                self.event(Event::new(op.name().to_owned(), operands, instruction.ty.clone(), effects), None)
+            }
+        }
+    }
+
+    /// What is left in memory is the environment's to choose too, since other threads may write next.
+    fn read_and_write(
+        &mut self,
+        instruction: &'m Instruction,
+        kind: String,
+        access: &Access,
+        operands: Vec<(Type, Value)>,
+    ) -> Result<Value> {
+        let ty = operands[1].0.clone();
+        self.escape_lanes(&operands[operands.len() - 1].1, Term::TRUE);
+        let (place, result) = self.access_in_order(instruction, kind, access, operands, 0)?;
+        let left = self.event(
+            Event::new(
+                "what an atomic operation leaves".to_owned(),
+                Vec::new(),
+                ty.clone(),
+                Effects::inert(Vec::new()),
+            ),
+            None,
+        )?;
+        self.store(place, &ty, &left)?;
+        Ok(result)
+    }
+
+    /// The event of an access through the operand at position `at`. Gives its place and its result.
+    fn access_in_order(
+        &mut self,
+        instruction: &'m Instruction,
+        kind: String,
+        access: &Access,
+        mut operands: Vec<(Type, Value)>,
+        at: usize,
+    ) -> Result<(Place, Value)> {
+        let (t, space, pointer) = (self.t, operands[at].0.address_space().unwrap_or(0), operands[at].1[0]);
+        let (ty, wanted) = match instruction.op {
+            Op::Load { .. } => (instruction.ty.clone(), ModRef::READ),
+            _ => (operands[1 - at].0.clone(), ModRef::WRITE),
+        };
+        // A volatile access may go to an address that no object has.
+        let place = if access.volatile {
+            let pointer = self.require_defined(pointer, "the pointer is poison", "the pointer is undef");
+            let misaligned = self.is_misaligned(pointer, access.align);
+            self.undefined_when(misaligned, "the pointer is misaligned");
+            self.place(space, pointer)
+        } else {
+            self.typed_access(instruction, access, &ty, pointer, wanted)?
+        };
+        // No one can tell one local that has not escaped from another.
+        let is_private = t.any(self.local_candidates(place.provenance).into_iter().map(|(id, is)| {
+            t.all([
+                is,
+                t.bool(self.world.objects.get(id).kind == crate::memory::ObjectKind::Stack),
+                t.not(self.state.locals[&id].escaped),
+            ])
+        }));
+        self.approximate_when(
+            is_private,
+            "a volatile or atomic access to a private local may find what was stored there",
+        );
+        let address = crate::value::Lane::defined(t.ite(is_private, self.amount(0), place.address));
+        let space_key = if access.volatile { space } else { 0 };
+        operands[at] = (Type::int(t.width(place.address)), scalar(address));
+        let kind = format!("{kind} {} {space_key}", access.volatile);
+        Ok((place, self.synchronize(instruction, kind, operands, access.atomic.as_ref(), access.volatile)?))
+    }
+
+    fn synchronize(
+        &mut self,
+        instruction: &Instruction,
+        kind: String,
+        operands: Vec<(Type, Value)>,
+        atomic: Option<&Atomic>,
+        is_volatile: bool,
+    ) -> Result<Value> {
+        let ordering = atomic.map_or(Ordering::Unordered, |atomic| atomic.ordering);
+        let mut effects = Effects::inert(vec![Use::VALUE; operands.len()]);
+        let (releases, acquires) = orders(ordering);
+        let others = if acquires {
+            ModRef::READ_WRITE
+        } else if releases {
+            ModRef::READ
+        } else {
+            ModRef::NONE
+        };
+        effects.memory = effects.memory.with(Location::Other, others);
+        // A volatile store may trap, and from LLVM 23 on so may a load.
+        effects.may_halt =
+            is_volatile && (self.config.llvm_version >= 23 || !matches!(instruction.op, Op::Load { .. }));
+        effects.may_halt &= !self.world.source.function.attributes.has(refines_ir::Keyword::WillReturn);
+        let mut event = Event::new(kind, operands, instruction.ty.clone(), effects);
+        event.ordering = ordering;
+        event
+            .details
+            .push(("the scope of an atomic operation", format!("{:?}", atomic.map(|atomic| &atomic.scope))));
+        event.doubt = (!is_volatile).then(|| "atomic operations are compared one by one".to_owned());
+        self.event(event, None)
+    }
+}
+
+/// Whether an ordering releases, and whether it acquires.
+pub(super) fn orders(ordering: Ordering) -> (bool, bool) {
+    use Ordering::{AcqRel, Acquire, Release, SeqCst};
+    (matches!(ordering, Release | AcqRel | SeqCst), matches!(ordering, Acquire | AcqRel | SeqCst))
+}
+
+/// Whether `ordering` promises all that `other` does.
+pub(super) fn is_as_strong(ordering: Ordering, other: Ordering) -> bool {
+    let strength = |ordering| {
+        let (releases, acquires) = orders(ordering);
+        [ordering != Ordering::Unordered, releases, acquires, ordering == Ordering::SeqCst]
+    };
+    strength(ordering).into_iter().zip(strength(other)).all(|(has, needs)| has || !needs)
+}

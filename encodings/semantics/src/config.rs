@@ -1,0 +1,46 @@
+//! What the caller decides about an encoding.
+
+use std::time::Instant;
+
+use refines_ir::{Function, Module};
+use refines_term::Term;
+
+use crate::control::LoopPlan;
+
+/// One of the two functions of a pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Source,
+    Target,
+}
+
+/// A function with a body, and the module that gives meaning to the names in it.
+#[derive(Clone, Copy)]
+pub struct Definition<'m> {
+    pub module: &'m Module,
+    pub function: &'m Function,
+}
+
+/// How to encode a pair.
+#[derive(Clone, Debug)]
+pub struct Config {
+    /// The release whose rules apply where releases differ.
+    pub llvm_version: u32,
+    pub undef_inputs: bool,
+    pub poison_inputs: bool,
+    /// The value of `vscale`.
+    pub vscale: u32,
+    /// Whether the source's commitments stay variables. Otherwise each is replaced by the obvious
+    /// witness, which can prove but not refute.
+    pub open_commitments: bool,
+    /// Whether a call of an exact definition runs its body, or is an unknown call.
+    pub use_bodies: bool,
+    pub loops: LoopPlan,
+    pub deadline: Instant,
+}
+
+/// Answers small questions during encoding, such as which of the target's calls a call matches.
+pub trait Prover {
+    /// Whether `goal` is surely false wherever all of `context` holds. `false` is always safe.
+    fn refutes(&mut self, goal: Term, context: &[Term]) -> bool;
+}

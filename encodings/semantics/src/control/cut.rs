@@ -1,0 +1,583 @@
+//! Cuts a loop: one step from an unknown state stands for all of them.
+//!
+//! The target's cut is an event, which the source's must match. Both then start from related
+//! states, and must be related again when the step ends. Like a call, a cut may not return, so that
+//! nothing that follows it can excuse what came before.
+
+use std::rc::Rc;
+
+use refines_ir::{BlockId, Keyword, Span, Type};
+use refines_term::Term;
+
+use super::flow::LoopOutline;
+use super::invariants::Induction;
+use super::plan::{Cut, Link, LinkKind, LoopPlan, Shape, Variable};
+use super::state::changed_keys;
+use super::summary::{LoopWrites, Store};
+use super::variables::{Binding, Meaning};
+use super::{Edge, Ghost, Position, State};
+use crate::config::Side;
+use crate::encoder::Encoder;
+use crate::encoding::{Error, Result};
+use crate::memory::{Contents, Holder, MemoryId, Place, Reach, Region, View};
+use crate::obligation::{Mismatch, Obligation};
+use crate::value::Value;
+
+/// The cuts of a pair.
+pub(crate) struct Cuts {
+    /// The configured plan, with what this encoding has learnt.
+    pub plan: LoopPlan,
+    /// Whether a step changed something that its cut took as unchanged.
+    pub is_stale: bool,
+    pub inductions: Vec<Induction>,
+    of_target: Vec<Rc<TargetCut>>,
+}
+
+impl Cuts {
+    pub fn new(plan: LoopPlan) -> Self {
+        Self { plan, is_stale: false, inductions: Vec::new(), of_target: Vec::new() }
+    }
+
+    /// Whether any loop was cut.
+    pub fn any(&self) -> bool {
+        !self.inductions.is_empty()
+    }
+}
+
+/// A cut loop that is being executed.
+pub(crate) struct OpenCut {
+    header: BlockId,
+}
+
+/// A state at the head of the target's loop, as the source must match it.
+struct Arrival {
+    state: State,
+    view: View,
+}
+
+/// What the target's cut leaves for the source's.
+struct TargetCut {
+    group: u32,
+    entry: Arrival,
+    /// The end of the step, if it can be reached.
+    end: Option<Arrival>,
+    head: Head,
+    must_progress: bool,
+}
+
+/// The unknown state at a cut.
+#[derive(Clone)]
+struct Head {
+    state: State,
+    stops: Term,
+    bindings: Vec<Binding>,
+    /// The memory that stands for whatever the loop writes, and those regions.
+    contents: MemoryId,
+    regions: Vec<Region>,
+    writes: LoopWrites,
+    /// The index of the first term that was made for it.
+    first_term: usize,
+}
+
+/// Memory that is a variable of the source, because the target keeps it in a register.
+struct Cell {
+    span: Span,
+    place: Place,
+    ty: Type,
+    name: String,
+}
+
+impl<'m> Encoder<'_, 'm> {
+    /// Whether the current instruction stands for many executions.
+    pub(crate) fn is_in_cut_loop(&self) -> bool {
+        !self.open_cuts.is_empty()
+    }
+
+    /// Notes a write, for the cut loops around it.
+    pub(crate) fn note_write(&mut self, place: Place) {
+        if !self.is_in_cut_loop() {
+            return;
+        }
+        let is_store = self.frame.callers.is_empty()
+            && self.step.is_some_and(|step| {
+                matches!(self.run.steps[step].instruction.op, refines_ir::Op::Store { .. })
+            });
+        for region in self.regions_of(place.provenance) {
+            self.note_region(region, !is_store);
+        }
+    }
+
+    /// Notes that a region changes other than by a store.
+    pub(crate) fn note_havoc(&mut self, region: Region) {
+        self.note_region(region, true);
+    }
+
+    fn note_region(&mut self, region: Region, is_opaque: bool) {
+        for cut in &self.open_cuts {
+            let written = &mut self.world.cuts.plan.shape_mut(self.side, cut.header).written;
+            if written.get(&region) < Some(&is_opaque) {
+                written.insert(region, is_opaque);
+                self.world.cuts.is_stale = true;
+            }
+        }
+    }
+
+    /// Cuts the loop for the edges that have reached its head.
+    pub(super) fn cut_loop(&mut self, outline: &LoopOutline) -> Result<()> {
+        let t = self.t;
+        let Some(entry) = self.arrivals(outline.head) else { return Ok(()) };
+        let cut = self.world.cuts.plan.cut(self.side, outline.header).expect("the loop is cut").clone();
+        (self.state, self.span, self.step) =
+            (entry.state.clone(), self.frame.body.blocks[outline.header].span, None);
+        if self.side == Side::Target || cut.group.is_none() {
+            return self.step_from_unknown(outline, &cut, entry, None);
+        }
+        let in_group = self.world.cuts.of_target.iter().filter(|theirs| Some(theirs.group) == cut.group);
+        let partners: Vec<Rc<TargetCut>> = in_group.cloned().collect();
+        let arrivals: Vec<(Term, &Position)> = partners
+            .iter()
+            .map(|theirs| (theirs.entry.state.active(t), &theirs.entry.state.last_event))
+            .collect();
+        let matches = self.narrow_matches(&arrivals, |_| 0);
+        let missed = t.not(t.any(matches.iter().map(|&(_, is)| is)));
+        self.require_link(
+            outline,
+            &cut,
+            true,
+            LinkKind::InStep,
+            self.obligation(Mismatch::MissingEvent, missed),
+        );
+        let paths = entry.state.path.fork(t, &crate::call::exhaustive(t, &matches));
+        for (&(index, _), path) in matches.iter().zip(paths) {
+            self.state = State { path, ..entry.state.clone() };
+            self.step_from_unknown(
+                outline,
+                &cut,
+                Edge { state: self.state.clone(), ..entry.clone() },
+                Some(&partners[index]),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn step_from_unknown(
+        &mut self,
+        outline: &LoopOutline,
+        cut: &Cut,
+        entry: Edge,
+        partner: Option<&TargetCut>,
+    ) -> Result<()> {
+        let t = self.t;
+        let first_step = self.run.steps.len();
+        let (mut head, cells, values) = self.unknown_head(outline, cut, &entry, partner)?;
+        self.state = entry.state.clone();
+        let entered = self.relate(outline, cut, &head, &cells, partner, true)?;
+
+        self.open_cuts.push(OpenCut { header: outline.header });
+        self.pass(outline, Edge { state: head.state.clone(), values })?;
+        self.passes(outline, cut.stride - 1)?;
+        self.open_cuts.pop();
+
+        (self.span, self.step) = (self.frame.body.blocks[outline.header].span, None);
+        let (mut ended, mut goes_on) = (None, Term::FALSE);
+        if let Some(end) = self.arrivals(outline.head) {
+            (self.state, goes_on) = (end.state.clone(), end.state.active(t));
+            let lanes = end.values.into_iter().chain(self.read_cells(&cells)?).flatten();
+            head.bindings.iter_mut().zip(lanes).for_each(|(binding, lane)| binding.next = Some(lane));
+            self.learn(outline, cut, &head, partner)?;
+            ended = Some(self.relate(outline, cut, &head, &cells, partner, false)?);
+        }
+
+        let must_end = match (self.side, partner) {
+            (Side::Source, Some(theirs)) => {
+                let will_return =
+                    |side| self.world.definition(side).function.attributes.has(Keyword::WillReturn);
+                let has_events = self.state.last_event != head.state.last_event;
+                theirs.must_progress && !outline.must_progress
+                    || has_events && will_return(Side::Target) && !will_return(Side::Source)
+            }
+            (Side::Source, None) => !outline.must_progress,
+            (Side::Target, _) => cut.group.is_none(),
+        };
+        let theirs = partner.map_or(&[][..], |theirs| &theirs.head.bindings);
+        let first_term = partner.map_or(head.first_term, |theirs| theirs.head.first_term);
+        let guards = [entry.state.active(t), head.state.active(t), goes_on];
+        let mut induction =
+            self.propose_invariants(&head.bindings, theirs, guards, first_step, first_term, must_end);
+        if cut.group.is_none() {
+            induction.ends = Some((self.side, t.not(t.or(t.and(guards[0], head.stops), goes_on))));
+        }
+        self.world.cuts.inductions.push(induction);
+        if let (Side::Target, Some(group)) = (self.side, cut.group) {
+            let must_progress = outline.must_progress;
+            self.world.cuts.of_target.push(Rc::new(TargetCut {
+                group,
+                entry: entered,
+                end: ended,
+                head,
+                must_progress,
+            }));
+        }
+        Ok(())
+    }
+
+    /// The state at the head, the source's cells, and the values that the head block needs.
+    fn unknown_head(
+        &mut self,
+        outline: &LoopOutline,
+        cut: &Cut,
+        entry: &Edge,
+        partner: Option<&TargetCut>,
+    ) -> Result<(Head, Vec<Cell>, Vec<Value>)> {
+        let (t, shape, body) = (self.t, &cut.shape, self.frame.body);
+        let first_term = t.len();
+        let theirs = partner.map_or(&[][..], |theirs| &theirs.head.bindings);
+        let (mut bindings, mut values) = (Vec::new(), Vec::new());
+        let carried = self.frame.flow.carried[outline.head].clone();
+        for (&id, value) in carried.iter().zip(&entry.values) {
+            let name = format!("%{}", body.values[id].name);
+            values.push(self.bind_value(
+                shape,
+                &mut bindings,
+                |lane| Variable::Value(id, lane),
+                &name,
+                &body.values[id].ty,
+                value,
+                theirs,
+            )?);
+        }
+        let object_of = |id| {
+            let position = carried.iter().position(|&other| other == id)?;
+            values[position][0]
+                .provenance
+                .filter(|&at_head| Some(at_head) == entry.values[position][0].provenance)
+        };
+        let stores = self.stores_in(outline, &object_of)?;
+        let (cells, stores) = self.split_cells(stores, partner);
+        let cell_entries = self.read_cells(&cells)?;
+
+        let stops = partner.map_or_else(|| t.var(1), |theirs| theirs.head.stops);
+        self.stop_when(stops);
+        self.forget_history(cut, partner.map(|theirs| &theirs.head.state));
+        let contents = partner.map_or_else(|| self.loop_memory(), |theirs| theirs.head.contents);
+        let mut writes = LoopWrites(stores.iter().map(|store| store.write).collect());
+        writes.0.extend(partner.iter().flat_map(|theirs| theirs.head.writes.0.iter().copied()));
+        let regions = self.forget_memory(shape, &stores, &writes, contents, partner);
+        for (cell, value) in cells.iter().zip(&cell_entries) {
+            let at_head = self.bind_value(
+                shape,
+                &mut bindings,
+                |lane| Variable::cell(cell.span, lane),
+                &cell.name,
+                &cell.ty,
+                value,
+                theirs,
+            )?;
+            self.store(cell.place, &cell.ty, &at_head)?;
+        }
+        Ok((
+            Head { state: self.state.clone(), stops, bindings, contents, regions, writes, first_term },
+            cells,
+            values,
+        ))
+    }
+
+    #[expect(clippy::too_many_arguments, reason = "each says one thing about the value")]
+    fn bind_value(
+        &mut self,
+        shape: &Shape,
+        bindings: &mut Vec<Binding>,
+        variable: impl Fn(usize) -> Variable,
+        name: &str,
+        ty: &Type,
+        entry: &Value,
+        theirs: &[Binding],
+    ) -> Result<Value> {
+        let first = bindings.len();
+        for (index, (ty, &lane)) in self.lane_types(ty)?.into_iter().zip(entry).enumerate() {
+            let name = if entry.len() == 1 { name.to_owned() } else { format!("{name}[{index}]") };
+            let binding = self.bind(shape, variable(index), name, ty, lane, theirs, bindings);
+            bindings.push(binding);
+        }
+        Ok(bindings[first..].iter().map(|binding| binding.head).collect())
+    }
+
+    /// Sets apart the source's stores to a fixed place that the target's loop does not make.
+    fn split_cells(
+        &mut self,
+        stores: Vec<Store<'m>>,
+        partner: Option<&TargetCut>,
+    ) -> (Vec<Cell>, Vec<Store<'m>>) {
+        let theirs = partner.map_or(&[][..], |theirs| &theirs.head.writes.0);
+        let fixed_in_target = theirs.iter().filter(|write| write.range.is_some()).count();
+        let ranges: rustc_hash::FxHashSet<_> = stores.iter().filter_map(|store| store.write.range).collect();
+        let (mut cells, mut rest) = (Vec::<Cell>::new(), Vec::new());
+        for store in stores {
+            let is_own = |place: &Place| {
+                let is_private = self
+                    .local_candidates(place.provenance)
+                    .iter()
+                    .any(|&(id, _)| self.world.realism.is_unpaired(id));
+                let is_kept = fixed_in_target >= ranges.len()
+                    || theirs.iter().any(|write| write.range == store.write.range);
+                self.side == Side::Source && (is_private || !is_kept || theirs.is_empty())
+            };
+            match store.place.filter(is_own) {
+                Some(place)
+                    if cells
+                        .iter()
+                        .any(|cell| cell.place.location() == place.location() && cell.ty == store.ty) => {}
+                Some(place) => {
+                    let pointer = store.instruction.operands()[1].as_local();
+                    let name = format!("*%{}", pointer.map_or("", |id| &self.frame.body.values[id].name));
+                    cells.push(Cell {
+                        span: store.instruction.span,
+                        place: Place { aliasing: crate::memory::AliasId::NONE, ..place },
+                        ty: store.ty,
+                        name,
+                    });
+                }
+                None => rest.push(store),
+            }
+        }
+        (cells, rest)
+    }
+
+    fn read_cells(&mut self, cells: &[Cell]) -> Result<Vec<Value>> {
+        cells.iter().map(|cell| self.load(cell.place, &cell.ty)).collect()
+    }
+
+    /// Makes unknown what a step may change of the state, other than memory and values. What the
+    /// source shares with the target, it takes from `theirs`.
+    fn forget_history(&mut self, cut: &Cut, theirs: Option<&State>) {
+        let (t, shape) = (self.t, &cut.shape);
+        if let Some(theirs) = theirs {
+            (self.state.last_event, self.state.clock) = (theirs.last_event.clone(), theirs.clock);
+        } else if cut.group.is_some() {
+            let number = self.world.events.next_number();
+            self.state.last_event = Position::after(t, number);
+            if shape.advances_clock {
+                let clock = t.ite(t.var(1), crate::memory::clock(t, number as u64), self.state.clock);
+                self.set_clock(clock);
+            }
+        }
+        for (id, mut local) in self.state.locals.clone() {
+            let their_local = theirs.and_then(|theirs| theirs.locals.get(&id));
+            if shape.escaping.contains(&id) {
+                local.escaped =
+                    their_local.map_or_else(|| t.or(local.escaped, t.var(1)), |theirs| theirs.escaped);
+            }
+            if shape.dying.contains(&id) {
+                local.alive = their_local.map_or_else(|| t.var(1), |theirs| theirs.alive);
+            }
+            self.state.locals.insert(id, local);
+        }
+        for &ghost in &shape.ghosts {
+            match ghost {
+                Ghost::Scope(scope) => self.renew_scope(scope),
+                _ => {
+                    let theirs = theirs.filter(|theirs| is_shared(ghost, theirs));
+                    self.state.raise(t, ghost, theirs.map_or_else(|| t.var(1), |theirs| theirs.ghost(ghost)));
+                }
+            }
+        }
+    }
+
+    /// Unknown memory in which a pointer may name any local that has been stored anywhere.
+    fn loop_memory(&mut self) -> MemoryId {
+        let (mut locals, mut reach) = self.escaped_locals();
+        for ghost in self.state.ghosts.keys() {
+            if let Ghost::Holds(_, Holder::Local(id)) = *ghost {
+                locals.push((self.world.objects.get(id).number, Term::TRUE));
+                reach = reach.with(Reach::of(id));
+            }
+        }
+        self.world
+            .log
+            .unknown(Contents { is_opaque: true, ..Contents::new(self.t, true, true, locals, reach) })
+    }
+
+    /// Makes unknown the memory that the loop may write, and gives the regions that both sides share.
+    fn forget_memory(
+        &mut self,
+        shape: &Shape,
+        stores: &[Store<'m>],
+        writes: &LoopWrites,
+        contents: MemoryId,
+        partner: Option<&TargetCut>,
+    ) -> Vec<Region> {
+        let stored_to = |region: &Region| {
+            stores.iter().any(|store| store.provenance.is_none_or(|of| self.regions_of(of).contains(region)))
+        };
+        let own: Vec<Region> = shape
+            .written
+            .iter()
+            .filter(|&(region, &is_opaque)| is_opaque || stored_to(region))
+            .map(|(&region, _)| region)
+            .collect();
+        let shared = partner.map_or(own.clone(), |theirs| theirs.head.regions.clone());
+        let writes = Rc::new(writes.clone());
+        for &region in own.iter().filter(|region| !shared.contains(region)).chain(&shared) {
+            let Some(before) = self.state.memory_of(region) else { continue };
+            let mut after = if shared.contains(&region) { contents } else { self.loop_memory() };
+            let is_opaque_in_target =
+                partner.is_some_and(|theirs| theirs.head.state.memory_of(region) == Some(contents));
+            if shape.written.get(&region) != Some(&true) && !is_opaque_in_target {
+                after = self.world.log.after_loop(&writes, after, before);
+            }
+            self.state.set_memory(region, after);
+        }
+        shared
+    }
+
+    /// Requires the current state, at the entry or at the end of a step, to fit the head.
+    fn relate(
+        &mut self,
+        outline: &LoopOutline,
+        cut: &Cut,
+        head: &Head,
+        cells: &[Cell],
+        partner: Option<&TargetCut>,
+        at_entry: bool,
+    ) -> Result<Arrival> {
+        let t = self.t;
+        let their_bindings = partner.map_or(&[][..], |theirs| &theirs.head.bindings);
+        let value_of = |binding: &Binding| if at_entry { Some(binding.entry) } else { binding.next };
+        if let Some(theirs) = partner.filter(|_| !at_entry) {
+            let in_step = |end: &Arrival| {
+                t.and(end.state.active(t), t.eq(end.state.last_event.number, self.state.last_event.number))
+            };
+            let missed = t.not(theirs.end.as_ref().map_or(Term::FALSE, in_step));
+            self.require_link(
+                outline,
+                cut,
+                false,
+                LinkKind::InStep,
+                self.obligation(Mismatch::MissingEvent, missed),
+            );
+        }
+        for binding in &head.bindings {
+            let (Meaning::Related(relation, index), Some(ours)) = (binding.meaning, value_of(binding)) else {
+                continue;
+            };
+            let Some(theirs) = index.map_or(Some(binding.head), |index| value_of(&their_bindings[index]))
+            else {
+                continue;
+            };
+            let lanes = vec![(ours, relation.apply(t, theirs, t.width(ours.bits)))];
+            let obligation = Obligation { lanes, ..self.obligation(Mismatch::MissingEvent, Term::TRUE) };
+            self.require_link(
+                outline,
+                cut,
+                at_entry,
+                LinkKind::Variable(binding.variable, relation),
+                obligation,
+            );
+        }
+        if let Some(theirs) =
+            partner.and_then(|theirs| if at_entry { Some(&theirs.entry) } else { theirs.end.as_ref() })
+        {
+            let mut obligations = self.compare_history(&cut.shape, &theirs.state);
+            for sight in &theirs.view {
+                let at = self.probe(sight.region).0;
+                let lengths: Vec<u64> = cells.iter().map(|cell| self.store_size(&cell.ty)).collect();
+                let in_cell = cells.iter().zip(lengths).map(|(cell, len)| {
+                    t.and(
+                        t.eq(cell.place.provenance.object, at.object),
+                        t.ult(t.sub(at.address, cell.place.address), self.amount(len)),
+                    )
+                });
+                let outside = t.not(t.any(in_cell));
+                if self.state.memory_of(sight.region).is_some() {
+                    obligations.extend(self.compare_views(&[*sight], outside));
+                }
+            }
+            obligations.into_iter().for_each(|obligation| {
+                self.require_link(outline, cut, at_entry, LinkKind::Memory, obligation)
+            });
+        }
+        let regions = if self.side == Side::Target { &head.regions[..] } else { &[] }.iter();
+        Ok(Arrival {
+            view: regions.map(|&region| self.look(region, Term::TRUE)).collect(),
+            state: self.state.clone(),
+        })
+    }
+
+    /// The source takes parts of the target's history at the head, so they must be equal here.
+    fn compare_history(&self, shape: &Shape, theirs: &State) -> Vec<Obligation> {
+        let t = self.t;
+        let locals =
+            self.state.locals.iter().filter_map(|(id, ours)| Some((id, ours, theirs.locals.get(id)?)));
+        let mut differences = Vec::new();
+        for (id, ours, theirs) in locals {
+            differences.extend(shape.escaping.contains(id).then(|| t.ne(ours.escaped, theirs.escaped)));
+            differences.extend(shape.dying.contains(id).then(|| t.ne(ours.alive, theirs.alive)));
+        }
+        let ghosts = shape.ghosts.iter().filter(|&&ghost| is_shared(ghost, theirs));
+        differences.extend(ghosts.map(|&ghost| t.ne(self.state.ghost(ghost), theirs.ghost(ghost))));
+        differences.into_iter().map(|differs| self.obligation(Mismatch::MissingEvent, differs)).collect()
+    }
+
+    fn require_link(
+        &mut self,
+        outline: &LoopOutline,
+        cut: &Cut,
+        at_entry: bool,
+        kind: LinkKind,
+        obligation: Obligation,
+    ) {
+        let link =
+            Link { side: self.side, header: outline.header, is_alone: cut.group.is_none(), at_entry, kind };
+        self.world.require(Obligation { kind: Mismatch::Induction(link), ..obligation });
+    }
+
+    /// Adds to the shape what the step, which ends in the current state, has changed.
+    fn learn(
+        &mut self,
+        outline: &LoopOutline,
+        cut: &Cut,
+        head: &Head,
+        partner: Option<&TargetCut>,
+    ) -> Result<()> {
+        let (before, after) = (&head.state, self.state.clone());
+        if cut.group.is_none() && before.last_event != after.last_event {
+            return Err(Error::Plan("a loop with events has no partner"));
+        }
+        let mut shape = self.world.cuts.plan.shape_mut(self.side, outline.header).clone();
+        let mut is_new = self.side == Side::Target
+            && before.clock != after.clock
+            && !std::mem::replace(&mut shape.advances_clock, true);
+        for id in changed_keys(&before.locals, &after.locals) {
+            let (Some(was), Some(is)) = (before.locals.get(&id), after.locals.get(&id)) else {
+                return Err(Error::Plan("the loop allocates an object"));
+            };
+            is_new |= was.escaped != is.escaped && shape.escaping.insert(id);
+            is_new |= was.alive != is.alive && shape.dying.insert(id);
+        }
+        for ghost in changed_keys(&before.ghosts, &after.ghosts) {
+            if matches!(ghost, Ghost::Freed(_) | Ghost::Invariant(_)) {
+                return Err(Error::Plan("the loop ends the life of an object"));
+            }
+            is_new |= shape.ghosts.insert(ghost);
+        }
+        let theirs = partner.map_or(&[][..], |theirs| &theirs.head.bindings);
+        for binding in &head.bindings {
+            is_new |= binding.next.is_some_and(|next| self.learn_variable(&mut shape, binding, next, theirs));
+        }
+        self.world.cuts.is_stale |= is_new;
+        *self.world.cuts.plan.shape_mut(self.side, outline.header) = shape;
+        Ok(())
+    }
+}
+
+/// Whether a ghost of the source means the same in a state of the target.
+fn is_shared(ghost: Ghost, theirs: &State) -> bool {
+    match ghost {
+        Ghost::Holds(container, Holder::Local(held)) => {
+            [container, held].iter().all(|id| theirs.locals.contains_key(id))
+        }
+        Ghost::Holds(container, Holder::Argument(_)) => theirs.locals.contains_key(&container),
+        Ghost::Scope(_) => false,
+        _ => true,
+    }
+}

@@ -1,0 +1,199 @@
+//! The variables at a cut, and how the source's are related to the target's.
+//!
+//! Where a target variable refines a source variable, the source simply takes the target's value:
+//! that leaves it fewer behaviours, and lets the code that follows give equal terms.
+
+use refines_ir::Type;
+use refines_term::{Term, Terms};
+
+use super::plan::{Relation, Shape, Variable};
+use crate::encoder::Encoder;
+use crate::memory::{Provenance, Reach};
+use crate::value::Lane;
+
+/// A variable at one cut.
+#[derive(Clone)]
+pub(super) struct Binding {
+    pub variable: Variable,
+    /// The user's name for it.
+    pub name: String,
+    pub ty: Type,
+    pub entry: Lane,
+    /// Its value at the head.
+    pub head: Lane,
+    /// Its value at the end of a step, if a step can end.
+    pub next: Option<Lane>,
+    pub meaning: Meaning,
+}
+
+/// Where the value at the head comes from.
+#[derive(Clone, Copy)]
+pub(super) enum Meaning {
+    Unknown(Unknown),
+    /// A relation, with the index of the target's binding if it names one.
+    Related(Relation, Option<usize>),
+}
+
+/// The terms that make up an unknown set of values.
+#[derive(Clone, Copy)]
+pub(super) struct Unknown {
+    /// One member, whose terms are variables. Its provenance is the entry's unless it wanders.
+    pub plain: Lane,
+    /// Whether there are other members.
+    pub varies: Term,
+}
+
+impl Relation {
+    /// What the source's variable is when the target's has the value `theirs`.
+    pub(super) fn apply(self, t: &Terms, theirs: Lane, width: u32) -> Lane {
+        match self {
+            Self::Narrowed(_) => Lane::new(t.trunc(theirs.bits, width), theirs.poison),
+            Self::Fixed | Self::Same(_) => theirs,
+        }
+    }
+}
+
+impl Encoder<'_, '_> {
+    /// Gives a variable its value at the head. `theirs` are the target's, if the loop has a partner.
+    pub(super) fn bind(
+        &mut self,
+        shape: &Shape,
+        variable: Variable,
+        name: String,
+        ty: Type,
+        entry: Lane,
+        theirs: &[Binding],
+        taken: &[Binding],
+    ) -> Binding {
+        let t = self.t;
+        let mut best: Option<(Option<_>, Relation, usize)> = None;
+        for (index, other) in theirs.iter().enumerate() {
+            let relation = match (ty.int_width(), other.ty.int_width()) {
+                _ if other.ty == ty => Relation::Same(other.variable),
+                (Some(ours), Some(wider)) if ours < wider => Relation::Narrowed(other.variable),
+                _ => continue,
+            };
+            let offered = relation.apply(t, other.entry, t.width(entry.bits));
+            let is_free = !taken
+                .iter()
+                .any(|binding| matches!(binding.meaning, Meaning::Related(_, Some(used)) if used == index));
+            let score =
+                self.likeness(&name, entry, other, offered).map(|score| (score, is_free, other.ty == ty));
+            if score.is_some()
+                && !shape.rejected.contains(&(variable, relation))
+                && best.is_none_or(|(best, ..)| score > best)
+            {
+                best = Some((score, relation, index));
+            }
+        }
+        let (head, meaning) = match best {
+            Some((_, relation, index)) => (
+                relation.apply(t, theirs[index].head, t.width(entry.bits)),
+                Meaning::Related(relation, Some(index)),
+            ),
+            None if !shape.rejected.contains(&(variable, Relation::Fixed)) => {
+                (entry, Meaning::Related(Relation::Fixed, None))
+            }
+            None => self.unknown_like(entry, shape.wandering.get(&variable).copied()),
+        };
+        Binding { variable, name, ty, entry, head, next: None, meaning }
+    }
+
+    /// How likely a target variable is to stand for a source variable; nothing if it cannot.
+    fn likeness(&mut self, name: &str, entry: Lane, other: &Binding, offered: Lane) -> Option<u32> {
+        let t = self.t;
+        let (ours, theirs) =
+            (self.world.undefs.plain(t, entry.bits), self.world.undefs.plain(t, offered.bits));
+        let is_open = entry.poison == Term::TRUE || self.world.undefs.may_vary(t, entry) == Term::TRUE;
+        if t.eq(ours, theirs) == Term::FALSE && !is_open {
+            return None;
+        }
+        let stem = |name: &str| {
+            name.trim_start_matches(['%', '*'])
+                .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
+                .to_owned()
+        };
+        let (our_stem, their_stem) = (stem(name), stem(&other.name));
+        let by_name = match () {
+            () if our_stem.is_empty() => 0,
+            () if name == other.name => 5,
+            () => u32::from(their_stem.starts_with(&our_stem)) + u32::from(their_stem == our_stem),
+        };
+        Some(by_name + if ours == theirs { 3 } else { 0 })
+    }
+
+    /// An unknown value of the same type. A pointer keeps its object unless it wanders.
+    fn unknown_like(&mut self, entry: Lane, wanders: Option<Reach>) -> (Lane, Meaning) {
+        let t = self.t;
+        let provenance = entry.provenance.map(|fixed| match wanders {
+            None => fixed,
+            Some(reach) => fixed.anywhere_in(t, reach, self.promises.watched().next().is_some()),
+        });
+        let plain = Lane { bits: t.var(t.width(entry.bits)), poison: t.var(1), provenance };
+        let varies = t.var(1);
+        let head = match wanders {
+            Some(_) => self.world.undefs.exactly_opaque(t, plain, varies),
+            None => Lane {
+                provenance,
+                ..self.world.undefs.exactly_opaque(t, Lane { provenance: None, ..plain }, varies)
+            },
+        };
+        (head, Meaning::Unknown(Unknown { plain, varies }))
+    }
+
+    /// Adds to the shape what the end of a step shows about a variable. Says whether that was new.
+    pub(super) fn learn_variable(
+        &mut self,
+        shape: &mut Shape,
+        binding: &Binding,
+        next: Lane,
+        theirs: &[Binding],
+    ) -> bool {
+        let t = self.t;
+        match binding.meaning {
+            Meaning::Unknown(_) => {
+                let (Some(before), Some(after)) = (binding.head.provenance, next.provenance) else {
+                    return false;
+                };
+                let known = shape.wandering.get(&binding.variable).copied();
+                let keeps = known.is_none()
+                    && (before.object, before.argument) == (after.object, after.argument)
+                    || next.poison == Term::TRUE;
+                let reach = before.reach.with(after.reach);
+                !keeps && shape.wandering.insert(binding.variable, reach) != Some(reach)
+            }
+            Meaning::Related(relation, index) => {
+                let offered = index.map_or(Some(binding.head), |index| theirs[index].next);
+                let Some(offered) = offered.map(|lane| relation.apply(t, lane, t.width(next.bits))) else {
+                    return false;
+                };
+                let (ours, wanted) =
+                    (self.world.undefs.plain(t, next.bits), self.world.undefs.plain(t, offered.bits));
+                let is_open = next.poison == Term::TRUE || self.world.undefs.may_vary(t, next) == Term::TRUE;
+                // Only the source has a use for a fixed value that a solver would have to confirm.
+                let is_doubtful = relation == Relation::Fixed
+                    && next != binding.head
+                    && (self.side == crate::config::Side::Target || !is_open && !is_phi_of(t, ours, wanted));
+                let fails = is_doubtful || !is_open && t.eq(ours, wanted) == Term::FALSE;
+                fails && shape.rejected.insert((binding.variable, relation))
+            }
+        }
+    }
+}
+
+/// Whether `term` is `value`, or a choice of which it is one arm.
+fn is_phi_of(t: &Terms, term: Term, value: Term) -> bool {
+    term == value || t.as_ite(term).is_some_and(|(_, a, b)| a == value || b == value)
+}
+
+impl Provenance {
+    /// An unknown provenance within `reach` and this one's.
+    fn anywhere_in(self, t: &Terms, reach: Reach, follows_arguments: bool) -> Self {
+        let reach = reach.with(self.reach);
+        let argument = if follows_arguments { t.var(t.width(self.argument)) } else { self.argument };
+        if reach.without(Reach::EXTERNAL) == Reach::default() {
+            return Self { argument, ..Self::unknown(t, t.var(crate::memory::SERIAL_BITS), reach) };
+        }
+        Self { object: t.var(t.width(self.object)), argument, reach }
+    }
+}

@@ -1,0 +1,123 @@
+//! What must hold between the two sides, and when one lane refines another.
+
+use refines_ir::Type;
+use refines_term::{Term, Terms};
+
+use crate::memory::{Location, Provenance};
+use crate::value::Lane;
+
+/// Whenever `when` holds, each target lane must refine the source lane beside it. If there are no
+/// lanes, `when` must never hold.
+#[derive(Clone, Debug)]
+pub struct Obligation {
+    pub kind: Mismatch,
+    /// Mentions no source pick.
+    pub when: Term,
+    /// Pairs of a source lane and a target lane.
+    pub lanes: Vec<(Lane, Lane)>,
+    pub source_step: Option<usize>,
+    pub target_step: Option<usize>,
+    /// Why a failure would show nothing, if the obligation asks for more than refinement does.
+    pub doubt: Option<String>,
+}
+
+/// What it means for an obligation to fail.
+#[derive(Clone, Debug)]
+pub enum Mismatch {
+    /// The target has the UB with that index.
+    Undefined(usize),
+    /// The values returned, or thrown, differ.
+    Result(Type),
+    /// The operand at that position of a call or another event differs.
+    Argument(usize, Type),
+    /// A byte of memory differs, at an event or at the end.
+    Memory(Location),
+    /// The object with that number is alive on one side only.
+    Liveness(Term),
+    /// The source has an event that the target does not have at that point.
+    MissingEvent,
+    /// The target makes a call that writes nothing, and the source does not.
+    ExtraCall,
+    /// The target states something that the source gives no right to. The clause says what.
+    Claim(String),
+    /// The source ends in that way, and the target does not do so after the same events.
+    Ending(Ending),
+    /// A relation between the states at a loop does not hold.
+    Induction(crate::control::Link),
+}
+
+/// How a run ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Return,
+    Unwind,
+    /// It goes on for ever without another event.
+    Never,
+}
+
+/// A replacement of pointers that LLVM makes, and that LangRef's exact rules do not allow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Convention {
+    NullPointer,
+    RebuiltPointer,
+}
+
+impl Convention {
+    /// Every convention.
+    pub const ALL: [Self; 2] = [Self::NullPointer, Self::RebuiltPointer];
+
+    /// The assumption, as a report lists it.
+    pub fn assumption(self) -> &'static str {
+        match self {
+            Self::NullPointer => "a pointer that equals null may be replaced by null",
+            Self::RebuiltPointer => "a pointer made by inttoptr may be replaced by another with its address",
+        }
+    }
+}
+
+impl Obligation {
+    /// The obligation that `when` never holds.
+    pub(crate) fn never(kind: Mismatch, when: Term) -> Self {
+        Self { kind, when, lanes: Vec::new(), source_step: None, target_step: None, doubt: None }
+    }
+
+    /// Whether it fails once `witness` has been applied to the source's terms.
+    pub fn fails(
+        &self,
+        t: &Terms,
+        conventions: &[Convention],
+        mut witness: impl FnMut(Term) -> Term,
+    ) -> Term {
+        if self.lanes.is_empty() {
+            return self.when;
+        }
+        let refined = self
+            .lanes
+            .iter()
+            .map(|&(source, target)| refines(t, conventions, source.map(&mut witness), target));
+        t.and(self.when, t.not(t.all(refined)))
+    }
+
+    /// When a failure may only mean that the two sides' locals were paired wrongly.
+    pub fn mispaired(&self, t: &Terms) -> Term {
+        let objects =
+            self.lanes.iter().filter_map(|(source, target)| source.provenance.zip(target.provenance));
+        t.any(objects.map(|(a, b)| t.all([a.is_local(t), b.is_local(t), t.ne(a.object, b.object)])))
+    }
+}
+
+/// Whether `target` is at least as defined as `source`, for one choice of the picks of each.
+pub fn refines(t: &Terms, conventions: &[Convention], source: Lane, target: Lane) -> Term {
+    if source == target {
+        return Term::TRUE;
+    }
+    let provenance = source.provenance.map_or(Term::TRUE, |of_source| {
+        let of_target = target.provenance.unwrap_or_else(|| Provenance::none(t));
+        let excuses = conventions.iter().map(|convention| match convention {
+            Convention::NullPointer => t.is_zero(source.bits),
+            Convention::RebuiltPointer => of_source.is_wildcard(t),
+        });
+        t.or(of_source.is_refined_by(t, of_target), t.any(excuses))
+    });
+    t.or(source.poison, t.all([t.not(target.poison), t.eq(source.bits, target.bits), provenance]))
+}

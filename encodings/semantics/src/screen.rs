@@ -1,0 +1,163 @@
+//! Refuses a function with a flag, attribute or metadata whose meaning is not known.
+//!
+//! Nothing is skipped silently: each kind is either encoded elsewhere, or listed here as having no
+//! bearing on what a function computes.
+
+use refines_ir::{AttributeKind, Attributes, Function, Instruction, Keyword, Span, TypeAttribute};
+
+use crate::config::{Definition, Side};
+use crate::encoding::{Error, Result};
+
+/// Metadata that other modules give a meaning.
+const ENCODED_METADATA: &[&str] = &[
+    "alias.scope",
+    "align",
+    "dereferenceable",
+    "dereferenceable_or_null",
+    "invariant.load",
+    "llvm.loop",
+    "noalias",
+    "nofpclass",
+    "nofree",
+    "nofreeobj",
+    "nonnull",
+    "noundef",
+    "range",
+    "tbaa",
+    "callees",
+];
+
+/// Debug information, profiles and hints. `tbaa.struct` only tells later passes which tags to use.
+const IDLE_METADATA: &[&str] = &[
+    "DIAssignID",
+    "annotation",
+    "callsite",
+    "coro.outside.frame",
+    "dbg",
+    "fpmath",
+    "func_sanitize",
+    "heapallocsite",
+    "irr_loop",
+    "kcfi_type",
+    "llvm.access.group",
+    "llvm.mem.parallel_loop_access",
+    "make.implicit",
+    "memprof",
+    "nontemporal",
+    "nosanitize",
+    "pcsections",
+    "prof",
+    "section_prefix",
+    "srcloc",
+    "tbaa.struct",
+    "type",
+    "unpredictable",
+    "callback",
+    "alloc_token",
+    "inline_history",
+    "callee_type",
+    "kernel_arg_access_qual",
+    "kernel_arg_addr_space",
+    "kernel_arg_base_type",
+    "kernel_arg_name",
+    "kernel_arg_type",
+    "kernel_arg_type_qual",
+];
+
+/// Attributes whose meaning is not encoded. Every other keyword is encoded, or only steers the
+/// optimiser, the code generator or a sanitiser.
+const UNENCODED_KEYWORDS: &[Keyword] =
+    &[Keyword::Naked, Keyword::ReturnsTwice, Keyword::SwiftError, Keyword::PresplitCoroutine];
+
+/// Attributes of a definition that are not checked against its body, so the target may not add them.
+const UNCHECKED_KEYWORDS: &[Keyword] =
+    &[Keyword::Speculatable, Keyword::NoCreateUndefOrPoison, Keyword::NoCallback];
+
+/// Refuses a function that has something unknown in it.
+pub(crate) fn function(definition: Definition<'_>, side: Side) -> Result<()> {
+    let function = definition.function;
+    let mut instructions = function.body.iter().flat_map(|body| body.instructions());
+    let found = header(function)
+        .or_else(|| instructions.find_map(|instruction| in_instruction(definition, instruction)));
+    let found = found
+        .or_else(|| function.prologue.as_ref().map(|_| ("prologue data".to_owned(), function.header_span)));
+    found.map_or(Ok(()), |(what, span)| Err(Error::Unsupported { what, side, span }))
+}
+
+fn header(function: &Function) -> Option<(String, Span)> {
+    let parameters = function.params.iter().map(|parameter| &parameter.attributes);
+    parameters.chain([&function.attributes, &function.return_attributes]).find_map(in_attributes)
+}
+
+fn in_instruction(definition: Definition<'_>, instruction: &Instruction) -> Option<(String, Span)> {
+    if let Some(&span) = instruction.unknown_flags.first() {
+        return Some((format!("the flag {}", definition.module.slice(span)), span));
+    }
+    let is_known = |kind: &str| ENCODED_METADATA.contains(&kind) || IDLE_METADATA.contains(&kind);
+    if let Some(attachment) = instruction.metadata.iter().find(|attachment| !is_known(&attachment.kind)) {
+        return Some((format!("the metadata !{}", attachment.kind), attachment.span));
+    }
+    let call = instruction.op.as_call()?;
+    let arguments = call.args.iter().map(|argument| &argument.attributes);
+    let callee = call.direct_callee().and_then(|id| definition.module.global(id).as_function());
+    arguments
+        .chain([&call.attributes, &call.return_attributes])
+        .find_map(in_attributes)
+        .or_else(|| header(callee?))
+}
+
+fn in_attributes(attributes: &Attributes) -> Option<(String, Span)> {
+    let is_unknown = |kind: &AttributeKind| match kind {
+        AttributeKind::Unknown(_)
+        | AttributeKind::Typed(TypeAttribute::InAlloca | TypeAttribute::Preallocated, _) => true,
+        AttributeKind::Keyword(keyword) => UNENCODED_KEYWORDS.contains(keyword),
+        _ => false,
+    };
+    attributes
+        .iter()
+        .find(|attribute| is_unknown(&attribute.kind))
+        .map(|attribute| (format!("the attribute {}", attribute.kind.name()), attribute.span))
+}
+
+/// Why two functions cannot be compared, if they cannot.
+pub(crate) fn incomparable(source: Definition<'_>, target: Definition<'_>) -> Option<String> {
+    let (before, after) = (source.function, target.function);
+    let same_abi = |a: &Attributes, b: &Attributes| abi(a).eq(abi(b));
+    let what = if before.ty != after.ty {
+        format!("a target of type {} for a source of type {}", after.ty, before.ty)
+    } else if source.module.layout() != target.module.layout() {
+        "a target with another data layout".to_owned()
+    } else if !same_abi(&before.return_attributes, &after.return_attributes)
+        || !before.params.iter().zip(&after.params).all(|(a, b)| same_abi(&a.attributes, &b.attributes))
+        || before.calling_convention != after.calling_convention
+            && !source.module.global(before.id).linkage.is_local()
+    {
+        "a target that takes its arguments or gives its result in another way".to_owned()
+    } else {
+        format!(
+            "a target that adds {}",
+            UNCHECKED_KEYWORDS
+                .iter()
+                .find(|&&keyword| after.attributes.has(keyword) && !before.attributes.has(keyword))?
+        )
+    };
+    Some(what)
+}
+
+/// The attributes that change how a value is passed, in a fixed order.
+pub(crate) fn abi(attributes: &Attributes) -> impl Iterator<Item = Option<refines_ir::Type>> {
+    let keywords = [
+        Keyword::SignExt,
+        Keyword::ZeroExt,
+        Keyword::InReg,
+        Keyword::Nest,
+        Keyword::SwiftSelf,
+        Keyword::SwiftAsync,
+    ];
+    let flags = keywords.into_iter().map(|keyword| attributes.has(keyword).then(refines_ir::Type::void));
+    flags.chain(
+        [TypeAttribute::ByVal, TypeAttribute::StructRet]
+            .into_iter()
+            .map(|attribute| attributes.typed(attribute).cloned()),
+    )
+}

@@ -1,0 +1,282 @@
+//! Undef, as sets of values from which each use picks.
+//!
+//! A term stands for all the values that it takes as its picks vary. Picks are numbered within
+//! their set from 0, and are renumbered only where two operands would otherwise share one. So a
+//! term that uses each set once looks as it would without undef, and equal code gives equal terms.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use refines_term::{Func, Substitution, Term, Terms};
+use rustc_hash::FxHashMap;
+
+use crate::marks::PICK;
+use crate::memory::{Location, Provenance};
+use crate::value::{Lane, Value};
+
+/// The most picks that one lane may have before it becomes an opaque set.
+const MAX_PICKS: u32 = 48;
+
+/// A set of values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SetId(u32);
+
+/// Where a set comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The constant `undef`, or uninitialised memory.
+    Literal,
+    /// An argument or the result of a call.
+    Input,
+    /// Bytes of the unknown memory whose bits are `contents`. If that is memory at the head of a
+    /// loop, each byte that varies is an opaque set.
+    Memory { contents: Func, location: Location, is_opaque: bool },
+    /// A set of which only the plain member is known. A pick stands for some true member, so the
+    /// source may only copy a pick of the same set, or take the plain member.
+    Opaque,
+}
+
+impl Origin {
+    /// Whether a pick may be given any value.
+    pub fn allows_any(self) -> bool {
+        !matches!(self, Self::Opaque | Self::Memory { is_opaque: true, .. })
+    }
+}
+
+/// What is known of a set.
+#[derive(Clone, Debug)]
+pub struct Set {
+    pub origin: Origin,
+    /// The member that stands for the set where its choice cannot matter.
+    pub plain: Term,
+    /// Whether the set may have more than one member.
+    pub varies: Term,
+    /// The variables that pick from it, by number.
+    pub picks: Vec<Term>,
+}
+
+/// For each set that a term uses, in order, one more than the highest number of its picks.
+type Usage = Rc<[(SetId, u32)]>;
+
+/// All the sets of one pair.
+#[derive(Default)]
+pub struct Undefs {
+    sets: Vec<Set>,
+    literals: FxHashMap<u32, SetId>,
+    /// The first pick from the set with a given plain member.
+    first_picks: FxHashMap<Term, Term>,
+    opaque: FxHashMap<Lane, Lane>,
+    owners: FxHashMap<Term, (SetId, u32)>,
+    usages: FxHashMap<Term, Usage>,
+    plain: FxHashMap<Term, Term>,
+    /// For a term that is one whole pick from a set, when it surely takes several values.
+    bare: FxHashMap<Term, Term>,
+}
+
+impl Undefs {
+    /// The set that a pick picks from, and the pick's number.
+    pub fn owner(&self, pick: Term) -> (SetId, u32) {
+        self.owners[&pick]
+    }
+
+    /// What is known of a set.
+    pub fn set(&self, id: SetId) -> &Set {
+        &self.sets[id.0 as usize]
+    }
+
+    /// Every set.
+    pub fn sets(&self) -> impl Iterator<Item = &Set> {
+        self.sets.iter()
+    }
+
+    /// Any bits of that width.
+    pub(crate) fn literal(&mut self, t: &Terms, width: u32) -> Term {
+        if let Some(&set) = self.literals.get(&width) {
+            return self.pick(t, set, 0);
+        }
+        let set = self.new_set(Origin::Literal, t.zero(width), Term::TRUE);
+        self.literals.insert(width, set);
+        let pick = self.pick(t, set, 0);
+        self.bare.insert(pick, Term::TRUE);
+        pick
+    }
+
+    /// `plain`, except that it is undef wherever `mask` is set. Each bit of the mask covers an
+    /// equal share of the bits.
+    pub(crate) fn masked(&mut self, t: &Terms, origin: Origin, plain: Term, mask: Term) -> Term {
+        let varies = t.is_nonzero(mask);
+        if varies == Term::FALSE {
+            return plain;
+        }
+        if let Some(&first) = self.first_picks.get(&plain) {
+            return first;
+        }
+        let set = self.new_set(origin, plain, varies);
+        let pick = self.pick(t, set, 0);
+        let first = match t.width(mask) {
+            1 => t.ite(mask, pick, plain),
+            parts => t.blend(t.spread(mask, t.width(plain) / parts), pick, plain),
+        };
+        self.first_picks.insert(plain, first);
+        self.bare.insert(first, varies);
+        first
+    }
+
+    /// An unknown set that holds `plain`, and nothing else unless `varies`.
+    pub(crate) fn opaque(&mut self, t: &Terms, plain: Lane, varies: Term) -> Lane {
+        if varies == Term::FALSE {
+            return plain;
+        }
+        let mut parts = vec![plain.bits, plain.poison];
+        parts.extend(plain.provenance.map(|provenance| provenance.object));
+        let set = self.new_set(Origin::Opaque, t.concat_all(&parts), varies);
+        let pick = self.pick(t, set, 0);
+        let width = t.width(plain.bits);
+        let part = |low, plain| t.ite(varies, t.extract(pick, low, t.width(plain)), plain);
+        Lane {
+            bits: part(0, plain.bits),
+            poison: part(width, plain.poison),
+            provenance: plain.provenance.map(|p| Provenance { object: part(width + 1, p.object), ..p }),
+        }
+    }
+
+    /// An opaque set that has other members exactly when `varies`.
+    pub(crate) fn exactly_opaque(&mut self, t: &Terms, plain: Lane, varies: Term) -> Lane {
+        let lane = self.opaque(t, plain, varies);
+        self.bare.insert(lane.bits, varies);
+        lane
+    }
+
+    /// Replaces a lane with too many picks by an opaque set, and says when that loses precision.
+    pub(crate) fn limit(&mut self, t: &Terms, lane: Lane) -> Option<(Lane, Term)> {
+        if picks_in(&self.usage_of(t, lane.terms())) <= MAX_PICKS {
+            return None;
+        }
+        let varies = self.may_vary(t, lane);
+        if !self.opaque.contains_key(&lane) {
+            let plain = self.plain_lane(t, lane);
+            let opaque = self.opaque(t, plain, varies);
+            self.opaque.insert(lane, opaque);
+        }
+        Some((self.opaque[&lane], varies))
+    }
+
+    /// The value that a term has when every pick is the plain member of its set.
+    pub(crate) fn plain(&mut self, t: &Terms, term: Term) -> Term {
+        if t.marks(term) & PICK == 0 {
+            return term;
+        }
+        if let Some(&plain) = self.plain.get(&term) {
+            return plain;
+        }
+        let operands: Vec<Term> =
+            t.operands(term).into_iter().map(|operand| self.plain(t, operand)).collect();
+        let plain = t.rebuild(term, &operands);
+        self.plain.insert(term, plain);
+        plain
+    }
+
+    /// [`Self::plain`] for each term of a lane.
+    pub(crate) fn plain_lane(&mut self, t: &Terms, lane: Lane) -> Lane {
+        lane.map(|term| self.plain(t, term))
+    }
+
+    /// A condition without picks that holds whenever the lane can take several values.
+    pub(crate) fn may_vary(&mut self, t: &Terms, lane: Lane) -> Term {
+        let usage = self.usage_of(t, lane.terms());
+        t.any(usage.iter().map(|&(set, _)| self.set(set).varies))
+    }
+
+    /// A condition without picks that holds only when the term can take several values.
+    pub(crate) fn surely_varies(&self, t: &Terms, term: Term) -> Term {
+        let base = t.split_offset(term).0.unwrap_or(term);
+        self.bare.get(&term).or_else(|| self.bare.get(&base)).copied().unwrap_or(Term::FALSE)
+    }
+
+    /// Renumbers picks so that no two of the values share one.
+    pub(crate) fn separate(&mut self, t: &Terms, values: &mut [Value]) {
+        let has_picks =
+            |value: &Value| value.iter().flat_map(|lane| lane.terms()).any(|term| t.marks(term) & PICK != 0);
+        let mut order: Vec<usize> = (0..values.len()).filter(|&index| has_picks(&values[index])).collect();
+        if order.len() < 2 {
+            return;
+        }
+        let usages: Vec<Usage> =
+            values.iter().map(|value| self.usage_of(t, value.iter().flat_map(|lane| lane.terms()))).collect();
+        // The largest stays as it is. The order of the operands plays no part, so they may commute.
+        order.sort_by_key(|&index| (Reverse(picks_in(&usages[index])), values[index][0].bits));
+        let mut taken: FxHashMap<SetId, u32> = FxHashMap::default();
+        for index in order {
+            let mut renumbering = None;
+            for &(set, count) in usages[index].iter() {
+                let first = taken.entry(set).or_default();
+                for number in (0..count).filter(|_| *first > 0) {
+                    let (from, to) = (self.pick(t, set, number), self.pick(t, set, *first + number));
+                    renumbering.get_or_insert_with(|| Substitution::new(PICK)).insert(from, to);
+                }
+                *first += count;
+            }
+            if let Some(mut renumbering) = renumbering {
+                for lane in &mut values[index] {
+                    *lane = lane.map(|term| renumbering.apply(t, term));
+                }
+            }
+        }
+    }
+
+    /// Renumbers picks so that no two of the lanes share one.
+    pub(crate) fn separate_lanes(&mut self, t: &Terms, lanes: &mut [Lane]) {
+        let mut values: Vec<Value> = lanes.iter().map(|&lane| crate::value::scalar(lane)).collect();
+        self.separate(t, &mut values);
+        for (lane, value) in lanes.iter_mut().zip(values) {
+            *lane = value[0];
+        }
+    }
+
+    fn new_set(&mut self, origin: Origin, plain: Term, varies: Term) -> SetId {
+        self.sets.push(Set { origin, plain, varies, picks: Vec::new() });
+        SetId(self.sets.len() as u32 - 1)
+    }
+
+    fn pick(&mut self, t: &Terms, id: SetId, number: u32) -> Term {
+        let set = &mut self.sets[id.0 as usize];
+        for next in set.picks.len() as u32..=number {
+            let pick = t.marked_var(t.width(set.plain), PICK);
+            set.picks.push(pick);
+            self.owners.insert(pick, (id, next));
+            self.usages.insert(pick, Rc::new([(id, next + 1)]));
+            self.plain.insert(pick, set.plain);
+        }
+        set.picks[number as usize]
+    }
+
+    fn usage_of(&mut self, t: &Terms, terms: impl IntoIterator<Item = Term>) -> Usage {
+        let mut usages: Vec<Usage> = terms
+            .into_iter()
+            .filter(|&term| t.marks(term) & PICK != 0)
+            .map(|term| self.usage(t, term))
+            .collect();
+        usages.dedup();
+        if usages.len() == 1 {
+            return usages.remove(0);
+        }
+        let mut all: Vec<(SetId, u32)> = usages.iter().flat_map(|usage| usage.iter().copied()).collect();
+        all.sort_unstable_by_key(|&(set, count)| (set, Reverse(count)));
+        all.dedup_by_key(|&mut (set, _)| set);
+        all.into()
+    }
+
+    fn usage(&mut self, t: &Terms, term: Term) -> Usage {
+        if let Some(usage) = self.usages.get(&term) {
+            return usage.clone();
+        }
+        let usage = self.usage_of(t, t.operands(term));
+        self.usages.insert(term, usage.clone());
+        usage
+    }
+}
+
+/// How many picks a term has beyond the first of each set. Only those can multiply.
+fn picks_in(usage: &Usage) -> u32 {
+    usage.iter().map(|&(_, count)| count - 1).sum()
+}

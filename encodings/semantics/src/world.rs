@@ -1,0 +1,99 @@
+//! What the two sides of a pair share: inputs, objects, the target's events, and the obligations.
+
+use refines_term::{Term, Terms};
+
+use crate::call::{Events, PureCalls};
+use crate::commitment::Commitments;
+use crate::config::{Config, Definition, Side};
+use crate::control::Cuts;
+use crate::encoding::Approximation;
+use crate::memory::{Aliasing, Log, Objects, Realism};
+use crate::obligation::Obligation;
+use crate::undef::Undefs;
+
+/// The target is encoded first and leaves here what the source may refer to. That follows the order
+/// of the quantifiers: the source's choices may depend on the target's, and not the other way.
+pub(crate) struct World<'m> {
+    pub source: Definition<'m>,
+    pub target: Definition<'m>,
+    pub undefs: Undefs,
+    pub commitments: Commitments,
+    pub objects: Objects<'m>,
+    pub log: Log,
+    pub aliasing: Aliasing,
+    pub realism: Realism,
+    pub events: Events,
+    pub pure_calls: PureCalls,
+    pub cuts: Cuts,
+    pub facts: Vec<Term>,
+    pub obligations: Vec<Obligation>,
+    pub approximations: Vec<Approximation>,
+    pub assumptions: Vec<String>,
+    pub release_rules: Vec<(Term, &'static str)>,
+    pub uses_vscale: bool,
+    pub ignored_bodies: bool,
+}
+
+impl<'m> World<'m> {
+    pub fn new(t: &Terms, source: Definition<'m>, target: Definition<'m>, config: &Config) -> Self {
+        let objects = Objects::new(t, source, target);
+        Self {
+            source,
+            target,
+            undefs: Undefs::default(),
+            commitments: Commitments::default(),
+            log: Log::new(t, config),
+            facts: objects.initial_facts(t),
+            events: Events::new(t, source, target, config),
+            objects,
+            aliasing: Aliasing::default(),
+            realism: Realism::default(),
+            pure_calls: PureCalls::default(),
+            cuts: Cuts::new(config.loops.clone()),
+            obligations: Vec::new(),
+            approximations: Vec::new(),
+            assumptions: Vec::new(),
+            release_rules: Vec::new(),
+            uses_vscale: false,
+            ignored_bodies: false,
+        }
+    }
+
+    pub fn definition(&self, side: Side) -> Definition<'m> {
+        match side {
+            Side::Source => self.source,
+            Side::Target => self.target,
+        }
+    }
+
+    /// Records something that holds in every environment.
+    pub fn know(&mut self, fact: Term) {
+        if fact != Term::TRUE {
+            self.facts.push(fact);
+        }
+    }
+
+    /// Records that a proof rests on `assumption`.
+    pub fn assume(&mut self, assumption: &str) {
+        if !self.assumptions.iter().any(|known| known == assumption) {
+            self.assumptions.push(assumption.to_owned());
+        }
+    }
+
+    /// Records that a counterexample in which `when` holds shows nothing.
+    pub fn approximate(&mut self, when: Term, reason: impl Into<String>) {
+        if when != Term::FALSE {
+            self.approximations.push(Approximation { when, reason: reason.into() });
+        }
+    }
+
+    /// Records an obligation, unless it plainly holds.
+    pub fn require(&mut self, obligation: Obligation) {
+        let lanes = &obligation.lanes;
+        let holds = !lanes.is_empty()
+            && lanes.iter().all(|(source, target)| source == target || source.poison == Term::TRUE);
+        if obligation.when != Term::FALSE && !holds {
+            self.obligations.push(obligation);
+        }
+    }
+}
