@@ -46,6 +46,11 @@ impl Default for Commitments {
 }
 
 impl Commitments {
+    /// The term with each open choice of the source replaced by its obvious witness.
+    pub fn as_guessed(&mut self, t: &Terms, term: Term) -> Term {
+        self.guesses.apply(t, term)
+    }
+
     /// The target's choice in the same situation: the one made on the same path, if that is clear.
     fn counterpart(&mut self, t: &Terms, situation: Situation, active: Term) -> Option<Term> {
         let choices = self.of_target.get(&situation)?;

@@ -134,7 +134,14 @@ impl<'m> Encoder<'_, 'm> {
     }
 
     /// A conversion that involves no floating-point arithmetic.
-    fn cast(&mut self, op: CastOp, flags: Flags, from: &Type, to: &Type, value: &[Lane]) -> Result<Value> {
+    pub(crate) fn cast(
+        &mut self,
+        op: CastOp,
+        flags: Flags,
+        from: &Type,
+        to: &Type,
+        value: &[Lane],
+    ) -> Result<Value> {
         let (t, width) = (self.t, self.lane_width(to.scalar()));
         self.lane_types(to)?;
         let lanes = value.iter().copied();

@@ -23,6 +23,7 @@ pub mod marks;
 mod memory;
 mod obligation;
 mod pair;
+mod scalable;
 mod screen;
 mod shape;
 mod undef;
@@ -38,5 +39,6 @@ pub use encoding::{
 pub use memory::{Location, Object, ObjectKind, Provenance};
 pub use obligation::{Convention, Ending, Mismatch, Obligation, refines};
 pub use pair::encode;
+pub use scalable::is_lanewise;
 pub use undef::{Origin, Set, SetId, Undefs};
 pub use value::{Lane, Value};

@@ -176,6 +176,16 @@ impl Undefs {
         plain
     }
 
+    /// The term as it would be if all uses of a set shared one pick.
+    pub(crate) fn with_first_picks(&mut self, t: &Terms, term: Term) -> Term {
+        let (usage, mut sharing) = (self.usage_of(t, [term]), Substitution::new(PICK));
+        for &(set, count) in usage.iter() {
+            let picks = &self.set(set).picks[..count as usize];
+            picks[1..].iter().for_each(|&pick| sharing.insert(pick, picks[0]));
+        }
+        if picks_in(&usage) == 0 { term } else { sharing.apply(t, term) }
+    }
+
     /// [`Self::plain`] for each term of a lane.
     pub(crate) fn plain_lane(&mut self, t: &Terms, lane: Lane) -> Lane {
         lane.map(|term| self.plain(t, term))

@@ -7,6 +7,7 @@ use crate::commitment::Commitments;
 use crate::config::{Config, Definition, Side};
 use crate::control::Cuts;
 use crate::encoding::Approximation;
+use crate::float::FloatWorld;
 use crate::memory::{Aliasing, Log, Objects, Realism};
 use crate::obligation::Obligation;
 use crate::undef::Undefs;
@@ -25,6 +26,7 @@ pub(crate) struct World<'m> {
     pub events: Events,
     pub pure_calls: PureCalls,
     pub cuts: Cuts,
+    pub floats: FloatWorld,
     pub facts: Vec<Term>,
     pub obligations: Vec<Obligation>,
     pub approximations: Vec<Approximation>,
@@ -43,6 +45,7 @@ impl<'m> World<'m> {
             undefs: Undefs::default(),
             commitments: Commitments::default(),
             log: Log::new(t, config),
+            floats: FloatWorld::default(),
             facts: objects.initial_facts(t),
             events: Events::new(t, source, target, config),
             objects,

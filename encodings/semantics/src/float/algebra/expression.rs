@@ -1,0 +1,229 @@
+//! The operations that a side has carried out, and how far each flag lets us look into them.
+
+use std::f64::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2};
+
+use refines_ir::Flags;
+use refines_term::{FloatOp, Term};
+use rustc_hash::FxHashMap;
+
+use super::form::{Form, Forms};
+use crate::float::{Elementary, Floats, Function};
+
+/// The most operations in one expression.
+const MAX_OPERATIONS: usize = 100;
+
+/// An operation on values that are named by their keys. A key is a value's term without choices,
+/// and with all picks from one set made the same.
+#[derive(Clone)]
+pub(super) struct Node {
+    pub function: Function,
+    /// The flags that every operation with this result has.
+    pub flags: Flags,
+    pub operands: Vec<Term>,
+}
+
+/// The operations of one side, by the key of the result.
+pub(super) type Nodes = FxHashMap<Term, Node>;
+
+/// A rewriting that a flag allows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Licence {
+    /// Any algebra on connected operations.
+    Reassociate,
+    /// Moving a divisor within the root and, if given, the division in that position.
+    Reciprocal(Option<usize>),
+    /// Fusing the root with the multiplication in that position.
+    Contract(usize),
+    /// Any other way to compute the root, a function.
+    Approximate,
+}
+
+impl Licence {
+    pub const ALL: [Self; 7] = [
+        Self::Contract(0),
+        Self::Contract(1),
+        Self::Reciprocal(None),
+        Self::Reciprocal(Some(0)),
+        Self::Reciprocal(Some(1)),
+        Self::Reassociate,
+        Self::Approximate,
+    ];
+
+    pub fn flag(self) -> Flags {
+        match self {
+            Self::Reassociate => Flags::REASSOC,
+            Self::Reciprocal(_) => Flags::ARCP,
+            Self::Contract(_) => Flags::CONTRACT,
+            Self::Approximate => Flags::AFN,
+        }
+    }
+
+    /// The assumption, as a report lists it.
+    pub fn assumption(self) -> &'static str {
+        match self {
+            Self::Reassociate => "reassoc allows any rewriting that holds for real numbers",
+            Self::Reciprocal(_) => "arcp allows a division to be a multiplication by the reciprocal",
+            Self::Contract(_) => "contract allows a multiplication and an addition to be fused",
+            Self::Approximate => "afn allows any formula that gives the same function of real numbers",
+        }
+    }
+
+    /// Whether `root` and the operations below it have the flag and the shape that this needs.
+    pub fn covers(self, nodes: &Nodes, f: Floats<'_>, root: &Node) -> bool {
+        let flagged = |&key: &Term| {
+            let node = nodes.get(&key).or_else(|| nodes.get(&f.neg(key)))?;
+            node.flags.contains(self.flag()).then_some(node.function)
+        };
+        let child = |position: usize| root.operands.get(position).and_then(flagged);
+        let is_function = matches!(root.function, Function::Elementary(_) | Function::Sqrt);
+        root.flags.contains(self.flag())
+            && match (self, root.function) {
+                (Self::Reassociate, Function::Neg | Function::Abs) => child(0).is_some(),
+                (Self::Reassociate, Function::Fma | Function::MulAdd | Function::Div) => true,
+                (Self::Reassociate, _) => is_function || (0..2).any(|position| child(position).is_some()),
+                (Self::Reciprocal(None), Function::Div) => true,
+                (Self::Reciprocal(Some(at)), Function::Mul)
+                | (Self::Reciprocal(Some(at @ 1)), Function::Div) => child(at) == Some(Function::Div),
+                (Self::Contract(at), Function::Add | Function::Sub) => child(at) == Some(Function::Mul),
+                (Self::Approximate, _) => is_function,
+                _ => false,
+            }
+    }
+
+    /// Whether a rewriting can end in `root`.
+    pub fn may_give(self, root: &Node) -> bool {
+        match self {
+            Self::Reciprocal(_) => matches!(root.function, Function::Mul | Function::Div),
+            Self::Contract(_) => matches!(root.function, Function::Fma | Function::MulAdd),
+            Self::Reassociate | Self::Approximate => true,
+        }
+    }
+}
+
+/// Finds the form of one expression.
+pub(super) struct Reader<'a> {
+    nodes: &'a Nodes,
+    forms: &'a Forms<'a>,
+    f: Floats<'a>,
+    licence: Licence,
+    /// When reading the target: the values at which the source's expression ends.
+    given: Option<&'a [Term]>,
+    /// The values at which this expression ends.
+    pub leaves: Vec<Term>,
+    /// The flags that any of its operations has.
+    pub flags: Flags,
+    operations: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(
+        nodes: &'a Nodes,
+        forms: &'a Forms<'a>,
+        f: Floats<'a>,
+        licence: Licence,
+        given: Option<&'a [Term]>,
+    ) -> Self {
+        Self { nodes, forms, f, licence, given, leaves: Vec::new(), flags: Flags::default(), operations: 0 }
+    }
+
+    /// The form of the expression with that root.
+    pub fn read(&mut self, root: &Node) -> Option<Form> {
+        self.operation(root, true)
+    }
+
+    fn operation(&mut self, node: &Node, is_root: bool) -> Option<Form> {
+        self.operations += 1;
+        if self.operations > MAX_OPERATIONS {
+            return None;
+        }
+        self.flags = self.flags | node.flags;
+        let place = |position| is_root.then_some((node.function, position));
+        let operands: Option<Vec<Form>> = node
+            .operands
+            .iter()
+            .enumerate()
+            .map(|(position, &key)| self.value(key, place(position)))
+            .collect();
+        evaluate(self.forms, node.function, &operands?)
+    }
+
+    /// `place` is the root's function and a position among its operands, unless the value is deeper.
+    fn value(&mut self, key: Term, place: Option<(Function, usize)>) -> Option<Form> {
+        let (forms, negation) = (self.forms, self.f.neg(key));
+        if self.f.t.as_const(key).is_some() {
+            return forms.leaf(key);
+        }
+        let positive = key.min(negation);
+        let signed = |form: Form, of: Term| if of == key { form } else { forms.neg(&form) };
+        let is_given = self.given.map(|given| given.contains(&positive));
+        for of in [key, negation] {
+            if let Some(node) =
+                self.nodes.get(&of).filter(|node| is_given != Some(true) && self.enters(node, place))
+            {
+                return Some(signed(self.operation(node, false)?, of));
+            }
+        }
+        self.leaves.push(positive);
+        Some(signed(forms.leaf(positive).filter(|_| is_given != Some(false))?, positive))
+    }
+
+    fn enters(&self, node: &Node, place: Option<(Function, usize)>) -> bool {
+        match (self.licence, self.given.is_some()) {
+            (Licence::Reassociate, false) => {
+                node.function == Function::Abs || node.flags.contains(Flags::REASSOC)
+            }
+            (Licence::Reciprocal(Some(at)) | Licence::Contract(at), false) => {
+                place.is_some_and(|place| place.1 == at)
+            }
+            (Licence::Reciprocal(None) | Licence::Approximate, false) | (Licence::Contract(_), true) => false,
+            (Licence::Reciprocal(_), true) => {
+                node.function == Function::Div
+                    && matches!(place, Some((Function::Mul, _) | (Function::Div, 1)))
+            }
+            (Licence::Reassociate | Licence::Approximate, true) => true,
+        }
+    }
+}
+
+/// An integer operand, such as the exponent of `powi`, as the number that it is.
+pub(super) fn as_number(f: Floats<'_>, integer: Term) -> Term {
+    f.core(FloatOp::FromInt { signed: true }, &[integer])
+}
+
+/// Whether algebra has something to say about the function.
+pub(super) fn is_algebraic(function: Function) -> bool {
+    use Function::*;
+    match function {
+        Elementary(function) => function != self::Elementary::Atan2,
+        _ => matches!(function, Neg | Abs | Add | Sub | Mul | Div | Sqrt | Fma | MulAdd | Scale),
+    }
+}
+
+fn evaluate(forms: &Forms<'_>, function: Function, x: &[Form]) -> Option<Form> {
+    let times = |a: &Form, constant| forms.mul(a, &forms.irrational(constant)?);
+    let quotient = |above, below| forms.div(&forms.apply(above, &x[0]), &forms.apply(below, &x[0]));
+    match function {
+        Function::Neg => Some(forms.neg(&x[0])),
+        Function::Abs => forms.abs(&x[0]),
+        Function::Add => forms.add(&x[0], &x[1]),
+        Function::Sub => forms.add(&x[0], &forms.neg(&x[1])),
+        Function::Mul => forms.mul(&x[0], &x[1]),
+        Function::Div => forms.div(&x[0], &x[1]),
+        Function::Sqrt => forms.pow(&x[0], &forms.number(0.5)?),
+        Function::Fma | Function::MulAdd => forms.add(&forms.mul(&x[0], &x[1])?, &x[2]),
+        Function::Scale => forms.mul(&x[0], &forms.exp2(&x[1])?),
+        Function::Elementary(function) => match function {
+            Elementary::Pow | Elementary::Powi => forms.pow(&x[0], &x[1]),
+            Elementary::Exp => forms.exp2(&times(&x[0], LOG2_E)?),
+            Elementary::Exp2 => forms.exp2(&x[0]),
+            Elementary::Exp10 => forms.exp2(&times(&x[0], LOG2_10)?),
+            Elementary::Log => times(&forms.log2(&x[0])?, LN_2),
+            Elementary::Log2 => forms.log2(&x[0]),
+            Elementary::Log10 => times(&forms.log2(&x[0])?, LOG10_2),
+            Elementary::Tan => quotient(Elementary::Sin, Elementary::Cos),
+            Elementary::Tanh => quotient(Elementary::Sinh, Elementary::Cosh),
+            _ => Some(forms.apply(function, &x[0])),
+        },
+        _ => None,
+    }
+}
