@@ -5,11 +5,14 @@ use rustc_hash::FxHashSet;
 
 const MOST_TERMS_IF_SMALL: usize = 400;
 
+const WIDEST_FOCUS: usize = 4;
+
 /// A conjunction in two parts: what is likely to matter, and what mostly does not.
 pub struct Query {
-    /// Newest first: the point of a query is mostly built after the path that leads to it.
     pub goals: Vec<Term>,
     pub context: Vec<Term>,
+    /// How many of the first goals are the point of the query, as against the path that leads to it.
+    pub focus: usize,
     /// Whether there is so little that all of it is best taken at once.
     pub is_small: bool,
 }
@@ -20,14 +23,21 @@ impl Query {
         let mut seen = FxHashSet::from_iter([Term::TRUE]);
         let [mut goals, context] =
             [goals, context].map(|conditions| split(terms, conditions, true, &mut seen));
-        goals.sort_unstable_by_key(|&goal| std::cmp::Reverse(negated(terms, goal).unwrap_or(goal)));
         let is_denied =
             |&term: &Term| term == Term::FALSE || negated(terms, term).is_some_and(|t| seen.contains(&t));
         if goals.iter().chain(&context).any(is_denied) {
             return None;
         }
         let is_small = is_small(terms, [&goals[..], &context].concat());
-        Some(Query { goals, context, is_small })
+        if is_small {
+            return Some(Query { focus: goals.len(), goals, context, is_small });
+        }
+        // The path is older than the point, and also guards the facts of the context.
+        let guards = connectives_under(terms, context.clone());
+        let atom = |goal| negated(terms, goal).unwrap_or(goal);
+        goals.sort_unstable_by_key(|&goal| (guards.contains(&atom(goal)), std::cmp::Reverse(atom(goal))));
+        let focus = goals.iter().take(WIDEST_FOCUS).filter(|&&goal| !guards.contains(&atom(goal))).count();
+        Some(Query { goals, context, focus, is_small })
     }
 
     pub fn conjuncts(&self) -> impl Iterator<Item = Term> {
@@ -47,6 +57,17 @@ fn is_small(terms: &Terms, mut pending: Vec<Term>) -> bool {
         }
     }
     seen.len() < MOST_TERMS_IF_SMALL
+}
+
+/// The conditions, and all that they are Boolean combinations of.
+fn connectives_under(terms: &Terms, mut pending: Vec<Term>) -> FxHashSet<Term> {
+    let mut seen = FxHashSet::default();
+    while let Some(term) = pending.pop() {
+        if seen.insert(term) && matches!(terms.op(term), Op::Not | Op::And | Op::Or) {
+            pending.extend(terms.operands(term));
+        }
+    }
+    seen
 }
 
 /// What the term is the negation of.

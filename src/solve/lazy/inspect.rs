@@ -81,6 +81,8 @@ pub struct Inspection<'a> {
     terms: &'a Terms,
     candidate: Candidate<'a>,
     believe: Believe,
+    /// Whether conditions that have a bit are taken at their word, and not looked into.
+    pub is_shallow: bool,
     entries: FxHashMap<(Func, Arguments), (Cell, Bits)>,
     heavy_results: FxHashMap<(Op, Arguments), (Term, bool, Bits)>,
     pub report: Report,
@@ -93,7 +95,7 @@ pub struct Report {
     /// Open terms whose operands give them another value, each with the remoteness of those.
     pub wrong: Vec<(Remoteness, Term)>,
     pub clashes: Vec<Clash>,
-    /// The conjuncts of the query that are false.
+    /// Facts of the context that are false and not yet required, the most relevant first.
     pub violated: Vec<Term>,
     /// How many of the first wrong terms, and of the first clashes, are under the roots of the search.
     pub near: (usize, usize),
@@ -109,7 +111,7 @@ impl Report {
 impl<'a> Inspection<'a> {
     pub fn new(terms: &'a Terms, candidate: Candidate<'a>, believe: Believe) -> Self {
         let (entries, heavy_results, report) = Default::default();
-        Inspection { terms, candidate, believe, entries, heavy_results, report }
+        Inspection { terms, candidate, believe, is_shallow: false, entries, heavy_results, report }
     }
 
     /// Whether a condition is true, noting every fault on which that rests.
@@ -118,6 +120,10 @@ impl<'a> Inspection<'a> {
         while let Some(&term) = pending.last() {
             let waiting = pending.len();
             if !self.report.findings.contains_key(&term) {
+                if let Some(finding) = self.taken_on_trust(term) {
+                    self.report.findings.insert(term, finding);
+                    continue;
+                }
                 let needed = self.needed_operands(term);
                 pending.extend(needed.iter().copied().filter(|t| !self.report.findings.contains_key(t)));
                 if pending.len() > waiting {
@@ -143,6 +149,12 @@ impl<'a> Inspection<'a> {
             model.set_entry(func, arguments.into_vec(), value);
         }
         model
+    }
+
+    fn taken_on_trust(&self, term: Term) -> Option<Finding> {
+        let is_trusted = self.is_shallow && self.terms.width(term) == 1;
+        let value = is_trusted.then(|| self.candidate.encoding.value(term, self.candidate.solution))??;
+        Some(Finding { value, remoteness: Remoteness::NOTHING, unsettled: false })
     }
 
     /// The operands that justify the term, or, while that is not known, the next one to look at.

@@ -8,9 +8,11 @@ mod encoding;
 mod inspect;
 pub mod integers;
 pub mod lemmas;
+mod relevance;
 mod theory;
 
 use std::cell::RefCell;
+
 use std::time::Instant;
 
 use refines_term::{Evaluator, Model, Term, Terms};
@@ -25,14 +27,14 @@ use encoding::{Encoding, Growth, is_heavy};
 use inspect::{Believe, Candidate, Clash, Inspection, Report};
 use integers::Hint;
 use lemmas::Cell;
+
 use theory::Theory;
 
 /// The gates that the first round may build.
 const FIRST_GATES: u64 = 2000;
-/// Under a large context, the goals that are roots from the start. The others are mostly its path.
-const FIRST_GOALS: usize = 4;
 /// The facts of the context that the first round to need any may add.
 const FIRST_FACTS: usize = 8;
+
 /// How far a fact or a lemma is taken to be from the goal.
 const ASIDE: u64 = 16;
 /// The rounds in which a heavy term may be wrong, despite its lemmas, while other faults are mended.
@@ -86,6 +88,8 @@ pub(super) struct Search<'a> {
     /// For each heavy term that has its lemmas, in how many rounds it has been wrong since.
     strikes: FxHashMap<Term, u32>,
     visits: u64,
+    /// The facts of the context that are likeliest to matter, in that order.
+    close_facts: Vec<Term>,
 }
 
 impl<'a> Search<'a> {
@@ -99,7 +103,19 @@ impl<'a> Search<'a> {
         let (roots, required, congruences, strikes) = Default::default();
         let encoding = Encoding::new(terms, max_gates);
         let theory = arithmetic.then(|| Theory::new(terms));
-        Search { terms, query, seed, encoding, theory, roots, required, congruences, strikes, visits: 0 }
+        Search {
+            terms,
+            query,
+            seed,
+            encoding,
+            theory,
+            roots,
+            required,
+            congruences,
+            strikes,
+            visits: 0,
+            close_facts: Vec::new(),
+        }
     }
 
     pub fn run(&mut self, limits: Limits, deadline: Instant) -> Decision {
@@ -108,14 +124,16 @@ impl<'a> Search<'a> {
         let seeded = RefCell::new(Evaluator::new(self.terms, seed));
         let in_seed = |term| (*seed != Model::default()).then(|| seeded.borrow_mut().value(term));
 
-        if self.roots.is_empty() {
+        if self.required.is_empty() {
             let hint = |term| last.value(term).or_else(|| in_seed(term));
             let growth = &mut self.growth(deadline, &hint);
             self.require(&query.goals, 0, growth)?;
             if query.is_small {
                 self.require(&query.context, ASIDE, growth)?;
             } else {
-                self.roots.truncate(FIRST_GOALS);
+                self.roots.truncate(query.focus);
+                self.close_facts =
+                    relevance::close_facts(self.terms, &self.roots, &query.context, &self.encoding);
             }
         }
         while self.work() < limits.work && self.encoding.problem.circuit.size() < limits.gates {
@@ -184,12 +202,27 @@ impl<'a> Search<'a> {
     fn inspect(&self, solution: &Assignment) -> Result<Model, Report> {
         let candidate =
             Candidate { encoding: &self.encoding, solution, theory: self.theory.as_ref(), seed: self.seed };
-        let mut inspection = Inspection::new(self.terms, candidate, Believe::Solution);
-        for &root in &self.roots {
-            inspection.holds(root);
+
+        let is_new = |fact: &Term| !self.required.contains(fact);
+        // While facts close to the goal are violated, the rest of the query is not worth a look.
+        if self.close_facts.iter().any(is_new) {
+            let mut inspection = self.inspect_roots(candidate);
+            inspection.is_shallow = true;
+            let violated =
+                self.close_facts.iter().copied().filter(is_new).filter(|&fact| !inspection.holds(fact));
+            let violated: Vec<Term> = violated.take(FIRST_FACTS.max(self.roots.len())).collect();
+            if !violated.is_empty() {
+                let Report { findings, mut wrong, mut clashes, near, .. } = inspection.report;
+                wrong.truncate(near.0);
+                clashes.truncate(near.1);
+                return Err(Report { findings, wrong, clashes, violated, near });
+            }
         }
-        inspection.report.near = (inspection.report.wrong.len(), inspection.report.clashes.len());
-        inspection.report.violated = self.query.conjuncts().filter(|&fact| !inspection.holds(fact)).collect();
+        let mut inspection = self.inspect_roots(candidate);
+        let mut violated: Vec<Term> =
+            self.query.conjuncts().filter(|&fact| !inspection.holds(fact)).collect();
+        violated.sort_by_key(|fact| inspection.report.findings[fact].remoteness);
+        inspection.report.violated = violated;
         let Report { wrong, clashes, violated, .. } = &inspection.report;
         if wrong.is_empty() && clashes.is_empty() && violated.is_empty() {
             return Ok(inspection.into_model());
@@ -198,7 +231,17 @@ impl<'a> Search<'a> {
         if violated.len() <= FIRST_FACTS && self.query.conjuncts().all(|conjunct| repair.holds(conjunct)) {
             return Ok(repair.into_model());
         }
+        inspection.report.violated.retain(is_new);
         Err(inspection.report)
+    }
+
+    fn inspect_roots<'s>(&'s self, candidate: Candidate<'s>) -> Inspection<'s> {
+        let mut inspection = Inspection::new(self.terms, candidate, Believe::Solution);
+        for &root in &self.roots {
+            inspection.holds(root);
+        }
+        inspection.report.near = (inspection.report.wrong.len(), inspection.report.clashes.len());
+        inspection
     }
 
     /// Rules out the last solution. Fails if the limits allow nothing that would.
@@ -213,14 +256,11 @@ impl<'a> Search<'a> {
             light.iter().copied().filter(|&term| !self.absorb(term, growth.hint)).collect();
         self.encoding.grow(&self.at_their_distances(&unabsorbed), &mut { growth })?;
 
-        let mut violated = report.violated.clone();
-        violated.retain(|fact| !self.required.contains(fact));
-        violated.sort_by_key(|fact| report.findings[fact].remoteness);
-        violated.truncate(quota);
-        self.require(&violated, ASIDE, &mut { growth })?;
+        let violated = &report.violated[..quota.min(report.violated.len())];
+        self.require(violated, ASIDE, &mut { growth })?;
 
         let (near, far) = report.clashes.split_at(report.near.1);
-        let far = far.iter().filter(|clash| !self.congruences.contains(clash)).take(quota - violated.len());
+        let far = far.iter().filter(|clash| !self.congruences.contains(clash)).take(quota);
         let clashes: Vec<Clash> = near.iter().chain(far).copied().collect();
         let clashes = self.add_congruences(&clashes, &mut { growth })?;
         if clashes.iter().any(|clash| is_heavy(self.terms, clash.cells[0].term)) {

@@ -53,7 +53,7 @@ impl<'a> LocalSearch<'a> {
         });
         let mut goals: Vec<_> = hardest.iter().map(|&(node, _)| self.state.nodes[node].term).collect();
         let context = goals.split_off(goals.len().min(HARDEST));
-        Query { goals, context, is_small: false }
+        Query { focus: goals.len(), goals, context, is_small: false }
     }
 
     /// Moves until every conjunct holds, or the work of `patience` evaluations brings no new best.

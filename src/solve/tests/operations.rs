@@ -166,7 +166,7 @@ fn z3_gives_each_operation_the_value_that_evaluation_does() {
         let mut goals: Vec<Term> =
             model.vars().map(|(var, value)| t.eq(var, t.constant(value.clone()))).collect();
         goals.push(t.not(all_right));
-        let query = Query { goals, context: Vec::new(), is_small: true };
+        let query = Query { focus: 0, goals, context: Vec::new(), is_small: true };
         assert_eq!(z3::decide(t, &query, None, u64::MAX, budget(Effort::Full).deadline), Ok(None));
     }
 }

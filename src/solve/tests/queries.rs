@@ -76,7 +76,7 @@ fn answers_about_functions_and_memory_agree_with_z3() {
         let goals = random_conditions(t, &mut Sampler::new(seed), &[t.var(4), t.var(4)], true);
         let mut solver = Solver::new(t, None);
         let answer = is_sat(solver.check_focused(goals[0], &goals[1..], budget(Effort::Quick)));
-        let query = Query { goals, context: Vec::new(), is_small: true };
+        let query = Query { focus: 0, goals, context: Vec::new(), is_small: true };
         let model = z3::decide(t, &query, None, u64::MAX, budget(Effort::Full).deadline).expect("Z3 decides");
         assert_eq!(model.is_some(), answer, "seed {seed}");
         assert!(model.is_none_or(|model| query.holds(&mut Evaluator::new(t, &model))), "seed {seed}");
