@@ -22,14 +22,16 @@ const INPUT: u8 = 0;
 const COMPUTED: u8 = 1;
 const WRAP: u8 = 2;
 
+/// A condition, and what holds when it is false and when it is true.
+pub type Choice = (Term, [Constraint; 2]);
+
 /// A variable that stands for a term.
 pub struct Leaf {
     form: Form,
     signed: bool,
     /// Whether [`Integers::refine`] has said all that it can of the term.
     pub refined: bool,
-    /// A condition, and what holds of the leaf when that is false and when it is true.
-    pub choice: Option<(Term, [Constraint; 2])>,
+    pub choice: Option<Choice>,
 }
 
 /// The value that a new leaf should start with.

@@ -8,6 +8,7 @@ mod encoding;
 mod inspect;
 pub mod integers;
 pub mod lemmas;
+mod mend;
 mod relevance;
 mod theory;
 
@@ -18,29 +19,20 @@ use std::time::Instant;
 use refines_term::{Evaluator, Model, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::blast::cost;
-use super::linear::Overflow;
 use super::sat::words::invert;
 use super::sat::{Assignment, Outcome};
 use super::{Decision, Query, Stop, check_clock};
-use encoding::{Encoding, Growth, is_heavy};
+use encoding::{Encoding, Growth};
 use inspect::{Believe, Candidate, Clash, Inspection, Report};
 use integers::Hint;
-use lemmas::Cell;
-
 use theory::Theory;
 
 /// The gates that the first round may build.
 const FIRST_GATES: u64 = 2000;
 /// The facts of the context that the first round to need any may add.
 const FIRST_FACTS: usize = 8;
-
 /// How far a fact or a lemma is taken to be from the goal.
 const ASIDE: u64 = 16;
-/// The rounds in which a heavy term may be wrong, despite its lemmas, while other faults are mended.
-const PATIENCE: u32 = 6;
-/// A heavy term that is blasted gets congruence lemmas with up to this many of its kind.
-const RELATIVES: usize = 3;
 
 /// Bounds on a search that do not depend on the clock.
 #[derive(Clone, Copy)]
@@ -118,45 +110,45 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Goes on until the query is decided or a limit is reached.
     pub fn run(&mut self, limits: Limits, deadline: Instant) -> Decision {
-        let (seed, query) = (self.seed, self.query);
-        let mut last = Report::default();
-        let seeded = RefCell::new(Evaluator::new(self.terms, seed));
-        let in_seed = |term| (*seed != Model::default()).then(|| seeded.borrow_mut().value(term));
-
+        let seeded =
+            (*self.seed != Model::default()).then(|| RefCell::new(Evaluator::new(self.terms, self.seed)));
+        let last = RefCell::new(Report::default());
+        let hint =
+            &|term| last.borrow().value(term).or_else(|| Some(seeded.as_ref()?.borrow_mut().value(term)));
         if self.required.is_empty() {
-            let hint = |term| last.value(term).or_else(|| in_seed(term));
-            let growth = &mut self.growth(deadline, &hint);
-            self.require(&query.goals, 0, growth)?;
-            if query.is_small {
-                self.require(&query.context, ASIDE, growth)?;
-            } else {
-                self.roots.truncate(query.focus);
-                self.close_facts =
-                    relevance::close_facts(self.terms, &self.roots, &query.context, &self.encoding);
-            }
+            self.start(&mut self.growth(deadline, hint))?;
         }
         while self.work() < limits.work && self.encoding.problem.circuit.size() < limits.gates {
             check_clock(deadline)?;
             let Some(solution) = self.solve(limits, deadline)? else { return Ok(None) };
-            if !self.passes_theory(
-                &solution,
-                self.growth(deadline, &|term| last.value(term).or_else(|| in_seed(term))),
-            )? {
-                continue;
+            if self.passes_theory(&solution, self.growth(deadline, hint))? {
+                match self.inspect(&solution) {
+                    Ok(model) => return Ok(Some(model)),
+                    Err(report) => last.replace(*report),
+                };
+                self.visits += last.borrow().findings.len() as u64;
+                self.mend(&last.borrow(), limits, self.growth(deadline, hint))?;
             }
-            last = match self.inspect(&solution) {
-                Ok(model) => return Ok(Some(model)),
-                Err(report) => report,
-            };
-            self.visits += last.findings.len() as u64;
-            self.refine(
-                &last,
-                limits,
-                self.growth(deadline, &|term| last.value(term).or_else(|| in_seed(term))),
-            )?;
         }
         Err(Stop::Effort)
+    }
+
+    fn start(&mut self, growth: &mut Growth<'_>) -> Result<(), Stop> {
+        let query = self.query;
+        self.require(&query.goals, 0, growth)?;
+        if query.is_small {
+            return self.require(&query.context, ASIDE, growth);
+        }
+        self.roots.truncate(query.focus);
+        self.close_facts = relevance::close_facts(self.terms, &self.roots, &query.context, &self.encoding);
+        Ok(())
+    }
+
+    /// How many faults of one kind, away from the roots, a round may mend.
+    fn quota(&self) -> usize {
+        FIRST_FACTS.max(self.roots.len())
     }
 
     fn work(&self) -> u64 {
@@ -172,7 +164,7 @@ impl<'a> Search<'a> {
     fn solve(&mut self, limits: Limits, deadline: Instant) -> Result<Option<Assignment>, Stop> {
         let problem = &mut self.encoding.problem;
         let mut outcome = problem.solve(limits.conflicts, deadline);
-        if outcome == Outcome::Unknown && limits.hard_conflicts > 0 {
+        if outcome == Outcome::Unknown {
             check_clock(deadline)?;
             outcome = problem.solve_hard(limits.hard_conflicts, deadline);
         }
@@ -186,7 +178,7 @@ impl<'a> Search<'a> {
     /// Whether arithmetic accepts the solution. If not, adds to the circuit what was missing.
     fn passes_theory(&mut self, solution: &Assignment, mut growth: Growth<'_>) -> Result<bool, Stop> {
         let Some(theory) = &mut self.theory else { return Ok(true) };
-        let Ok(demands) = theory.check(&self.roots, &self.encoding, solution, growth.hint) else {
+        let Ok(demands) = theory.check(&self.roots, &self.encoding, solution, &growth) else {
             self.theory = None;
             return Ok(true);
         };
@@ -199,24 +191,11 @@ impl<'a> Search<'a> {
     }
 
     /// The model that a solution stands for, or that evaluation makes of it; or else its faults.
-    fn inspect(&self, solution: &Assignment) -> Result<Model, Report> {
+    fn inspect(&self, solution: &Assignment) -> Result<Model, Box<Report>> {
         let candidate =
             Candidate { encoding: &self.encoding, solution, theory: self.theory.as_ref(), seed: self.seed };
-
-        let is_new = |fact: &Term| !self.required.contains(fact);
-        // While facts close to the goal are violated, the rest of the query is not worth a look.
-        if self.close_facts.iter().any(is_new) {
-            let mut inspection = self.inspect_roots(candidate);
-            inspection.is_shallow = true;
-            let violated =
-                self.close_facts.iter().copied().filter(is_new).filter(|&fact| !inspection.holds(fact));
-            let violated: Vec<Term> = violated.take(FIRST_FACTS.max(self.roots.len())).collect();
-            if !violated.is_empty() {
-                let Report { findings, mut wrong, mut clashes, near, .. } = inspection.report;
-                wrong.truncate(near.0);
-                clashes.truncate(near.1);
-                return Err(Report { findings, wrong, clashes, violated, near });
-            }
+        if let Some(report) = self.inspect_close_facts(candidate) {
+            return Err(Box::new(report));
         }
         let mut inspection = self.inspect_roots(candidate);
         let mut violated: Vec<Term> =
@@ -231,8 +210,22 @@ impl<'a> Search<'a> {
         if violated.len() <= FIRST_FACTS && self.query.conjuncts().all(|conjunct| repair.holds(conjunct)) {
             return Ok(repair.into_model());
         }
-        inspection.report.violated.retain(is_new);
-        Err(inspection.report)
+        inspection.report.violated.retain(|fact| !self.required.contains(fact));
+        Err(Box::new(inspection.report))
+    }
+
+    /// While facts close to the goal are violated, the rest of the query is not worth a look.
+    fn inspect_close_facts(&self, candidate: Candidate<'_>) -> Option<Report> {
+        let mut facts =
+            self.close_facts.iter().copied().filter(|fact| !self.required.contains(fact)).peekable();
+        facts.peek()?;
+        let mut inspection = self.inspect_roots(candidate);
+        inspection.is_shallow = true;
+        let violated: Vec<Term> = facts.filter(|&fact| !inspection.holds(fact)).take(self.quota()).collect();
+        let mut report = Report { violated, ..inspection.report };
+        report.wrong.truncate(report.near.0);
+        report.clashes.truncate(report.near.1);
+        (!report.violated.is_empty()).then_some(report)
     }
 
     fn inspect_roots<'s>(&'s self, candidate: Candidate<'s>) -> Inspection<'s> {
@@ -242,102 +235,6 @@ impl<'a> Search<'a> {
         }
         inspection.report.near = (inspection.report.wrong.len(), inspection.report.clashes.len());
         inspection
-    }
-
-    /// Rules out the last solution. Fails if the limits allow nothing that would.
-    fn refine(&mut self, report: &Report, limits: Limits, growth: Growth<'_>) -> Result<(), Stop> {
-        let quota = FIRST_FACTS.max(self.roots.len());
-        let (near, far) = report.wrong.split_at(report.near.0);
-        let mut far = far.to_vec();
-        far.sort_unstable();
-        let wrong = near.iter().chain(far.iter().take(quota)).map(|&(_, term)| term);
-        let (heavy, light): (Vec<Term>, _) = wrong.partition(|&term| is_heavy(self.terms, term));
-        let unabsorbed: Vec<Term> =
-            light.iter().copied().filter(|&term| !self.absorb(term, growth.hint)).collect();
-        self.encoding.grow(&self.at_their_distances(&unabsorbed), &mut { growth })?;
-
-        let violated = &report.violated[..quota.min(report.violated.len())];
-        self.require(violated, ASIDE, &mut { growth })?;
-
-        let (near, far) = report.clashes.split_at(report.near.1);
-        let far = far.iter().filter(|clash| !self.congruences.contains(clash)).take(quota);
-        let clashes: Vec<Clash> = near.iter().chain(far).copied().collect();
-        let clashes = self.add_congruences(&clashes, &mut { growth })?;
-        if clashes.iter().any(|clash| is_heavy(self.terms, clash.cells[0].term)) {
-            return Ok(());
-        }
-        let stuck = light.is_empty() && violated.is_empty() && clashes.is_empty();
-        let ready: Vec<Term> = heavy.into_iter().filter(|term| !report.findings[term].unsettled).collect();
-        let progress = self.refine_heavy(&ready, stuck, limits, &mut { growth })?;
-        if stuck && !progress { Err(Stop::Effort) } else { Ok(()) }
-    }
-
-    /// Whether arithmetic takes on a wrong term, which then need not be blasted.
-    fn absorb(&mut self, term: Term, hint: Hint<'_>) -> bool {
-        let absorbed = self.theory.as_mut().map(|theory| theory.absorb(term, &self.encoding, hint));
-        self.theory.take_if(|_| absorbed == Some(Err(Overflow)));
-        let absorbed = absorbed == Some(Ok(true));
-        if absorbed && self.theory.as_ref().is_some_and(|theory| !theory.reached(term)) {
-            self.roots.push(term);
-        }
-        absorbed
-    }
-
-    /// Gives lemmas to the wrong heavy terms that have none, or else blasts some. Tells whether it did.
-    fn refine_heavy(
-        &mut self,
-        wrong: &[Term],
-        stuck: bool,
-        limits: Limits,
-        growth: &mut Growth<'_>,
-    ) -> Result<bool, Stop> {
-        let fresh: Vec<Term> =
-            wrong.iter().copied().filter(|term| !self.strikes.contains_key(term)).collect();
-        for &term in &fresh {
-            self.strikes.insert(term, 0);
-            self.add_lemmas(term, growth)?;
-        }
-        if !fresh.is_empty() {
-            return Ok(true);
-        }
-        let mut room = limits.heavy_gates.saturating_sub(self.encoding.problem.circuit.size() as u64);
-        let mut due = Vec::new();
-        for &term in wrong {
-            let strikes = *self.strikes.entry(term).and_modify(|strikes| *strikes += 1).or_default();
-            if let Some(left) =
-                room.checked_sub(cost(self.terms, term)).filter(|_| stuck || strikes > PATIENCE)
-            {
-                room = left;
-                due.push(term);
-            }
-        }
-        self.encoding.grow(&self.at_their_distances(&due), growth)?;
-        for &term in &due {
-            growth.gates = FIRST_GATES;
-            self.add_congruences(&self.relatives(term), growth)?;
-        }
-        Ok(!due.is_empty())
-    }
-
-    /// The ways in which other heavy terms could turn out equal to `term`, if they are few.
-    fn relatives(&self, term: Term) -> Vec<Clash> {
-        let t = self.terms;
-        let kind = |term| (t.op(term), t.operands(term).iter().map(|&o| t.width(o)).collect::<Vec<_>>());
-        let others: Vec<Term> =
-            self.strikes.keys().copied().filter(|&o| o != term && kind(o) == kind(term)).collect();
-        let orders = if lemmas::commutes(t.op(term)) { &[false, true][..] } else { &[false] };
-        let pairs = others
-            .iter()
-            .map(|&other| Cell::aligned(Cell { term, position: 0 }, Cell { term: other, position: 0 }));
-        let clashes = pairs.flat_map(|cells| orders.iter().map(move |&swapped| Clash { cells, swapped }));
-        if others.len() <= RELATIVES { clashes.collect() } else { Vec::new() }
-    }
-
-    fn at_their_distances(&self, terms: &[Term]) -> Vec<(u64, Term)> {
-        terms
-            .iter()
-            .map(|&term| (self.encoding.word(term).map_or(ASIDE, |word| word.distance), term))
-            .collect()
     }
 
     /// Gives bits to those of `terms` that have none.
@@ -354,49 +251,5 @@ impl<'a> Search<'a> {
             self.encoding.problem.require(self.encoding.bits(condition)[0]);
         }
         Ok(())
-    }
-
-    fn add_lemmas(&mut self, term: Term, growth: &mut Growth<'_>) -> Result<(), Stop> {
-        let operands = self.terms.operands(term);
-        self.encode(&[&operands[..], &[term]].concat(), ASIDE, growth)?;
-        // Nothing inspects these lemmas, so all of each is built now.
-        let gates = 200 * u64::from(self.terms.width(operands[0]).max(64));
-        let lemmas = lemmas::about(self.terms, term);
-        self.encode(&lemmas, ASIDE, &mut Growth { gates, comparisons: true, ..*growth })?;
-        for lemma in lemmas {
-            self.encoding.problem.require(self.encoding.bits(lemma)[0]);
-        }
-        Ok(())
-    }
-
-    /// Adds the lemma for each clash that has none, and returns those clashes.
-    fn add_congruences(&mut self, clashes: &[Clash], growth: &mut Growth<'_>) -> Result<Vec<Clash>, Stop> {
-        let t = self.terms;
-        let mut added = Vec::new();
-        for &clash in clashes {
-            if self.congruences.contains(&clash) {
-                continue;
-            }
-            let (premise, [left, right]) = lemmas::congruence(t, clash.cells, clash.swapped);
-            let [a, b] = clash.cells.map(|cell| cell.term);
-            growth.gates = growth.gates.max(FIRST_GATES / 4);
-            if [a, b].iter().all(|&term| t.width(term) as usize == left.len()) {
-                self.require(&[t.implies(premise, t.eq(a, b))], ASIDE, growth)?;
-            } else {
-                // Rewriting might turn a part of a read into another read, so this is said of bits.
-                self.encode(&[premise, a, b], ASIDE, growth)?;
-                let [left, right] =
-                    [(a, left), (b, right)].map(|(term, bits)| self.encoding.bits(term)[bits].to_vec());
-                let premise_bit = self.encoding.bits(premise)[0];
-                let problem = &mut self.encoding.problem;
-                let equal = problem.circuit.equal(&left, &right);
-                let lemma = problem.circuit.or(!premise_bit, equal);
-                problem.require(lemma);
-                self.roots.push(premise);
-            }
-            self.congruences.insert(clash);
-            added.push(clash);
-        }
-        Ok(added)
     }
 }

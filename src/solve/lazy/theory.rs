@@ -3,11 +3,14 @@
 //!
 //! A contradiction becomes a clause. Otherwise the integers give values to terms that have no bits.
 
-use refines_term::{Bits, Op, Term, Terms};
+use std::collections::VecDeque;
+use std::time::Instant;
+
+use refines_term::{Bits, Op, Operands, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::encoding::Encoding;
-use super::integers::{Hint, Integers, is_comparison};
+use super::encoding::{Encoding, Growth, is_input};
+use super::integers::{Choice, Hint, Integers, is_comparison};
 use crate::solve::linear::{Constraint, Finding, Overflow};
 use crate::solve::sat::{Assignment, Lit};
 
@@ -73,12 +76,12 @@ impl<'t> Theory<'t> {
         roots: &[Term],
         encoding: &Encoding<'_>,
         solution: &Assignment,
-        hint: Hint<'_>,
+        growth: &Growth<'_>,
     ) -> Result<Demands, Overflow> {
         let mut demands = Demands::default();
-        let mut claims = self.walk(roots, encoding, solution, hint, &mut demands.conditions)?;
+        let mut claims = self.walk(roots, encoding, solution, growth.hint, &mut demands.conditions)?;
         while demands.conflicts.len() < CLAUSES_PER_CHECK
-            && let Some(conflict) = self.remove_conflict(&mut claims, &[])?
+            && let Some(conflict) = self.remove_conflict(&mut claims, &[], growth.deadline)?
         {
             demands.conflicts.push(conflict);
         }
@@ -93,9 +96,10 @@ impl<'t> Theory<'t> {
                 fixed.map(|(term, value)| self.integers.fix(term, &value)).collect::<Result<_, _>>()?;
             claims.retain(|claim| encoding.word(claim.term).is_none_or(|word| word.open));
             while !fixed.is_empty()
-                && self.remove_conflict(&mut claims, &fixed)?.is_some_and(|lits| !lits.is_empty())
-            {
-            }
+                && self
+                    .remove_conflict(&mut claims, &fixed, growth.deadline)?
+                    .is_some_and(|lits| !lits.is_empty())
+            {}
         }
         Ok(demands)
     }
@@ -123,67 +127,79 @@ impl<'t> Theory<'t> {
         hint: Hint<'_>,
         lacking_bits: &mut Vec<Term>,
     ) -> Result<Vec<Claim>, Overflow> {
-        let t = self.terms;
-        let mut claims = Vec::new();
-        let mut claim = |term, condition, constraints: [Constraint; 2]| {
-            let lit = encoding.bits(condition)[0];
-            let holds = solution.value(lit);
-            claims.push(Claim { term, lit: lit ^ !holds, constraint: constraints[usize::from(holds)] });
-        };
         let truth = |term| encoding.word(term).map(|word| solution.value(word.bits[0]));
+        let mut claims = Vec::new();
         self.reached.clear();
-        let mut pending: std::collections::VecDeque<Term> = roots.iter().copied().collect();
+        let mut pending: VecDeque<Term> = roots.iter().copied().collect();
         while let Some(term) = pending.pop_front() {
             if !self.reached.insert(term) {
                 continue;
             }
-            let (op, operands, word) = (t.op(term), t.operands(term), encoding.word(term));
-            let mut descend =
-                word.is_some_and(|word| !word.open) && !matches!(op, Op::Apply(_) | Op::Read { .. });
-            if word.is_some() && is_comparison(t, term) {
-                if !descend && !self.comparisons.contains_key(&term) {
-                    self.comparisons.insert(term, self.integers.comparison(term, hint)?);
+            let is_open = encoding.word(term).map(|word| word.open);
+            for (condition, constraints) in
+                self.choices(term, is_open == Some(true), hint)?.into_iter().flatten()
+            {
+                match truth(condition) {
+                    None => lacking_bits.push(condition),
+                    Some(_) if self.retired.contains(&term) => {}
+                    Some(holds) => {
+                        let lit = encoding.bits(condition)[0] ^ !holds;
+                        claims.push(Claim { term, lit, constraint: constraints[usize::from(holds)] });
+                    }
                 }
-                self.comparisons.get(&term).inspect(|&&constraints| claim(term, term, constraints));
-                descend = true;
             }
-            if let Some(leaf) = self.integers.leaves.get(&term) {
-                let is_exact =
-                    matches!(op, Op::Ite | Op::Umin | Op::Umax | Op::Smin | Op::Smax) || t.width(term) == 1;
-                if is_exact && !leaf.refined && self.allowance > 0 {
-                    self.allowance -= 1;
-                    self.integers.refine(term, hint)?;
-                }
-                let leaf = &self.integers.leaves[&term];
-                match leaf.choice {
-                    Some((condition, _)) if truth(condition).is_none() => lacking_bits.push(condition),
-                    Some((condition, constraints)) => claim(term, condition, constraints),
-                    None => {}
-                }
-                descend |= leaf.refined && t.width(term) > 1;
-            } else {
-                descend |= self.integers.knows(term);
-            }
-            match op {
-                _ if !descend => {}
-                Op::Ite => {
-                    let skipped = truth(operands[0]).map(|holds| if holds { 2 } else { 1 });
-                    pending
-                        .extend((0..3).filter(|&index| Some(index) != skipped).map(|index| operands[index]));
-                }
-                Op::And | Op::Or if t.width(term) == 1 && truth(term) == Some(op == Op::Or) => {
-                    let mut reasons =
-                        operands.iter().filter(|&&operand| truth(operand) == Some(op == Op::Or));
-                    pending.extend(
-                        reasons.clone().find(|reason| self.reached.contains(reason)).or(reasons.next()),
-                    );
-                }
-                _ => pending.extend(operands),
+            let is_expanded = is_open == Some(false) && !is_input(self.terms.op(term));
+            if is_expanded || self.depends_on_operands(term) {
+                pending.extend(self.justification(term, truth));
             }
         }
         self.visits += self.reached.len() as u64;
-        claims.retain(|claim| !self.retired.contains(&claim.term));
         Ok(claims)
+    }
+
+    /// What the term says as a comparison and as a leaf: a condition, and a constraint for each of its values.
+    fn choices(
+        &mut self,
+        term: Term,
+        is_open: bool,
+        hint: Hint<'_>,
+    ) -> Result<[Option<Choice>; 2], Overflow> {
+        let t = self.terms;
+        if is_open && is_comparison(t, term) && !self.comparisons.contains_key(&term) {
+            self.comparisons.insert(term, self.integers.comparison(term, hint)?);
+        }
+        let is_exact =
+            matches!(t.op(term), Op::Ite | Op::Umin | Op::Umax | Op::Smin | Op::Smax) || t.width(term) == 1;
+        if is_exact && self.allowance > 0 && self.integers.leaves.get(&term).is_some_and(|leaf| !leaf.refined)
+        {
+            self.allowance -= 1;
+            self.integers.refine(term, hint)?;
+        }
+        let as_leaf = self.integers.leaves.get(&term).and_then(|leaf| leaf.choice);
+        Ok([self.comparisons.get(&term).map(|&constraints| (term, constraints)), as_leaf])
+    }
+
+    /// Whether some constraint ties the term to its operands.
+    fn depends_on_operands(&self, term: Term) -> bool {
+        let leaf = self.integers.leaves.get(&term);
+        self.comparisons.contains_key(&term)
+            || leaf.map_or(self.knows(term), |leaf| leaf.refined && self.terms.width(term) > 1)
+    }
+
+    /// The operands that account for the term's value.
+    fn justification(&self, term: Term, truth: impl Fn(Term) -> Option<bool>) -> Operands {
+        let (op, mut operands) = (self.terms.op(term), self.terms.operands(term));
+        match op {
+            Op::Ite => _ = truth(operands[0]).map(|holds| operands.remove(if holds { 2 } else { 1 })),
+            Op::And | Op::Or if self.terms.width(term) == 1 && truth(term) == Some(op == Op::Or) => {
+                operands.retain(|&mut operand| truth(operand) == Some(op == Op::Or));
+                let reason =
+                    operands.iter().find(|reason| self.reached.contains(reason)).or(operands.first());
+                return reason.into_iter().copied().collect();
+            }
+            _ => {}
+        }
+        operands
     }
 
     /// Removes claims that contradict each other, given `fixed`, and returns their literals.
@@ -191,8 +207,9 @@ impl<'t> Theory<'t> {
         &mut self,
         claims: &mut Vec<Claim>,
         fixed: &[Constraint],
+        deadline: Instant,
     ) -> Result<Option<Vec<Lit>>, Overflow> {
-        loop {
+        while Instant::now() < deadline {
             let constraints: Vec<Constraint> =
                 claims.iter().map(|claim| claim.constraint).chain(fixed.iter().copied()).collect();
             let (core, proved) = match self.integers.system.check(&constraints)? {
@@ -210,5 +227,6 @@ impl<'t> Theory<'t> {
             }
             self.retired.extend(removed.map(|claim| claim.term));
         }
+        Ok(None)
     }
 }

@@ -7,7 +7,9 @@ use super::sweep::sweep;
 use super::{Circuit, Gate, Lit, Outcome};
 
 /// About how many gates can be simulated in the time of one conflict.
-const GATES_PER_CONFLICT: u64 = 10_000;
+const GATES_PER_CONFLICT: u64 = 5000;
+/// An enumeration that takes no longer than this many conflicts is done whatever the limit.
+const CHEAP_ENUMERATION: u64 = 300;
 
 /// Finds literals of inputs under which all of `required` are true, or tells why there are none.
 /// Some inputs are `known` to need a certain value.
@@ -20,23 +22,26 @@ pub(super) fn solve(
 ) -> Result<Vec<Lit>, Outcome> {
     let cone = circuit.cone(required, &mut Vec::new());
     // Copying folds the known inputs and the aliases into the gates above them.
-    let (mut plain, mut copies) = (Circuit::default(), vec![Lit::FALSE; circuit.size()]);
+    let (mut simple, mut image) = (Circuit::default(), vec![Lit::FALSE; circuit.size()]);
     for &node in &cone {
         let gate = circuit.gate(node);
         let value = known(Lit::of(node)).filter(|_| gate == Gate::Input);
-        copies[node] = value.map_or_else(|| plain.copy(gate, &copies), Lit::constant);
+        image[node] = value.map_or_else(|| simple.copy(gate, &image), Lit::constant);
     }
-    let roots: Vec<Lit> = required.iter().map(|lit| lit.under(&copies)).collect();
-    let (swept, image) =
-        sweep(&plain, &plain.cone(&roots, &mut Vec::new()), conflicts, deadline).ok_or(Outcome::Unknown)?;
-    let map = |lit: Lit| lit.under(&copies).under(&image);
-    let required: Vec<Lit> = required.iter().copied().map(map).collect();
-    if required.contains(&Lit::FALSE) {
-        return Err(Outcome::Unsat);
-    }
-    let values = Search::new(&swept, &required, deadline).run(conflicts)?;
+    let roots = |image: &[Lit]| required.iter().map(|lit| lit.under(image)).collect::<Vec<_>>();
+    let plain_roots = roots(&image);
+    let plain = Search::new(&simple, &plain_roots, deadline);
+    let values = if plain.enumeration_cost() <= CHEAP_ENUMERATION {
+        plain.enumerate()?
+    } else if conflicts == 0 {
+        return Err(Outcome::Unknown);
+    } else {
+        let (swept, merged) = sweep(&simple, &plain.cone, conflicts, deadline).ok_or(Outcome::Unknown)?;
+        image.iter_mut().for_each(|lit| *lit = lit.under(&merged));
+        Search::new(&swept, &roots(&image), deadline).run(conflicts)?
+    };
     let inputs = inputs_in(circuit, &cone).into_iter().map(Lit::of);
-    Ok(inputs.map(|input| input ^ (map(input).sample(&values) & 1 == 0)).collect())
+    Ok(inputs.map(|input| input ^ (input.under(&image).sample(&values) & 1 == 0)).collect())
 }
 
 fn inputs_in(circuit: &Circuit, cone: &[usize]) -> Vec<usize> {
@@ -49,7 +54,7 @@ type Solution = Result<Vec<u64>, Outcome>;
 pub(super) struct Search<'a> {
     circuit: &'a Circuit,
     required: &'a [Lit],
-    cone: Vec<usize>,
+    pub cone: Vec<usize>,
     inputs: Vec<usize>,
     deadline: Instant,
 }
@@ -60,10 +65,18 @@ impl<'a> Search<'a> {
         Search { circuit, required, inputs: inputs_in(circuit, &cone), cone, deadline }
     }
 
+    /// The time that trying every input would take, in conflicts.
+    fn enumeration_cost(&self) -> u64 {
+        let batches = 2u64.saturating_pow(self.inputs.len().saturating_sub(6) as u32);
+        batches.saturating_mul(self.cone.len() as u64) / GATES_PER_CONFLICT
+    }
+
     /// Where trying every input is within reach, CaDiCaL gets a fraction of that time first.
     fn run(&self, conflicts: u64) -> Solution {
-        let batches = 2u64.saturating_pow(self.inputs.len().saturating_sub(6) as u32);
-        let enumeration = batches.saturating_mul(self.cone.len() as u64) / GATES_PER_CONFLICT;
+        if self.required.contains(&Lit::FALSE) {
+            return Err(Outcome::Unsat);
+        }
+        let enumeration = self.enumeration_cost();
         if enumeration > conflicts.min(400_000) {
             return self.with_cadical(conflicts);
         }

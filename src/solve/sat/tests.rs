@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::hard::Search;
+use super::sweep::sweep;
 use super::{Circuit, Lit, Outcome, Problem};
 use crate::solve::random::Random;
 
@@ -68,6 +69,14 @@ fn every_method_agrees_with_enumeration_as_a_problem_grows() {
             let search = Search::new(&problem.circuit, &problem.required, far_away());
             let satisfiable = search.enumerate().is_ok();
             assert_eq!(search.with_cadical(u64::MAX).is_ok(), satisfiable, "seed {seed}");
+            let (swept, image) =
+                sweep(&problem.circuit, &search.cone, 1000, far_away()).expect("there is time");
+            let merged: Vec<Lit> = problem.required.iter().map(|lit| lit.under(&image)).collect();
+            assert_eq!(
+                Search::new(&swept, &merged, far_away()).enumerate().is_ok(),
+                satisfiable,
+                "seed {seed}"
+            );
             counts[usize::from(satisfiable)] += 1;
             for method in [Problem::solve_hard, Problem::solve] {
                 let expected = if satisfiable { Outcome::Sat } else { Outcome::Unsat };
