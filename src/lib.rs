@@ -15,6 +15,7 @@ mod cli;
 mod document;
 mod error;
 mod excerpt;
+mod explain;
 mod files;
 mod gate;
 mod interrupt;

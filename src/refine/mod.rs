@@ -1,23 +1,28 @@
 //! Decides whether one function refines another.
 
-use std::time::Duration;
+mod attempt;
+mod commitments;
+mod induction;
+mod loops;
+mod picks;
+mod planner;
+mod search;
+mod specialise;
 
-use refines_ir::{Function, Module};
+use std::time::{Duration, Instant};
+
+pub(crate) use refines_semantics::Definition;
+use refines_semantics::{Config, LoopPlan};
+pub(crate) use search::{Refutation, Search};
 
 use crate::verdict::{Outcome, Verdict};
+use attempt::Job;
 
 /// The stack that a thread needs to run [`check`].
 pub(crate) const STACK_BYTES: usize = 512 << 20;
 
 /// The newest LLVM release whose semantics are known.
 pub(crate) const NEWEST_LLVM: u32 = 24;
-
-/// A function with a body, and the module that gives meaning to the names in it.
-#[derive(Clone, Copy)]
-pub(crate) struct Definition<'m> {
-    pub module: &'m Module,
-    pub function: &'m Function,
-}
 
 /// Everything but the two functions that can change a verdict.
 #[derive(Clone, Debug)]
@@ -33,7 +38,79 @@ pub(crate) struct Settings {
     pub max_memory: Option<u64>,
 }
 
+/// The largest `vscale` that is tried where no `vscale_range` sets a smaller one.
+const MAX_VSCALE: u32 = 4;
+
 /// Checks that `target` refines `source`.
-pub(crate) fn check(_source: Definition<'_>, _target: Definition<'_>, _settings: &Settings) -> Outcome {
-    Outcome::new(Verdict::Unsupported, "no instruction has an encoding")
+pub(crate) fn check(source: Definition<'_>, target: Definition<'_>, settings: &Settings) -> Outcome {
+    let deadline = Instant::now() + settings.timeout;
+    let mut outcome = decide(source, target, settings, deadline, true);
+    if let Some(counterexample) = &mut outcome.counterexample {
+        // A hint may cost about as much as the verdict did.
+        let spent = settings.timeout.saturating_sub(deadline.saturating_duration_since(Instant::now()));
+        let deadline = deadline.min(Instant::now() + 2 * spent + Duration::from_millis(200));
+        let mut recheck = |source: Definition<'_>, target: Definition<'_>| {
+            decide(source, target, settings, deadline, false).verdict
+        };
+        crate::explain::hints(source, target, counterexample, &mut recheck);
+    }
+    outcome
+}
+
+fn decide(
+    source: Definition<'_>,
+    target: Definition<'_>,
+    settings: &Settings,
+    deadline: Instant,
+    explains: bool,
+) -> Outcome {
+    let (least, most) = source.function.attributes.vscale_range().unwrap_or((1, None));
+    let config = Config {
+        llvm_version: settings.llvm_version,
+        undef_inputs: settings.undef_inputs,
+        poison_inputs: settings.poison_inputs,
+        vscale: least.max(1),
+        open_commitments: false,
+        use_bodies: false,
+        loops: LoopPlan::default(),
+        deadline,
+    };
+    let mut job = Job::new(source, target, settings, config, explains);
+    let mut outcome = at_one_vscale(&mut job);
+    while job.uses_vscale
+        && matches!(outcome.verdict, Verdict::Proved | Verdict::Bounded)
+        && Some(job.config.vscale) != most
+    {
+        let covered = job.config.vscale;
+        job.config.vscale *= 2;
+        let next = (covered < MAX_VSCALE || most.is_some()).then(|| at_one_vscale(&mut job));
+        match next {
+            Some(next) if next.verdict == Verdict::Incorrect => outcome = next,
+            Some(next) if next.verdict == Verdict::Bounded => outcome = next,
+            Some(next) if next.verdict == Verdict::Proved => {}
+            _ => {
+                outcome.reason = [format!("checked for vscale up to {covered}"), outcome.reason]
+                    .join("; ")
+                    .trim_end_matches("; ")
+                    .to_owned();
+                (outcome.verdict, outcome.bound) =
+                    (Verdict::Bounded, Some(outcome.bound.map_or(covered, |bound| bound.min(covered))));
+                break;
+            }
+        }
+    }
+    outcome.stats = job.stats;
+    outcome
+}
+
+/// Calls that a pass left alone match as they are, so bodies are used only where that fails.
+fn at_one_vscale(job: &mut Job<'_, '_>) -> Outcome {
+    job.config.use_bodies = false;
+    let outcome = loops::decide(job);
+    if !job.ignored_bodies || outcome.verdict != Verdict::Unknown || outcome.timed_out {
+        return outcome;
+    }
+    job.config.use_bodies = true;
+    let with_bodies = loops::decide(job);
+    if with_bodies.verdict == Verdict::Unsupported { outcome } else { with_bodies }
 }

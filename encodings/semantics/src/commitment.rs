@@ -28,7 +28,8 @@ pub(crate) struct Commitments {
     frozen_lanes: Substitution,
     guesses: Substitution,
     pub open: Vec<Commitment>,
-    pub guessed: bool,
+    /// When the source makes a choice that was replaced by its witness.
+    pub guessed: Vec<Term>,
 }
 
 impl Default for Commitments {
@@ -40,7 +41,7 @@ impl Default for Commitments {
             frozen_lanes: Substitution::anywhere(),
             guesses: Substitution::new(SOURCE_COMMITMENT),
             open: Vec::new(),
-            guessed: false,
+            guessed: Vec::new(),
         }
     }
 }
@@ -86,10 +87,10 @@ impl Encoder<'_, '_> {
 
     /// A choice of the source whose witness is `guess`. Unless `is_free`, other values may be illegal.
     pub(crate) fn commit_source(&mut self, guess: Term, is_free: bool) -> Term {
-        let t = self.t;
+        let (t, active) = (self.t, self.active());
         let commitments = &mut self.world.commitments;
         if !self.config.open_commitments {
-            commitments.guessed = true;
+            commitments.guessed.push(active);
             return guess;
         }
         let guess = commitments.guesses.apply(t, guess);

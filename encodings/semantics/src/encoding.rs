@@ -160,9 +160,9 @@ impl Encoding<'_> {
         &self.world.commitments.open
     }
 
-    /// Whether the source has choices that were replaced by a witness.
-    pub fn guessed_commitments(&self) -> bool {
-        self.world.commitments.guessed
+    /// The conditions under which the source makes a choice that was replaced by its witness.
+    pub fn guessed_commitments(&self) -> &[Term] {
+        &self.world.commitments.guessed
     }
 
     /// The sets from which picks pick.

@@ -89,6 +89,15 @@ impl Undefs {
         self.sets.iter()
     }
 
+    /// The value that a term has when every pick is the plain member of its set.
+    pub fn known_plain(&self, t: &Terms, term: Term) -> Term {
+        self.plain.get(&term).copied().unwrap_or_else(|| {
+            let mut plain = Substitution::new(PICK);
+            t.variables(&[term], PICK).into_iter().for_each(|pick| plain.insert(pick, self.plain[&pick]));
+            plain.apply(t, term)
+        })
+    }
+
     /// Any bits of that width.
     pub(crate) fn literal(&mut self, t: &Terms, width: u32) -> Term {
         if let Some(&set) = self.literals.get(&width) {
@@ -161,7 +170,7 @@ impl Undefs {
         Some((self.opaque[&lane], varies))
     }
 
-    /// The value that a term has when every pick is the plain member of its set.
+    /// [`Self::known_plain`], remembered for the terms that are built on this one.
     pub(crate) fn plain(&mut self, t: &Terms, term: Term) -> Term {
         if t.marks(term) & PICK == 0 {
             return term;

@@ -40,9 +40,13 @@ pub(crate) struct Flow {
     with_lifetime: FxHashSet<ValueId>,
 }
 
-/// The loops of a function, each before those inside it.
-pub fn loops_of(definition: Definition<'_>) -> Vec<LoopOutline> {
-    Flow::new(definition.module, definition.function, |_| None).loops
+/// The loops of a function, each before those inside it. `head_of` may name, for a loop's header,
+/// another block at which its passes start; the inner loops are what is left without that block.
+pub fn loops_of(
+    definition: Definition<'_>,
+    head_of: impl Fn(BlockId) -> Option<BlockId>,
+) -> Vec<LoopOutline> {
+    Flow::new(definition.module, definition.function, head_of).loops
 }
 
 impl Flow {

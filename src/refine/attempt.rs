@@ -1,0 +1,169 @@
+//! One encoding of a pair, with its own terms and solver, and what comes of it.
+
+use std::time::{Duration, Instant};
+
+use refines_semantics::{Config, Error, LoopPlan, Prover, Side, encode};
+use refines_term::{Term, Terms};
+
+use super::search::{Decision, Doubt, Search};
+use super::{Definition, Settings};
+use crate::solve::{Answer, Budget, Effort, Solver};
+use crate::verdict::{Outcome, Stats, Verdict};
+
+/// The checking of one pair, over all its encodings.
+pub(super) struct Job<'a, 'm> {
+    pub source: Definition<'m>,
+    pub target: Definition<'m>,
+    pub settings: &'a Settings,
+    pub config: Config,
+    /// Whether a counterexample is to be described, or only found.
+    explains: bool,
+    pub stats: Stats,
+    /// What some encoding so far has found of the pair.
+    pub uses_vscale: bool,
+    pub ignored_bodies: bool,
+}
+
+/// Answers the encoder's questions with little effort.
+struct QuickProver<'s, 't> {
+    solver: &'s mut Solver<'t>,
+    deadline: Instant,
+}
+
+impl Prover for QuickProver<'_, '_> {
+    fn refutes(&mut self, goal: Term, context: &[Term]) -> bool {
+        matches!(
+            self.solver.check_focused(
+                goal,
+                context,
+                Budget { deadline: self.deadline, effort: Effort::Quick }
+            ),
+            Answer::Unsat
+        )
+    }
+}
+
+impl<'a, 'm> Job<'a, 'm> {
+    pub fn new(
+        source: Definition<'m>,
+        target: Definition<'m>,
+        settings: &'a Settings,
+        config: Config,
+        explains: bool,
+    ) -> Self {
+        Self {
+            source,
+            target,
+            settings,
+            config,
+            explains,
+            stats: Stats::default(),
+            uses_vscale: false,
+            ignored_bodies: false,
+        }
+    }
+
+    /// The time that is left.
+    pub fn remaining(&self) -> Duration {
+        self.config.deadline.saturating_duration_since(Instant::now())
+    }
+
+    /// The configuration for a plan that may take `share` of the time that is left.
+    pub fn config_for(&self, loops: LoopPlan, share: f64) -> Config {
+        Config { loops, deadline: Instant::now() + self.remaining().mul_f64(share), ..self.config.clone() }
+    }
+
+    /// Encodes the pair and lets `examine` search it.
+    pub fn search<T>(
+        &mut self,
+        config: &Config,
+        examine: impl FnOnce(&mut Search<'_, 'm>) -> T,
+    ) -> Result<T, Error> {
+        let terms = Terms::new();
+        let mut solver = Solver::new(&terms, self.settings.max_memory);
+        let start = Instant::now();
+        let encoded = encode(
+            &terms,
+            self.source,
+            self.target,
+            config,
+            &mut QuickProver { solver: &mut solver, deadline: config.deadline },
+        );
+        let asking: Duration = solver.time_by_stage().iter().map(|&(_, time)| time).sum();
+        add(&mut self.stats.time_by_stage, [("encode", start.elapsed().saturating_sub(asking))]);
+        let encoding = encoded?;
+        self.uses_vscale |= encoding.uses_vscale();
+        self.ignored_bodies |= encoding.ignored_bodies();
+        let mut search = Search::new(&terms, solver, encoding, self.source, self.target, config);
+        let result = examine(&mut search);
+        self.stats.settled_by = search.settled_by;
+        add(&mut self.stats.time_by_stage, search.solver.time_by_stage());
+        add(&mut self.stats.rewrite_hits, terms.rewrite_hits());
+        Ok(result)
+    }
+
+    /// Decides the pair for the runs that `config` covers. `holds` gives the outcome if it holds.
+    pub fn attempt(&mut self, config: &Config, holds: impl Fn(&mut Search<'_, 'm>) -> Outcome) -> Outcome {
+        let explains = self.explains;
+        let conclude = |search: &mut Search<'_, 'm>, decision| match decision {
+            Decision::Holds => Some(holds(search)),
+            Decision::Refuted(refutation) if explains => {
+                let (reason, counterexample) = crate::explain::describe(search, refutation);
+                Some(Outcome {
+                    counterexample: Some(counterexample),
+                    ..Outcome::new(Verdict::Incorrect, reason)
+                })
+            }
+            Decision::Refuted(_) => Some(Outcome::new(Verdict::Incorrect, "")),
+            Decision::Open(Doubt::Guessed) => None,
+            Decision::Open(doubt) => Some(doubt.outcome()),
+        };
+        let mut found = self.search(config, |search| {
+            let decision = search.decide();
+            conclude(search, decision)
+        });
+        if matches!(found, Ok(None)) {
+            found = self.search(&Config { open_commitments: true, ..config.clone() }, |search| {
+                let decision = search.decide_commitments();
+                conclude(search, decision)
+            });
+        }
+        found
+            .map(|outcome| outcome.unwrap_or_else(|| Doubt::Guessed.outcome()))
+            .unwrap_or_else(|error| self.failure(error))
+    }
+
+    /// The outcome of a pair that has no encoding.
+    pub fn failure(&self, error: Error) -> Outcome {
+        match error {
+            Error::Unsupported { what, side, span } => {
+                let (module, side) = if side == Side::Source {
+                    (self.source.module, "source")
+                } else {
+                    (self.target.module, "target")
+                };
+                Outcome::new(
+                    Verdict::Unsupported,
+                    format!("{what}, at line {} of the {side}", module.line_of(span)),
+                )
+            }
+            error => Outcome {
+                timed_out: matches!(error, Error::Timeout),
+                ..Outcome::new(Verdict::Unknown, error.to_string())
+            },
+        }
+    }
+}
+
+/// Adds amounts to the totals of the same name.
+fn add<T: std::ops::AddAssign>(
+    totals: &mut Vec<(&'static str, T)>,
+    amounts: impl IntoIterator<Item = (&'static str, T)>,
+) {
+    for (name, amount) in amounts {
+        match totals.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, total)) => *total += amount,
+            None => totals.push((name, amount)),
+        }
+    }
+}

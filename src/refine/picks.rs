@@ -1,0 +1,501 @@
+//! Witnesses for the source's picks: the values that its uses of undef take.
+//!
+//! The first witness gives each pick the target's pick of the same name. When a model defeats the
+//! witnesses so far, another is sought among terms that suit that model.
+
+use refines_semantics::marks::{PICK, SOURCE_PICK, TARGET_COMMITMENT};
+use refines_semantics::{Convention, Encoding, Lane, Location, Origin, SetId, refines};
+use refines_term::{Bits, Evaluator, Model, Op, Substitution, Term, Terms};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::search::Doubt;
+use super::specialise::Specialiser;
+use crate::solve::{Answer, Budget, Solver};
+
+/// How many combinations of candidate terms are tried on one model.
+const MAX_TRIALS: usize = 600;
+
+/// How many witnesses that are mere constants an obligation gets before quantifiers take over.
+const MAX_CONSTANT_WITNESSES: u32 = 3;
+
+/// How many witnesses of any sort one group of lanes gets before quantifiers take over.
+const MAX_WITNESSES: usize = 10;
+
+/// The witnesses of one encoding.
+pub(super) struct Witnesses {
+    /// From the source's picks of bytes that the target reads in another way, to the target's picks.
+    by_address: Substitution,
+    of_obligation: FxHashMap<usize, Progress>,
+}
+
+/// The witnesses of one obligation.
+struct Progress {
+    groups: Vec<Group>,
+    constants: u32,
+}
+
+/// Lanes that share picks of the source, so that one choice must serve them all.
+struct Group {
+    lanes: Vec<(Lane, Lane)>,
+    picks: Vec<Term>,
+    /// Each has a term for each of the picks.
+    witnesses: Vec<Vec<Term>>,
+}
+
+/// A model that is being held against the source's choices.
+pub(super) struct Replay<'a, 't, 'm> {
+    pub t: &'t Terms,
+    pub encoding: &'a Encoding<'m>,
+    pub model: &'a Model,
+    pub solver: &'a mut Solver<'t>,
+    pub budget: Budget,
+}
+
+fn picks_of(t: &Terms, lanes: impl IntoIterator<Item = Lane>) -> Vec<Term> {
+    t.variables(&lanes.into_iter().flat_map(Lane::terms).collect::<Vec<_>>(), PICK)
+}
+
+fn substitution(picks: &[Term], terms: &[Term]) -> Substitution {
+    let mut substitution = Substitution::new(PICK);
+    picks.iter().zip(terms).for_each(|(&pick, &term)| substitution.insert(pick, term));
+    substitution
+}
+
+impl Group {
+    /// Whether the target's lanes refine the source's, with those terms for the source's picks.
+    fn is_refined(&self, t: &Terms, conventions: &[Convention], terms: &[Term]) -> Term {
+        let mut witness = substitution(&self.picks, terms);
+        t.all(self.lanes.iter().map(|&(source, target)| {
+            refines(t, conventions, source.map(|term| witness.apply(t, term)), target)
+        }))
+    }
+
+    /// A variable for each pick that may take any value, and the first witness for the others.
+    fn own_picks(&self, t: &Terms, encoding: &Encoding<'_>) -> Vec<Term> {
+        let own = |(&pick, &first)| {
+            if origin(encoding, pick).allows_any() { t.marked_var(t.width(pick), SOURCE_PICK) } else { first }
+        };
+        self.picks.iter().zip(&self.witnesses[0]).map(own).collect()
+    }
+}
+
+fn origin(encoding: &Encoding<'_>, pick: Term) -> Origin {
+    encoding.undefs().set(encoding.undefs().owner(pick).0).origin
+}
+
+impl Witnesses {
+    pub fn new(t: &Terms, encoding: &Encoding<'_>) -> Self {
+        Self { by_address: match_by_address(t, encoding), of_obligation: FxHashMap::default() }
+    }
+
+    /// A term of the source, with the picks that the target has where it reads the same bytes.
+    pub fn in_target_terms(&mut self, t: &Terms, term: Term) -> Term {
+        self.by_address.apply(t, term)
+    }
+
+    fn progress(&mut self, t: &Terms, encoding: &Encoding<'_>, index: usize) -> &mut Progress {
+        self.of_obligation.entry(index).or_insert_with(|| {
+            let mut groups = group(t, &encoding.obligations()[index].lanes);
+            for group in &mut groups {
+                group.witnesses.push(first_witness(t, encoding, group, &mut self.by_address));
+            }
+            Progress { groups, constants: 0 }
+        })
+    }
+
+    /// That an obligation fails for each witness so far.
+    pub fn fails(
+        &mut self,
+        t: &Terms,
+        encoding: &Encoding<'_>,
+        index: usize,
+        conventions: &[Convention],
+    ) -> Term {
+        let obligation = &encoding.obligations()[index];
+        if obligation.lanes.is_empty() {
+            return obligation.when;
+        }
+        let is_served = |group: &Group| {
+            t.any(group.witnesses.iter().map(|witness| group.is_refined(t, conventions, witness)))
+        };
+        t.and(obligation.when, t.not(t.all(self.progress(t, encoding, index).groups.iter().map(is_served))))
+    }
+
+    /// New variables for the source's picks, and that an obligation fails with them.
+    pub fn fails_for_all(
+        &mut self,
+        t: &Terms,
+        encoding: &Encoding<'_>,
+        index: usize,
+        conventions: &[Convention],
+    ) -> (Vec<Term>, Term) {
+        let obligation = &encoding.obligations()[index];
+        let (mut bound, mut refined) = (Vec::new(), Vec::new());
+        for group in &self.progress(t, encoding, index).groups {
+            let own = group.own_picks(t, encoding);
+            refined.push(group.is_refined(t, conventions, &own));
+            bound.extend(own.into_iter().filter(|&term| t.marks(term) == SOURCE_PICK));
+        }
+        (
+            bound,
+            if refined.is_empty() { obligation.when } else { t.and(obligation.when, t.not(t.all(refined))) },
+        )
+    }
+
+    /// Whether guessing witnesses has stopped paying for an obligation.
+    pub fn is_stuck(&self, index: usize) -> bool {
+        self.of_obligation.get(&index).is_some_and(|progress| {
+            progress.constants >= MAX_CONSTANT_WITNESSES
+                || progress.groups.iter().any(|group| group.witnesses.len() > MAX_WITNESSES)
+        })
+    }
+
+    /// Adds witnesses under which the obligation holds in the model, and says whether there were any.
+    pub fn extend(
+        &mut self,
+        replay: &mut Replay<'_, '_, '_>,
+        index: usize,
+        conventions: &[Convention],
+    ) -> Result<bool, Doubt> {
+        let (t, encoding) = (replay.t, replay.encoding);
+        let progress = self.progress(t, encoding, index);
+        let mut found = Vec::new();
+        for (position, group) in progress.groups.iter().enumerate() {
+            let mut evaluator = Evaluator::new(t, replay.model);
+            if group
+                .witnesses
+                .iter()
+                .any(|witness| evaluator.holds(group.is_refined(t, conventions, witness)))
+            {
+                continue;
+            }
+            let own: Vec<Term> =
+                group.picks.iter().map(|&pick| t.marked_var(t.width(pick), SOURCE_PICK)).collect();
+            let wanted =
+                Specialiser::new(t, replay.model, SOURCE_PICK).apply(group.is_refined(t, conventions, &own));
+            let targets: Vec<Lane> = group.lanes.iter().map(|&(_, target)| target).collect();
+            let theirs = t.variables(
+                &targets.iter().flat_map(|lane| lane.terms()).collect::<Vec<_>>(),
+                PICK | TARGET_COMMITMENT,
+            );
+            let mut options: Vec<Vec<Term>> = group
+                .picks
+                .iter()
+                .zip(&group.witnesses[0])
+                .map(|(&pick, &first)| options(t, encoding, pick, first, &theirs))
+                .collect();
+            for (position, &pick) in
+                group.picks.iter().enumerate().filter(|&(_, &pick)| origin(encoding, pick).allows_any())
+            {
+                let mut others = group.witnesses[0].clone();
+                others[position] = own[position];
+                let mut rest = substitution(&group.picks, &others);
+                let solutions = group.lanes.iter().filter_map(|(source, target)| {
+                    solve(t, rest.apply(t, source.bits), own[position], target.bits)
+                });
+                let at = options[position].len().min(1);
+                options[position].splice(at..at, solutions.filter(|&term| t.width(term) == t.width(pick)));
+            }
+            let Some((witness, is_constant)) = replay.satisfy(wanted, &group.picks, &own, &options)? else {
+                return Ok(false);
+            };
+            found.push((position, witness, is_constant));
+        }
+        progress.constants += u32::from(found.iter().any(|&(.., is_constant)| is_constant));
+        let is_new = !found.is_empty();
+        found
+            .into_iter()
+            .for_each(|(position, witness, _)| progress.groups[position].witnesses.push(witness));
+        Ok(is_new)
+    }
+
+    /// Instances of the source having no UB that the model breaks, if some picks give it UB there.
+    pub fn make_source_undefined(
+        &mut self,
+        replay: &mut Replay<'_, '_, '_>,
+        index: usize,
+    ) -> Result<Vec<Term>, Doubt> {
+        let (t, encoding) = (replay.t, replay.encoding);
+        let obligation = &encoding.obligations()[index];
+        let mut theirs = picks_of(t, obligation.lanes.iter().map(|&(_, target)| target));
+        theirs.extend(t.variables(&[obligation.when], PICK));
+        let mut specialiser = Specialiser::new(t, replay.model, PICK);
+        for undefined in
+            encoding.source.undefined.iter().filter(|undefined| t.marks(undefined.when) & PICK != 0)
+        {
+            let wanted = specialiser.apply(undefined.when);
+            if wanted == Term::FALSE {
+                continue;
+            }
+            let picks = t.variables(&[undefined.when], PICK);
+            let options: Vec<Vec<Term>> = picks
+                .iter()
+                .map(|&pick| options(t, encoding, pick, self.by_address.apply(t, pick), &theirs))
+                .collect();
+            if let Some((witness, _)) = replay.satisfy(wanted, &picks, &picks, &options)? {
+                return Ok(vec![t.not(substitution(&picks, &witness).apply(t, undefined.when))]);
+            }
+        }
+        Ok(Vec::new())
+    }
+}
+
+impl Replay<'_, '_, '_> {
+    /// Terms for the picks whose values in the model make `wanted` true, which is a term over
+    /// `variables`; and whether constants had to be used. Nothing if no values do.
+    fn satisfy(
+        &mut self,
+        wanted: Term,
+        picks: &[Term],
+        variables: &[Term],
+        options: &[Vec<Term>],
+    ) -> Result<Option<(Vec<Term>, bool)>, Doubt> {
+        let t = self.t;
+        if wanted == Term::FALSE {
+            return Ok(None);
+        }
+        let mut evaluator = Evaluator::new(t, self.model);
+        let values: Vec<Vec<Bits>> = options
+            .iter()
+            .map(|options| options.iter().map(|&option| evaluator.value(option)).collect())
+            .collect();
+        let relevant: FxHashSet<Term> = t.variables(&[wanted], PICK | SOURCE_PICK).into_iter().collect();
+        let counts: Vec<usize> = variables
+            .iter()
+            .zip(options)
+            .map(|(variable, options)| if relevant.contains(variable) { options.len() } else { 1 })
+            .collect();
+        let works = |choice: &Vec<usize>| {
+            let mut trial = Model::default();
+            variables
+                .iter()
+                .zip(choice)
+                .zip(&values)
+                .for_each(|((&variable, &at), values)| trial.set(variable, values[at].clone()));
+            Evaluator::new(t, &trial).holds(wanted)
+        };
+        let is_closed =
+            t.cone(&[wanted]).iter().all(|&term| !matches!(t.op(term), Op::Apply(_) | Op::Read { .. }));
+        if let Some(choice) = combinations(&counts).into_iter().find(works).filter(|_| is_closed) {
+            return Ok(Some((
+                choice.into_iter().zip(options).map(|(at, options)| options[at]).collect(),
+                false,
+            )));
+        }
+        // A pick from an opaque set cannot be shown to take any other value.
+        let is_free: Vec<bool> = picks.iter().map(|&pick| origin(self.encoding, pick).allows_any()).collect();
+        let fixed = (0..picks.len())
+            .filter(|&at| !is_free[at])
+            .map(|at| t.eq(variables[at], t.constant(values[at][0].clone())));
+        match self.solver.check(&fixed.chain([wanted]).collect::<Vec<_>>(), self.budget) {
+            Answer::Unsat => Ok(None),
+            Answer::Unknown(stop) => Err(Doubt::Stopped(stop)),
+            Answer::Sat(found) => {
+                let term = |at: usize| {
+                    let value = found.get(variables[at]).filter(|_| is_free[at]).unwrap_or(&values[at][0]);
+                    let value = if is_free[at] && relevant.contains(&variables[at]) {
+                        found.get(variables[at]).cloned().unwrap_or(Bits::zero(value.width()))
+                    } else {
+                        value.clone()
+                    };
+                    values[at]
+                        .iter()
+                        .position(|known| *known == value)
+                        .map_or_else(|| t.constant(value), |position| options[at][position])
+                };
+                Ok(Some(((0..picks.len()).map(term).collect(), true)))
+            }
+        }
+    }
+}
+
+/// Choices of an option for each position, those that change fewest from the first option first.
+fn combinations(counts: &[usize]) -> Vec<Vec<usize>> {
+    let mut all = vec![vec![0; counts.len()]];
+    let mut next = 0;
+    while next < all.len() && all.len() < MAX_TRIALS {
+        let base = all[next].clone();
+        let start = base.iter().rposition(|&option| option > 0).map_or(0, |last| last + 1);
+        for (position, &count) in counts.iter().enumerate().skip(start) {
+            all.extend(
+                (1..count).map(|option| [&base[..position], &[option], &base[position + 1..]].concat()),
+            );
+        }
+        next += 1;
+    }
+    all.truncate(MAX_TRIALS);
+    all
+}
+
+/// The terms that a pick may take, starting with `first`. `theirs` are choices of the target.
+///
+/// This is the one place that decides what a witness may be: a true member of the pick's set, made
+/// of the inputs and the target's choices.
+fn options(t: &Terms, encoding: &Encoding<'_>, pick: Term, first: Term, theirs: &[Term]) -> Vec<Term> {
+    let (undefs, width) = (encoding.undefs(), t.width(pick));
+    let id = undefs.owner(pick).0;
+    let set = undefs.set(id);
+    let mut options = vec![first];
+    options.extend(theirs.iter().filter(|&&other| t.marks(other) == PICK && undefs.owner(other).0 == id));
+    options.push(set.plain);
+    if set.origin.allows_any() {
+        options.extend(theirs.iter().filter(|&&other| t.width(other) == width));
+        let corners = [
+            Bits::zero(width),
+            Bits::ones(width),
+            Bits::one(width),
+            Bits::signed_min(width),
+            Bits::signed_max(width),
+        ];
+        options.extend(corners.map(|corner| t.constant(corner)));
+        options.push(t.not(set.plain));
+    }
+    let mut seen = FxHashSet::default();
+    options.retain(|&option| seen.insert(option));
+    options
+}
+
+/// Puts lanes that share a pick of the source into one group.
+fn group(t: &Terms, lanes: &[(Lane, Lane)]) -> Vec<Group> {
+    let (mut groups, mut home): (Vec<Group>, FxHashMap<Term, usize>) = Default::default();
+    for &(source, target) in lanes {
+        let picks = picks_of(t, [source]);
+        let mut merged = Group { lanes: Vec::new(), picks: Vec::new(), witnesses: Vec::new() };
+        for &pick in &picks {
+            match home.get(&pick) {
+                Some(&other) => {
+                    merged.lanes.append(&mut groups[other].lanes);
+                    merged.picks.append(&mut groups[other].picks);
+                }
+                None => merged.picks.push(pick),
+            }
+        }
+        merged.lanes.push((source, target));
+        home.extend(merged.picks.iter().map(|&pick| (pick, groups.len())));
+        groups.push(merged);
+    }
+    groups.retain(|group| !group.lanes.is_empty());
+    groups
+}
+
+fn first_witness(
+    t: &Terms,
+    encoding: &Encoding<'_>,
+    group: &Group,
+    by_address: &mut Substitution,
+) -> Vec<Term> {
+    let undefs = encoding.undefs();
+    let theirs = picks_of(t, group.lanes.iter().map(|&(_, target)| target));
+    let mut by_set: FxHashMap<SetId, Vec<Term>> = FxHashMap::default();
+    theirs.iter().for_each(|&pick| by_set.entry(undefs.owner(pick).0).or_default().push(pick));
+    let ours: FxHashSet<Term> = group.picks.iter().copied().collect();
+    let witness = |&pick: &Term| {
+        let id = undefs.owner(pick).0;
+        let set = undefs.set(id);
+        if let Some(same_set) = by_set.get_mut(&id) {
+            let spare = same_set.iter().position(|other| !ours.contains(other));
+            return match (same_set.contains(&pick), spare) {
+                (true, _) => pick,
+                (false, Some(at)) if same_set.len() > 1 => same_set.remove(at),
+                _ => same_set[same_set.len() - 1],
+            };
+        }
+        let moved = by_address.apply(t, pick);
+        let like_target = group.lanes.iter().find(|(source, target)| {
+            t.width(target.bits) == t.width(pick) && t.variables(&[source.bits], PICK).contains(&pick)
+        });
+        match like_target.filter(|_| set.origin == Origin::Literal) {
+            Some((_, target)) => target.bits,
+            None if moved != pick => moved,
+            None => set.plain,
+        }
+    };
+    group.picks.iter().map(witness).collect()
+}
+
+/// A term for `unknown` that makes `term` equal to `wanted`, where each step can be undone.
+fn solve(t: &Terms, term: Term, unknown: Term, wanted: Term) -> Option<Term> {
+    if term == unknown {
+        return Some(wanted);
+    }
+    let operands = t.operands(term);
+    let has = |&operand: &Term| t.marks(operand) & SOURCE_PICK != 0;
+    let at = operands.iter().rposition(has)?;
+    let others =
+        || operands.iter().enumerate().filter(|&(position, _)| position != at).map(|(_, &operand)| operand);
+    let inner = t.width(operands[at]);
+    let wanted = match t.op(term) {
+        Op::Ite | Op::Blend if at > 0 => wanted,
+        Op::Not => t.not(wanted),
+        Op::Neg => t.neg(wanted),
+        Op::Add => others().fold(wanted, |rest, operand| t.sub(rest, operand)),
+        Op::Xor => others().fold(wanted, |rest, operand| t.xor(rest, operand)),
+        Op::Mul => others().fold(wanted, |rest, operand| t.sdiv(rest, operand)),
+        Op::Eq => t.xor(others().next()?, t.zext(t.not(wanted), inner)),
+        Op::Extract { low } => t.shl(t.zext(wanted, inner), t.int(inner, low.into())),
+        Op::Concat => t.extract(wanted, operands[..at].iter().map(|&operand| t.width(operand)).sum(), inner),
+        _ => t.sresize(wanted, inner),
+    };
+    solve(t, operands[at], unknown, wanted).filter(|&solution| t.marks(solution) & SOURCE_PICK == 0)
+}
+
+/// Gives each pick of memory that only the source reads the target's picks of the same bytes.
+fn match_by_address(t: &Terms, encoding: &Encoding<'_>) -> Substitution {
+    let (undefs, obligations) = (encoding.undefs(), encoding.obligations());
+    let mut matched = Substitution::new(PICK);
+    if obligations.is_empty() || !undefs.sets().any(|set| matches!(set.origin, Origin::Memory { .. })) {
+        return matched;
+    }
+    let lanes = || obligations.iter().flat_map(|obligation| &obligation.lanes);
+    let of_source: Vec<Term> = lanes()
+        .flat_map(|(source, _)| source.terms())
+        .chain(encoding.source.undefined.iter().map(|undefined| undefined.when))
+        .collect();
+    let of_target: Vec<Term> = lanes()
+        .flat_map(|(_, target)| target.terms())
+        .chain(encoding.target.undefined.iter().map(|undefined| undefined.when))
+        .collect();
+    let [ours, theirs] = [of_source, of_target].map(|terms| t.variables(&terms, PICK));
+    let [our_sets, their_sets] = [&ours, &theirs].map(|picks| {
+        picks.iter().map(|&pick| undefs.owner(pick).0).collect::<std::collections::BTreeSet<SetId>>()
+    });
+    for &pick in &ours {
+        let (id, number) = undefs.owner(pick);
+        let Origin::Memory { contents, location, .. } = undefs.set(id).origin else { continue };
+        let mut witness = pick;
+        for other in their_sets.iter().filter(|_| !their_sets.contains(&id)) {
+            let set = undefs.set(*other);
+            if let Origin::Memory { contents: same, location: at, .. } = set.origin
+                && same == contents
+            {
+                let is_near = t.as_const(t.sub(location.address, at.address)).is_some();
+                if is_near || !our_sets.contains(other) {
+                    witness = overlay(
+                        t,
+                        (location, witness),
+                        (at, set.picks[(number as usize).min(set.picks.len() - 1)]),
+                    );
+                }
+            }
+        }
+        matched.insert(pick, witness);
+    }
+    matched
+}
+
+/// The first bytes, with those of the second wherever they lie at the same place.
+fn overlay(t: &Terms, (at, below): (Location, Term), (from, top): (Location, Term)) -> Term {
+    let (same_object, offset) = (t.eq(at.object, from.object), t.sub(at.address, from.address));
+    let (width, top_len) = (t.width(offset), t.width(top) / 8);
+    if t.width(below) == t.width(top) && t.as_const(offset).is_none() {
+        return t.ite(t.and(same_object, t.eq(at.address, from.address)), top, below);
+    }
+    let byte = |index: u32| {
+        let position = t.add(offset, t.int(width, index.into()));
+        let shift =
+            t.mul(t.resize(t.trunc(position, top_len.ilog2() + 1), t.width(top)), t.int(t.width(top), 8));
+        let is_inside = t.and(same_object, t.ult(position, t.int(width, top_len.into())));
+        t.ite(is_inside, t.trunc(t.lshr(top, shift), 8), t.extract(below, index * 8, 8))
+    };
+    t.concat_all(&(0..t.width(below) / 8).map(byte).collect::<Vec<_>>())
+}

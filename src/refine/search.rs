@@ -1,0 +1,395 @@
+//! Discharges the obligations of one encoding, or finds one that fails.
+//!
+//! Each query has a witness in the place of every choice of the source, so it has no quantifier and
+//! its unsatisfiability is a proof. A model of it is only a candidate: it is replayed against all the
+//! source's picks and the lazy facts, and whatever rules it out is added before asking again.
+
+use std::time::Instant;
+
+use refines_semantics::{Config, Convention, Encoding, Mismatch, Side};
+use refines_term::{Evaluator, Model, Substitution, Term, Terms};
+
+use super::Definition;
+use super::picks::{Replay, Witnesses};
+use crate::solve::{Answer, Budget, Effort, Solver, Stop};
+use crate::verdict::{Outcome, Verdict};
+
+/// How often one obligation is asked again before giving up on it.
+const MAX_ROUNDS: u32 = 80;
+
+/// A source of up to so many steps is checked for being UB or poison throughout.
+const MAX_STEPS_FOR_WARNINGS: usize = 200;
+
+/// An encoding, and what has been learnt about it.
+pub(crate) struct Search<'a, 'm> {
+    pub terms: &'a Terms,
+    pub encoding: Encoding<'m>,
+    pub source: Definition<'m>,
+    pub target: Definition<'m>,
+    pub config: &'a Config,
+    pub(super) solver: Solver<'a>,
+    /// The facts, the loop invariants, and instances of the source having no UB.
+    pub(super) context: Vec<Term>,
+    pub(super) witnesses: Witnesses,
+    /// For each obligation, the conventions that it has been found to need.
+    pub(super) conventions: Vec<Vec<Convention>>,
+    /// The witness for the source's open commitments.
+    pub(super) instance: Substitution,
+    pub(super) settled_by: &'static str,
+}
+
+/// A model in which an obligation fails whatever the source chooses.
+#[derive(Clone, Debug)]
+pub(crate) struct Refutation {
+    pub obligation: usize,
+    pub model: Model,
+}
+
+/// What became of an obligation, or of them all.
+pub(super) enum Decision {
+    Holds,
+    Refuted(Refutation),
+    Open(Doubt),
+}
+
+/// Why a question is open.
+#[derive(Clone, Debug)]
+pub(super) enum Doubt {
+    Stopped(Stop),
+    /// It fails, but only where the encoding is not exact.
+    Approximate(String),
+    /// It fails for the obvious witnesses of the source's commitments.
+    Guessed,
+}
+
+impl Doubt {
+    pub fn outcome(self) -> Outcome {
+        let timed_out = matches!(self, Self::Stopped(Stop::Timeout));
+        let reason = match self {
+            Self::Stopped(stop) => stop.to_string(),
+            Self::Approximate(reason) => reason,
+            Self::Guessed => "no witness was found for the source's choices".to_owned(),
+        };
+        Outcome { timed_out, ..Outcome::new(Verdict::Unknown, reason) }
+    }
+}
+
+impl<'a, 'm> Search<'a, 'm> {
+    pub(super) fn new(
+        terms: &'a Terms,
+        solver: Solver<'a>,
+        encoding: Encoding<'m>,
+        source: Definition<'m>,
+        target: Definition<'m>,
+        config: &'a Config,
+    ) -> Self {
+        let mut witnesses = Witnesses::new(terms, &encoding);
+        let mut context = encoding.facts().to_vec();
+        context.extend(
+            encoding
+                .source
+                .undefined
+                .iter()
+                .map(|undefined| terms.not(witnesses.in_target_terms(terms, undefined.when))),
+        );
+        let mut instance = Substitution::new(refines_semantics::marks::SOURCE_COMMITMENT);
+        encoding
+            .commitments()
+            .iter()
+            .for_each(|commitment| instance.insert(commitment.variable, commitment.guess));
+        let conventions = vec![Vec::new(); encoding.obligations().len()];
+        Self {
+            terms,
+            encoding,
+            source,
+            target,
+            config,
+            solver,
+            context,
+            witnesses,
+            conventions,
+            instance,
+            settled_by: "rewrite",
+        }
+    }
+
+    /// Decides all obligations: first with little effort, so that a hard one hides no easy failure.
+    pub(super) fn decide(&mut self) -> Decision {
+        let (mut hard, mut doubt) = (Vec::new(), None);
+        for index in 0..self.encoding.obligations().len() {
+            match self.discharge(index, &[], self.budget(Effort::Quick)) {
+                Decision::Holds => {}
+                Decision::Open(Doubt::Stopped(Stop::Effort)) => hard.push(index),
+                Decision::Open(open @ Doubt::Approximate(_)) => _ = doubt.get_or_insert(open),
+                other => return other,
+            }
+        }
+        // Each gets a share of the time, and then those that are left get all of it.
+        for is_last_round in [hard.len() == 1, true] {
+            for index in std::mem::take(&mut hard) {
+                let now = Instant::now();
+                let deadline = now
+                    + self.config.deadline.saturating_duration_since(now) / if is_last_round { 1 } else { 3 };
+                match self.discharge(index, &[], Budget { deadline, effort: Effort::Full }) {
+                    Decision::Holds => {}
+                    Decision::Open(Doubt::Stopped(Stop::Timeout)) if !is_last_round => hard.push(index),
+                    Decision::Open(open @ Doubt::Approximate(_)) => _ = doubt.get_or_insert(open),
+                    other => return other,
+                }
+            }
+        }
+        doubt.map_or(Decision::Holds, Decision::Open)
+    }
+
+    pub(super) fn budget(&self, effort: Effort) -> Budget {
+        Budget { deadline: self.config.deadline, effort }
+    }
+
+    /// Looks for another counterexample to the same obligation, in which `extra` holds too.
+    pub fn refute_again(&mut self, refutation: &Refutation, extra: &[Term]) -> Option<Refutation> {
+        let settled_by = self.settled_by;
+        let found = self.discharge(refutation.obligation, extra, self.budget(Effort::Quick));
+        self.settled_by = settled_by;
+        match found {
+            Decision::Refuted(found)
+                if self
+                    .better_commitments(std::slice::from_ref(&found.model))
+                    .is_ok_and(|better| better.is_none()) =>
+            {
+                Some(found)
+            }
+            _ => None,
+        }
+    }
+
+    /// Decides one obligation where `extra` holds, for the current witness of the commitments.
+    pub(super) fn discharge(&mut self, index: usize, extra: &[Term], budget: Budget) -> Decision {
+        let t = self.terms;
+        let (mut wishes, mut doubt) = (extra.to_vec(), None);
+        for round in 0..MAX_ROUNDS {
+            let goal = t.and(self.fails(index), t.all(wishes.iter().copied()));
+            let premises = self.premises(index);
+            let mut answer = self.ask(goal, &premises, budget);
+            if self.witnesses.is_stuck(index) && matches!(answer, Answer::Sat(_)) {
+                answer = self.ask_for_all_picks(index, goal, &premises, budget);
+            }
+            let mut model = match answer {
+                Answer::Sat(model) => model,
+                Answer::Unsat => return doubt.map_or(Decision::Holds, Decision::Open),
+                Answer::Unknown(stop) => return Decision::Open(doubt.unwrap_or(Doubt::Stopped(stop))),
+            };
+            if round == 0 {
+                model = self.simpler_model(goal, &premises, model);
+            }
+            match self.rule_out(index, &model, budget) {
+                Ok(true) => continue,
+                Ok(false) => {}
+                Err(open) => return Decision::Open(open),
+            }
+            if let Some(reason) = &self.encoding.obligations()[index].doubt {
+                return Decision::Open(Doubt::Approximate(reason.clone()));
+            }
+            if self.encoding.inductions().is_empty()
+                && let Some((reason, avoided)) = self.inexact(index, &model)
+            {
+                doubt = Some(Doubt::Approximate(reason));
+                wishes.push(avoided);
+                continue;
+            }
+            let mut evaluator = Evaluator::new(t, &model);
+            if self.encoding.guessed_commitments().iter().any(|&made| evaluator.holds(made)) {
+                return Decision::Open(Doubt::Guessed);
+            }
+            drop(evaluator);
+            return Decision::Refuted(Refutation { obligation: index, model });
+        }
+        Decision::Open(Doubt::Approximate("no witness was found for the source's uses of undef".to_owned()))
+    }
+
+    /// That an obligation fails for each witness of the source's picks so far.
+    pub(super) fn fails(&mut self, index: usize) -> Term {
+        self.witnesses.fails(self.terms, &self.encoding, index, &self.conventions[index])
+    }
+
+    /// What an obligation may assume beyond the context: that earlier ones hold, and that loops end.
+    pub(super) fn premises(&self, index: usize) -> Vec<Term> {
+        let (t, obligations) = (self.terms, self.encoding.obligations());
+        let (source_ends, target_ends) = match &obligations[index].kind {
+            Mismatch::Induction(link) if link.is_alone => (false, false),
+            // These may arise in any pass of the target's loops.
+            Mismatch::Undefined(_) | Mismatch::ExtraCall | Mismatch::Claim(_) => (true, false),
+            _ => (true, true),
+        };
+        let is_alignment = |kind: &Mismatch| {
+            !matches!(kind, Mismatch::Undefined(_))
+                && (target_ends
+                    || self.encoding.inductions().iter().all(|induction| induction.ends.is_none()))
+        };
+        let earlier = obligations[..index]
+            .iter()
+            .filter(|earlier| earlier.lanes.is_empty() && is_alignment(&earlier.kind));
+        let mut premises: Vec<Term> = earlier.map(|earlier| t.not(earlier.when)).collect();
+        premises.extend(self.encoding.source.cut_offs.iter().map(|&beyond| t.not(beyond)));
+        if target_ends {
+            premises.extend(self.encoding.target.cut_offs.iter().map(|&beyond| t.not(beyond)));
+        } else if !self.encoding.target.cut_offs.is_empty() {
+            // The earlier obligations hold only of runs within the bound.
+            let within = t.not(t.any(self.encoding.target.cut_offs.iter().copied()));
+            let count = premises.len() - self.encoding.source.cut_offs.len();
+            premises[..count].iter_mut().for_each(|premise| *premise = t.implies(within, *premise));
+        }
+        let ends = self.encoding.inductions().iter().filter_map(|induction| induction.ends);
+        premises.extend(
+            ends.filter(|&(side, _)| if side == Side::Source { source_ends } else { target_ends })
+                .map(|(_, ends)| ends),
+        );
+        premises
+    }
+
+    /// Whether `goal` can hold in the context, for the current witness of the commitments.
+    pub(super) fn ask(&mut self, goal: Term, premises: &[Term], budget: Budget) -> Answer {
+        let t = self.terms;
+        let goal = self.instance.apply(t, goal);
+        if goal == Term::FALSE {
+            return Answer::Unsat;
+        }
+        let context: Vec<Term> =
+            self.context.iter().chain(premises).map(|&fact| self.instance.apply(t, fact)).collect();
+        let answer = self.solver.check_focused(goal, &context, budget);
+        self.settled_by = self.solver.last_stage();
+        match answer {
+            Answer::Sat(model) => Answer::Sat(self.with_commitments(model)),
+            other => other,
+        }
+    }
+
+    /// The model with the values that the current witness gives the source's commitments.
+    pub(super) fn with_commitments(&mut self, mut model: Model) -> Model {
+        let mut evaluator = Evaluator::new(self.terms, &model);
+        let variables = self.encoding.commitments().iter().map(|commitment| commitment.variable);
+        let values: Vec<_> = variables
+            .map(|variable| (variable, evaluator.value(self.instance.apply(self.terms, variable))))
+            .collect();
+        drop(evaluator);
+        values.into_iter().for_each(|(variable, value)| model.set(variable, value));
+        model
+    }
+
+    /// A model without undef inputs and with tidy objects, which is quicker to confirm, if one is near.
+    fn simpler_model(&mut self, goal: Term, premises: &[Term], model: Model) -> Model {
+        let t = self.terms;
+        let defined =
+            self.encoding.undefs().sets().filter(|set| set.varies != Term::TRUE).map(|set| t.not(set.varies));
+        let exact = self.encoding.approximations().iter().map(|approximation| t.not(approximation.when));
+        let wishes: Vec<Term> = defined.chain(exact).chain(self.encoding.tidy_memory(t)).collect();
+        let mut evaluator = Evaluator::new(t, &model);
+        if !self.encoding.inductions().is_empty() || wishes.iter().all(|&wish| evaluator.holds(wish)) {
+            return model.clone();
+        }
+        let settled_by = self.settled_by;
+        let answer = self.ask(goal, &[premises, &wishes].concat(), self.budget(Effort::Quick));
+        self.settled_by = settled_by;
+        if let Answer::Sat(simpler) = answer { simpler } else { model.clone() }
+    }
+
+    /// Learns whatever shows that the model is no counterexample, and says whether there was any.
+    pub(super) fn rule_out(&mut self, index: usize, model: &Model, budget: Budget) -> Result<bool, Doubt> {
+        let t = self.terms;
+        let mut evaluator = Evaluator::new(t, model);
+        let broken = self.encoding.broken_facts(t, &mut evaluator);
+        if !broken.is_empty() {
+            self.context.extend(broken);
+            return Ok(true);
+        }
+        let obligation = &self.encoding.obligations()[index];
+        if evaluator.holds(obligation.fails(t, &self.conventions[index], |term| term)) {
+            let mut excuses = |convention| {
+                !evaluator.holds(obligation.fails(
+                    t,
+                    &[&self.conventions[index][..], &[convention]].concat(),
+                    |term| term,
+                ))
+            };
+            if let Some(convention) = Convention::ALL.into_iter().find(|&convention| excuses(convention)) {
+                self.conventions[index].push(convention);
+                return Ok(true);
+            }
+        }
+        let mut replay = Replay { t, encoding: &self.encoding, model, solver: &mut self.solver, budget };
+        let instances = self.witnesses.make_source_undefined(&mut replay, index)?;
+        if !instances.is_empty() {
+            self.context.extend(instances);
+            return Ok(true);
+        }
+        self.witnesses.extend(&mut replay, index, &self.conventions[index])
+    }
+
+    /// Leaves the source's picks to Z3's quantifiers.
+    fn ask_for_all_picks(&mut self, index: usize, goal: Term, premises: &[Term], budget: Budget) -> Answer {
+        let t = self.terms;
+        let (bound, body) = self.witnesses.fails_for_all(t, &self.encoding, index, &self.conventions[index]);
+        let assertions: Vec<Term> = self
+            .context
+            .iter()
+            .chain(premises)
+            .chain([&goal])
+            .map(|&fact| self.instance.apply(t, fact))
+            .collect();
+        let answer = self.solver.check_forall(&assertions, &bound, self.instance.apply(t, body), budget);
+        self.settled_by = self.solver.last_stage();
+        match answer {
+            Answer::Sat(model) => Answer::Sat(self.with_commitments(model)),
+            other => other,
+        }
+    }
+
+    /// Why the model shows nothing, if it rests on an approximation, and how to avoid all of them.
+    pub(super) fn inexact(&self, index: usize, model: &Model) -> Option<(String, Term)> {
+        let t = self.terms;
+        let mispaired = self.encoding.obligations()[index].mispaired(t);
+        let all = self
+            .encoding
+            .approximations()
+            .iter()
+            .map(|approximation| (approximation.when, approximation.reason.as_str()));
+        let all = all.chain([(mispaired, "the locals of the two sides may be paired in another way")]);
+        let mut evaluator = Evaluator::new(t, model);
+        let (_, reason) = all.clone().find(|&(when, _)| evaluator.holds(when))?;
+        Some((reason.to_owned(), t.not(t.any(all.map(|(when, _)| when)))))
+    }
+
+    /// The outcome `verdict`, with what it rests on, for an encoding whose obligations hold.
+    pub(super) fn success(&mut self, verdict: Verdict, reason: String) -> Outcome {
+        let mut assumptions = self.encoding.assumptions().to_vec();
+        let used = Convention::ALL
+            .into_iter()
+            .filter(|convention| self.conventions.iter().any(|used| used.contains(convention)));
+        assumptions.extend(used.map(|convention| convention.assumption().to_owned()));
+        let settled_by = self.settled_by;
+        let warnings = Vec::from_iter(self.vacuity().map(str::to_owned));
+        self.settled_by = settled_by;
+        Outcome { assumptions, warnings, ..Outcome::new(verdict, reason) }
+    }
+
+    /// A warning if the source never has a run that says anything.
+    fn vacuity(&mut self) -> Option<&'static str> {
+        let (t, source, budget) = (self.terms, &self.encoding.source, self.budget(Effort::Quick));
+        if source.steps.len() > MAX_STEPS_FOR_WARNINGS {
+            return None;
+        }
+        let (has_ub, result) =
+            (!source.undefined.is_empty(), source.returns.clone().filter(|(_, value)| !value.is_empty()));
+        let is_useful = result.map_or(Term::TRUE, |(returns, value)| {
+            t.implies(returns, t.any(value.iter().map(|lane| t.not(lane.poison))))
+        });
+        if !has_ub && is_useful == Term::TRUE || !matches!(self.ask(is_useful, &[], budget), Answer::Unsat) {
+            return None;
+        }
+        let is_always_undefined = has_ub && matches!(self.ask(Term::TRUE, &[], budget), Answer::Unsat);
+        Some(if is_always_undefined {
+            "the source always has undefined behaviour"
+        } else {
+            "the source always returns poison"
+        })
+    }
+}
