@@ -6,6 +6,7 @@ use refines_semantics::{Config, Error, LoopPlan, Prover, Side, encode};
 use refines_term::{Term, Terms};
 
 use super::search::{Decision, Doubt, Search};
+use super::trace::trace;
 use super::{Definition, Settings};
 use crate::solve::{Answer, Budget, Effort, Solver};
 use crate::verdict::{Outcome, Stats, Verdict};
@@ -91,7 +92,15 @@ impl<'a, 'm> Job<'a, 'm> {
         );
         let asking: Duration = solver.time_by_stage().iter().map(|&(_, time)| time).sum();
         add(&mut self.stats.time_by_stage, [("encode", start.elapsed().saturating_sub(asking))]);
-        let encoding = encoded?;
+        let encoding = encoded.inspect_err(|error| trace!("no encoding: {error}"))?;
+        trace!(
+            "{} terms, {} obligations, {} cuts, bound {}: {:.1?}, of which questions {asking:.1?}",
+            terms.len(),
+            encoding.obligations().len(),
+            encoding.inductions().len(),
+            config.loops.bound,
+            start.elapsed(),
+        );
         self.uses_vscale |= encoding.uses_vscale();
         self.ignored_bodies |= encoding.ignored_bodies();
         let mut search = Search::new(&terms, solver, encoding, self.source, self.target, config);

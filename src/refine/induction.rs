@@ -5,6 +5,7 @@ use refines_term::{Evaluator, Term};
 
 use super::attempt::Job;
 use super::search::{Decision, Doubt, Search};
+use super::trace::trace;
 use crate::solve::{Answer, Effort, Stop};
 use crate::verdict::{Outcome, Verdict};
 
@@ -156,6 +157,7 @@ impl Prover<'_, '_, '_> {
             }
         }
         let kept: Vec<Candidate> = cuts.into_iter().flatten().collect();
+        trace!("  invariants: {:?}", kept.iter().map(|candidate| &candidate.text).collect::<Vec<_>>());
         self.search.context.extend(kept.iter().map(|candidate| candidate.assumed));
         self.invariants.extend(kept.iter().map(|candidate| candidate.text.clone()));
         !kept.is_empty()

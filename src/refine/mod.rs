@@ -8,6 +8,7 @@ mod picks;
 mod planner;
 mod search;
 mod specialise;
+mod trace;
 
 use std::time::{Duration, Instant};
 

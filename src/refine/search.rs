@@ -6,11 +6,12 @@
 
 use std::time::Instant;
 
-use refines_semantics::{Config, Convention, Encoding, Mismatch, Side};
+use refines_semantics::{Config, Convention, Encoding, Mismatch, Run, Side};
 use refines_term::{Evaluator, Model, Substitution, Term, Terms};
 
 use super::Definition;
 use super::picks::{Replay, Witnesses};
+use super::trace::trace;
 use crate::solve::{Answer, Budget, Effort, Solver, Stop};
 use crate::verdict::{Outcome, Verdict};
 
@@ -164,6 +165,33 @@ impl<'a, 'm> Search<'a, 'm> {
 
     /// Decides one obligation where `extra` holds, for the current witness of the commitments.
     pub(super) fn discharge(&mut self, index: usize, extra: &[Term], budget: Budget) -> Decision {
+        let start = Instant::now();
+        let decision = self.confront(index, extra, budget);
+        let obligation = &self.encoding.obligations()[index];
+        let line = |definition: Definition<'_>, run: &Run<'_>, step: Option<usize>| {
+            step.map_or(0, |step| definition.module.line_of(run.steps[step].instruction.span))
+        };
+        trace!(
+            "  {index} at lines {} and {}, {}: {} by {} in {:.1?}",
+            line(self.source, &self.encoding.source, obligation.source_step),
+            line(self.target, &self.encoding.target, obligation.target_step),
+            match obligation.kind {
+                Mismatch::Undefined(index) => self.encoding.target.undefined[index].why.to_owned(),
+                ref kind => format!("{kind:?}"),
+            },
+            match &decision {
+                Decision::Holds => "holds".to_owned(),
+                Decision::Refuted(_) => "fails".to_owned(),
+                Decision::Open(doubt) => format!("{doubt:?}"),
+            },
+            self.settled_by,
+            start.elapsed(),
+        );
+        decision
+    }
+
+    /// Asks for a model, and learns what rules it out, until there is none or one stands.
+    fn confront(&mut self, index: usize, extra: &[Term], budget: Budget) -> Decision {
         let t = self.terms;
         let (mut wishes, mut doubt) = (extra.to_vec(), None);
         for round in 0..MAX_ROUNDS {
