@@ -42,7 +42,7 @@ pub(super) fn run(gate: &Gate, text: &str, result: &mut TestResult) -> Result<()
     let found = if !expectations.is_empty() {
         let unreadable = |error| Pairing { errors: vec![error], ..Pairing::default() };
         document().map_or_else(unreadable, |document| Pairing::within(&document, &Selection::default()))
-    } else if text.contains("@tgt") {
+    } else if text.contains("@tgt") || text.contains("@\"tgt") {
         Pairing::by_prefixes(&document()?, ["src", "tgt"], &Selection::default())
     } else {
         Pairing::default()
