@@ -195,7 +195,9 @@ impl Encoder<'_, '_> {
     ) -> crate::memory::Provenance {
         let place = self.place(space, pointer);
         let applies = self.t.and(applies, self.t.is_nonzero(len));
+        let first = self.run.undefined.len();
         self.when(applies, |encoder| encoder.require_dereferenceable(space, place, len, ModRef::READ));
+        self.blame_bytes(first, place, len);
         place.provenance
     }
 }

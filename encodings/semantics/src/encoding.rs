@@ -7,6 +7,7 @@ use crate::config::Side;
 use crate::control::{Induction, LoopPlan};
 use crate::memory::{Location, Object};
 use crate::obligation::Obligation;
+use crate::trace::{Effect, Extent};
 use crate::undef::Undefs;
 use crate::value::Value;
 use crate::world::World;
@@ -45,6 +46,7 @@ pub struct Run<'m> {
     pub steps: Vec<Step<'m>>,
     pub undefined: Vec<Undefined>,
     pub poisons: Vec<PoisonCause>,
+    pub effects: Vec<Effect>,
     /// The conditions under which the run goes past the bound on a loop.
     pub cut_offs: Vec<Term>,
     /// For each loop, its header's label and a condition under which it is entered.
@@ -173,6 +175,11 @@ impl Encoding<'_> {
     /// The objects that either function names or allocates.
     pub fn objects(&self) -> &[Object] {
         self.world.objects.known()
+    }
+
+    /// The extent of the object with that number, known or not.
+    pub fn extent(&self, t: &Terms, number: Term) -> Extent {
+        self.world.objects.extent(t, number)
     }
 
     /// The plan to encode again with, if a loop changed more than this one took it to.

@@ -17,6 +17,7 @@ use crate::encoder::Encoder;
 use crate::encoding::Result;
 use crate::memory::{Havoc, ObjectId, ObjectKind, Provenance, View, clock, memory_of};
 use crate::obligation::{Mismatch, Obligation};
+use crate::trace::EffectKind;
 use crate::value::{Lane, Value};
 
 /// An event that is about to happen.
@@ -510,6 +511,9 @@ impl Encoder<'_, '_> {
         handler: Option<BlockId>,
     ) -> Result<Value> {
         let (t, stated) = (self.t, &event.stated);
+        let (number, halts, unwinds) = (self.state.last_event.number, response.halts, response.unwinds);
+        let number = response.havoc.is_some().then_some(number);
+        self.trace(Term::TRUE, EffectKind::Answer { event: number, halts, unwinds });
         self.let_capture(&response.captured, &response.searched);
         if let Some(havoc) = &response.havoc {
             self.apply_havoc(havoc);

@@ -9,6 +9,7 @@ use super::read::Query;
 use super::{AliasId, Location, Log, MemoryId, ObjectKind, Provenance, Reach, Region};
 use crate::encoder::Encoder;
 use crate::encoding::Result;
+use crate::trace::EffectKind;
 use crate::value::Lane;
 
 /// How many choices between pointers to locals a read follows into.
@@ -79,12 +80,17 @@ impl Encoder<'_, '_> {
                 "the object is read-only",
             );
         }
-        for undefined in &mut self.run.undefined[first..] {
-            undefined.access = Some((place.location(), len));
-        }
+        self.blame_bytes(first, place, len);
         self.check_promises(place, kind);
         self.record_access(place, len, kind);
         place
+    }
+
+    /// Notes the bytes that the UB from index `first` on concerns.
+    pub(crate) fn blame_bytes(&mut self, first: usize, place: Place, len: Term) {
+        for undefined in &mut self.run.undefined[first..] {
+            undefined.access = Some((place.location(), len));
+        }
     }
 
     /// UB unless the bytes lie in a live object. A local outside its lifetime may still be read.
@@ -140,6 +146,7 @@ impl Encoder<'_, '_> {
 
     /// The `len` bytes at a place.
     pub(crate) fn read(&mut self, place: Place, len: u32, wants_pointer: bool) -> Result<Bytes> {
+        self.trace(Term::TRUE, EffectKind::Read(place.location(), self.amount(len.into())));
         self.read_split(place, len, wants_pointer, MAX_POINTER_SPLITS)
     }
 
@@ -182,6 +189,7 @@ impl Encoder<'_, '_> {
         let t = self.t;
         let write = Write { at: place.location(), len, align: place.align, data, aliasing: place.aliasing };
         self.note_write(place);
+        self.trace(Term::TRUE, EffectKind::Write(write.at, len));
         for region in self.regions_of(place.provenance) {
             let below = self.state.memory_of(region).expect("the state has the region");
             self.state.set_memory(region, self.world.log.write(t, write, below));

@@ -11,6 +11,7 @@ use crate::config::Side;
 use crate::control::Local;
 use crate::encoder::Encoder;
 use crate::encoding::{Error, Result};
+use crate::trace::EffectKind;
 use crate::value::{Lane, Value, scalar};
 
 /// What a function of the heap does, with the positions of its arguments.
@@ -248,6 +249,7 @@ impl<'m> Encoder<'_, 'm> {
             (local.memory, local.alive) = (memory, self.t.bool(starts));
         }
         self.note_havoc(Region::Local(id));
+        self.trace(self.t.bool(!starts), EffectKind::Free(self.world.objects.get(id).number));
     }
 
     /// A call of an allocator. It is no event: an object that never escapes may vanish.

@@ -9,6 +9,7 @@ use super::provenance::{Class, OBJECT_BITS, SERIAL_BITS};
 use super::{Provenance, Reach};
 use crate::config::{Definition, Side};
 use crate::control::{Ghost, State};
+use crate::trace::Extent;
 use crate::world::World;
 
 /// The width of the clock, which advances at each event that may free objects.
@@ -212,6 +213,14 @@ impl<'m> Objects<'m> {
     /// The time at which an external object is freed by someone else: all ones for never.
     pub fn death(&self, t: &Terms, of: Provenance) -> Term {
         self.property(t, of, self.external(t, of, self.death), |_, _| t.ones(CLOCK_BITS))
+    }
+
+    pub fn extent(&self, t: &Terms, number: Term) -> Extent {
+        if let Some(&Object { address, size, .. }) = self.known.iter().find(|known| known.number == number) {
+            return Extent { address, size, death: t.ones(CLOCK_BITS) };
+        }
+        let [address, size, death] = [self.base, self.size, self.death].map(|of| t.apply(of, &[number]));
+        Extent { address, size: t.zext(size, self.address_width), death }
     }
 
     /// The external object that holds an address.

@@ -7,6 +7,7 @@ use super::{AliasId, Contents, Location, MemoryId, ObjectId, Provenance, Reach};
 use crate::control::Ghost;
 use crate::encoder::Encoder;
 use crate::obligation::{Mismatch, Obligation};
+use crate::trace::EffectKind;
 use crate::value::Lane;
 
 /// A part of memory that is compared as a whole.
@@ -137,6 +138,7 @@ impl Encoder<'_, '_> {
         let t = self.t;
         let mut changed_locals: imbl::OrdMap<ObjectId, Term> = imbl::OrdMap::new();
         for &(when, pointer) in &havoc.objects {
+            self.trace(when, EffectKind::Clobber(Some(pointer.object)));
             for (id, is) in self.local_candidates(pointer) {
                 let before = changed_locals.get(&id).copied().unwrap_or(Term::FALSE);
                 changed_locals.insert(id, t.or(before, t.and(when, is)));
@@ -148,6 +150,7 @@ impl Encoder<'_, '_> {
             }
         }
         if havoc.shared {
+            self.trace(Term::TRUE, EffectKind::Clobber(None));
             self.state.memory = havoc.contents;
             self.note_havoc(Region::Shared);
         }
@@ -170,6 +173,7 @@ impl Encoder<'_, '_> {
     /// Advances the clock.
     pub(crate) fn set_clock(&mut self, clock: Term) {
         self.state.clock = clock;
+        self.trace(Term::TRUE, EffectKind::Tick(clock));
         if self.side == crate::config::Side::Target {
             self.world.events.latest_clock =
                 self.t.ite(self.state.path.condition(), clock, self.world.events.latest_clock);
@@ -180,6 +184,7 @@ impl Encoder<'_, '_> {
     pub(crate) fn mark_freed(&mut self, object: Provenance, condition: Term) {
         let t = self.t;
         self.check_protections(object, condition);
+        self.trace(condition, EffectKind::Free(object.object));
         for (id, is) in self.local_candidates(object) {
             let local = &mut self.state.locals[&id];
             local.alive = t.and(local.alive, t.not(t.and(condition, is)));
