@@ -3,9 +3,10 @@
 use std::time::{Duration, Instant};
 
 use refines_semantics::{Config, Error, LoopPlan, Prover, Side, encode};
-use refines_term::{Term, Terms};
+use refines_term::{Model, Term, Terms};
 
 use super::search::{Decision, Doubt, Search};
+use super::simulation::Simulation;
 use super::trace::trace;
 use super::{Definition, Settings};
 use crate::solve::{Answer, Budget, Effort, Solver};
@@ -28,19 +29,30 @@ pub(super) struct Job<'a, 'm> {
 /// Answers the encoder's questions with little effort.
 struct QuickProver<'s, 't> {
     solver: &'s mut Solver<'t>,
+    simulation: Simulation<'s>,
     deadline: Instant,
 }
 
 impl Prover for QuickProver<'_, '_> {
+    fn may_equal(&mut self, a: Term, b: Term) -> bool {
+        self.simulation.agrees(a, b)
+    }
+
     fn refutes(&mut self, goal: Term, context: &[Term]) -> bool {
-        matches!(
-            self.solver.check_focused(
-                goal,
-                context,
-                Budget { deadline: self.deadline, effort: Effort::Quick }
-            ),
-            Answer::Unsat
-        )
+        let start = Instant::now();
+        let answer = self.solver.check_focused(
+            goal,
+            context,
+            Budget { deadline: self.deadline, effort: Effort::Quick },
+        );
+        let is_refuted = matches!(answer, Answer::Unsat);
+        trace!(
+            "  question: {} by {} in {:.1?}",
+            if is_refuted { "holds" } else { "open" },
+            self.solver.last_stage(),
+            start.elapsed()
+        );
+        is_refuted
     }
 }
 
@@ -64,6 +76,14 @@ impl<'a, 'm> Job<'a, 'm> {
         }
     }
 
+    /// Runs `decide` without describing a counterexample.
+    pub fn quietly(&mut self, decide: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        let explains = std::mem::replace(&mut self.explains, false);
+        let outcome = decide(self);
+        self.explains = explains;
+        outcome
+    }
+
     /// The time that is left.
     pub fn remaining(&self) -> Duration {
         self.config.deadline.saturating_duration_since(Instant::now())
@@ -82,13 +102,14 @@ impl<'a, 'm> Job<'a, 'm> {
     ) -> Result<T, Error> {
         let terms = Terms::new();
         let mut solver = Solver::new(&terms, self.settings.max_memory);
-        let start = Instant::now();
+        let (start, nothing) = (Instant::now(), Model::default());
+        let simulation = Simulation::new(&terms, &nothing);
         let encoded = encode(
             &terms,
             self.source,
             self.target,
             config,
-            &mut QuickProver { solver: &mut solver, deadline: config.deadline },
+            &mut QuickProver { solver: &mut solver, simulation, deadline: config.deadline },
         );
         let asking: Duration = solver.time_by_stage().iter().map(|&(_, time)| time).sum();
         add(&mut self.stats.time_by_stage, [("encode", start.elapsed().saturating_sub(asking))]);

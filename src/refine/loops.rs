@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::attempt::Job;
 use super::search::Search;
-use super::{induction, planner};
+use super::{deep, induction, planner};
 use crate::solve::{Answer, Effort};
 use crate::verdict::{Outcome, Verdict};
 
@@ -40,7 +40,8 @@ pub(super) fn decide(job: &mut Job<'_, '_>) -> Outcome {
     if matches!(shallow.verdict, Verdict::Proved | Verdict::Incorrect | Verdict::Unsupported) {
         return shallow;
     }
-    plans.find_map(|plan| induction::prove(job, plan, 0.3)).unwrap_or_else(|| deepen(job, shallow))
+    let settled = plans.find_map(|plan| induction::prove(job, plan, 0.25)).or_else(|| deep::run(job, 0.25));
+    settled.unwrap_or_else(|| deepen(job, shallow))
 }
 
 /// Unrolls further for as long as that is asked for or cheap.

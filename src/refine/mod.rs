@@ -1,12 +1,15 @@
 //! Decides whether one function refines another.
 
 mod attempt;
+mod bytes;
 mod commitments;
+mod deep;
 mod induction;
 mod loops;
 mod picks;
 mod planner;
 mod search;
+mod simulation;
 mod specialise;
 mod trace;
 
@@ -73,6 +76,9 @@ fn decide(
         vscale: least.max(1),
         open_commitments: false,
         use_bodies: false,
+        sweeps: true,
+        lenient_bytes: false,
+        fixed_arguments: Vec::new(),
         loops: LoopPlan::default(),
         deadline,
     };
@@ -107,11 +113,11 @@ fn decide(
 /// Calls that a pass left alone match as they are, so bodies are used only where that fails.
 fn at_one_vscale(job: &mut Job<'_, '_>) -> Outcome {
     job.config.use_bodies = false;
-    let outcome = loops::decide(job);
+    let outcome = bytes::decide(job, loops::decide);
     if !job.ignored_bodies || outcome.verdict != Verdict::Unknown || outcome.timed_out {
         return outcome;
     }
     job.config.use_bodies = true;
-    let with_bodies = loops::decide(job);
+    let with_bodies = bytes::decide(job, loops::decide);
     if with_bodies.verdict == Verdict::Unsupported { outcome } else { with_bodies }
 }

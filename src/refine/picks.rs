@@ -4,7 +4,7 @@
 //! witnesses so far, another is sought among terms that suit that model.
 
 use refines_semantics::marks::{PICK, SOURCE_PICK, TARGET_COMMITMENT};
-use refines_semantics::{Convention, Encoding, Lane, Location, Origin, SetId, refines};
+use refines_semantics::{Convention, Encoding, Lane, Location, Obligation, Origin, SetId};
 use refines_term::{Bits, Evaluator, Model, Op, Substitution, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -36,6 +36,8 @@ struct Progress {
 
 /// Lanes that share picks of the source, so that one choice must serve them all.
 struct Group {
+    /// The obligation that they belong to, without its lanes.
+    of: Obligation,
     lanes: Vec<(Lane, Lane)>,
     picks: Vec<Term>,
     /// Each has a term for each of the picks.
@@ -66,7 +68,7 @@ impl Group {
     fn is_refined(&self, t: &Terms, conventions: &[Convention], terms: &[Term]) -> Term {
         let mut witness = substitution(&self.picks, terms);
         t.all(self.lanes.iter().map(|&(source, target)| {
-            refines(t, conventions, source.map(|term| witness.apply(t, term)), target)
+            self.of.refines(t, conventions, source.map(|term| witness.apply(t, term)), target)
         }))
     }
 
@@ -95,7 +97,7 @@ impl Witnesses {
 
     fn progress(&mut self, t: &Terms, encoding: &Encoding<'_>, index: usize) -> &mut Progress {
         self.of_obligation.entry(index).or_insert_with(|| {
-            let mut groups = group(t, &encoding.obligations()[index].lanes);
+            let mut groups = group(t, &encoding.obligations()[index]);
             for group in &mut groups {
                 group.witnesses.push(first_witness(t, encoding, group, &mut self.by_address));
             }
@@ -356,11 +358,13 @@ fn options(t: &Terms, encoding: &Encoding<'_>, pick: Term, first: Term, theirs: 
 }
 
 /// Puts lanes that share a pick of the source into one group.
-fn group(t: &Terms, lanes: &[(Lane, Lane)]) -> Vec<Group> {
+fn group(t: &Terms, obligation: &Obligation) -> Vec<Group> {
+    let of = Obligation { lanes: Vec::new(), ..obligation.clone() };
     let (mut groups, mut home): (Vec<Group>, FxHashMap<Term, usize>) = Default::default();
-    for &(source, target) in lanes {
+    for &(source, target) in &obligation.lanes {
         let picks = picks_of(t, [source]);
-        let mut merged = Group { lanes: Vec::new(), picks: Vec::new(), witnesses: Vec::new() };
+        let mut merged =
+            Group { of: of.clone(), lanes: Vec::new(), picks: Vec::new(), witnesses: Vec::new() };
         for &pick in &picks {
             match home.get(&pick) {
                 Some(&other) => {

@@ -330,13 +330,9 @@ impl<'a, 'm> Search<'a, 'm> {
             return Ok(true);
         }
         let obligation = &self.encoding.obligations()[index];
-        if evaluator.holds(obligation.fails(t, &self.conventions[index], |term| term)) {
+        if evaluator.holds(obligation.fails(t, &self.conventions[index])) {
             let mut excuses = |convention| {
-                !evaluator.holds(obligation.fails(
-                    t,
-                    &[&self.conventions[index][..], &[convention]].concat(),
-                    |term| term,
-                ))
+                !evaluator.holds(obligation.fails(t, &[&self.conventions[index][..], &[convention]].concat()))
             };
             if let Some(convention) = Convention::ALL.into_iter().find(|&convention| excuses(convention)) {
                 self.conventions[index].push(convention);

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use refines_ir::{Function, Module};
-use refines_term::Term;
+use refines_term::{Bits, Term};
 
 use crate::control::LoopPlan;
 
@@ -35,12 +35,28 @@ pub struct Config {
     pub open_commitments: bool,
     /// Whether a call of an exact definition runs its body, or is an unknown call.
     pub use_bodies: bool,
+    /// Whether the source takes the target's terms for values that the prover finds equal.
+    pub sweeps: bool,
+    /// Whether unknown memory holds no poison, and a byte may lose its provenance.
+    pub lenient_bytes: bool,
+    /// The bits of those integer arguments that are not to be unknown.
+    pub fixed_arguments: Vec<Option<Bits>>,
     pub loops: LoopPlan,
     pub deadline: Instant,
+}
+
+impl Config {
+    /// Whether a byte that the environment chooses may be poison.
+    pub(crate) fn poison_bytes(&self) -> bool {
+        self.poison_inputs && !self.lenient_bytes
+    }
 }
 
 /// Answers small questions during encoding, such as which of the target's calls a call matches.
 pub trait Prover {
     /// Whether `goal` is surely false wherever all of `context` holds. `false` is always safe.
     fn refutes(&mut self, goal: Term, context: &[Term]) -> bool;
+
+    /// Whether two terms look equal, so that it is worth asking if they are.
+    fn may_equal(&mut self, a: Term, b: Term) -> bool;
 }

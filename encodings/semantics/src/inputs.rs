@@ -55,6 +55,9 @@ impl<'m> Encoder<'_, 'm> {
         let mut inputs = Inputs { arguments: Vec::new(), objects: Vec::new() };
         for (position, Parameter { ty, attributes, .. }) in source.params.iter().enumerate() {
             let mut value = self.unknown(ty, is_surely_defined(attributes), |width| t.var(width))?;
+            if let Some(Some(bits)) = self.config.fixed_arguments.get(position) {
+                value[0] = Lane::defined(t.constant(bits.clone()));
+            }
             if let Some(space) = ty.address_space() {
                 let body = source.body.as_ref().expect("the function has a body");
                 let name = format!("%{}", body.values[body.argument(position)].name);

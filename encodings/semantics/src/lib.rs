@@ -26,6 +26,7 @@ mod pair;
 mod scalable;
 mod screen;
 mod shape;
+mod sweep;
 mod trace;
 mod undef;
 mod value;
@@ -38,7 +39,7 @@ pub use encoding::{
     Approximation, Commitment, Encoding, Error, PoisonCause, PoisonRule, Run, Step, Undefined,
 };
 pub use memory::{Location, Object, ObjectKind, Provenance};
-pub use obligation::{Convention, Ending, Mismatch, Obligation, refines};
+pub use obligation::{Convention, Ending, Mismatch, Obligation};
 pub use pair::encode;
 pub use scalable::is_lanewise;
 pub use trace::{Effect, EffectKind, Extent};

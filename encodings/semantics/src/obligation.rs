@@ -15,6 +15,8 @@ pub struct Obligation {
     pub when: Term,
     /// Pairs of a source lane and a target lane.
     pub lanes: Vec<(Lane, Lane)>,
+    /// For a byte of memory, whether the source has left it as it was.
+    pub rewritten: Term,
     pub source_step: Option<usize>,
     pub target_step: Option<usize>,
     /// Why a failure would show nothing, if the obligation asks for more than refinement does.
@@ -60,15 +62,17 @@ pub enum Ending {
 pub enum Convention {
     NullPointer,
     RebuiltPointer,
+    RewrittenByte,
 }
 
 impl Convention {
     /// Every convention.
-    pub const ALL: [Self; 2] = [Self::NullPointer, Self::RebuiltPointer];
+    pub const ALL: [Self; 3] = [Self::NullPointer, Self::RebuiltPointer, Self::RewrittenByte];
 
     /// The assumption, as a report lists it.
     pub fn assumption(self) -> &'static str {
         match self {
+            Self::RewrittenByte => "storing the integer that memory already holds keeps its provenance",
             Self::NullPointer => "a pointer that equals null may be replaced by null",
             Self::RebuiltPointer => "a pointer made by inttoptr may be replaced by another with its address",
         }
@@ -78,24 +82,15 @@ impl Convention {
 impl Obligation {
     /// The obligation that `when` never holds.
     pub(crate) fn never(kind: Mismatch, when: Term) -> Self {
-        Self { kind, when, lanes: Vec::new(), source_step: None, target_step: None, doubt: None }
-    }
-
-    /// Whether it fails once `witness` has been applied to the source's terms.
-    pub fn fails(
-        &self,
-        t: &Terms,
-        conventions: &[Convention],
-        mut witness: impl FnMut(Term) -> Term,
-    ) -> Term {
-        if self.lanes.is_empty() {
-            return self.when;
+        Self {
+            kind,
+            when,
+            lanes: Vec::new(),
+            rewritten: Term::FALSE,
+            source_step: None,
+            target_step: None,
+            doubt: None,
         }
-        let refined = self
-            .lanes
-            .iter()
-            .map(|&(source, target)| refines(t, conventions, source.map(&mut witness), target));
-        t.and(self.when, t.not(t.all(refined)))
     }
 
     /// When a failure may only mean that the two sides' locals were paired wrongly.
@@ -104,20 +99,27 @@ impl Obligation {
             self.lanes.iter().filter_map(|(source, target)| source.provenance.zip(target.provenance));
         t.any(objects.map(|(a, b)| t.all([a.is_local(t), b.is_local(t), t.ne(a.object, b.object)])))
     }
-}
 
-/// Whether `target` is at least as defined as `source`, for one choice of the picks of each.
-pub fn refines(t: &Terms, conventions: &[Convention], source: Lane, target: Lane) -> Term {
-    if source == target {
-        return Term::TRUE;
-    }
-    let provenance = source.provenance.map_or(Term::TRUE, |of_source| {
-        let of_target = target.provenance.unwrap_or_else(|| Provenance::none(t));
-        let excuses = conventions.iter().map(|convention| match convention {
-            Convention::NullPointer => t.is_zero(source.bits),
-            Convention::RebuiltPointer => of_source.is_wildcard(t),
+    /// Whether `target` is at least as defined as `source`, for one choice of the picks of each.
+    pub fn refines(&self, t: &Terms, conventions: &[Convention], source: Lane, target: Lane) -> Term {
+        if source == target {
+            return Term::TRUE;
+        }
+        let provenance = source.provenance.map_or(Term::TRUE, |of_source| {
+            let of_target = target.provenance.unwrap_or_else(|| Provenance::none(t));
+            let excuses = conventions.iter().map(|convention| match convention {
+                Convention::NullPointer => t.is_zero(source.bits),
+                Convention::RewrittenByte => self.rewritten,
+                Convention::RebuiltPointer => of_source.is_wildcard(t),
+            });
+            t.or(of_source.is_refined_by(t, of_target), t.any(excuses))
         });
-        t.or(of_source.is_refined_by(t, of_target), t.any(excuses))
-    });
-    t.or(source.poison, t.all([t.not(target.poison), t.eq(source.bits, target.bits), provenance]))
+        t.or(source.poison, t.all([t.not(target.poison), t.eq(source.bits, target.bits), provenance]))
+    }
+
+    /// Whether it fails when each pick of the source is the target's of the same name.
+    pub fn fails(&self, t: &Terms, conventions: &[Convention]) -> Term {
+        let refined = self.lanes.iter().map(|&(source, target)| self.refines(t, conventions, source, target));
+        if self.lanes.is_empty() { self.when } else { t.and(self.when, t.not(t.all(refined))) }
+    }
 }

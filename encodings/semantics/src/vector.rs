@@ -43,6 +43,8 @@ impl Encoder<'_, '_> {
                 None => _ = self.poison_when(Term::TRUE, PoisonRule::Operation("the mask has a poison lane")),
             }
         }
+        // A lane that is taken twice is used twice.
+        self.world.undefs.separate_lanes(self.t, &mut result);
         Ok(result)
     }
 

@@ -10,6 +10,7 @@ use crate::encoding::Approximation;
 use crate::float::FloatWorld;
 use crate::memory::{Aliasing, Log, Objects, Realism};
 use crate::obligation::Obligation;
+use crate::sweep::Sweep;
 use crate::undef::Undefs;
 
 /// The target is encoded first and leaves here what the source may refer to. That follows the order
@@ -26,6 +27,7 @@ pub(crate) struct World<'m> {
     pub events: Events,
     pub pure_calls: PureCalls,
     pub cuts: Cuts,
+    pub sweep: Sweep<'m>,
     pub floats: FloatWorld,
     pub facts: Vec<Term>,
     pub obligations: Vec<Obligation>,
@@ -53,6 +55,7 @@ impl<'m> World<'m> {
             realism: Realism::default(),
             pure_calls: PureCalls::default(),
             cuts: Cuts::new(config.loops.clone()),
+            sweep: Sweep::default(),
             obligations: Vec::new(),
             approximations: Vec::new(),
             assumptions: Vec::new(),

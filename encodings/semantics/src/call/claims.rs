@@ -19,10 +19,9 @@ impl Encoder<'_, '_> {
         if !super::ordered::is_as_strong(theirs.ordering, ours.ordering) {
             self.claim(format!("weakens {} to {}", ours.ordering, theirs.ordering), is, None);
         }
-        if let Some(what) = ours.effects.excess_over(&theirs.stated, is_pointer) {
-            let doubt = doubt
-                .clone()
-                .or_else(|| ours.name.is_none().then(|| "the source's callee is not known".to_owned()));
+        // What is declared of a callee holds too where the source calls it through a pointer.
+        let stated = theirs.at_site.as_ref().filter(|_| ours.name.is_none()).unwrap_or(&theirs.stated);
+        if let Some(what) = ours.effects.excess_over(stated, is_pointer) {
             self.claim(format!("states {what} of a call, and the source does not"), is, doubt);
         }
         if theirs

@@ -175,6 +175,11 @@ impl Effects {
             && !self.memory.with(Location::Argument, ModRef::NONE).anywhere().contains(ModRef::WRITE)
     }
 
+    /// Whether it never reads what it writes, so that doing it twice is doing it once.
+    pub fn is_idempotent(&self) -> bool {
+        self.writes() && Location::ALL.iter().all(|&part| self.memory.at(part) != ModRef::READ_WRITE)
+    }
+
     /// What either of two calls of one callee may do.
     pub fn join(mut self, other: &Self) -> Self {
         self.memory = Location::ALL

@@ -32,6 +32,8 @@ pub(crate) struct Event {
     pub result: Type,
     /// What this side's attributes allow.
     pub stated: Effects,
+    /// What the call site's own attributes allow, for a call.
+    pub at_site: Option<Effects>,
     /// What the callee is taken to do. It is no more than the source's attributes allow.
     pub effects: Effects,
     /// The size of the object that its fresh result points to, if that is known.
@@ -50,6 +52,8 @@ pub(super) struct Response {
     pub exception: Value,
     pub halts: Term,
     pub unwinds: Term,
+    /// The operand that it returns.
+    pub returned: Option<usize>,
     /// The pointers that it keeps.
     pub captured: Vec<Lane>,
     /// The objects in which it may find pointers to keep.
@@ -150,6 +154,7 @@ impl Event {
             operands,
             result,
             stated: effects.clone(),
+            at_site: None,
             effects,
             fresh_size: None,
             details: Vec::new(),
@@ -475,6 +480,7 @@ impl Encoder<'_, '_> {
             exception,
             halts: choice(effects.may_halt),
             unwinds: choice(effects.may_unwind),
+            returned: effects.returned,
             captured,
             searched,
             havoc: Some(havoc),
@@ -543,9 +549,9 @@ impl Encoder<'_, '_> {
         if let Some((id, contents)) = response.fresh {
             self.begin_local(id, contents, Term::TRUE);
         }
-        let returned = event
-            .effects
+        let returned = response
             .returned
+            .or(event.effects.returned)
             .map(|position| &event.operands[position])
             .filter(|(ty, _)| *ty == event.result);
         Ok(returned.map_or(&response.result, |(_, value)| value).clone())

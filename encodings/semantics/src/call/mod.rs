@@ -22,7 +22,7 @@ pub(crate) use site::CallSite;
 use crate::annotations::Lasting;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
-use crate::memory::Allocator;
+use crate::memory::{Allocator, ObjectKind};
 use crate::value::{Lane, Value};
 
 impl<'m> Encoder<'_, 'm> {
@@ -37,6 +37,8 @@ impl<'m> Encoder<'_, 'm> {
     ) -> Result<Value> {
         let (args, bundled) = operands[1..].split_at(call.args.len());
         let named = call.direct_callee().and_then(|id| self.module.global(id).as_function());
+        let named =
+            named.or_else(|| self.function_at(*operands[0].first()?).filter(|callee| callee.ty == call.ty));
         let callee = named.filter(|callee| callee.is_intrinsic() || callee.ty == call.ty);
         if callee.is_some_and(|callee| {
             callee.body.is_some() && callee.calling_convention != call.calling_convention
@@ -70,8 +72,25 @@ impl<'m> Encoder<'_, 'm> {
         if self.active() == Term::FALSE {
             return self.poison(&instruction.ty);
         }
+        self.require_kept_alive(&site);
         self.apply_attributes(site.return_attributes(), &instruction.ty, &mut result, Lasting::Afterwards)?;
         Ok(result)
+    }
+
+    /// Up to LLVM 22, an argument stays dereferenceable until its call returns.
+    fn require_kept_alive(&mut self, site: &CallSite<'m>) {
+        if self.config.llvm_version >= 23 || site.intrinsic().is_some() || Allocator::of(site).is_some() {
+            return;
+        }
+        for (position, value) in site.args.iter().enumerate() {
+            if site.argument_attributes(position).any(|attributes| attributes.dereferenceable().is_some()) {
+                let (t, place) = (self.t, self.place(self.space_of(site, position), value[0]));
+                let is_stack =
+                    self.world.objects.is_kind(t, place.provenance, |kind| kind == ObjectKind::Stack);
+                let is_kept = t.or(is_stack, self.world.is_alive(t, &self.state, place.provenance));
+                self.undefined_when(t.not(is_kept), "the call frees a dereferenceable argument");
+            }
+        }
     }
 
     /// Whether a call may combine its arguments into one value, so that they need picks of their own.

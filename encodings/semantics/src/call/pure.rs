@@ -113,7 +113,17 @@ impl Encoder<'_, '_> {
         let (result, exception) =
             (self.unknown(&event.result, false, &mut part)?, self.unknown_exception(&mut part)?);
         (self.state, self.world.pure_calls.parts) = (before, parts);
-        Ok(Response { result, exception, halts, unwinds, captured, searched, havoc: None, fresh: None })
+        Ok(Response {
+            result,
+            exception,
+            halts,
+            unwinds,
+            returned: event.effects.returned,
+            captured,
+            searched,
+            havoc: None,
+            fresh: None,
+        })
     }
 
     /// The source's call takes the answer of a call of the target that refines it, if there is one.
@@ -157,7 +167,7 @@ impl Encoder<'_, '_> {
             let differences: Vec<Term> = self
                 .compare_views(&theirs.view, is)
                 .iter()
-                .map(|obligation| obligation.fails(t, &[], |term| term))
+                .map(|obligation| obligation.fails(t, &[]))
                 .collect();
             let is_only_choice = alike.len() == 1
                 && self.world.pure_calls.made[*index].1 == Term::FALSE

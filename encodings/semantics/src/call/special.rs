@@ -58,7 +58,14 @@ impl<'m> Encoder<'_, 'm> {
         };
         let mut event =
             self.call_event(site, format!("{name} {:?}", self.metadata_arguments(site)), effects, bundled)?;
-        event.doubt = event.effects.may_return.then(|| format!("llvm.{name} is known only by its effects"));
+        if name == "va_end" {
+            self.approximate_when(
+                Term::TRUE,
+                "a list of arguments is not known to be dead after llvm.va_end",
+            );
+        }
+        event.doubt = (event.effects.may_return && name != "sideeffect")
+            .then(|| format!("llvm.{name} is known only by its effects"));
         self.happen(event, handler)
     }
 

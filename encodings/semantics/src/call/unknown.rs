@@ -63,8 +63,22 @@ impl<'m> Encoder<'_, 'm> {
             }
         }
         let doubt = self.doubt_about(site);
-        let event = Event { callee, doubt: doubt.clone(), ..self.call_event(site, kind, stated, bundled)? };
-        let result = self.happen(event, handler)?;
+        let at_site =
+            Effects::of(&CallSite { callee: None, args: Vec::new(), ..*site }, self.config.llvm_version);
+        let may_merge =
+            stated.is_idempotent().then(|| "calls that write without reading may merge".to_owned());
+        let event = self.call_event(site, kind, stated, bundled)?;
+        let (size, space) = (event.fresh_size, event.result.address_space());
+        let event = Event { callee, at_site: Some(at_site), doubt: doubt.clone().or(may_merge), ..event };
+        let mut result = self.happen(event, handler)?;
+        if let (Some(size), Some(space), [pointer]) = (size, space, &mut result[..]) {
+            *pointer = self.require_defined(
+                *pointer,
+                "an allocsize result is poison",
+                "an allocsize result is undef",
+            );
+            self.require_readable(space, *pointer, size, self.t.is_nonzero(pointer.bits));
+        }
         doubt.into_iter().for_each(|reason| self.approximate_when(Term::TRUE, reason));
         Ok(result)
     }
@@ -113,7 +127,7 @@ impl<'m> Encoder<'_, 'm> {
             self.world.assume("which threads reach a convergent call together is not checked");
         }
 
-        let global = call.direct_callee().map(|id| self.module.global(id).name.as_str());
+        let global = site.name().or(call.direct_callee().map(|id| self.module.global(id).name.as_str()));
         let mut effects = stated.clone();
         if let Some(in_source) = global
             .and_then(|name| self.world.events.in_source.get(name))
@@ -196,7 +210,7 @@ impl<'m> Encoder<'_, 'm> {
 
     /// Why a callee may be more restricted than its attributes say.
     fn doubt_about(&mut self, site: &CallSite<'m>) -> Option<String> {
-        let global = self.module.global(site.call.direct_callee()?);
+        let global = self.module.global(site.callee.map(|callee| callee.id).or(site.call.direct_callee())?);
         let Some(callee) = site.callee else {
             return Some(format!("@{} is called with another type than it has", global.name));
         };

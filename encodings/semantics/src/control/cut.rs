@@ -392,9 +392,10 @@ impl<'m> Encoder<'_, 'm> {
                 reach = reach.with(Reach::of(id));
             }
         }
-        self.world
-            .log
-            .unknown(Contents { is_opaque: true, ..Contents::new(self.t, true, true, locals, reach) })
+        self.world.log.unknown(Contents {
+            is_opaque: true,
+            ..Contents::new(self.t, true, !self.config.lenient_bytes, locals, reach)
+        })
     }
 
     /// Makes unknown the memory that the loop may write, and gives the regions that both sides share.

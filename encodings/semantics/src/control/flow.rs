@@ -1,7 +1,10 @@
 //! The order in which a function's blocks are executed, its loops, and the values that cross them.
 
 use cranelift_entity::SecondaryMap;
-use refines_ir::{BlockId, Body, ControlFlow, Function, Keyword, Metadata, Module, Op, Operand, ValueId};
+use refines_ir::{
+    BlockId, Body, CastOp, ControlFlow, Function, IntPredicate, Keyword, Metadata, Module, Op, Operand,
+    ValueId,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::config::Definition;
@@ -38,6 +41,8 @@ pub(crate) struct Flow {
     /// Any other value is computed only once, so no edge has to carry it.
     pub(super) carried: SecondaryMap<BlockId, Vec<ValueId>>,
     with_lifetime: FxHashSet<ValueId>,
+    /// Whether it looks at addresses for more than their equality.
+    pub reads_addresses: bool,
 }
 
 /// The loops of a function, each before those inside it. `head_of` may name, for a loop's header,
@@ -70,7 +75,16 @@ impl Flow {
                 latches.map(|&latch| is_marked_progressing(module, body, latch)).collect();
             outline.must_progress = always || marked.iter().all(|&marked| marked) && !marked.is_empty();
         }
+        let reads_addresses = body.instructions().any(|instruction| match &instruction.op {
+            Op::Cast { op, .. } => matches!(op, CastOp::PtrToInt | CastOp::PtrToAddr),
+            Op::ICmp { predicate, lhs, .. } => {
+                body.type_of(lhs).scalar().is_pointer()
+                    && !matches!(predicate, IntPredicate::Eq | IntPredicate::Ne)
+            }
+            _ => false,
+        });
         Self {
+            reads_addresses,
             carried: carried(body, &graph, &loops),
             items,
             loops,

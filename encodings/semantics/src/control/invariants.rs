@@ -4,7 +4,7 @@
 //! and after a step, so a wrong proposal costs only time.
 
 use refines_ir::{IntPredicate, Op};
-use refines_term::{Substitution, Term, Terms};
+use refines_term::{Bits, Substitution, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plan::Relation;
@@ -176,6 +176,14 @@ impl Encoder<'_, '_> {
                 [IntPredicate::Sge, IntPredicate::Sgt, IntPredicate::Ne]
                     .map(|order| (holds(t, order, value, zero), format!("{order} 0"))),
             );
+            let ends = [
+                Bits::ones(t.width(value)),
+                Bits::signed_max(t.width(value)),
+                Bits::signed_min(t.width(value)),
+            ];
+            claims.extend(
+                ends.map(|end| (t.ne(value, t.constant(end.clone())), format!("ne {}", end.to_bigint()))),
+            );
             let stride = free.step.and_then(|step| t.as_const(step)).map_or(0, |step| step.trailing_zeros());
             if (1..t.width(value)).contains(&stride) {
                 claims.push((
@@ -333,7 +341,7 @@ fn measures(t: &Terms, frees: &[Free<'_>], bounds: &[Bound]) -> Vec<Term> {
     let distances =
         bounds.iter().flat_map(|bound| [t.sub(bound.limit, bound.value), t.sub(bound.value, bound.limit)]);
     let values = frees.iter().map(|free| free.unknown.plain.bits).flat_map(|value| {
-        let signed = t.xor(value, t.constant(refines_term::Bits::signed_min(t.width(value))));
+        let signed = t.xor(value, t.constant(Bits::signed_min(t.width(value))));
         [value, t.not(value), signed, t.not(signed)]
     });
     let mut seen = FxHashSet::default();

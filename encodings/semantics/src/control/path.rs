@@ -3,6 +3,7 @@
 //! Keeping the list lets a join choose between its edges by the branches since they parted, as a
 //! `select` would, and forget a branch once all its arms have met again.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use refines_term::{Term, Terms};
@@ -14,7 +15,7 @@ pub(crate) struct Path(Option<Rc<Turn>>);
 struct Turn {
     condition: Term,
     /// This condition and all before it.
-    all: Term,
+    all: Cell<Term>,
     depth: usize,
     /// The branch that it is an arm of, which knows how many arms it has.
     fork: Option<Rc<usize>>,
@@ -24,7 +25,12 @@ struct Turn {
 impl Path {
     /// Whether execution gets here.
     pub fn condition(&self) -> Term {
-        self.0.as_ref().map_or(Term::TRUE, |turn| turn.all)
+        self.0.as_ref().map_or(Term::TRUE, |turn| turn.all.get())
+    }
+
+    /// Replaces the condition by one that is equivalent, here and wherever else this path is held.
+    pub fn restate(&self, condition: Term) {
+        self.0.iter().for_each(|turn| turn.all.set(condition));
     }
 
     fn depth(&self) -> usize {
@@ -54,7 +60,7 @@ impl Path {
         }
         Self(Some(Rc::new(Turn {
             condition,
-            all: t.and(self.condition(), condition),
+            all: Cell::new(t.and(self.condition(), condition)),
             depth: self.depth() + 1,
             fork,
             before: self.clone(),

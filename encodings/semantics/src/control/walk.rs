@@ -99,6 +99,7 @@ impl<'m> Encoder<'_, 'm> {
         for (&id, value) in self.frame.flow.carried[block].iter().zip(edge.values) {
             self.frame.values[id] = value;
         }
+        self.sweep_state(block);
         for instruction in &self.frame.body.blocks[block].instructions {
             if self.active() == Term::FALSE {
                 break;
@@ -131,7 +132,7 @@ impl<'m> Encoder<'_, 'm> {
             result: Value::new(),
         });
         let mut operands = Vec::new();
-        let result = match (&instruction.op, instruction.result) {
+        let mut result = match (&instruction.op, instruction.result) {
             (Op::Phi { .. }, Some(id)) => {
                 self.apply_fast_math(instruction.flags, &instruction.ty, self.frame.values[id].clone())?
             }
@@ -144,6 +145,7 @@ impl<'m> Encoder<'_, 'm> {
                 }
             }
         };
+        self.sweep_value(instruction, &mut result);
         if let Some(id) = instruction.result {
             self.frame.values[id] = result.clone();
         }

@@ -181,9 +181,23 @@ impl<'m> Encoder<'_, 'm> {
         );
         match self.side {
             Side::Target => self.world.objects.pairing.offer(instruction.span, id),
-            Side::Source => self.world.realism.note_unpaired(id),
+            Side::Source => self.place_unpaired(id),
         }
         id
+    }
+
+    /// The address of a local that only the source has is the source's to choose. A proof holds for
+    /// every legal one; where the program can tell them apart, a counterexample must too.
+    fn place_unpaired(&mut self, id: ObjectId) {
+        self.world.realism.note_unpaired(id);
+        if self.frame.flow.reads_addresses {
+            let (t, object) = (self.t, self.world.objects.get(id));
+            let (address, zeros) =
+                (object.address, object.align.trailing_zeros().min(t.width(object.address) - 1));
+            let chosen = self.commit_source(t.extract(address, zeros, t.width(address) - zeros), false);
+            let address = self.world.objects.aligned(t, 1 << zeros, |_| chosen);
+            self.world.objects.move_to(id, address);
+        }
     }
 
     /// `alloca`.
@@ -280,7 +294,7 @@ impl<'m> Encoder<'_, 'm> {
             (Side::Source, Some(id)) => self.commit_source(self.world.realism.failure_of(id), true),
             (Side::Source, None) => self.commit_source(Term::FALSE, true),
         };
-        let fails = t.or(size.poison, chosen);
+        let fails = t.any([size.poison, t.bool(t.is_negative(size.bits) == Term::TRUE), chosen]);
         let id = partner.unwrap_or_else(|| {
             self.unpaired(site.instruction, ObjectKind::Heap, size.bits, align, t.not(fails))
         });
@@ -323,6 +337,11 @@ impl<'m> Encoder<'_, 'm> {
             encoder.undefined_when(t.not(alive), "the object is dead");
             encoder.check_promises(place, ModRef::WRITE);
             encoder.check_may_free(place.provenance);
+            let writes = site
+                .attributes()
+                .filter_map(|attributes| attributes.memory())
+                .all(|memory| memory.anywhere().contains(ModRef::WRITE));
+            encoder.undefined_when(t.bool(!writes), "the call frees, although it is to write nothing");
         });
         (place, is_object)
     }

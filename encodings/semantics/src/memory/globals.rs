@@ -1,7 +1,7 @@
 //! Globals: their addresses, and the contents of those that are constant.
 
 use refines_ir::{
-    Constant, ConstantKind, Global, GlobalId, GlobalKind, Linkage, Module, Op, Operand, TypeKind,
+    Constant, ConstantKind, Function, Global, GlobalId, GlobalKind, Linkage, Module, Op, Operand, TypeKind,
 };
 use refines_term::{Bits, Term};
 
@@ -54,6 +54,16 @@ impl<'m> Encoder<'_, 'm> {
     pub(crate) fn pointer_to(&mut self, space: u32, id: ObjectId) -> Lane {
         let bits = self.pointer_bits(space, self.world.objects.get(id).address);
         Lane::pointer(bits, self.world.objects.provenance(self.t, id))
+    }
+
+    /// The function that a pointer plainly points to.
+    pub(crate) fn function_at(&self, pointer: Lane) -> Option<&'m Function> {
+        let [(id, Term::TRUE)] = self.world.objects.candidates(self.t, pointer.provenance?)[..] else {
+            return None;
+        };
+        let object = self.world.objects.get(id);
+        let is_plain = object.address == pointer.bits && pointer.poison == Term::FALSE;
+        self.module.find_function(object.name.strip_prefix('@').filter(|_| is_plain)?)
     }
 
     /// `blockaddress`. The blocks of the pair's own functions go by their names alone.

@@ -156,7 +156,7 @@ impl Log {
 
     pub fn new(t: &Terms, config: &Config) -> Self {
         let initial =
-            Contents::new(t, config.undef_inputs, config.poison_inputs, Vec::new(), Reach::default());
+            Contents::new(t, config.undef_inputs, config.poison_bytes(), Vec::new(), Reach::default());
         Self {
             nodes: vec![Rc::new(Node::Unknown(initial))],
             made: FxHashMap::default(),
@@ -208,6 +208,16 @@ impl Log {
     /// `changed` for whatever a loop may write, and `rest` for the rest.
     pub fn after_loop(&mut self, writes: &Rc<LoopWrites>, changed: MemoryId, rest: MemoryId) -> MemoryId {
         self.make(Recipe::Loop(writes.clone(), changed, rest), |_| Node::Loop(writes.clone(), changed, rest))
+    }
+
+    /// The version on which a version's latest writes were made, along one of its paths.
+    pub(super) fn bottom(&self, mut memory: MemoryId) -> MemoryId {
+        loop {
+            memory = match *self.nodes[memory.0 as usize] {
+                Node::Run(Run { below, .. }) | Node::Write(_, below) | Node::Merge(_, below, _) => below,
+                _ => return memory,
+            }
+        }
     }
 
     /// `below` after a write.

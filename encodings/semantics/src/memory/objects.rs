@@ -145,6 +145,10 @@ impl<'m> Objects<'m> {
         id
     }
 
+    pub(super) fn move_to(&mut self, id: ObjectId, address: Term) {
+        self.known[id.index()].address = address;
+    }
+
     /// Lets another object have the same address.
     pub(super) fn allow_merging(&mut self, id: ObjectId) {
         self.known[id.index()].may_merge = true;

@@ -73,8 +73,13 @@ impl Encoder<'_, '_> {
                 Some(TypeKind::Array { element, .. } | TypeKind::Vector { element, .. }) => element,
                 _ => source,
             };
-            let (count, stride) =
-                (t.sresize(index, width), t.int(width, self.scaled(element, layout.alloc_size(element))));
+            // A vector has no padding between its lanes.
+            let size = if outer.is_some_and(Type::is_vector) {
+                layout.store_size(element)
+            } else {
+                layout.alloc_size(element)
+            };
+            let (count, stride) = (t.sresize(index, width), t.int(width, self.scaled(element, size)));
             if t.width(index) > width {
                 wraps.signed.push(t.ne(t.sext(count, t.width(index)), index));
                 wraps.unsigned.push(t.ne(t.zext(count, t.width(index)), index));
@@ -135,7 +140,7 @@ impl Encoder<'_, '_> {
     pub(crate) fn pointer_to_int(&mut self, space: u32, pointer: Lane, width: u32) -> Result<Lane> {
         self.require_integral(space)?;
         self.observe(space, pointer);
-        self.note_exposed(pointer);
+
         self.escape_lanes(&[pointer], Term::TRUE);
         Ok(Lane::new(self.t.resize(pointer.bits, width), pointer.poison))
     }

@@ -100,19 +100,6 @@ impl Encoder<'_, '_> {
         self.note_observed_argument(of);
     }
 
-    /// Notes that the address of a local becomes an integer. One that only the source has may lie
-    /// wherever the source likes, while it is encoded as lying anywhere.
-    pub(super) fn note_exposed(&mut self, pointer: Lane) {
-        for (id, is) in pointer.provenance.map(|of| self.local_candidates(of)).unwrap_or_default() {
-            if self.world.realism.is_unpaired(id) {
-                self.approximate_when(
-                    is,
-                    "the source may choose the address of a local that the target does not have",
-                );
-            }
-        }
-    }
-
     /// The source places a local that has no partner away from the pointers that it is compared with.
     pub(super) fn keep_apart(&mut self, a: Lane, b: Lane) {
         let t = self.t;

@@ -112,8 +112,13 @@ impl Encoder<'_, '_> {
             if ours.byte != theirs.byte {
                 let (base, size) = self.world.bounds(t, provenance, true);
                 let counts = t.all([when, ours.alive, t.ult(t.sub(at.address, base), size)]);
-                let lanes = vec![(ours.byte, theirs.byte)];
-                obligations.push(Obligation { lanes, ..self.obligation(Mismatch::Memory(at), counts) });
+                let lanes = vec![(self.as_compared(ours.byte, theirs.byte), theirs.byte)];
+                let rewritten = self.is_rewritten(theirs.region, ours.byte);
+                obligations.push(Obligation {
+                    lanes,
+                    rewritten,
+                    ..self.obligation(Mismatch::Memory(at), counts)
+                });
             }
             obligations.push(
                 self.obligation(
@@ -125,11 +130,34 @@ impl Encoder<'_, '_> {
         obligations
     }
 
+    /// The source's byte, without its provenance where the target's may lose it.
+    fn as_compared(&self, ours: Lane, theirs: Lane) -> Lane {
+        let t = self.t;
+        let lost = |(ours, theirs): (Provenance, Provenance)| {
+            Provenance::ite(t, t.is_zero(theirs.object), Provenance::none(t), ours)
+        };
+        if self.config.lenient_bytes {
+            Lane { provenance: ours.provenance.zip(theirs.provenance).map(lost), ..ours }
+        } else {
+            ours
+        }
+    }
+
+    /// Whether the source's byte at the probe is as the environment last left it.
+    fn is_rewritten(&mut self, region: Region, byte: Lane) -> Term {
+        let (t, at) = (self.t, self.probe(region).0);
+        let Some(memory) = self.state.memory_of(region) else { return Term::FALSE };
+        let query = Query { at, len: 1, align: 1, wants_pointer: true, aliasing: AliasId::NONE };
+        let first = self.world.log.bottom(memory);
+        let before = self.world.read(t, first, query).lane;
+        t.not(self.world.undefs.plain_lane(t, before).differs(t, self.world.undefs.plain_lane(t, byte)))
+    }
+
     /// New contents, in which pointers may name the locals that have escaped.
     pub(crate) fn unknown_memory(&mut self) -> MemoryId {
         let (locals, reach) = self.escaped_locals();
         let contents =
-            Contents::new(self.t, self.config.undef_inputs, self.config.poison_inputs, locals, reach);
+            Contents::new(self.t, self.config.undef_inputs, self.config.poison_bytes(), locals, reach);
         self.world.log.unknown(contents)
     }
 
