@@ -1,5 +1,6 @@
 //! A module and its globals.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
@@ -23,6 +24,7 @@ pub struct Module {
     pub(crate) text: String,
     pub(crate) triple: Option<String>,
     pub(crate) layout: DataLayout,
+    pub(crate) written_spaces: BTreeSet<u32>,
     pub(crate) globals: PrimaryMap<GlobalId, Global>,
     pub(crate) index: Index,
     pub(crate) nodes: PrimaryMap<NodeId, Node>,
@@ -172,6 +174,11 @@ impl Module {
     /// The `target triple`.
     pub fn triple(&self) -> Option<&str> {
         self.triple.as_deref()
+    }
+
+    /// The address spaces that a pointer may have. One may come twice.
+    pub fn address_spaces(&self) -> impl Iterator<Item = u32> {
+        [0, self.layout.program_address_space()].into_iter().chain(self.written_spaces.iter().copied())
     }
 
     /// The `target datalayout`, or LLVM's default one.

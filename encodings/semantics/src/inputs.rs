@@ -69,6 +69,7 @@ impl<'m> Encoder<'_, 'm> {
                     };
                 }
             }
+            self.confine_argument(ty, &value)?;
             if self.promises.watched().any(|watched| watched == position) {
                 value.iter_mut().for_each(|lane| {
                     lane.provenance = lane.provenance.map(|of| of.based_on(t, Some(position)))

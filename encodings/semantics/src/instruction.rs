@@ -30,6 +30,7 @@ impl<'m> Encoder<'_, 'm> {
             op => self.operation(op, instruction.flags, &instruction.ty, operands)?,
         };
         self.apply_metadata(instruction, &mut result)?;
+        self.check_space_promises(instruction, operands, &result)?;
         for lane in &mut result {
             if let Some((opaque, when)) = self.world.undefs.limit(self.t, *lane) {
                 self.approximate_when(when, "a value has too many uses of undef to follow");
@@ -152,16 +153,16 @@ impl<'m> Encoder<'_, 'm> {
                 Ok(lanes.map(|lane| Lane::new(t.sext(lane.bits, width), lane.poison)).collect())
             }
             (CastOp::PtrToInt, Some(space), _) => {
-                lanes.map(|lane| self.pointer_to_int(space, lane, width)).collect()
+                Ok(lanes.map(|lane| self.pointer_to_int(space, lane, width)).collect())
             }
             (CastOp::PtrToAddr, Some(space), _) => {
                 Ok(lanes.map(|lane| self.address_of(space, lane)).collect())
             }
             (CastOp::IntToPtr, _, Some(space)) => {
-                lanes.map(|lane| self.int_to_pointer(space, lane)).collect()
+                Ok(lanes.map(|lane| self.int_to_pointer(space, lane)).collect())
             }
             (CastOp::AddrSpaceCast, Some(from), Some(to)) => {
-                lanes.map(|lane| self.cast_space(flags, from, to, lane)).collect()
+                Ok(lanes.map(|lane| self.cast_space(flags, from, to, lane)).collect())
             }
             _ => self.bitcast(value, to),
         }

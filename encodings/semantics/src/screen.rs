@@ -7,16 +7,19 @@ use refines_ir::{AttributeKind, Attributes, Function, Instruction, Keyword, Span
 
 use crate::config::{Definition, Side};
 use crate::encoding::{Error, Result};
+use crate::memory::ATOMIC_METADATA;
 
 /// Metadata that other modules give a meaning.
 const ENCODED_METADATA: &[&str] = &[
     "alias.scope",
     "align",
+    "amdgpu.noclobber",
     "dereferenceable",
     "dereferenceable_or_null",
     "invariant.load",
     "llvm.loop",
     "noalias",
+    "noalias.addrspace",
     "nofpclass",
     "nofree",
     "nofreeobj",
@@ -93,7 +96,9 @@ fn in_instruction(definition: Definition<'_>, instruction: &Instruction) -> Opti
     if let Some(&span) = instruction.unknown_flags.first() {
         return Some((format!("the flag {}", definition.module.slice(span)), span));
     }
-    let is_known = |kind: &str| ENCODED_METADATA.contains(&kind) || IDLE_METADATA.contains(&kind);
+    let is_known = |kind: &str| {
+        [ENCODED_METADATA, ATOMIC_METADATA, IDLE_METADATA].iter().any(|kinds| kinds.contains(&kind))
+    };
     if let Some(attachment) = instruction.metadata.iter().find(|attachment| !is_known(&attachment.kind)) {
         return Some((format!("the metadata !{}", attachment.kind), attachment.span));
     }

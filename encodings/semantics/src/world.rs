@@ -8,7 +8,7 @@ use crate::config::{Config, Definition, Side};
 use crate::control::Cuts;
 use crate::encoding::Approximation;
 use crate::float::FloatWorld;
-use crate::memory::{Aliasing, Log, Objects, Realism};
+use crate::memory::{Aliasing, Log, Objects, Realism, Spaces};
 use crate::obligation::Obligation;
 use crate::sweep::Sweep;
 use crate::undef::Undefs;
@@ -21,6 +21,7 @@ pub(crate) struct World<'m> {
     pub undefs: Undefs,
     pub commitments: Commitments,
     pub objects: Objects<'m>,
+    pub spaces: Spaces<'m>,
     pub log: Log,
     pub aliasing: Aliasing,
     pub realism: Realism,
@@ -51,6 +52,7 @@ impl<'m> World<'m> {
             facts: objects.initial_facts(t),
             events: Events::new(t, source, target, config),
             objects,
+            spaces: Spaces::new(source.module, target.module),
             aliasing: Aliasing::default(),
             realism: Realism::default(),
             pure_calls: PureCalls::default(),

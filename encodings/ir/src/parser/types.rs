@@ -97,6 +97,7 @@ impl<'a> Parser<'a> {
             }
             _ => Some(self.number::<u32>()?).filter(|space| space >> ADDRESS_SPACE_BITS == 0),
         };
+        self.module.written_spaces.extend(space);
         space.ok_or_else(|| Error::new(self.previous, "there is no such address space"))
     }
 

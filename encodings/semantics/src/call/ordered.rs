@@ -105,7 +105,10 @@ impl<'m> Encoder<'_, 'm> {
             is_private,
             "a volatile or atomic access to a private local may find what was stored there",
         );
-        let address = crate::value::Lane::defined(t.ite(is_private, self.amount(0), place.address));
+        // A device sees the address as the space has it.
+        let plain = self.world.undefs.plain(t, pointer.bits);
+        let seen = if access.volatile { self.mapped_address(space, plain) } else { place.address };
+        let address = crate::value::Lane::defined(t.ite(is_private, self.amount(0), seen));
         let space_key = if access.volatile { space } else { 0 };
         operands[at] = (Type::int(t.width(place.address)), scalar(address));
         let kind = format!("{kind} {} {space_key}", access.volatile);
@@ -140,6 +143,9 @@ impl<'m> Encoder<'_, 'm> {
         event
             .details
             .push(("the scope of an atomic operation", format!("{:?}", atomic.map(|atomic| &atomic.scope))));
+        let hints =
+            crate::memory::ATOMIC_METADATA.iter().filter(|kind| instruction.attachment(kind).is_some());
+        event.details.push(("the metadata of an atomic operation", format!("{:?}", Vec::from_iter(hints))));
         event.doubt = (!is_volatile).then(|| "atomic operations are compared one by one".to_owned());
         self.event(event, None)
     }

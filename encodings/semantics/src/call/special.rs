@@ -49,6 +49,9 @@ impl<'m> Encoder<'_, 'm> {
             if let Some(result) = self.value_intrinsic(name, site)? {
                 return Ok(result);
             }
+            if let Some(result) = self.gpu_intrinsic(name, site)? {
+                return Ok(result);
+            }
             if let Some(result) = self.memory_intrinsic(name, site)? {
                 return Ok(result);
             }

@@ -45,7 +45,7 @@ pub(super) fn effects_by_callee(definition: Definition<'_>, config: &Config) -> 
 
 impl<'m> Encoder<'_, 'm> {
     /// A call of `callee`, which inline assembly does not have, with the operands of its bundles.
-    pub(super) fn unknown_call(
+    pub(crate) fn unknown_call(
         &mut self,
         site: &CallSite<'m>,
         callee: Option<Lane>,

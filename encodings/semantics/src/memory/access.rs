@@ -48,13 +48,9 @@ impl Encoder<'_, '_> {
     /// Where a pointer into `space` leads. It must have no pick.
     pub(crate) fn place(&mut self, space: u32, pointer: Lane) -> Place {
         let provenance = pointer.provenance.expect("a pointer has a provenance");
+        let provenance = self.resolve(space, provenance, pointer.bits);
         let address = self.shared_address(space, pointer.bits, provenance);
-        Place {
-            provenance: self.resolve(space, provenance, address),
-            address,
-            align: 1,
-            aliasing: AliasId::NONE,
-        }
+        Place { provenance, address, align: 1, aliasing: AliasId::NONE }
     }
 
     /// Has the UB of an access of `len` bytes, which must not be 0, and gives its place.

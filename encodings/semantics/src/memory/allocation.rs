@@ -155,6 +155,7 @@ impl<'m> Encoder<'_, 'm> {
             let theirs = self.world.objects.get(id);
             let differ = t.ne(theirs.size, size);
             theirs.kind == kind
+                && instruction.ty.address_space() == Some(self.world.spaces.declared_in(id))
                 && theirs.align >= align
                 && differ != Term::TRUE
                 && self.is_impossible(t.and(active, differ))

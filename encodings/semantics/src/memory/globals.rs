@@ -52,7 +52,7 @@ impl<'m> Encoder<'_, 'm> {
 
     /// A pointer into `space` to the start of a known object.
     pub(crate) fn pointer_to(&mut self, space: u32, id: ObjectId) -> Lane {
-        let bits = self.pointer_bits(space, self.world.objects.get(id).address);
+        let bits = self.declare(space, id);
         Lane::pointer(bits, self.world.objects.provenance(self.t, id))
     }
 
@@ -98,7 +98,10 @@ impl<'m> Encoder<'_, 'm> {
             return self.unsupported(format!("@{}, a variable that only the target has", global.name));
         }
         let after = in_target.unwrap_or(before);
-        if kind_of(after) != kind || self.declared_size(after) != self.declared_size(before) {
+        if kind_of(after) != kind
+            || after.address_space != before.address_space
+            || self.declared_size(after) != self.declared_size(before)
+        {
             return self
                 .unsupported(format!("@{}, which has another type or constancy in the target", global.name));
         }

@@ -20,7 +20,7 @@ mod promises;
 mod provenance;
 mod read;
 mod realism;
-mod space;
+mod spaces;
 mod typed;
 mod view;
 
@@ -35,4 +35,5 @@ pub(crate) use promises::{Promises, access_through, clock, memory_of};
 pub use provenance::{Location, Provenance};
 pub(crate) use provenance::{Reach, SERIAL_BITS};
 pub(crate) use realism::Realism;
+pub(crate) use spaces::{ATOMIC_METADATA, Spaces};
 pub(crate) use view::{Havoc, Region, Sight, View};

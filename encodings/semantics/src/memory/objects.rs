@@ -99,7 +99,7 @@ pub(crate) struct Objects<'m> {
 
 impl<'m> Objects<'m> {
     pub fn new(t: &Terms, source: Definition<'m>, target: Definition<'m>) -> Self {
-        let address_width = source.module.layout().index_bits(0);
+        let address_width = super::spaces::shared_width(source.module, target.module);
         let probe = |width| t.marked_var(width, crate::marks::PROBE);
         let object = t.concat_all(&[probe(SERIAL_BITS), Term::FALSE, probe(1)]);
         Self {

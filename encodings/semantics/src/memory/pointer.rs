@@ -5,7 +5,7 @@ use refines_term::Term;
 
 use super::{Provenance, Reach};
 use crate::encoder::Encoder;
-use crate::encoding::{PoisonRule, Result};
+use crate::encoding::PoisonRule;
 use crate::value::Lane;
 
 /// When the offsets of one `getelementptr` break each of its flags.
@@ -55,7 +55,11 @@ impl Encoder<'_, '_> {
         let unsigned =
             self.poison_by_flag(flags, Flags::NUW, || t.any(steps().map(carries).chain(wraps.unsigned)));
         let bits = self.with_address(base.bits, addresses[offsets.len()]);
-        Lane { bits, poison: t.any([poison, signed, unsigned]), ..base }
+        let result = Lane { bits, poison: t.any([poison, signed, unsigned]), ..base };
+        if !flags.contains(Flags::INBOUNDS) {
+            self.note_unchecked_offset(space, result);
+        }
+        result
     }
 
     /// The offset that each index adds, leaving out those that are plainly zero.
@@ -99,10 +103,10 @@ impl Encoder<'_, '_> {
     fn leaves_object(&mut self, space: u32, pointer: Lane, from: Term, offset: Term, to: Term) -> Term {
         let t = self.t;
         let provenance = pointer.provenance.expect("a pointer has a provenance");
-        let [from, to] = [from, to].map(|address| self.shared_address(space, address, provenance));
         let lower =
             if provenance.reach.has(Reach::WILDCARD) { t.ite(t.is_negative(offset), to, from) } else { from };
         let owner = self.resolve(space, provenance, lower);
+        let [from, to] = [from, to].map(|address| self.shared_address(space, address, owner));
         let (base, size) = self.bounds(space, owner);
         t.any([from, to].map(|address| t.ugt(t.sub(address, base), size)))
     }
@@ -131,43 +135,42 @@ impl Encoder<'_, '_> {
         lhs: Lane,
         rhs: Lane,
     ) -> Lane {
-        self.keep_apart(lhs, rhs);
+        self.keep_apart(space, lhs, rhs);
         let (lhs, rhs) = (self.address_of(space, lhs), self.address_of(space, rhs));
         self.compare(predicate, flags, lhs, rhs)
     }
 
     /// `ptrtoint`, which exposes the object.
-    pub(crate) fn pointer_to_int(&mut self, space: u32, pointer: Lane, width: u32) -> Result<Lane> {
-        self.require_integral(space)?;
+    pub(crate) fn pointer_to_int(&mut self, space: u32, pointer: Lane, width: u32) -> Lane {
         self.observe(space, pointer);
 
         self.escape_lanes(&[pointer], Term::TRUE);
-        Ok(Lane::new(self.t.resize(pointer.bits, width), pointer.poison))
+        Lane::new(self.t.resize(self.bits_as_integer(space, pointer.bits), width), pointer.poison)
     }
 
     /// `inttoptr`.
-    pub(crate) fn int_to_pointer(&mut self, space: u32, integer: Lane) -> Result<Lane> {
-        self.require_integral(space)?;
+    pub(crate) fn int_to_pointer(&mut self, space: u32, integer: Lane) -> Lane {
         let (t, bits) = (self.t, self.t.resize(integer.bits, self.layout().pointer_bits(space)));
-        let null = self.null(space);
-        Ok(if bits == null.bits { null } else { Lane::pointer(bits, Provenance::wildcard(t)) }
-            .or_poison(t, integer.poison))
+        let (bits, null) = (self.integer_as_bits(space, bits), self.null(space));
+        if bits == null.bits { null } else { Lane::pointer(bits, Provenance::wildcard(t)) }
+            .or_poison(t, integer.poison)
     }
 
-    /// The object that a provenance names at an address. A wildcard takes the exposed one there.
+    /// The object that a provenance names at an address of `space`. A wildcard takes the exposed one there.
     pub(super) fn resolve(&mut self, space: u32, provenance: Provenance, address: Term) -> Provenance {
         let t = self.t;
         let is_wildcard = provenance.is_wildcard(t);
         if is_wildcard == Term::FALSE {
             return provenance;
         }
-        let mut owner = self.world.objects.owner(t, address);
-        self.world.realism.note_owner(owner, address);
-        for (&id, local) in &self.state.locals {
-            let object = self.world.objects.get(id);
-            let holds =
-                t.all([local.escaped, local.alive, t.ult(t.sub(address, object.address), object.size)]);
-            owner = Provenance::ite(t, holds, self.world.objects.provenance(t, id), owner);
+        let (map, address) = (self.map_of(space), self.mapped_address(space, address));
+        let mut owner = self.owner_in(space, address);
+        self.world.realism.note_owner(map, owner, address);
+        for (id, local) in self.state.locals.clone() {
+            let (of, object) = (self.world.objects.provenance(t, id), self.world.objects.get(id));
+            let (size, start) = (object.size, self.mapped_start(space, of, object.address));
+            let holds = t.all([local.escaped, local.alive, t.ult(t.sub(address, start), size)]);
+            owner = Provenance::ite(t, holds, of, owner);
         }
         self.sight(space, owner, true);
         let resolved = Provenance::ite(t, is_wildcard, owner, provenance);

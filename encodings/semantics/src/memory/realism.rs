@@ -22,6 +22,8 @@ const MAX_DIRECT_PARTS: usize = 24;
 struct Sighting {
     side: Side,
     of: Provenance,
+    /// The address space whose own map `base` is on.
+    map: Option<u32>,
     base: Term,
     size: Term,
     state: State,
@@ -31,11 +33,11 @@ struct Sighting {
 #[derive(Default)]
 pub(crate) struct Realism {
     sightings: Vec<Sighting>,
-    sighted: FxHashSet<(Term, Term)>,
+    sighted: FxHashSet<(Option<u32>, Term, Term)>,
     /// Whether either side looks at an address. If not, where objects lie cannot matter.
     observes_addresses: bool,
     /// Each address that a pointer made from an integer was used at, with the object found there.
-    owners: FxHashSet<(Provenance, Term)>,
+    owners: FxHashSet<(Option<u32>, Provenance, Term)>,
     /// For a large constant, the unknown memory that stands in for it.
     tables: FxHashMap<MemoryId, MemoryId>,
     lookups: Vec<(MemoryId, Query, Lane)>,
@@ -51,8 +53,8 @@ impl Realism {
         *self.missing.entry(id).or_insert_with(|| t.var(1))
     }
 
-    pub(super) fn note_owner(&mut self, owner: Provenance, address: Term) {
-        self.owners.insert((owner, address));
+    pub(super) fn note_owner(&mut self, map: Option<u32>, owner: Provenance, address: Term) {
+        self.owners.insert((map, owner, address));
     }
 
     pub(super) fn note_unpaired(&mut self, id: ObjectId) {
@@ -79,13 +81,16 @@ impl Encoder<'_, '_> {
     pub(super) fn sight(&mut self, space: u32, of: Provenance, observes: bool) {
         self.world.realism.observes_addresses |= observes;
         let when = if observes { self.active() } else { Term::TRUE };
+        let map = self.map_of(space);
         if of.reach.without(Reach::WILDCARD) != Reach::default()
-            && self.world.realism.sighted.insert((of.object, when))
+            && self.world.realism.sighted.insert((map, of.object, when))
         {
             let (base, size) = self.bounds(space, of);
+            let base = self.mapped_start(space, of, base);
             self.world.realism.sightings.push(Sighting {
                 side: self.side,
                 of,
+                map,
                 base,
                 size,
                 state: self.state.clone(),
@@ -101,7 +106,7 @@ impl Encoder<'_, '_> {
     }
 
     /// The source places a local that has no partner away from the pointers that it is compared with.
-    pub(super) fn keep_apart(&mut self, a: Lane, b: Lane) {
+    pub(super) fn keep_apart(&mut self, space: u32, a: Lane, b: Lane) {
         let t = self.t;
         let [a, b] = [a, b].map(|lane| self.world.undefs.plain_lane(t, lane));
         for (own, other) in [(a, b), (b, a)] {
@@ -109,18 +114,17 @@ impl Encoder<'_, '_> {
             for (id, is) in self.local_candidates(of_own) {
                 let object = self.world.objects.get(id);
                 // Only an exposed address can have gone into the other pointer's.
-                if self.world.realism.is_unpaired(id)
-                    && self.state.locals[&id].escaped == Term::FALSE
-                    && t.width(other.bits) == t.width(object.address)
-                {
+                if self.world.realism.is_unpaired(id) && self.state.locals[&id].escaped == Term::FALSE {
                     let unrelated = t.all([
                         self.active(),
                         is,
                         t.ne(of_other.object, object.number),
                         t.not(of_other.is_local(t)),
                     ]);
-                    self.world
-                        .know(t.implies(unrelated, t.ugt(t.sub(other.bits, object.address), object.size)));
+                    let (of, size) = (self.world.objects.provenance(t, id), object.size);
+                    let start = self.mapped_start(space, of, object.address);
+                    let distance = t.sub(self.mapped_address(space, other.bits), start);
+                    self.world.know(t.implies(unrelated, t.ugt(distance, size)));
                 }
             }
         }
@@ -175,8 +179,9 @@ impl World<'_> {
         let mut reported = FxHashSet::default();
         for (index, (later, &(number, base, size))) in sightings.iter().zip(&extents).enumerate() {
             for (earlier, &(other, other_base, other_size)) in sightings.iter().zip(&extents).take(index) {
-                let meet =
-                    base < other_base.saturating_add(other_size) && other_base < base.saturating_add(size);
+                let meet = earlier.map == later.map
+                    && base < other_base.saturating_add(other_size)
+                    && other_base < base.saturating_add(size);
                 if number != other && meet && !reported.contains(&(later.of.object, earlier.of.object)) {
                     let fact = self.apart(t, earlier, later);
                     if value(fact) == 0 {
@@ -185,7 +190,7 @@ impl World<'_> {
                     }
                 }
             }
-            for &(owner, address) in &self.realism.owners {
+            for &(_, owner, address) in self.realism.owners.iter().filter(|(map, ..)| *map == later.map) {
                 if value(address).wrapping_sub(base) < size && value(owner.object) != number {
                     let inside = t.and(
                         self.stands_alone(t, later, &later.state),

@@ -32,7 +32,15 @@ impl<'m> Encoder<'_, 'm> {
             return self.ordered_access(instruction, &[crate::value::scalar(pointer)]);
         }
         let place = self.typed_access(instruction, access, &instruction.ty, pointer, ModRef::READ)?;
-        if instruction.attachment("invariant.load").is_some()
+        let is_unwritten = instruction.attachment("amdgpu.noclobber").is_some();
+        if is_unwritten && self.side == crate::Side::Target {
+            self.approximate_when(
+                Term::TRUE,
+                "!amdgpu.noclobber rests on what calls and barriers leave alone",
+            );
+        }
+        if is_unwritten
+            || instruction.attachment("invariant.load").is_some()
             || self.world.aliasing.is_immutable(place.aliasing)
         {
             self.require_unchanged(place, &instruction.ty)?;
