@@ -167,7 +167,11 @@ impl<'m> Encoder<'_, 'm> {
     fn declared_align(&self, global: &Global) -> u64 {
         let layout = self.layout();
         global.align.unwrap_or_else(|| match global.as_variable() {
-            Some(variable) if global.has_exact_definition() => layout.preferred_align(&variable.ty),
+            Some(variable) if global.has_exact_definition() => {
+                // LLVM aligns a large variable that it defines to 16 bytes.
+                let least = if layout.size_in_bits(&variable.ty) > 128 { 16 } else { 1 };
+                layout.preferred_align(&variable.ty).max(least)
+            }
             Some(variable) => layout.abi_align(&variable.ty),
             None => layout.function_pointer_align().unwrap_or(1),
         })

@@ -145,14 +145,14 @@ impl Encoder<'_, '_> {
         self.observe(space, pointer);
 
         self.escape_lanes(&[pointer], Term::TRUE);
-        Lane::new(self.t.resize(self.bits_as_integer(space, pointer.bits), width), pointer.poison)
+        Lane::new(self.t.resize(self.bits_as_integer(space, pointer), width), pointer.poison)
     }
 
     /// `inttoptr`.
     pub(crate) fn int_to_pointer(&mut self, space: u32, integer: Lane) -> Lane {
         let (t, bits) = (self.t, self.t.resize(integer.bits, self.layout().pointer_bits(space)));
         let (bits, null) = (self.integer_as_bits(space, bits), self.null(space));
-        if bits == null.bits { null } else { Lane::pointer(bits, Provenance::wildcard(t)) }
+        if bits == null.bits { null } else { Lane::pointer(bits, self.rebuilt_provenance(space, bits)) }
             .or_poison(t, integer.poison)
     }
 

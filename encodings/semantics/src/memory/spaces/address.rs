@@ -33,14 +33,18 @@ impl Extent {
 impl Encoder<'_, '_> {
     /// The address that names the same byte in all spaces. `of` must not be a wildcard.
     pub(crate) fn shared_address(&mut self, space: u32, bits: Term, of: Provenance) -> Term {
-        let (t, mapping) = (self.t, self.mapping(space));
-        if mapping == Mapping::Separate
-            || mapping != Mapping::SameBits && self.is_surely_inside(space, bits, of)
-        {
-            let (offset, base) = (self.offset_in(space, bits, of), self.extent(space, of).0);
-            return t.add(base, t.resize(offset, t.width(base)));
+        let (t, width) = (self.t, self.world.objects.address_width);
+        let is_narrow = self.layout().index_bits(space) < width;
+        let is_relative = match self.mapping(space) {
+            Mapping::SameBits => false,
+            Mapping::Window => is_narrow || self.is_surely_inside(space, bits, of),
+            Mapping::Aperture | Mapping::Separate => true,
+        };
+        if !is_relative {
+            return self.mapped_address(space, bits);
         }
-        self.mapped_address(space, bits)
+        let (offset, base) = (self.offset_in(space, bits, of), self.extent(space, of).0);
+        t.add(base, if is_narrow { widen_offset(t, offset, width) } else { offset })
     }
 
     /// The address and size of the object that a pointer into `space` names. It is empty if the
@@ -73,8 +77,7 @@ impl Encoder<'_, '_> {
             self.publish_home(id);
             self.bounds(space, of);
         }
-        let width = layout.pointer_bits(space);
-        t.resize(start, width)
+        t.resize(start, layout.pointer_bits(space))
     }
 
     /// The space whose map holds the addresses of `space`, unless that is the default space's.
@@ -229,4 +232,21 @@ impl Encoder<'_, '_> {
 /// Whether a provenance names one object.
 pub(super) fn is_object(t: &Terms, of: Provenance) -> Term {
     t.and(t.is_nonzero(of.object), t.not(of.is_wildcard(t)))
+}
+
+/// An offset in more bits, with its constant part still apart, so that neighbouring accesses are
+/// seen to be neighbours. It lies in an object exactly when the narrow one does, and is then equal
+/// to it, since no object fills half of a space.
+fn widen_offset(t: &Terms, offset: Term, width: u32) -> Term {
+    let narrow = t.width(offset);
+    let (variable, constant) = t.split_offset(offset);
+    let quarter = t.shl(t.int(narrow, 1), t.int(narrow, narrow.saturating_sub(2).into()));
+    let constant = t.constant(constant);
+    match variable {
+        Some(variable) if t.is_negative(t.add(constant, quarter)) == Term::FALSE => {
+            let raised = t.zext(t.add(variable, quarter), width);
+            t.add(t.sub(raised, t.zext(quarter, width)), t.sext(constant, width))
+        }
+        _ => t.zext(offset, width),
+    }
 }

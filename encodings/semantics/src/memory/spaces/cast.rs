@@ -101,10 +101,12 @@ impl Encoder<'_, '_> {
     /// A cast between parts of the default space, where the target says what becomes of the bits.
     fn cast_by_address(&mut self, Cast { from, to, bits, of, owner }: Cast) -> Outcome {
         let t = self.t;
-        let tests_null = [from, to].iter().any(|&space| self.mapping(space) == Mapping::Aperture)
-            && !self.is_surely_inside(from, bits, owner);
+        let is_plain = self.is_surely_inside(from, bits, owner);
+        let tests_null =
+            !is_plain && [from, to].iter().any(|&space| self.mapping(space) == Mapping::Aperture);
         let is_null = if tests_null { self.is_target_null(from, bits) } else { Term::FALSE };
-        let flat = self.shared_address(from, bits, owner);
+        let flat =
+            if is_plain { self.shared_address(from, bits, owner) } else { self.mapped_address(from, bits) };
         let narrow = self.narrowed(to, flat);
         let is_stray = match self.is_surely_inside(to, narrow, owner) {
             true => Term::FALSE,
@@ -115,7 +117,8 @@ impl Encoder<'_, '_> {
         self.doubt_when(t.all([is_stray, t.not(is_null), t.not(is_real)]), STRAYS);
 
         let reached = t.and(self.reaches(from, owner), self.reaches(to, owner));
-        let base = [from, to].map(|space| self.bounds(space, owner).0)[0];
+        let (base, _) = self.bounds(from, owner);
+        self.bounds(to, owner);
         if to == 0 && !self.world.objects.null_is_valid {
             self.world.know(t.implies(is_object(t, owner), t.is_nonzero(base)));
         }

@@ -1,6 +1,7 @@
 //! The intrinsics of GPU targets that test a pointer's space or describe the launch.
 
-use refines_term::Term;
+use refines_ir::{AttributeKind, Flags};
+use refines_term::{Bits, Term};
 
 use super::Unknown;
 use super::address::is_object;
@@ -68,7 +69,8 @@ impl<'m> Encoder<'_, 'm> {
     fn checked_cast(&mut self, flat: u32, space: u32, pointer: Lane) -> Lane {
         let t = self.t;
         let is_in = self.test_space(flat, space, pointer);
-        let cast = self.cast_space(refines_ir::Flags::NONE, flat, space, pointer);
+        let succeeds = self.world.undefs.plain(t, is_in.bits);
+        let cast = self.when(succeeds, |encoder| encoder.cast_space(Flags::NONE, flat, space, pointer));
         let poison = t.and(is_in.poison, t.is_nonzero(pointer.bits));
         Lane::ite(t, is_in.bits, cast, self.null(space)).or_poison(t, t.or(pointer.poison, poison))
     }
@@ -79,9 +81,9 @@ impl<'m> Encoder<'_, 'm> {
         let number = self.world.spaces.constant(t, Unknown::Result(name), 32);
         let mut least = t.zero(32);
         for kind in site.callee.iter().flat_map(|callee| callee.return_attributes.kinds()) {
-            if let refines_ir::AttributeKind::Range(range) = kind {
-                let [start, end] = [&range.start, &range.end]
-                    .map(|end| t.constant(refines_term::Bits::from_biguint(32, end)));
+            if let AttributeKind::Range(range) = kind {
+                let [start, end] =
+                    [&range.start, &range.end].map(|end| t.constant(Bits::from_biguint(32, end)));
                 self.world.know(t.implies(t.ne(start, end), t.ult(t.sub(number, start), t.sub(end, start))));
                 least = start;
             }

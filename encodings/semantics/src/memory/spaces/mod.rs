@@ -7,6 +7,7 @@
 mod address;
 mod cast;
 mod home;
+mod integers;
 mod intrinsics;
 mod targets;
 
@@ -68,6 +69,9 @@ pub(crate) struct Spaces<'m> {
     /// For the result of a cast of unknown effect, its operand. Each comes with its space.
     operands: FxHashMap<(u32, Lane), (u32, Lane)>,
     has_casts: bool,
+    /// What the source has converted to an integer, by its map and its address there. `None` if
+    /// the target makes a pointer from that integer too.
+    converted: FxHashMap<(Option<u32>, Term), Option<Provenance>>,
 }
 
 impl<'m> Spaces<'m> {
@@ -152,25 +156,5 @@ impl Encoder<'_, '_> {
             }
             None => Mapping::Separate,
         }
-    }
-
-    /// The integer that the bits of a pointer into `space` convert to.
-    pub(super) fn bits_as_integer(&mut self, space: u32, bits: Term) -> Term {
-        self.convert(space, Unknown::AsInteger(space), bits)
-    }
-
-    /// The bits of the pointer into `space` that an integer of the same width converts to.
-    pub(super) fn integer_as_bits(&mut self, space: u32, integer: Term) -> Term {
-        self.convert(space, Unknown::AsPointer(space), integer)
-    }
-
-    /// For a non-integral pointer the result is unknown, and any call that may free memory may
-    /// change it, as a moving collector would.
-    fn convert(&mut self, space: u32, which: Unknown<'static>, bits: Term) -> Term {
-        if !self.layout().is_non_integral(space) {
-            return bits;
-        }
-        self.approximate_when(Term::TRUE, "the target decides how a non-integral pointer converts");
-        self.world.spaces.apply(self.t, which, self.t.width(bits), &[bits, self.state.clock])
     }
 }
