@@ -1,6 +1,8 @@
 //! Splits a small query into cases that rewriting can make much simpler: one for each value of a
 //! shift amount, or for each value of the condition of an if-then-else.
 
+use std::cmp::Reverse;
+
 use refines_term::{Op, Substitution, Term, Terms};
 use rustc_hash::FxHashMap;
 
@@ -17,7 +19,21 @@ pub(super) fn decide(
     allowance: usize,
     attempt: &mut dyn FnMut(&Query) -> Decision,
 ) -> Decision {
-    Splitter { terms, allowance, attempt }.split(query, 0)
+    let mut splitter = Splitter { terms, allowance, attempt };
+    // The lanes of a vector have subjects of their own, whose cases must add up and not multiply.
+    let Some((goal, alternatives)) =
+        query.widest_disjunction(terms).filter(|_| subjects(terms, query).len() > 2)
+    else {
+        return splitter.split(query, 0);
+    };
+    for alternative in alternatives {
+        let conjuncts: Vec<Term> =
+            query.conjuncts().filter(|&other| other != goal).chain([alternative]).collect();
+        if let Some(model) = splitter.decide(&conjuncts, 0)? {
+            return Ok(Some(model));
+        }
+    }
+    Ok(None)
 }
 
 struct Splitter<'a> {
@@ -29,7 +45,9 @@ struct Splitter<'a> {
 impl Splitter<'_> {
     fn split(&mut self, query: &Query, depth: u32) -> Decision {
         let t = self.terms;
-        let (subject, last) = subject(t, query).filter(|_| depth < DEEPEST).ok_or(Stop::Effort)?;
+        let best =
+            subjects(t, query).into_iter().max_by_key(|&(subject, (votes, _))| (votes, Reverse(subject)));
+        let (subject, (_, last)) = best.filter(|_| depth < DEEPEST).ok_or(Stop::Effort)?;
         let number = |value| t.int(t.width(subject), value);
         let beyond = t.ugt(subject, number(last));
         for value in (0..=last).map(|value| Some(number(value))).chain([None]) {
@@ -40,23 +58,25 @@ impl Splitter<'_> {
                 conjuncts.iter_mut().for_each(|conjunct| *conjunct = substitution.apply(t, *conjunct));
             }
             conjuncts.push(value.map_or(beyond, |value| t.eq(subject, value)));
-            let Some(case) = Query::new(t, &conjuncts, &[]) else { continue };
-            self.allowance = self.allowance.checked_sub(1).ok_or(Stop::Effort)?;
-            match (self.attempt)(&case) {
-                Err(Stop::Effort) if value.is_some() => match self.split(&case, depth + 1)? {
-                    None => {}
-                    model => return Ok(model),
-                },
-                Ok(None) => {}
-                decision => return decision,
+            if let Some(model) = self.decide(&conjuncts, if value.is_some() { depth + 1 } else { DEEPEST })? {
+                return Ok(Some(model));
             }
         }
         Ok(None)
     }
+
+    fn decide(&mut self, conjuncts: &[Term], depth: u32) -> Decision {
+        let Some(case) = Query::new(self.terms, conjuncts, &[]) else { return Ok(None) };
+        self.allowance = self.allowance.checked_sub(1).ok_or(Stop::Effort)?;
+        match (self.attempt)(&case) {
+            Err(Stop::Effort) => self.split(&case, depth),
+            decision => decision,
+        }
+    }
 }
 
-/// The term that steers the most operations, and the largest of its values that gets a case.
-fn subject(t: &Terms, query: &Query) -> Option<(Term, u64)> {
+/// The terms that steer operations: how much each does, and the largest of its values that gets a case.
+fn subjects(t: &Terms, query: &Query) -> FxHashMap<Term, (u32, u64)> {
     let mut votes: FxHashMap<Term, (u32, u64)> = FxHashMap::default();
     for term in t.cone(&query.conjuncts().collect::<Vec<_>>()) {
         let (operands, width) = (t.operands(term), t.width(term));
@@ -70,8 +90,7 @@ fn subject(t: &Terms, query: &Query) -> Option<(Term, u64)> {
         let (total, largest) = votes.entry(subject).or_default();
         (*total, *largest) = (*total + weight, last.max(*largest).min((1 << t.width(subject).min(16)) - 1));
     }
-    let best = votes.into_iter().max_by_key(|&(subject, (total, _))| (total, std::cmp::Reverse(subject)));
-    best.map(|(subject, (_, last))| (subject, last))
+    votes
 }
 
 /// What a shift amount is computed from, if that is one term of the same small range.

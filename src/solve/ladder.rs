@@ -11,8 +11,8 @@ use super::{Budget, Decision, Effort, Query, Solver, Stop, cases, lanes, probe, 
 /// About what a gate costs, with its clauses in two SAT solvers.
 const BYTES_PER_GATE: u64 = 1000;
 /// How long local search goes on without progress, in evaluations of the query.
-const PATIENCE: u64 = 20;
-const FEW_CASES: usize = 150;
+const PATIENCE: u64 = 30;
+const FEW_CASES: usize = 300;
 const MANY_CASES: usize = 5000;
 /// The part of the remaining time that is kept for Z3.
 const SHARE_OF_Z3: f32 = 0.2;
@@ -37,24 +37,27 @@ pub(super) fn climb(solver: &mut Solver<'_>, query: &Query, Budget { deadline, e
 
     let mut search = searches.start(query, seed, true);
     if query.is_small {
-        attempt!(solver.stage("blast", |_| searches.start(query, seed, false).run(Limits::GLANCE, deadline)));
+        attempt!(solver.stage("blast", |_| searches.start(query, seed, false).run(Limits::BRIEF, deadline)));
         attempt!(solver.stage("arithmetic", |_| search.run(Limits::ARITHMETIC, deadline)));
-        attempt!(solver.stage("probe", |solver| found(probe::find_model(
-            terms,
-            query,
-            &solver.models,
-            deadline
-        ))));
     } else {
         attempt!(solver.stage("lazy", |_| search.run(Limits::GLANCE, deadline)));
     }
+    attempt!(solver.stage("probe", |solver| found(probe::find_model(
+        terms,
+        query,
+        &solver.models,
+        deadline
+    ))));
 
     let mut local = solver.stage("local", |_| LocalSearch::new(terms, query, seed));
     attempt!(solver.stage("local", |_| found(local.run(PATIENCE, deadline))));
-    let (refocused, near_model) = (local.refocused(), local.model());
     if query.is_small {
-        attempt!(solver.stage("cases", |_| searches.by_cases(query, FEW_CASES, Limits::GLANCE)));
-    } else {
+        attempt!(solver.stage("cases", |_| searches.by_cases(query, FEW_CASES, Limits::BRIEF)));
+    }
+    attempt!(solver.stage("lazy", |_| search.run(Limits::BRIEF, deadline)));
+    attempt!(solver.stage("local", |_| found(local.run(3 * PATIENCE, deadline))));
+    let (refocused, near_model) = (local.refocused(), local.model());
+    if !query.is_small {
         search = searches.start(&refocused, &near_model, true);
     }
     match solver.stage("lazy", |_| search.run(Limits::QUICK, deadline)) {
@@ -62,7 +65,7 @@ pub(super) fn climb(solver: &mut Solver<'_>, query: &Query, Budget { deadline, e
         decision => return decision,
     }
 
-    attempt!(solver.stage("local", |_| found(local.run(10 * PATIENCE, deadline))));
+    attempt!(solver.stage("local", |_| found(local.run(15 * PATIENCE, deadline))));
     if query.is_small {
         attempt!(solver.stage("sweep", |_| search.run(Limits::MODERATE, deadline)));
         let searches = Searches { deadline: share_of(deadline, 0.3), ..searches };
@@ -105,7 +108,7 @@ impl<'t> Searches<'t> {
         let seed = &Model::default();
         cases::decide(self.terms, query, allowance, &mut |case| {
             attempt!(
-                Search::new(self.terms, case, seed, self.gates, false).run(Limits::GLANCE, self.deadline)
+                Search::new(self.terms, case, seed, self.gates, false).run(Limits::BRIEF, self.deadline)
             );
             Search::new(self.terms, case, seed, self.gates, true).run(limits, self.deadline)
         })

@@ -6,20 +6,19 @@
 use refines_term::{Func, Op, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::query::{Query, split};
+use super::Query;
 
 /// Larger queries come from whole functions, where looking costs more than it saves.
 const MOST_CONJUNCTS: usize = 256;
 /// The terms that may be visited in all.
-const WORK: usize = 50_000;
+const WORK: usize = 10_000;
 
 /// A query that has a model if `query` has, and whose models are models of `query`.
 pub(super) fn without_twins(terms: &Terms, query: &Query) -> Option<Query> {
-    let cases_of = |&goal: &Term| (goal, split(terms, &[goal], false, &mut FxHashSet::default()));
-    let conjuncts = query.goals.len() + query.context.len();
-    let candidates = query.goals.iter().filter(|_| conjuncts <= MOST_CONJUNCTS).map(cases_of);
-    let (goal, cases) =
-        candidates.max_by_key(|(_, cases)| cases.len()).filter(|(_, cases)| cases.len() > 1)?;
+    if query.goals.len() + query.context.len() > MOST_CONJUNCTS {
+        return None;
+    }
+    let (goal, cases) = query.widest_disjunction(terms)?;
 
     let mut work = WORK;
     let mut alone = FxHashSet::default();

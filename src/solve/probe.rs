@@ -23,6 +23,9 @@ pub(super) fn find_model(
     if let Some(model) = earlier.iter().find(|model| query.holds(&mut Evaluator::new(terms, model))) {
         return Some(model.clone());
     }
+    if !query.is_small {
+        return None;
+    }
     let cone = terms.cone(&query.conjuncts().collect::<Vec<_>>());
     let mut sampler = Sampler::for_terms(terms, cone.iter().copied());
     let nothing = Model::default();

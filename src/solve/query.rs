@@ -44,6 +44,14 @@ impl Query {
         self.goals.iter().chain(&self.context).copied()
     }
 
+    /// The goal that has the most alternatives, and those, if any has several.
+    pub fn widest_disjunction(&self, terms: &Terms) -> Option<(Term, Vec<Term>)> {
+        let all =
+            self.goals.iter().map(|&goal| (goal, split(terms, &[goal], false, &mut FxHashSet::default())));
+        all.max_by_key(|(_, alternatives)| alternatives.len())
+            .filter(|(_, alternatives)| alternatives.len() > 1)
+    }
+
     pub fn holds(&self, evaluator: &mut Evaluator<'_>) -> bool {
         self.conjuncts().all(|conjunct| evaluator.holds(conjunct))
     }
@@ -76,7 +84,7 @@ pub fn negated(terms: &Terms, term: Term) -> Option<Term> {
 }
 
 /// The conjuncts of `conditions`, or else their disjuncts, leaving out those already `seen`.
-pub fn split(terms: &Terms, conditions: &[Term], conjuncts: bool, seen: &mut FxHashSet<Term>) -> Vec<Term> {
+fn split(terms: &Terms, conditions: &[Term], conjuncts: bool, seen: &mut FxHashSet<Term>) -> Vec<Term> {
     let (joined, dual) = if conjuncts { (Op::And, Op::Or) } else { (Op::Or, Op::And) };
     let mut pending: Vec<Term> = conditions.iter().rev().copied().collect();
     let mut parts = Vec::new();

@@ -61,6 +61,15 @@ pub fn about(t: &Terms, term: Term) -> Vec<Term> {
     }
 }
 
+/// The product that the lemmas of a quotient or a remainder speak of.
+pub fn companion(t: &Terms, term: Term) -> Option<Term> {
+    match (t.op(term), &t.operands(term)[..]) {
+        (Op::Udiv | Op::Urem, &[a, b]) => Some(t.mul(t.udiv(a, b), b)),
+        (Op::Sdiv | Op::Srem, &[a, b]) => Some(t.mul(t.sdiv(a, b), b)),
+        _ => None,
+    }
+}
+
 fn is(t: &Terms, term: Term, value: i64) -> Term {
     t.eq(term, t.signed(t.width(term), value))
 }

@@ -13,8 +13,8 @@ use crate::solve::linear::Overflow;
 
 /// The rounds in which a heavy term may be wrong, despite its lemmas, while other faults are mended.
 const PATIENCE: u32 = 6;
-/// A heavy term that is blasted gets congruence lemmas with up to this many of its kind.
-const RELATIVES: usize = 3;
+/// Before a heavy term is blasted, it gets congruence lemmas with up to this many of its kind.
+const RELATIVES: usize = 5;
 
 impl Search<'_> {
     /// Rules out the last solution. Fails if the limits allow nothing that would.
@@ -48,7 +48,9 @@ impl Search<'_> {
     /// Whether arithmetic takes on a wrong term, which then need not be blasted.
     fn absorb(&mut self, term: Term, hint: Hint<'_>) -> bool {
         let absorbed = self.theory.as_mut().map(|theory| theory.absorb(term, &self.encoding, hint));
-        self.theory.take_if(|_| absorbed == Some(Err(Overflow)));
+        if absorbed == Some(Err(Overflow)) {
+            self.abandon_theory();
+        }
         let absorbed = absorbed == Some(Ok(true));
         if absorbed && self.theory.as_ref().is_some_and(|theory| !theory.reached(term)) {
             self.roots.push(term);
@@ -84,10 +86,9 @@ impl Search<'_> {
                 due.push(term);
             }
         }
-        self.encoding.grow(&self.at_their_distances(&due), growth)?;
-        for &term in &due {
-            growth.gates = FIRST_GATES;
-            self.add_congruences(&self.relatives(term), growth)?;
+        let relatives: Vec<Clash> = due.iter().flat_map(|&term| self.relatives(term)).collect();
+        if self.add_congruences(&relatives, &mut { *growth })?.is_empty() {
+            self.encoding.grow(&self.at_their_distances(&due), growth)?;
         }
         Ok(!due.is_empty())
     }
@@ -97,7 +98,7 @@ impl Search<'_> {
         let t = self.terms;
         let kind = |term| (t.op(term), t.operands(term).iter().map(|&o| t.width(o)).collect::<Vec<_>>());
         let others: Vec<Term> =
-            self.strikes.keys().copied().filter(|&o| o != term && kind(o) == kind(term)).collect();
+            self.mentioned.iter().copied().filter(|&o| o != term && kind(o) == kind(term)).collect();
         let orders = if lemmas::commutes(t.op(term)) { &[false, true][..] } else { &[false] };
         let pairs = others
             .iter()
@@ -119,6 +120,12 @@ impl Search<'_> {
         // Nothing inspects these lemmas, so all of each is built now.
         let gates = 200 * u64::from(self.terms.width(operands[0]).max(64));
         let lemmas = lemmas::about(self.terms, term);
+        self.mentioned.extend(
+            lemmas::companion(self.terms, term)
+                .into_iter()
+                .chain([term])
+                .filter(|&t| is_heavy(self.terms, t)),
+        );
         self.encode(&lemmas, ASIDE, &mut Growth { gates, comparisons: true, ..*growth })?;
         for lemma in lemmas {
             self.encoding.problem.require(self.encoding.bits(lemma)[0]);

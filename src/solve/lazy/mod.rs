@@ -14,6 +14,7 @@ mod theory;
 
 use std::cell::RefCell;
 
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use refines_term::{Evaluator, Model, Term, Terms};
@@ -50,15 +51,20 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Enough for most queries.
+    /// Enough for what holds for a local reason.
     pub const GLANCE: Limits =
-        Limits { conflicts: 150, hard_conflicts: 0, heavy_gates: 0, gates: usize::MAX, work: 300_000 };
+        Limits { conflicts: 150, hard_conflicts: 0, heavy_gates: 0, gates: usize::MAX, work: 25_000 };
     /// Enough for what arithmetic decides without help from circuits.
-    pub const ARITHMETIC: Limits = Limits { gates: 300, work: 30_000, ..Limits::GLANCE };
+    pub const ARITHMETIC: Limits = Limits { gates: 300, ..Limits::GLANCE };
+    /// Enough for most queries.
+    pub const BRIEF: Limits = Limits { work: 200_000, ..Limits::GLANCE };
+    /// The most that a quick query gets.
     pub const QUICK: Limits =
-        Limits { conflicts: 500, heavy_gates: 30_000, work: 2_000_000, ..Limits::GLANCE };
+        Limits { conflicts: 500, heavy_gates: 30_000, work: 1_000_000, ..Limits::GLANCE };
+    /// A first try of sweeping and CaDiCaL.
     pub const MODERATE: Limits =
         Limits { hard_conflicts: 5000, heavy_gates: 60_000, work: 4_000_000, ..Limits::QUICK };
+    /// Only the deadline.
     pub const FULL: Limits =
         Limits { hard_conflicts: u64::MAX, heavy_gates: u64::MAX, work: u64::MAX, ..Limits::QUICK };
 }
@@ -79,6 +85,8 @@ pub(super) struct Search<'a> {
     congruences: FxHashSet<Clash>,
     /// For each heavy term that has its lemmas, in how many rounds it has been wrong since.
     strikes: FxHashMap<Term, u32>,
+    /// The heavy terms that lemmas speak of.
+    mentioned: BTreeSet<Term>,
     visits: u64,
     /// The facts of the context that are likeliest to matter, in that order.
     close_facts: Vec<Term>,
@@ -92,7 +100,7 @@ impl<'a> Search<'a> {
         max_gates: u64,
         arithmetic: bool,
     ) -> Self {
-        let (roots, required, congruences, strikes) = Default::default();
+        let (roots, required, congruences, strikes, mentioned) = Default::default();
         let encoding = Encoding::new(terms, max_gates);
         let theory = arithmetic.then(|| Theory::new(terms));
         Search {
@@ -105,6 +113,7 @@ impl<'a> Search<'a> {
             required,
             congruences,
             strikes,
+            mentioned,
             visits: 0,
             close_facts: Vec::new(),
         }
@@ -146,6 +155,11 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
+    /// Leaves all comparisons to the circuit from now on.
+    fn abandon_theory(&mut self) {
+        self.visits += self.theory.take().map_or(0, |theory| theory.work());
+    }
+
     /// How many faults of one kind, away from the roots, a round may mend.
     fn quota(&self) -> usize {
         FIRST_FACTS.max(self.roots.len())
@@ -179,7 +193,7 @@ impl<'a> Search<'a> {
     fn passes_theory(&mut self, solution: &Assignment, mut growth: Growth<'_>) -> Result<bool, Stop> {
         let Some(theory) = &mut self.theory else { return Ok(true) };
         let Ok(demands) = theory.check(&self.roots, &self.encoding, solution, &growth) else {
-            self.theory = None;
+            self.abandon_theory();
             return Ok(true);
         };
         for conflict in &demands.conflicts {

@@ -168,7 +168,7 @@ fn a_shift_amount_gets_a_case_for_each_value_and_one_for_the_rest() {
         let seed = Model::default();
         let deadline = budget(Effort::Quick).deadline;
         cases::decide(t, &query, 100, &mut |case| {
-            Search::new(t, case, &seed, 10_000, false).run(Limits::GLANCE, deadline)
+            Search::new(t, case, &seed, 10_000, false).run(Limits::BRIEF, deadline)
         })
     };
     assert_eq!(by_cases(masking_matters), Ok(None));
@@ -198,4 +198,13 @@ fn local_search_walks_a_long_chain_of_pointers() {
     let (query, seed) = (Query::new(t, &conditions, &[]).expect("open"), Model::default());
     let model = LocalSearch::new(t, &query, &seed).run(200, budget(Effort::Quick).deadline).expect("a model");
     assert!(query.holds(&mut Evaluator::new(t, &model)));
+}
+
+#[test]
+fn a_remainder_equals_its_expansion_over_equal_operands() {
+    let t = &Terms::without_rewriting();
+    let [a, b, c] = [(); 3].map(|()| t.var(32));
+    let expanded = t.sub(a, t.mul(t.sdiv(a, c), b));
+    let goal = [t.eq(b, c), t.ne(t.srem(a, c), expanded)];
+    assert!(!is_sat(Solver::new(t, None).check(&goal, budget(Effort::Quick))));
 }
