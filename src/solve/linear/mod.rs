@@ -14,8 +14,6 @@ use ratio::{gcd, product};
 pub use simplex::{Failure, Limit};
 use simplex::{Reason, Simplex, Var};
 
-use super::random::Random;
-
 /// The failed branches that one check may have, beyond one for each constraint.
 const SPARE_FAILURES: usize = 100;
 /// A variable with steps this large is pinned, since moving it a little is never of use.
@@ -57,7 +55,6 @@ pub struct System {
     alternatives: Vec<[Limit; 2]>,
     /// A variable that is zero, which stands in for the sum of nothing.
     zero: Var,
-    random: Random,
 }
 
 impl System {
@@ -65,7 +62,7 @@ impl System {
         let mut simplex = Simplex::default();
         let zero = simplex.variable((0, 0), 0, 0);
         let (integers, steps, sums, alternatives) = Default::default();
-        System { simplex, integers, steps, sums, alternatives, zero, random: Random(1) }
+        System { simplex, integers, steps, sums, alternatives, zero }
     }
 
     /// A multiple of `step` within `range`, whose ends are such multiples. It starts near `value`, and

@@ -20,6 +20,9 @@ const STEPS_PER_MOVE: usize = 6;
 /// One in this many moves changes the arguments of a function rather than its value there.
 const ODDS_AGAINST_MOVING: usize = 10;
 
+/// Beyond this many terms, patience does not grow with the query.
+const LARGEST_PASS: usize = 10_000;
+/// The conjuncts that become goals when the search fails.
 const HARDEST: usize = 4;
 
 /// A search that can be resumed.
@@ -63,7 +66,7 @@ impl<'a> LocalSearch<'a> {
         while let Some(&oldest) = violated.first() {
             if violated.len() < fewest || oldest > furthest {
                 (fewest, furthest) = (fewest.min(violated.len()), furthest.max(oldest));
-                most_work = self.state.work + patience * self.state.nodes.len() as u64;
+                most_work = self.state.work + patience * self.state.nodes.len().min(LARGEST_PASS) as u64;
             }
             if self.state.work > most_work || Instant::now() >= deadline {
                 return None;

@@ -206,5 +206,5 @@ fn a_remainder_equals_its_expansion_over_equal_operands() {
     let [a, b, c] = [(); 3].map(|()| t.var(32));
     let expanded = t.sub(a, t.mul(t.sdiv(a, c), b));
     let goal = [t.eq(b, c), t.ne(t.srem(a, c), expanded)];
-    assert!(!is_sat(Solver::new(t, None).check(&goal, budget(Effort::Quick))));
+    assert!(!is_sat(Solver::new(t, None).check(&goal, budget(Effort::Full))));
 }

@@ -52,7 +52,7 @@ pub(super) fn write(
     let formula = outer.around(&format!("(and true {})", conjuncts.join("\n")));
     let names = spaced(inputs.iter().map(|&input| name(input)));
     let text = format!(
-        "(set-option :timeout {timeout})\n(set-logic {logic})\n{}(assert {formula})\n(check-sat)\n(get-value ({names}))",
+        "(set-option :timeout {timeout})\n(set-logic {logic})\n{}(assert {formula})\n(check-sat)\n(get-info :reason-unknown)\n(get-value ({names}))",
         script.declarations
     );
     (text, inputs)

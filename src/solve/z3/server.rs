@@ -43,7 +43,9 @@ pub(super) fn run(script: &str, max_memory: u64, deadline: Instant) -> Result<St
         None => Server::start(max_memory).map_err(failed)?,
     };
     match server.exchange(script, deadline) {
-        Ok(output) if output.contains("out of memory") || output.contains("memory exceeded") => {
+        Ok(output)
+            if ["out of memory", "memory exceeded", "memout"].iter().any(|sign| output.contains(sign)) =>
+        {
             Err(Stop::Memory)
         }
         Ok(output) => {
