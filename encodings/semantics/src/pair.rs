@@ -42,6 +42,7 @@ pub fn encode<'m>(
     encoder.execute(arguments)?;
     encoder.compare_ends(&ends)?;
     encoder.require_pure_calls_matched();
+    encoder.require_counts_settled();
     target.undefined.extend(encoder.target_conflicts());
     let source = encoder.run;
 

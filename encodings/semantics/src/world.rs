@@ -9,6 +9,7 @@ use crate::control::Cuts;
 use crate::encoding::Approximation;
 use crate::float::FloatWorld;
 use crate::memory::{Aliasing, Log, Objects, Realism, Spaces};
+use crate::library::Library;
 use crate::obligation::Obligation;
 use crate::sweep::Sweep;
 use crate::undef::Undefs;
@@ -27,6 +28,7 @@ pub(crate) struct World<'m> {
     pub realism: Realism,
     pub events: Events,
     pub pure_calls: PureCalls,
+    pub library: Library,
     pub cuts: Cuts,
     pub sweep: Sweep<'m>,
     pub floats: FloatWorld,
@@ -56,6 +58,7 @@ impl<'m> World<'m> {
             aliasing: Aliasing::default(),
             realism: Realism::default(),
             pure_calls: PureCalls::default(),
+            library: Library::new(t, source, target),
             cuts: Cuts::new(config.loops.clone()),
             sweep: Sweep::default(),
             obligations: Vec::new(),

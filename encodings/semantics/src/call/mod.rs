@@ -14,7 +14,8 @@ mod unknown;
 use refines_ir::{BlockId, Call, Instruction, Metadata};
 use refines_term::Term;
 
-pub(crate) use event::Events;
+pub(crate) use effects::{Effects, Use};
+pub(crate) use event::{Event, Events};
 pub(crate) use matching::exhaustive;
 pub(crate) use pure::PureCalls;
 pub(crate) use site::CallSite;
@@ -109,7 +110,7 @@ impl<'m> Encoder<'_, 'm> {
         if let Some(allocator) = Allocator::of(site).filter(|_| !self.is_in_cut_loop()) {
             return self.heap_call(site, allocator, handler).map(Some);
         }
-        match self.library_call(site, handler)? {
+        match self.library_call(site)? {
             Some(result) => Ok(Some(result)),
             None => self.inline(site, handler),
         }

@@ -218,9 +218,7 @@ impl<'m> Encoder<'_, 'm> {
             self.world.ignored_bodies = true;
             return Some(format!("the body of @{} is not used", callee.name));
         }
-        let is_builtin = !site.has(Keyword::NoBuiltin) || site.has(Keyword::Builtin);
-        let is_known =
-            crate::library::is_library_function(&callee.name) || crate::memory::Allocator::of(site).is_some();
-        (is_builtin && is_known).then(|| format!("the library function @{} is not modelled", callee.name))
+        let is_known = self.is_builtin(site) || crate::memory::Allocator::of(site).is_some();
+        is_known.then(|| crate::library::not_modelled(&callee.name))
     }
 }

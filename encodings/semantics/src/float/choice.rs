@@ -29,6 +29,11 @@ impl Unwrapped {
 }
 
 impl Encoder<'_, '_> {
+    /// A number of the same class as `bits`, with fewer choices in it.
+    pub(crate) fn without_choices(&mut self, format: FloatFormat, bits: Term) -> Term {
+        self.unwrap_choices(self.floats(format), bits).bare
+    }
+
     /// Takes off what wrappers can be recognised.
     pub(super) fn unwrap_choices(&mut self, f: Floats<'_>, bits: Term) -> Unwrapped {
         if let Some(&known) = self.world.floats.unwrapped.get(&(f.format, bits)) {

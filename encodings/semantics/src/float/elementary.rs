@@ -58,6 +58,13 @@ functions! {
     Sinh "sinh" |x| Some(libm::sinh(x[0])),
     Cosh "cosh" |x| Some(libm::cosh(x[0])),
     Tanh "tanh" |x| Some(libm::tanh(x[0])),
+    Asinh "asinh" |x| Some(libm::asinh(x[0])),
+    Acosh "acosh" |x| Some(libm::acosh(x[0])),
+    Atanh "atanh" |x| Some(libm::atanh(x[0])),
+    Cbrt "cbrt" |x| Some(libm::cbrt(x[0])),
+    Erf "erf" |x| Some(libm::erf(x[0])),
+    Expm1 "expm1" |x| Some(libm::expm1(x[0])),
+    Log1p "log1p" |x| Some(libm::log1p(x[0])),
     Exp "exp" |x| Some(libm::exp(x[0])),
     Exp2 "exp2" |x| Some(libm::exp2(x[0])),
     Exp10 "exp10" |x| Some(libm::exp10(x[0])),
@@ -73,7 +80,7 @@ impl Elementary {
     /// Whether `f(-x)` is `-f(x)`.
     pub(super) fn is_odd(self) -> bool {
         use Elementary::*;
-        matches!(self, Sin | Tan | SinPi | Asin | Atan | Sinh | Tanh)
+        matches!(self, Sin | Tan | SinPi | Asin | Atan | Sinh | Tanh | Asinh | Atanh | Cbrt | Erf)
     }
 
     /// Whether `f(-x)` is `f(x)`.
@@ -135,10 +142,21 @@ impl Encoder<'_, '_> {
         };
         let values: Option<Vec<f64>> = arguments.iter().enumerate().map(value).collect();
         let Some(result) = values.and_then(|values| function.evaluate(&values)) else { return };
+        // A call that stays only for its effects has been folded too.
+        if self.side == Side::Target && self.is_result_unused() {
+            return;
+        }
         if f.format.width() <= 64 && self.world.floats.folded.insert(unknown) && self.side == Side::Source {
             self.world.know(t.eq(unknown, f.number(result)));
             self.world.assume(FOLDING);
         }
+    }
+
+    /// Whether no instruction uses the result of the current one.
+    fn is_result_unused(&self) -> bool {
+        let result = self.step.and_then(|step| self.run.steps[step].instruction.result);
+        let mut operands = self.frame.body.instructions().flat_map(|instruction| instruction.operands());
+        result.is_none_or(|result| operands.all(|operand| operand.as_local() != Some(result)))
     }
 }
 
@@ -174,7 +192,23 @@ fn unary(function: Elementary, f: Floats<'_>, x: Term) -> Outline {
         Atan => (vec![(is_zero, zero)], positive, four),
         Sinh => (vec![(is_zero, zero), (is_infinite, infinity)], positive, infinity),
         Cosh => (vec![(is_zero, one), (is_infinite, infinity)], positive, infinity),
-        Tanh => (vec![(is_zero, zero), (is_infinite, one)], positive, one),
+        Asinh | Cbrt => (vec![(is_zero, zero), (is_infinite, infinity)], positive, finite),
+        Acosh => {
+            let is_outside = f.compare(FloatPredicate::Olt, x, one);
+            (vec![(is_outside, f.nan()), (is_one, zero), (is_infinite, infinity)], positive, finite)
+        }
+        Atanh => (vec![(is_zero, zero), (is_one, infinity), (beyond_one, f.nan())], positive, finite),
+        Expm1 => {
+            let special = vec![(is_zero, x), (is_infinite, t.ite(f.sign(x), f.neg(one), infinity))];
+            (special, Some(f.sign(x)), t.ite(f.sign(x), one, infinity))
+        }
+        Log1p => {
+            let (is_pole, is_outside) = (t.eq(x, f.neg(one)), t.and(f.sign(x), beyond_one));
+            let special =
+                vec![(is_pole, f.neg(infinity)), (is_outside, f.nan()), (t.or(is_zero, is_infinite), x)];
+            (special, Some(f.sign(x)), finite)
+        }
+        Tanh | Erf => (vec![(is_zero, zero), (is_infinite, one)], positive, one),
         Exp | Exp2 | Exp10 => {
             let special = vec![(is_zero, one), (is_infinite, t.ite(f.sign(x), zero, infinity))];
             (special, positive, t.ite(f.sign(x), one, infinity))

@@ -70,3 +70,15 @@ pub(crate) fn is_library_function(name: &str) -> bool {
     });
     NAMES.contains(name)
 }
+
+/// Whether the system of a target triple surely has the library function, and not just its name.
+pub(super) fn is_available(name: &str, triple: &str) -> bool {
+    const WITHOUT_LIBRARY: &[&str] = &["amdgcn", "r600", "nvptx", "spir", "dxil"];
+    const NOT_ON_WINDOWS: &[&str] = &[
+        "bcmp", "bcopy", "bzero", "exp10", "exp10f", "exp10l", "ffs", "ffsl", "ffsll", "fls", "flsl",
+        "flsll", "stpcpy", "stpncpy",
+    ];
+    let is_windows = ["windows", "win32"].iter().any(|system| triple.contains(system));
+    !(WITHOUT_LIBRARY.iter().any(|machine| triple.starts_with(machine))
+        || is_windows && NOT_ON_WINDOWS.contains(&name))
+}

@@ -67,8 +67,13 @@ impl Allocator {
         contents_known.then_some(allocator)
     }
 
+    /// One like `malloc`, whose size is the argument at that position.
+    pub fn sized(position: usize) -> Self {
+        Self { size: Some((position, None)), ..Self::default() }
+    }
+
     fn named(name: &str, arguments: usize) -> Option<Self> {
-        let sized = |position| Self { size: Some((position, None)), ..Self::default() };
+        let sized = Self::sized;
         Some(match (name, arguments) {
             ("malloc", 1) => sized(0),
             ("calloc", 2) => Self { size: Some((0, Some(1))), zeroes: true, ..Self::default() },

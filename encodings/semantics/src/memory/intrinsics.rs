@@ -121,18 +121,23 @@ impl<'m> Encoder<'_, 'm> {
 
     /// `memcpy` and `memmove`, from the second argument to the first.
     pub(crate) fn transfer(&mut self, site: &CallSite<'m>, len: Lane, may_overlap: bool) -> Result<()> {
-        let (t, len) = (self.t, self.length(len));
+        let len = self.length(len);
         let from = self.access_argument(site, 1, len, ModRef::READ)?;
         let to = self.access_argument(site, 0, len, ModRef::WRITE)?;
         if !may_overlap {
-            let distance = t.sub(to.address, from.address);
-            let near = t.and(t.is_nonzero(distance), t.or(t.ult(distance, len), t.ult(t.neg(distance), len)));
-            self.undefined_when(
-                t.and(t.eq(to.provenance.object, from.provenance.object), near),
-                "the two ranges overlap",
-            );
+            self.require_apart(to, from, len);
         }
         self.copy(to, from, len)
+    }
+
+    /// UB if `len` bytes at one place overlap those at another, unless the places are the same.
+    pub(crate) fn require_apart(&mut self, a: Place, b: Place, len: Term) {
+        let (t, distance) = (self.t, self.t.sub(a.address, b.address));
+        let near = t.and(t.is_nonzero(distance), t.or(t.ult(distance, len), t.ult(t.neg(distance), len)));
+        self.undefined_when(
+            t.and(t.eq(a.provenance.object, b.provenance.object), near),
+            "the two ranges overlap",
+        );
     }
 
     /// `memset` of the first argument.

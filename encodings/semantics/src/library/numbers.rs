@@ -1,0 +1,107 @@
+//! The functions of integers and characters, and those that parse an integer.
+
+use refines_ir::Type;
+use refines_term::{Bits, Term};
+
+use super::call::{Answer, Call};
+use crate::encoder::Encoder;
+use crate::encoding::{PoisonRule, Result};
+use crate::value::Lane;
+
+/// `abs`, `labs` and `llabs`.
+pub(super) fn abs<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer {
+    let (t, x) = (e.t, call.args[0].bits);
+    let is_least = t.eq(x, t.not(t.constant(Bits::signed_max(t.width(x)))));
+    let poison = e.poison_when(is_least, PoisonRule::Operation("the absolute value does not fit"));
+    Ok(Some(Lane::new(t.ite(t.is_negative(x), t.neg(x), x), t.or(call.args[0].poison, poison))))
+}
+
+/// `ffs` and its wider forms.
+pub(super) fn ffs<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer {
+    let (t, x) = (e.t, call.args[0].bits);
+    let position = t.add(t.trailing_zeros(x), t.int(t.width(x), 1));
+    of_argument(e, call, t.ite(t.is_zero(x), x, position))
+}
+
+/// `fls` and its wider forms.
+pub(super) fn fls<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer {
+    let (t, x) = (e.t, call.args[0].bits);
+    of_argument(e, call, t.sub(t.int(t.width(x), t.width(x).into()), t.leading_zeros(x)))
+}
+
+/// `isascii`.
+pub(super) fn isascii<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer {
+    of_argument(e, call, e.t.ult(call.args[0].bits, e.t.int(call.width(e), 128)))
+}
+
+/// `isdigit`. As in LLVM, its true is 1.
+pub(super) fn isdigit<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer {
+    let (t, width) = (e.t, call.width(e));
+    of_argument(e, call, t.ult(t.sub(call.args[0].bits, t.int(width, b'0'.into())), t.int(width, 10)))
+}
+
+/// `toascii`.
+pub(super) fn toascii<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer {
+    of_argument(e, call, e.t.trunc(call.args[0].bits, 7))
+}
+
+/// An unsigned result that is poison if the argument is.
+fn of_argument<'m>(e: &Encoder<'_, 'm>, call: &Call<'_, 'm>, bits: Term) -> Answer {
+    Ok(Some(Lane::new(e.t.resize(bits, call.width(e)), call.args[0].poison)))
+}
+
+/// `atoi`, `atol` and `atoll` of a constant.
+pub(super) fn atoi<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer {
+    Ok(parse_argument(e, call, 10)?.map(|(value, _)| value))
+}
+
+/// The `strtol` family, of a constant and in a constant base.
+pub(super) fn strtol<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer {
+    let (t, base) = (e.t, call.args[2]);
+    let Some(base @ (0 | 2..=36)) = t.as_u64(base.bits).filter(|_| base.poison == Term::FALSE) else {
+        return Ok(None);
+    };
+    let Some((value, used)) = parse_argument(e, call, base as u32)? else { return Ok(None) };
+    let end = e.require_defined(call.args[1], "the pointer is poison", "the pointer is undef");
+    let rest = call.beyond(e, 0, e.amount(used));
+    e.branch(t.is_nonzero(end.bits), |e| call.store(e, 1, &Type::pointer(0), rest))?;
+    Ok(Some(value))
+}
+
+/// The number in the first argument and the bytes that it takes, if there is one that fits.
+fn parse_argument<'m>(
+    e: &mut Encoder<'_, 'm>,
+    call: &Call<'_, 'm>,
+    base: u32,
+) -> Result<Option<(Lane, u64)>> {
+    let Some((value, used)) = call.constant_string(e, 0)?.and_then(|text| parse(&text, base)) else {
+        return Ok(None);
+    };
+    let width = call.width(e);
+    let fits = match call.name.starts_with("strtoul") {
+        true => value.abs() < 1 << width,
+        false => (-1 << (width - 1)..1 << (width - 1)).contains(&value),
+    };
+    call.read(e, 0, e.amount(used + 1));
+    Ok(fits.then(|| (Lane::defined(e.t.trunc(e.t.int(64, value as u64), width)), used)))
+}
+
+/// The number at the start of a text, as C reads it, and the bytes that it takes.
+fn parse(text: &[u8], base: u32) -> Option<(i128, u64)> {
+    let spaces = text.iter().take_while(|byte| matches!(byte, b' ' | b'\t'..=b'\r')).count();
+    let (sign, unsigned) = match &text[spaces..] {
+        [b'-', rest @ ..] => (-1, rest),
+        [b'+', rest @ ..] | rest => (1, rest),
+    };
+    let (base, digits) = match (base, unsigned) {
+        (0 | 16, [b'0', b'x' | b'X', rest @ ..]) => (16, rest),
+        // Only some libraries know this prefix.
+        (0 | 2, [b'0', b'b' | b'B', ..]) => return None,
+        (0, [b'0', ..]) => (8, unsigned),
+        (0, _) => (10, unsigned),
+        _ => (base, unsigned),
+    };
+    let count = digits.iter().take_while(|&&byte| char::from(byte).is_digit(base)).count();
+    let magnitude = u64::from_str_radix(std::str::from_utf8(&digits[..count]).ok()?, base).ok()?;
+    Some((sign * i128::from(magnitude), (text.len() - digits.len() + count) as u64))
+}
