@@ -64,7 +64,7 @@ impl<'m> Encoder<'_, 'm> {
         let mut result = if let Some(name) = site.intrinsic() {
             self.intrinsic(name, &site, bundled, handler)?
         } else if let Some(result) = self.modelled_call(&site, handler)? {
-            self.apply_fast_math(instruction.flags, &instruction.ty, result)?
+            result
         } else {
             let result =
                 self.unknown_call(&site, pointer.or(operands[0].first().copied()), bundled, handler)?;
@@ -110,10 +110,11 @@ impl<'m> Encoder<'_, 'm> {
         if let Some(allocator) = Allocator::of(site).filter(|_| !self.is_in_cut_loop()) {
             return self.heap_call(site, allocator, handler).map(Some);
         }
-        match self.library_call(site)? {
-            Some(result) => Ok(Some(result)),
-            None => self.inline(site, handler),
+        if let Some(result) = self.library_call(site)? {
+            return Ok(Some(result));
         }
+        let (flags, ty) = (site.instruction.flags, &site.instruction.ty);
+        self.inline(site, handler)?.map(|result| self.apply_fast_math(flags, ty, result)).transpose()
     }
 
     /// Has the UB of calling through a pointer, and gives its one value.

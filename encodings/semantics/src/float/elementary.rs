@@ -4,7 +4,7 @@
 //! symmetry, its sign and its range.
 
 use refines_ir::FloatPredicate;
-use refines_term::{FloatFormat, FloatOp, Rounding, Term};
+use refines_term::{FloatFormat, FloatOp, Op, Rounding, Term};
 
 use super::Floats;
 use crate::config::Side;
@@ -110,6 +110,11 @@ impl Encoder<'_, '_> {
         signalling: Term,
     ) -> Term {
         let t = self.t;
+        if let (Elementary::Exp2, Op::Float(FloatOp::FromInt { signed }, _)) = (function, t.op(x[0])) {
+            let whole = t.operands(x[0])[0];
+            let exponent = if signed { whole } else { t.zext(whole, t.width(whole) + 1) };
+            return super::function::scale(f, f.number(1.0), exponent);
+        }
         let outline = match function {
             Elementary::Pow => power(f, x[0], x[1], self.heeds_signal(f, x, signalling)),
             Elementary::Powi => integer_power(f, x[0], x[1], self.heeds_signal(f, &x[..1], signalling)),

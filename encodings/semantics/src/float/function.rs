@@ -191,7 +191,7 @@ impl Encoder<'_, '_> {
 }
 
 /// `ldexp`, for an exponent of any width.
-fn scale(f: Floats<'_>, a: Term, exponent: Term) -> Term {
+pub(super) fn scale(f: Floats<'_>, a: Term, exponent: Term) -> Term {
     let (t, width) = (f.t, f.t.width(exponent).max(32));
     let [least, most] = [i32::MIN, i32::MAX].map(|bound| t.signed(width, bound.into()));
     let exponent = t.trunc(t.smin(t.smax(t.sext(exponent, width), least), most), 32);

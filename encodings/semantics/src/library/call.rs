@@ -139,7 +139,8 @@ impl<'s, 'm> Call<'s, 'm> {
         for lane in result.iter_mut().filter(|_| self.entry.scope == Scope::Anything) {
             *lane = Lane { poison: Term::FALSE, ..e.world.undefs.plain_lane(e.t, *lane) };
         }
-        Ok(result.into_iter().map(|lane| lane.or_poison(e.t, self.unsettled)).collect())
+        let result = result.into_iter().map(|lane| lane.or_poison(e.t, self.unsettled)).collect();
+        e.apply_fast_math(self.site.instruction.flags, &self.site.instruction.ty, result)
     }
 
     /// The width of the result.
@@ -196,8 +197,12 @@ impl<'s, 'm> Call<'s, 'm> {
     /// Stores a value through the pointer at that position.
     pub fn store(&self, e: &mut Encoder<'_, 'm>, position: usize, ty: &Type, value: Lane) -> Result<()> {
         let size = e.store_size(ty);
-        let place = self.access(e, self.args[position], e.amount(size), ModRef::WRITE);
-        e.store(place, ty, &[value])
+        let (pointer, align) = (self.args[position], e.layout().abi_align(ty));
+        let place = self.access(e, pointer, e.amount(size), ModRef::WRITE);
+        let pointer = e.world.undefs.plain_lane(e.t, pointer);
+        let is_misaligned = e.is_misaligned(pointer, align);
+        e.undefined_when(is_misaligned, "the pointer is misaligned");
+        e.store(Place { align, ..place }, ty, &[value])
     }
 
     /// Ends the program if this is a `_chk` form whose capacity is less than `needed`.

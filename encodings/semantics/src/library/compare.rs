@@ -49,7 +49,7 @@ pub(super) fn memcmp<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer
         e.world.assume(STOPS_EARLY);
         end.is_unsettled(t)
     } else {
-        scan.until(e, |_| Term::FALSE)?.has_stopped
+        scan.until(e, |_| Term::FALSE)?.is_unsettled(t)
     };
     e.approximate_when(poison, format!("{} of undef bytes is taken to be poison", call.name));
     let order = Order::at(t, &end, call.width(e));

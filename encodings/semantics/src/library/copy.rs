@@ -1,6 +1,6 @@
 //! The functions that copy or fill.
 
-use refines_ir::ModRef;
+use refines_ir::{ModRef, Type};
 use refines_term::Term;
 
 use super::call::{Answer, Call};
@@ -15,6 +15,14 @@ impl<'m> Call<'_, 'm> {
     pub fn copy(&self, e: &mut Encoder<'_, 'm>, to: Lane, from: Place, len: Term) -> Result<()> {
         let to = self.access(e, to, len, ModRef::WRITE);
         e.require_apart(to, from, len);
+        // LLVM stores a short constant as an integer, and the same write keeps the two sides alike.
+        if let Some(len @ (1 | 2 | 4 | 8)) = e.t.as_u64(len) {
+            let ty = Type::int(len as u32 * 8);
+            let value = e.load(from, &ty)?;
+            if value[0].poison == Term::FALSE && e.t.as_const(value[0].bits).is_some() {
+                return e.store(to, &ty, &value);
+            }
+        }
         e.copy(to, from, len)
     }
 
@@ -106,7 +114,14 @@ pub(super) fn strncpy<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answe
     let (t, size) = (e.t, call.args[2].bits);
     call.check_capacity(e, size)?;
     let end = call.find(e, 1, Some(size), |byte| t.is_zero(byte))?;
-    call.access(e, call.args[0], size, ModRef::WRITE);
+    let to = call.access(e, call.args[0], size, ModRef::WRITE);
+    if size == e.amount(1) {
+        // A character is no part of a pointer, so LLVM may load and store it.
+        let from = call.place(e, 1);
+        let character = e.load(from, &Type::int(8))?;
+        e.store(to, &Type::int(8), &character)?;
+        return call.start_or_end(e, end.index);
+    }
     call.append(e, e.amount(0), end.visited(t))?;
     call.clear(e, end.index, t.sub(size, end.index));
     call.start_or_end(e, end.index)

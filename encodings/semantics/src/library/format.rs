@@ -80,22 +80,25 @@ pub(super) fn sprintf<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answe
     let Some(text) = text(e, call, 1 + usize::from(size.is_some()))? else { return Ok(None) };
     let length = length_of(e, &text);
     call.check_capacity(e, size.unwrap_or(t.add(length, terminator)))?;
+    let result = Some(Lane::defined(t.resize(length, call.width(e))));
+    // A string that fits is copied together with its terminator, as LLVM does it.
+    if let [Piece::Bytes(from, len)] = text[..]
+        && size.is_none_or(|size| t.ult(len, size) == Term::TRUE)
+    {
+        call.copy(e, call.args[0], from, t.add(len, terminator))?;
+        return Ok(result);
+    }
     let mut written = e.amount(0);
     for piece in text {
         let room = size.map(|size| t.sub(t.sub(size, terminator), written));
         let (to, len) =
             (call.beyond(e, 0, written), room.into_iter().fold(piece.len(e), |a, b| t.umin(a, b)));
         match piece {
-            Piece::Bytes(from, _) => {
-                // LLVM copies the last string together with its terminator.
-                let (place, reach) = (e.place(0, to), t.add(len, terminator));
-                e.require_apart(place, from, reach);
-                call.copy(e, to, from, len)?;
-            }
+            Piece::Bytes(from, _) => call.copy(e, to, from, len)?,
             Piece::Byte(byte) => call.fill(e, to, len, byte),
         }
         written = t.add(written, len);
     }
     call.clear(e, written, terminator);
-    Ok(Some(Lane::defined(t.resize(length, call.width(e)))))
+    Ok(result)
 }

@@ -10,7 +10,7 @@ use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
 use crate::float::{Elementary, Function};
-use crate::memory::{Place, memory_of};
+use crate::memory::{AliasId, Place, memory_of};
 use crate::value::Lane;
 
 const EDOM: u64 = 33;
@@ -207,14 +207,13 @@ fn errno_is_open<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>, overflows: Te
 fn errno(e: &mut Encoder<'_, '_>, width: u32) -> Place {
     let (t, object) = (e.t, e.world.objects.errno);
     let (base, size) = e.bounds(0, object);
-    let start = Lane::pointer(e.pointer_bits(0, base), object);
     let facts = [
         t.eq(size, e.amount((width / 8).into())),
         e.world.objects.is_writable(t, object),
         t.not(e.world.objects.is_on_heap(t, object)),
         t.eq(e.world.objects.death(t, object), t.ones(t.width(e.state.clock))),
-        t.not(e.is_misaligned(start, (width / 8).into())),
+        t.not(e.is_misaligned(Lane::defined(base), (width / 8).into())),
     ];
     e.world.know(t.all(facts));
-    Place { align: (width / 8).into(), ..e.place(0, start) }
+    Place { provenance: object, address: base, align: (width / 8).into(), aliasing: AliasId::NONE }
 }

@@ -103,7 +103,9 @@ impl<'m> Encoder<'_, 'm> {
         let (t, side, span) = (self.t, self.side, self.span);
         let objects = &mut self.world.objects;
         let address = objects.aligned(t, align, |width| t.var(width));
-        let placed = t.or(t.is_nonzero(address), t.bool(objects.null_is_valid));
+        // Even where null is valid, LLVM puts no global and no stack object there.
+        let may_be_null = objects.null_is_valid && matches!(kind, ObjectKind::Heap | ObjectKind::Exclusive);
+        let placed = t.or(t.is_nonzero(address), t.bool(may_be_null));
         let fact = t.implies(exists, t.and(placed, objects.fits(t, address, size)));
         let id = objects.add(t, class, |number| Object {
             name,
