@@ -6,6 +6,8 @@
 
 use refines_ir::{ConstantKind, Instruction, Keyword, Op};
 
+use rustc_hash::FxHashMap;
+
 use super::Definition;
 use super::attempt::Job;
 use crate::verdict::{Outcome, Verdict};
@@ -17,7 +19,8 @@ const ASSUMPTION: &str = "bytes may be copied as integers, and a store of undef 
 /// A lenient proof counts where the function has objects of its own, as SROA and its like leave
 /// them. Without any, the rewrite itself is what is being asked about, and the answer is `unknown`.
 pub(super) fn decide(job: &mut Job<'_, '_>, decide: impl Fn(&mut Job<'_, '_>) -> Outcome) -> Outcome {
-    if byte_moves(job.target) >= byte_moves(job.source) {
+    let kept = byte_moves(job.target);
+    if byte_moves(job.source).iter().all(|(kind, count)| kept.get(kind) >= Some(count)) {
         return decide(job);
     }
     job.config.lenient_bytes = true;
@@ -49,19 +52,26 @@ fn instructions<'m>(definition: Definition<'m>) -> impl Iterator<Item = &'m Inst
     definition.function.body.iter().flat_map(|body| body.instructions())
 }
 
-/// How many copies and stores of undef a function has.
-fn byte_moves(definition: Definition<'_>) -> usize {
-    let moves = |instruction: &&Instruction| match &instruction.op {
+/// A function's copies, stores of undef and stores of aggregates, whose padding is undef: how many
+/// it has of each kind and size.
+fn byte_moves(definition: Definition<'_>) -> FxHashMap<(&'static str, Option<u64>), usize> {
+    let body = definition.function.body.as_ref();
+    let kind = |instruction: &Instruction| match &instruction.op {
         Op::Store { value, .. } => {
-            value.as_constant().is_some_and(|constant| *constant.kind() == ConstantKind::Undef)
+            let is_undef =
+                value.as_constant().is_some_and(|constant| *constant.kind() == ConstantKind::Undef);
+            (is_undef || body?.type_of(value).is_aggregate()).then_some(("store", None))
         }
         op => {
-            let callee =
-                op.as_call().and_then(|call| definition.module.global(call.direct_callee()?).as_function());
-            matches!(callee.and_then(|callee| callee.intrinsic_name()), Some("memcpy" | "memmove"))
+            let call = op.as_call()?;
+            let name = definition.module.global(call.direct_callee()?).as_function()?.intrinsic_name();
+            matches!(name, Some("memcpy" | "memmove"))
+                .then(|| ("copy", call.args[2].value.as_constant().and_then(|len| len.as_u64())))
         }
     };
-    instructions(definition).filter(moves).count()
+    let mut counts = FxHashMap::default();
+    instructions(definition).filter_map(kind).for_each(|kind| *counts.entry(kind).or_default() += 1);
+    counts
 }
 
 fn has_own_objects(definition: Definition<'_>) -> bool {

@@ -6,7 +6,7 @@ use refines_term::{Evaluator, Term};
 use super::attempt::Job;
 use super::search::{Decision, Doubt, Search};
 use super::trace::trace;
-use crate::solve::{Answer, Effort, Stop};
+use crate::solve::{Answer, Budget, Effort, Stop};
 use crate::verdict::{Outcome, Verdict};
 
 /// How often a plan is revised before it is given up.
@@ -167,7 +167,10 @@ impl Prover<'_, '_, '_> {
 fn holds(search: &mut Search<'_, '_>, index: usize) -> bool {
     let mut decision = search.discharge(index, &[], search.budget(Effort::Quick));
     if matches!(decision, Decision::Open(Doubt::Stopped(Stop::Effort))) {
-        decision = search.discharge(index, &[], search.budget(Effort::Full));
+        // A failure here is mended by invariants or by another plan, which need time too.
+        let now = std::time::Instant::now();
+        let deadline = now + search.config.deadline.saturating_duration_since(now) / 2;
+        decision = search.discharge(index, &[], Budget { deadline, effort: Effort::Full });
     }
     matches!(decision, Decision::Holds)
 }

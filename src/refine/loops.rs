@@ -22,6 +22,9 @@ const WANTED_BOUND: u32 = 4;
 /// A step of unrolling that took longer than this is not followed by one beyond the wanted bound.
 const CHEAP: Duration = Duration::from_millis(30);
 
+/// A function of more instructions is searched for faults before it is unrolled in earnest.
+const LARGE: usize = 60;
+
 /// How many passes a loop may make that are sure to be followed by another.
 const CERTAIN_PASSES: u32 = 70;
 
@@ -33,10 +36,19 @@ pub(super) fn decide(job: &mut Job<'_, '_>) -> Outcome {
         return if outcome.verdict == Verdict::Bounded { deepen(job, outcome) } else { outcome };
     }
     let mut plans = planner::plans(job.source, job.target).into_iter();
-    if let Some(outcome) = plans.next().and_then(|plan| induction::prove(job, plan, 0.5)) {
+    if let Some(outcome) = plans.next().and_then(|plan| induction::prove(job, plan, 0.55)) {
         return outcome;
     }
-    let shallow = unroll(job, BOUNDS[0], 0.7);
+    // In a large function, most faults show in the first pass, which is much cheaper to search.
+    let size = job.source.function.body.iter().flat_map(|body| body.instructions()).count();
+    for bound in (0..BOUNDS[0]).filter(|_| size > LARGE) {
+        let config = job.config_for(LoopPlan::unrolling(bound, 0), 0.35);
+        let outcome = job.attempt(&config, |_| Outcome::new(Verdict::Unknown, ""));
+        if outcome.verdict == Verdict::Incorrect {
+            return outcome;
+        }
+    }
+    let shallow = unroll(job, BOUNDS[0], 0.5);
     if matches!(shallow.verdict, Verdict::Proved | Verdict::Incorrect | Verdict::Unsupported) {
         return shallow;
     }

@@ -55,6 +55,11 @@ impl<'m> Encoder<'_, 'm> {
         let mut inputs = Inputs { arguments: Vec::new(), objects: Vec::new() };
         for (position, Parameter { ty, attributes, .. }) in source.params.iter().enumerate() {
             let mut value = self.unknown(ty, is_surely_defined(attributes), |width| t.var(width))?;
+            if self.frame.function.params[position].attributes.has(Keyword::NoUndef)
+                && !is_surely_defined(attributes)
+            {
+                self.allow_partly_undef(position, &mut value);
+            }
             if let Some(Some(bits)) = self.config.fixed_arguments.get(position) {
                 value[0] = Lane::defined(t.constant(bits.clone()));
             }
@@ -78,6 +83,19 @@ impl<'m> Encoder<'_, 'm> {
             inputs.arguments.push(value);
         }
         Ok(inputs)
+    }
+
+    /// An argument to which the target adds `noundef` may be undef in some of its bits only, as
+    /// `or undef, 2` is. Other sets of values are not modelled, so such a target is never proved.
+    fn allow_partly_undef(&mut self, position: usize, value: &mut Value) {
+        let t = self.t;
+        for lane in value.iter_mut().filter(|_| self.config.undef_inputs) {
+            let (plain, mask) = (t.var(t.width(lane.bits)), t.var(t.width(lane.bits)));
+            lane.bits = self.world.undefs.masked(t, Origin::Input, plain, mask);
+        }
+        let name = &self.frame.body.values[self.frame.body.argument(position)].name;
+        let reason = format!("the target adds noundef to %{name}, which narrows what callers may pass");
+        self.world.unchecked.extend(self.config.undef_inputs.then_some(reason));
     }
 
     /// The object of a `byval` or `noalias` argument.

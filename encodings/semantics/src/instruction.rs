@@ -32,7 +32,7 @@ impl<'m> Encoder<'_, 'm> {
         self.apply_metadata(instruction, &mut result)?;
         self.check_space_promises(instruction, operands, &result)?;
         for lane in &mut result {
-            if let Some((opaque, when)) = self.world.undefs.limit(self.t, *lane) {
+            if let Some((opaque, when)) = self.world.undefs.limit(self.t, *lane, self.side) {
                 self.approximate_when(when, "a value has too many uses of undef to follow");
                 *lane = opaque;
             }

@@ -97,7 +97,9 @@ impl Obligation {
     pub fn mispaired(&self, t: &Terms) -> Term {
         let objects =
             self.lanes.iter().filter_map(|(source, target)| source.provenance.zip(target.provenance));
-        t.any(objects.map(|(a, b)| t.all([a.is_local(t), b.is_local(t), t.ne(a.object, b.object)])))
+        t.any(objects.map(|(a, b)| {
+            t.all([a.is_local(t), t.or(b.is_local(t), b.is_wildcard(t)), t.ne(a.object, b.object)])
+        }))
     }
 
     /// Whether `target` is at least as defined as `source`, for one choice of the picks of each.

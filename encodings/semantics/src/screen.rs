@@ -46,6 +46,7 @@ const IDLE_METADATA: &[&str] = &[
     "llvm.mem.parallel_loop_access",
     "make.implicit",
     "memprof",
+    "mmra",
     "nontemporal",
     "nosanitize",
     "pcsections",

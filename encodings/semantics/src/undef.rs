@@ -10,12 +10,16 @@ use std::rc::Rc;
 use refines_term::{Func, Substitution, Term, Terms};
 use rustc_hash::FxHashMap;
 
+use crate::config::Side;
 use crate::marks::PICK;
 use crate::memory::{Location, Provenance};
 use crate::value::{Lane, Value};
 
 /// The most picks that one lane may have before it becomes an opaque set.
 const MAX_PICKS: u32 = 48;
+
+/// The most sets that a stored value may draw on where it is unlikely to be read.
+const MAX_STORED_SETS: usize = 2;
 
 /// A set of values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -157,17 +161,34 @@ impl Undefs {
     }
 
     /// Replaces a lane with too many picks by an opaque set, and says when that loses precision.
-    pub(crate) fn limit(&mut self, t: &Terms, lane: Lane) -> Option<(Lane, Term)> {
+    /// The source, unless the target has the same set, keeps one pick from each of its sets instead.
+    pub(crate) fn limit(&mut self, t: &Terms, lane: Lane, side: Side) -> Option<(Lane, Term)> {
         if picks_in(&self.usage_of(t, lane.terms())) <= MAX_PICKS {
             return None;
         }
+        if side == Side::Target || self.opaque.contains_key(&lane) {
+            return Some(self.opaque_for(t, lane));
+        }
+        let mut first = Substitution::new(PICK);
+        for pick in t.variables(&lane.terms().collect::<Vec<_>>(), PICK) {
+            first.insert(pick, self.set(self.owner(pick).0).picks[0]);
+        }
+        Some((lane.map(|term| first.apply(t, term)), self.may_vary(t, lane)))
+    }
+
+    /// The same for a lane that draws on many sets, on either side.
+    pub(crate) fn hide(&mut self, t: &Terms, lane: Lane) -> Option<(Lane, Term)> {
+        (self.usage_of(t, lane.terms()).len() > MAX_STORED_SETS).then(|| self.opaque_for(t, lane))
+    }
+
+    fn opaque_for(&mut self, t: &Terms, lane: Lane) -> (Lane, Term) {
         let varies = self.may_vary(t, lane);
         if !self.opaque.contains_key(&lane) {
             let plain = self.plain_lane(t, lane);
             let opaque = self.opaque(t, plain, varies);
             self.opaque.insert(lane, opaque);
         }
-        Some((self.opaque[&lane], varies))
+        (self.opaque[&lane], varies)
     }
 
     /// [`Self::known_plain`], remembered for the terms that are built on this one.

@@ -35,7 +35,11 @@ pub(crate) struct World<'m> {
     pub facts: Vec<Term>,
     pub obligations: Vec<Obligation>,
     pub approximations: Vec<Approximation>,
+    /// The conditions under which a stored value was made opaque.
+    pub hidden: rustc_hash::FxHashSet<Term>,
     pub assumptions: Vec<String>,
+    /// Why the pair cannot be proved although every obligation may hold.
+    pub unchecked: Vec<String>,
     pub release_rules: Vec<(Term, &'static str)>,
     pub uses_vscale: bool,
     pub ignored_bodies: bool,
@@ -63,7 +67,9 @@ impl<'m> World<'m> {
             sweep: Sweep::default(),
             obligations: Vec::new(),
             approximations: Vec::new(),
+            hidden: rustc_hash::FxHashSet::default(),
             assumptions: Vec::new(),
+            unchecked: Vec::new(),
             release_rules: Vec::new(),
             uses_vscale: false,
             ignored_bodies: false,

@@ -11,7 +11,7 @@ mod site;
 mod special;
 mod unknown;
 
-use refines_ir::{BlockId, Call, Instruction, Metadata};
+use refines_ir::{BlockId, Call, Instruction, Keyword, Metadata};
 use refines_term::Term;
 
 pub(crate) use effects::{Effects, Use};
@@ -74,7 +74,13 @@ impl<'m> Encoder<'_, 'm> {
             return self.poison(&instruction.ty);
         }
         self.require_kept_alive(&site);
-        self.apply_attributes(site.return_attributes(), &instruction.ty, &mut result, Lasting::Afterwards)?;
+        // What an allocator returns is there to be freed, whatever the release.
+        let is_allocation = Allocator::of(&site).is_some()
+            || site
+                .return_attributes()
+                .any(|attributes| attributes.has(Keyword::NoAlias) && !attributes.has(Keyword::NoFreeObj));
+        let lasting = if is_allocation { Lasting::Elsewhere } else { Lasting::Afterwards };
+        self.apply_attributes(site.return_attributes(), &instruction.ty, &mut result, lasting)?;
         Ok(result)
     }
 

@@ -3,9 +3,10 @@
 //! What such an access reads is the environment's to choose. One that releases shows it all shared
 //! memory, and one that acquires lets it change that memory.
 
-use refines_ir::{Access, Atomic, Instruction, Location, ModRef, Op, Ordering, Type};
-use refines_term::Term;
+use refines_ir::{Access, Atomic, Instruction, Location, ModRef, Op, Ordering, RmwOp, Type};
+use refines_term::{Term, Terms};
 
+use super::CallSite;
 use super::effects::{Effects, Use};
 use super::event::Event;
 use crate::encoder::Encoder;
@@ -46,16 +47,46 @@ impl<'m> Encoder<'_, 'm> {
         }
     }
 
+    /// The event of a volatile `memcpy`, `memmove` or `memset`, which then has its usual effect.
+    pub(crate) fn volatile_transfer(&mut self, name: &str, site: &CallSite<'m>) -> Result<()> {
+        let operands: Vec<(Type, Value)> =
+            site.call.ty.params.iter().cloned().zip(site.args.iter().cloned()).take(3).collect();
+        let mut event = Event::new(
+            format!("volatile {name}"),
+            operands,
+            Type::void(),
+            Effects::inert(vec![Use::VALUE; 3]),
+        );
+        let pointers = site.args.iter().flatten().filter_map(|lane| lane.provenance);
+        if pointers.into_iter().any(|of| !self.local_candidates(of).is_empty()) {
+            self.approximate_when(Term::TRUE, "a volatile copy of a local may be split or moved");
+        }
+        event.operands[2] = (
+            Type::int(self.world.objects.address_width),
+            scalar(crate::value::Lane::defined(self.length(site.args[2][0]))),
+        );
+        self.event(event, None).map(drop)
+    }
+
     /// What is left in memory is the environment's to choose too, since other threads may write next.
     fn read_and_write(
         &mut self,
         instruction: &'m Instruction,
-        kind: String,
+        mut kind: String,
         access: &Access,
-        operands: Vec<(Type, Value)>,
+        mut operands: Vec<(Type, Value)>,
     ) -> Result<Value> {
         let ty = operands[1].0.clone();
         self.escape_lanes(&operands[operands.len() - 1].1, Term::TRUE);
+        if let (Op::AtomicRmw { op, .. }, Some(width)) = (&instruction.op, ty.int_width())
+            && let Some(any) = {
+                let old = self.world.objects.any_value(self.t, width);
+                update(self.t, *op, old, operands[1].1[0].bits)
+            }
+        {
+            // Two updates are the same if they turn every value into the same one.
+            (kind, operands[1].1[0].bits) = ("atomicrmw".to_owned(), any);
+        }
         let (place, result) = self.access_in_order(instruction, kind, access, operands, 0)?;
         let left = self.event(
             Event::new(
@@ -149,6 +180,24 @@ impl<'m> Encoder<'_, 'm> {
         event.doubt = (!is_volatile).then(|| "atomic operations are compared one by one".to_owned());
         self.event(event, None)
     }
+}
+
+/// What an integer `atomicrmw` makes of the value `old`, for the operations that LLVM rewrites.
+fn update(t: &Terms, op: RmwOp, old: Term, value: Term) -> Option<Term> {
+    Some(match op {
+        RmwOp::Xchg => value,
+        RmwOp::Add => t.add(old, value),
+        RmwOp::Sub => t.sub(old, value),
+        RmwOp::And => t.and(old, value),
+        RmwOp::Nand => t.not(t.and(old, value)),
+        RmwOp::Or => t.or(old, value),
+        RmwOp::Xor => t.xor(old, value),
+        RmwOp::Max => t.smax(old, value),
+        RmwOp::Min => t.smin(old, value),
+        RmwOp::UMax => t.umax(old, value),
+        RmwOp::UMin => t.umin(old, value),
+        _ => return None,
+    })
 }
 
 /// Whether an ordering releases, and whether it acquires.

@@ -56,16 +56,17 @@ impl<'m> Encoder<'_, 'm> {
                 return Ok(result);
             }
         }
-        let Some(effects) = opaque_effects(name, site.args.len()) else {
+        let Some(mut effects) = opaque_effects(name, site.args.len()) else {
             return self.unsupported(format!("the intrinsic llvm.{name}"));
         };
+        effects.memory = site
+            .attributes()
+            .filter_map(|attributes| attributes.memory())
+            .fold(effects.memory, MemoryEffects::intersect);
         let mut event =
             self.call_event(site, format!("{name} {:?}", self.metadata_arguments(site)), effects, bundled)?;
-        if name == "va_end" {
-            self.approximate_when(
-                Term::TRUE,
-                "a list of arguments is not known to be dead after llvm.va_end",
-            );
+        if matches!(name, "va_end" | "experimental.memset.pattern") {
+            self.approximate_when(Term::TRUE, format!("what llvm.{name} writes is not known"));
         }
         event.doubt = (event.effects.may_return && name != "sideeffect")
             .then(|| format!("llvm.{name} is known only by its effects"));
@@ -189,15 +190,8 @@ fn opaque_effects(name: &str, arguments: usize) -> Option<Effects> {
         "eh.typeid.for" | "type.test" | "returnaddress" | "frameaddress" | "thread.pointer" => speculatable(),
         "va_start" => only_operands(through(&[ModRef::WRITE])),
         "va_end" => only_operands(through(&[ModRef::READ_WRITE])),
-        "va_copy" | "memcpy.element.unordered.atomic" | "memmove.element.unordered.atomic" => {
-            only_operands(through(&[ModRef::WRITE, ModRef::READ]))
-        }
-        "memset.element.unordered.atomic" | "experimental.memset.pattern" => {
-            only_operands(through(&[ModRef::WRITE]))
-        }
-        // These get here only if they are volatile.
-        "memcpy" | "memcpy.inline" | "memmove" => through(&[ModRef::WRITE, ModRef::READ]),
-        "memset" | "memset.inline" => through(&[ModRef::WRITE]),
+        "va_copy" => only_operands(through(&[ModRef::WRITE, ModRef::READ])),
+        "experimental.memset.pattern" => only_operands(through(&[ModRef::WRITE])),
         "experimental.deoptimize" => Effects {
             memory: MemoryEffects::everywhere(ModRef::READ_WRITE),
             may_halt: true,

@@ -62,7 +62,12 @@ impl<'m> Encoder<'_, 'm> {
                     stated.memory.with(refines_ir::Location::Inaccessible, refines_ir::ModRef::READ_WRITE);
             }
         }
-        let doubt = self.doubt_about(site);
+        let may_be_known = callee
+            .and_then(|lane| lane.provenance)
+            .is_some_and(|of| site.callee.is_none() && of.reach.has_known());
+        let doubt = self
+            .doubt_about(site)
+            .or_else(|| may_be_known.then(|| "the attributes of an indirect callee are not used".to_owned()));
         let at_site =
             Effects::of(&CallSite { callee: None, args: Vec::new(), ..*site }, self.config.llvm_version);
         let may_merge =

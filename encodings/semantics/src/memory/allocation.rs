@@ -299,8 +299,11 @@ impl<'m> Encoder<'_, 'm> {
         let partner = self.partner(site.instruction, ObjectKind::Heap, size.bits, align);
         let chosen = match (self.side, partner) {
             (Side::Target, _) => t.marked_var(1, crate::marks::TARGET_COMMITMENT),
-            (Side::Source, Some(id)) => self.commit_source(self.world.realism.failure_of(id), true),
-            (Side::Source, None) => self.commit_source(Term::FALSE, true),
+            // Were the source free to fail, any use of an unchecked result would excuse everything.
+            (Side::Source, Some(id)) => {
+                t.and(self.world.realism.failure_of(id), self.commit_source(Term::TRUE, true))
+            }
+            (Side::Source, None) => Term::FALSE,
         };
         let fails = t.any([size.poison, t.bool(t.is_negative(size.bits) == Term::TRUE), chosen]);
         let id = partner.unwrap_or_else(|| {

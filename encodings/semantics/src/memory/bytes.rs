@@ -58,14 +58,7 @@ impl Bytes {
         if own == 1 {
             return Lane { bits: t.repeat(self.lane.bits, len), ..self.lane }.into();
         }
-        let total = own + len - 1;
-        let index = t.add(start, t.int(t.width(start), u64::from(len - 1)));
-        let index = t.resize(index, total.ilog2() + 1);
-        self.part(t, |term, unit| {
-            let padded = if len > 1 { t.concat(term, t.zero((len - 1) * unit)) } else { term };
-            let width = total * unit;
-            t.trunc(t.lshr(padded, t.mul(t.resize(index, width), t.int(width, unit.into()))), len * unit)
-        })
+        self.part(t, |term, unit| shifted(t, term, unit, start, len))
     }
 
     /// The parts one after the other. They must share no pick.
@@ -111,4 +104,13 @@ impl Bytes {
             wants_pointer.then(|| self.lane.provenance.unwrap_or_else(|| Provenance::none(t)));
         self
     }
+}
+
+/// `len` cells of `unit` bits from cell `start` on, which must overlap the term. Outside it are zeros.
+pub(super) fn shifted(t: &Terms, term: Term, unit: u32, start: Term, len: u32) -> Term {
+    let total = t.width(term) / unit + len - 1;
+    let index = t.resize(t.add(start, t.int(t.width(start), u64::from(len - 1))), total.ilog2() + 1);
+    let padded = if len > 1 { t.concat(term, t.zero((len - 1) * unit)) } else { term };
+    let width = total * unit;
+    t.trunc(t.lshr(padded, t.mul(t.resize(index, width), t.int(width, unit.into()))), len * unit)
 }

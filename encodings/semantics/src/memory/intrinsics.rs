@@ -28,14 +28,27 @@ impl<'m> Encoder<'_, 'm> {
     /// The result of the intrinsic `name`, if it is one of these.
     pub(crate) fn memory_intrinsic(&mut self, name: &str, site: &CallSite<'m>) -> Result<Option<Value>> {
         let (t, args) = (self.t, &site.args);
-        let is_volatile = || args.get(3).is_some_and(|flag| flag[0].bits == Term::TRUE);
+        let is_transfer = name.starts_with("memcpy")
+            || name.starts_with("memmove")
+            || matches!(name, "memset" | "memset.inline");
+        if name.ends_with(".element.unordered.atomic") {
+            self.world.assume(super::typed::UNORDERED);
+        } else if is_transfer && args.get(3).is_some_and(|flag| flag[0].bits == Term::TRUE) {
+            self.volatile_transfer(name, site)?;
+        }
         match name {
-            "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline" if is_volatile() => {
-                return Ok(None);
+            "memcpy" | "memcpy.inline" | "memcpy.element.unordered.atomic" => {
+                self.transfer(site, args[2][0], false)?
             }
-            "memcpy" | "memcpy.inline" => self.transfer(site, args[2][0], false)?,
-            "memmove" => self.transfer(site, args[2][0], true)?,
-            "memset" | "memset.inline" => self.set_bytes(site, args[1][0], args[2][0])?,
+            "memmove" | "memmove.element.unordered.atomic" => self.transfer(site, args[2][0], true)?,
+            "memset" | "memset.inline" | "memset.element.unordered.atomic" => {
+                self.set_bytes(site, args[1][0], args[2][0])?
+            }
+            "experimental.memset.pattern"
+                if site.call.ty.params[1].int_width() == Some(8) && args[3][0].bits == Term::FALSE =>
+            {
+                self.set_bytes(site, args[1][0], args[2][0])?;
+            }
             "lifetime.start" | "lifetime.end" => self.lifetime_marker(site)?,
             "invariant.start" => return self.start_invariant(site).map(Some),
             "invariant.end" => self.end_invariant(args[0][0].bits),
@@ -184,6 +197,10 @@ impl<'m> Encoder<'_, 'm> {
             return self.unsupported("a masked access to lanes that are not whole bytes");
         }
         let (stride, aliasing) = (self.store_size(vector.scalar()), self.aliasing_of(site.instruction)?);
+        self.approximate_when(
+            pointers[0].poison,
+            "LLVM takes the pointer of a masked access to be aligned whatever the mask",
+        );
         let packs = name.ends_with("expandload") || name.ends_with("compressstore");
         let (mut places, mut offset) = (Vec::new(), t.zero(t.width(pointers[0].bits)));
         for (index, &flag) in site.args[at + 1 + usize::from(has_operand)].iter().enumerate() {

@@ -91,6 +91,7 @@ pub(crate) struct Objects<'m> {
     /// The object that holds an address.
     owner: Func,
     described: FxHashSet<Term>,
+    any_values: FxHashMap<u32, Term>,
     /// The object that holds `errno`.
     pub errno: Provenance,
     /// The address at which memories are compared, and the object, if it is not local.
@@ -120,6 +121,7 @@ impl<'m> Objects<'m> {
             death: t.func(CLOCK_BITS),
             owner: t.func(SERIAL_BITS),
             described: FxHashSet::default(),
+            any_values: FxHashMap::default(),
             errno: Provenance::unknown(t, t.var(SERIAL_BITS), Reach::default()),
             probe: super::Location { object, address: probe(address_width) },
         }
@@ -128,6 +130,11 @@ impl<'m> Objects<'m> {
     /// Number 0 is empty and lies at address 0.
     pub fn initial_facts(&self, t: &Terms) -> Vec<Term> {
         [self.base, self.size].map(|property| t.is_zero(t.apply(property, &[t.zero(OBJECT_BITS)]))).to_vec()
+    }
+
+    /// Contents of that width which, like the probe, stand for all.
+    pub fn any_value(&mut self, t: &Terms, width: u32) -> Term {
+        *self.any_values.entry(width).or_insert_with(|| t.marked_var(width, crate::marks::PROBE))
     }
 
     pub fn known(&self) -> &[Object] {

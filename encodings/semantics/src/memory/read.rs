@@ -169,6 +169,17 @@ impl World<'_> {
         }
     }
 
+    /// Data that is only likely to miss a read, with an opaque set in place of its many picks. They
+    /// would otherwise be renumbered in each read, and in all that is computed from it.
+    fn simplified(&mut self, t: &Terms, data: Data) -> Data {
+        let Data::Value(bytes @ Bytes { poison_flags: None, .. }) = data else { return data };
+        let Some((lane, when)) = self.undefs.hide(t, bytes.lane) else { return data };
+        if self.hidden.insert(when) {
+            self.approximate(when, "a stored value has too many uses of undef to follow");
+        }
+        Data::Value(lane.into())
+    }
+
     /// What `query` finds when `len` bytes of `write`, from `skip` on, lie over `below`.
     fn overlay(
         &mut self,
@@ -180,7 +191,11 @@ impl World<'_> {
         below: Bytes,
     ) -> Bytes {
         let same_object = t.eq(write.at.object, query.at.object);
-        if same_object == Term::FALSE || self.aliasing.separates(write.aliasing, query.aliasing) {
+        // An encoding that is to be made again only has to find out what its loops change.
+        if same_object == Term::FALSE
+            || self.cuts.is_stale
+            || self.aliasing.separates(write.aliasing, query.aliasing)
+        {
             return below;
         }
         let offset = t.sub(query.at.address, write.at.address);
@@ -192,7 +207,8 @@ impl World<'_> {
             let top = self.read_data(t, write.data, query, t.zero(width));
             return Bytes::ite(t, t.and(same_object, t.eq(query.at.address, write.at.address)), top, below);
         }
-        let top = self.read_data(t, write.data, query, offset);
+        let data = self.simplified(t, write.data);
+        let top = self.read_data(t, data, query, offset);
         let starts_inside = t.ult(into, len);
         if read_len == 1 || natural.is_some_and(|whole| whole > read_len && is_natural(read_len, query.align))
         {
@@ -200,11 +216,15 @@ impl World<'_> {
         }
         let covers_start = t.and(t.ult(t.neg(into), t.int(width, read_len)), t.is_nonzero(len));
         let overlaps = t.and(same_object, t.or(starts_inside, covers_start));
-        let written: Vec<Term> =
-            (0..read_len).map(|byte| t.ult(t.add(into, t.int(width, byte)), len)).collect();
+        let written = match t.as_u64(len).filter(|&len| (1..=read_len.max(16)).contains(&len)) {
+            Some(len) => super::bytes::shifted(t, t.ones(len as u32), 1, into, query.len),
+            None => t.concat_all(
+                &(0..read_len).map(|byte| t.ult(t.add(into, t.int(width, byte)), len)).collect::<Vec<_>>(),
+            ),
+        };
         let mut layers = [top, below];
         self.separate(t, &mut layers);
-        Bytes::ite(t, overlaps, Bytes::blend(t, t.concat_all(&written), layers[0], layers[1]), below)
+        Bytes::ite(t, overlaps, Bytes::blend(t, written, layers[0], layers[1]), below)
     }
 }
 

@@ -114,13 +114,18 @@ impl Encoder<'_, '_> {
             for (id, is) in self.local_candidates(of_own) {
                 let object = self.world.objects.get(id);
                 // Only an exposed address can have gone into the other pointer's.
-                if self.world.realism.is_unpaired(id) && self.state.locals[&id].escaped == Term::FALSE {
-                    let unrelated = t.all([
-                        self.active(),
-                        is,
-                        t.ne(of_other.object, object.number),
-                        t.not(of_other.is_local(t)),
-                    ]);
+                if self.side == Side::Source
+                    && self.state.locals[&id].escaped == Term::FALSE
+                    && object.kind != ObjectKind::Exclusive
+                {
+                    let unrelated = t.all([self.active(), is, t.ne(of_other.object, object.number)]);
+                    if !self.world.realism.is_unpaired(id) {
+                        self.world.approximate(
+                            t.and(unrelated, t.eq(own.bits, other.bits)),
+                            "the source may put a local elsewhere than the target does",
+                        );
+                        continue;
+                    }
                     let (of, size) = (self.world.objects.provenance(t, id), object.size);
                     let start = self.mapped_start(space, of, object.address);
                     let distance = t.sub(self.mapped_address(space, other.bits), start);

@@ -11,6 +11,9 @@ use crate::encoder::Encoder;
 use crate::encoding::Result;
 use crate::value::{Lane, Value};
 
+/// Unordered atomic accesses are encoded as plain ones, which they are unless threads race.
+pub(super) const UNORDERED: &str = "no other thread races with an unordered atomic access";
+
 /// A part of a value that fills whole bytes, or is padded to them.
 pub(super) struct Field {
     pub offset: u64,
@@ -83,7 +86,7 @@ impl<'m> Encoder<'_, 'm> {
             return Ok(self.place(space, plain));
         }
         if access.atomic.is_some() && !is_ordered(access) {
-            self.world.assume("no other thread races with an unordered atomic access");
+            self.world.assume(UNORDERED);
         }
         Ok(self.access(space, pointer, self.amount(size), access.align, kind, aliasing))
     }
