@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use refines_ir::Span;
+pub(crate) use refines_semantics::Side;
 use serde::{Deserialize, Serialize};
 
 /// The answer for one pair of functions.
@@ -20,13 +21,6 @@ pub enum Verdict {
     Unknown,
     /// The IR is valid, but has no encoding.
     Unsupported,
-}
-
-/// One of the two functions of a pair.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Side {
-    Source,
-    Target,
 }
 
 /// A verdict with everything that a report says about it.
@@ -69,6 +63,8 @@ pub(crate) struct Counterexample {
     pub notes: Vec<(&'static str, String)>,
     /// Changes with which the pair was checked again, and what came of them.
     pub hints: Vec<String>,
+    /// What the hints may try to change.
+    pub suspects: Vec<crate::explain::Suspect>,
 }
 
 /// The way in which a target fails to refine its source.

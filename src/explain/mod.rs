@@ -1,26 +1,75 @@
 //! Turns a refutation into a counterexample that a person can read.
+//!
+//! The model is first made small. Evaluating the encoding's terms in it then replays both functions, and
+//! each module adds to the [`Story`] what it knows of those two runs. Nothing here can change a verdict.
 
-use crate::refine::{Definition, Refutation, Search};
-use crate::verdict::{Counterexample, Fault, Verdict};
+mod events;
+mod flow;
+mod hints;
+mod memory;
+mod path;
+mod poison;
+mod replay;
+mod shrink;
+mod story;
+mod text;
+mod undefined;
+mod values;
+
+use refines_semantics::{Mismatch, Obligation, Side};
+
+pub(crate) use hints::{Suspect, hints};
+use replay::Replay;
+use story::Story;
+
+use crate::refine::{Refutation, Search};
+use crate::verdict::{Counterexample, Fault};
 
 /// The headline and the counterexample for a refutation.
 pub(crate) fn describe(search: &mut Search<'_, '_>, refutation: Refutation) -> (String, Counterexample) {
-    let obligation = &search.encoding.obligations()[refutation.obligation];
-    let reason = match obligation.kind {
-        refines_semantics::Mismatch::Undefined(index) => {
-            format!("{:?}", search.encoding.target.undefined[index])
-        }
-        ref kind => format!("{kind:?}"),
-    };
-    let (labels, inputs, notes, hints) = Default::default();
-    (reason, Counterexample { fault: Fault::Value, labels, inputs, notes, hints })
+    let Refutation { obligation, model } = shrink::shrink(search, refutation);
+    let replay = Replay::new(search, &model);
+    let mut story = Story::new(&replay);
+    let (fault, headline) = story.fault(&search.encoding.obligations()[obligation]);
+    story.tell_undef();
+    story.tell_parting();
+    story.tell_paths();
+    story.tell_values();
+    story.tell_memory();
+    story.tell_calls();
+    story.tell_settings(search.config);
+    (headline, story.finish(fault))
 }
 
-/// Adds the hints that checking again bears out.
-pub(crate) fn hints(
-    _source: Definition<'_>,
-    _target: Definition<'_>,
-    _counterexample: &mut Counterexample,
-    _recheck: &mut dyn FnMut(Definition<'_>, Definition<'_>) -> Verdict,
-) {
+impl Story<'_, '_> {
+    /// Tells of the first thing that goes wrong, and gives the headline.
+    fn fault(&mut self, obligation: &Obligation) -> (Fault, String) {
+        let replay = self.replay;
+        let source_step = obligation.source_step.unwrap_or(replay.source.last());
+        let target_step = match obligation.kind {
+            Mismatch::Undefined(_) => None,
+            Mismatch::MissingEvent | Mismatch::Ending(_) => {
+                obligation.target_step.or_else(|| replay.next_target_event(obligation.source_step))
+            }
+            _ => obligation.target_step,
+        };
+        let target_step = target_step.unwrap_or(replay.target.last());
+        if let Some((step, undefined)) = replay.first_undefined().filter(|&(step, _)| step <= target_step) {
+            return (Fault::Undefined, self.undefined(step, undefined));
+        }
+        self.ends = [source_step, target_step];
+        match &obligation.kind {
+            Mismatch::Result(ty) => self.result(obligation, ty),
+            Mismatch::Argument(position, ty) => self.argument(obligation, *position, ty),
+            Mismatch::Memory(at) => (Fault::Memory, self.bytes(obligation, *at)),
+            Mismatch::Liveness(object) => (Fault::Memory, self.liveness(obligation, *object)),
+            Mismatch::MissingEvent | Mismatch::Ending(_) => self.other_event(),
+            Mismatch::ExtraCall => (Fault::Event, self.extra_call()),
+            Mismatch::Claim(claim) => (Fault::Event, self.claim(obligation, claim)),
+            Mismatch::Undefined(_) | Mismatch::Induction(_) => (
+                Fault::Value,
+                self.claim(obligation, &format!("does not refine {}", replay.name(Side::Source))),
+            ),
+        }
+    }
 }

@@ -3,6 +3,7 @@
 mod attempt;
 mod bytes;
 mod commitments;
+mod confirm;
 mod deep;
 mod induction;
 mod loops;

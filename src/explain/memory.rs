@@ -1,0 +1,255 @@
+//! Tells of memory: the bytes that differ, what it holds beforehand, and the sizes and deaths of objects.
+
+use std::ops::Range;
+
+use refines_ir::Op;
+use refines_semantics::{EffectKind, Lane, Location, ObjectKind, Obligation, Side};
+use refines_term::{Bits, Evaluator, Term};
+
+use super::flow::Point;
+use super::replay::{Picks, Replay, Scalar, Undef, body_of, output};
+use super::story::Story;
+use super::text::{bytes_text, hexadecimal};
+
+/// How many bytes around a difference are shown.
+const MAX_BYTES: u64 = 16;
+
+/// How many values of memory that the functions did not write are listed.
+const MAX_CONTENTS: usize = 4;
+
+impl Story<'_, '_> {
+    /// Marks the last writes of a byte that differs, and gives the headline.
+    pub fn bytes(&mut self, obligation: &Obligation, at: Location) -> String {
+        let replay = self.replay;
+        let (object, address) = (replay.value(at.object), replay.value(at.address));
+        let [source, target] = <[_; 2]>::from(obligation.lanes[0]).map(|it| replay.scalar(it, &Picks::new()));
+        let (place, mut around) = (replay.place_text(&object, &address), 0..1);
+        for side in [Side::Target, Side::Source] {
+            let before = self.end(side).saturating_sub(usize::from(obligation.source_step.is_some()));
+            let Some(step) = replay.last_write(side, before, &object, &address, 1) else {
+                self.label_step(side, self.end(side), format!("{place} has not been written"));
+                continue;
+            };
+            if side == Side::Target && target.is_poison && !output(replay.step(side, step)).is_empty() {
+                self.trace_poison(Point::new(side, step), 0);
+            }
+            self.label_step(side, step, replay.write_text(side, step, &place));
+            self.seeds.push(Point::new(side, step));
+            let written = replay.written_around(side, step, &address);
+            around = around.start.min(written.start)..around.end.max(written.end);
+        }
+        self.tell_bytes(obligation, at, around);
+        let [ours, theirs] = [Side::Source, Side::Target].map(|side| replay.name(side));
+        if source.bits == target.bits && !target.is_poison {
+            self.note("difference", "the bits are equal, but are not part of the same pointer".to_owned());
+        }
+        let [source, target] = [source, target].map(|byte| byte_text(&byte, "0x"));
+        format!("{theirs} leaves {target} at {place} where {ours} leaves {source}{}", self.moment(obligation))
+    }
+
+    /// Marks where one side frees an object that the other keeps, and gives the headline.
+    pub fn liveness(&mut self, obligation: &Obligation, object: Term) -> String {
+        let (replay, object) = (self.replay, self.replay.value(object));
+        let target_frees = self.mark_death(Side::Target, self.end(Side::Target), &object);
+        let [frees, keeps] =
+            if target_frees { [Side::Target, Side::Source] } else { [Side::Source, Side::Target] };
+        let name = replay.object_text(&object);
+        self.mark_death(frees, self.end(frees), &object);
+        self.label_step(keeps, self.end(keeps), format!("{name} is still alive"));
+        format!(
+            "{} has freed {name} and {} has not{}",
+            replay.name(frees),
+            replay.name(keeps),
+            self.moment(obligation)
+        )
+    }
+
+    /// When the two memories are compared, unless that is at the return.
+    fn moment(&mut self, obligation: &Obligation) -> String {
+        let (replay, end) = (self.replay, self.end(Side::Target));
+        if obligation.source_step.is_some() {
+            self.label_step(Side::Target, end, "memory is compared here".to_owned());
+            return format!(", as seen by {}", replay.receiver(Side::Target, end));
+        }
+        let returns = matches!(replay.step(Side::Target, end).instruction.op, Op::Ret { .. });
+        if returns { String::new() } else { ", on unwinding".to_owned() }
+    }
+
+    /// Shows the bytes of both memories at those offsets from the one that differs.
+    fn tell_bytes(&mut self, obligation: &Obligation, at: Location, offsets: Range<i64>) {
+        let (replay, address) = (self.replay, self.replay.value(at.address));
+        if offsets.end - offsets.start < 2 {
+            return;
+        }
+        let shifted = |offset| address.add(&Bits::from_i64(address.width(), offset));
+        let mut rows = [Vec::new(), Vec::new()];
+        for offset in offsets.clone() {
+            let mut model = replay.model.clone();
+            model.set(at.address, shifted(offset));
+            let mut evaluator = Evaluator::new(replay.t, &model);
+            let mut fixed = |term| replay.t.constant(evaluator.value(term));
+            for (row, byte) in rows.iter_mut().zip(<[Lane; 2]>::from(obligation.lanes[0])) {
+                let byte = Lane::new(fixed(byte.bits), fixed(byte.poison));
+                row.push(byte_text(&replay.scalar(byte, &Picks::new()), ""));
+            }
+        }
+        let place = replay.place_text(&replay.value(at.object), &shifted(offsets.start));
+        let ([source, target], [ours, theirs]) =
+            (rows.map(|row| row.join(" ")), [Side::Source, Side::Target].map(|side| replay.name(side)));
+        self.note("bytes", format!("from {place} on, [{source}] in {ours} and [{target}] in {theirs}"));
+    }
+
+    /// Describes the bytes of an access that has UB, and asks for its object's size to be shown.
+    pub fn access_text(&mut self, at: Location, len: Term) -> String {
+        let replay = self.replay;
+        let (object, address) = (replay.value(at.object), replay.value(at.address));
+        let mut text =
+            format!("{} at {}", bytes_text(&replay.value(len)), replay.place_text(&object, &address));
+        if object.is_zero() {
+            return text + ", through a pointer into no object";
+        }
+        text += &format!(" (address {})", hexadecimal(&address));
+        self.objects.push(object);
+        text
+    }
+
+    /// Marks the step, up to `last`, at which an object dies. Says whether it is dead by then.
+    pub fn mark_death(&mut self, side: Side, last: usize, object: &Bits) -> bool {
+        let replay = self.replay;
+        let death = replay.value(replay.encoding.extent(replay.t, replay.t.constant(object.clone())).death);
+        let name = replay.object_text(object);
+        if death.is_zero() {
+            self.note("memory", format!("{name} was freed before the function was called"));
+            return true;
+        }
+        let mut effects = replay.trace(side).effects_until(last);
+        let killer = effects.find(|&(_, effect)| match effect {
+            EffectKind::Free(freed) => replay.value(freed) == *object,
+            EffectKind::Tick(time) => death.ule(&replay.value(time)),
+            _ => false,
+        });
+        let Some((step, _)) = killer else { return false };
+        let text = match replay.step(side, step).instruction.op.as_call() {
+            Some(_) if replay.kind_of(object) == Some(ObjectKind::Stack) => {
+                format!("the life of {name} ends here")
+            }
+            Some(_) => format!("this call frees {name}"),
+            None => format!("another thread frees {name} by here"),
+        };
+        self.label_step(side, step, text);
+        true
+    }
+
+    /// Gives the sizes of the objects that matter, and what the loads that matter find in memory.
+    pub fn tell_memory(&mut self) {
+        let replay = self.replay;
+        for object in std::mem::take(&mut self.objects) {
+            let Some((name, address)) = replay.anchor(&object) else { continue };
+            let extent = replay.encoding.extent(replay.t, replay.t.constant(object));
+            let (start, size) = (replay.value(extent.address), bytes_text(&replay.value(extent.size)));
+            let place = match address.resize(start.width()).sub(&start) {
+                offset if offset.is_zero() => "the start".to_owned(),
+                offset => format!("offset {}", offset.to_bigint()),
+            };
+            self.note("memory", format!("{name} points to {place} of an object of {size}"));
+        }
+        let causes = [Side::Target, Side::Source].into_iter().flat_map(|side| self.causes(side));
+        let contents: Vec<String> = causes.filter_map(|point| replay.content_text(&point)).collect();
+        contents.into_iter().take(MAX_CONTENTS).for_each(|content| self.note("memory", content));
+    }
+}
+
+impl Replay<'_> {
+    /// The latest step, up to `last`, that may write one of `len` bytes.
+    pub fn last_write(
+        &self,
+        side: Side,
+        last: usize,
+        object: &Bits,
+        address: &Bits,
+        len: u64,
+    ) -> Option<usize> {
+        let is_shared = || matches!(self.kind_of(object), None | Some(ObjectKind::Global));
+        let writes = |&(_, effect): &(usize, EffectKind)| match effect {
+            EffectKind::Write(at, written) if self.value(at.object) == *object => {
+                let (start, written) = (self.value(at.address), self.value(written));
+                let starts_within = start.sub(address).to_u64().is_some_and(|offset| offset < len);
+                address.sub(&start).ult(&written) || starts_within && !written.is_zero()
+            }
+            EffectKind::Clobber(Some(changed)) => self.value(changed) == *object,
+            EffectKind::Clobber(None) => is_shared(),
+            _ => false,
+        };
+        self.trace(side).effects_until(last).rfind(writes).map(|(step, _)| step)
+    }
+
+    /// The offsets from `address` of the bytes near it that a step writes.
+    fn written_around(&self, side: Side, step: usize, address: &Bits) -> Range<i64> {
+        let range = self.trace(side).effects_of(step).find_map(|effect| {
+            let EffectKind::Write(at, len) = effect else { return None };
+            let (before, len) = (address.sub(&self.value(at.address)).to_u64()?, self.value(len).to_u64()?);
+            let (shown, after) = (before % MAX_BYTES, len.checked_sub(before)?);
+            Some(-(shown as i64)..after.min(MAX_BYTES - shown) as i64)
+        });
+        range.unwrap_or(0..1)
+    }
+
+    /// What a step that writes to `place` does.
+    fn write_text(&self, side: Side, index: usize, place: &str) -> String {
+        let step = self.step(side, index);
+        let Op::Store { value, pointer, .. } = &step.instruction.op else {
+            return format!("writes to {place}");
+        };
+        let [value, pointer] = [(value, 0), (pointer, 1)].map(|(operand, position)| {
+            self.value_text("", &body_of(step).type_of(operand), &step.operands[position], &Picks::new())
+        });
+        format!("stores {value} at {pointer}")
+    }
+
+    /// What a load finds, if the environment put it there.
+    fn content_text(&self, point: &Point) -> Option<String> {
+        let (side, step) = (point.side, self.step(point.side, point.step));
+        let (object, address, _) = self.bytes_read(side, point.step)?;
+        let is_unknown = |writer: &Point| {
+            self.trace(side).effects_of(writer.step).any(|effect| matches!(effect, EffectKind::Clobber(_)))
+        };
+        let since = match (self.supplier(point), self.kind_of(&object)) {
+            _ if object.is_zero()
+                || self.first_undefined().is_some_and(|it| (side, it.0) == (Side::Target, point.step)) =>
+            {
+                return None;
+            }
+            (Some(writer), _) if is_unknown(&writer) => format!("after {}", self.receiver(side, writer.step)),
+            (None, None | Some(ObjectKind::Global | ObjectKind::Exclusive)) => "on entry".to_owned(),
+            _ => return None,
+        };
+        let (ty, name) = (&step.instruction.ty, super::text::result_name(step)?);
+        let value = self.value_text(&name, ty, &step.result, &point.picks);
+        Some(format!("{since}, {} holds {ty} {value}", self.place_text(&object, &address)))
+    }
+
+    fn kind_of(&self, object: &Bits) -> Option<ObjectKind> {
+        self.encoding
+            .objects()
+            .iter()
+            .find(|known| self.value(known.number) == *object)
+            .map(|known| known.kind)
+    }
+
+    /// What a report calls an object.
+    pub fn object_text(&self, object: &Bits) -> String {
+        match (self.anchor(object), self.kind_of(object)) {
+            (Some((name, _)), None | Some(ObjectKind::Exclusive)) => format!("the object of {name}"),
+            (Some((name, _)), _) => name,
+            (None, _) => "an object".to_owned(),
+        }
+    }
+}
+
+fn byte_text(byte: &Scalar, prefix: &str) -> String {
+    match byte.undef {
+        _ if byte.is_poison => "poison".to_owned(),
+        Undef::Wholly => "undef".to_owned(),
+        _ => format!("{prefix}{:02X}", byte.bits.to_biguint()),
+    }
+}

@@ -1,0 +1,185 @@
+//! Follows poison back to where it arose.
+
+use refines_ir::{Flags, Op};
+use refines_semantics::{Lane, PoisonCause, PoisonRule, Side};
+
+use super::Suspect;
+use super::flow::{Feed, Origin, Point};
+use super::replay::{Picks, encloses, output};
+use super::story::Story;
+use super::text::{operand_name, result_name};
+
+/// What the search for poison's origin does next.
+enum Next {
+    /// It goes on with that lane of that step.
+    Follow(Point, usize),
+    Done,
+}
+
+impl<'a> Story<'_, 'a> {
+    /// Marks the origin of the poison in one lane of what a step gives, stores or returns.
+    pub fn trace_poison(&mut self, point: Point, lane: usize) {
+        self.follow(Next::Follow(point, lane));
+    }
+
+    /// The same for a lane of the operand at `position`, which an attribute may have made poison.
+    pub fn trace_poison_operand(&mut self, point: &Point, position: usize, lane: usize) {
+        let feed = self.replay.feeds(point).into_iter().find(|feed| feed.position == position);
+        match feed.filter(|feed| self.poison_lane(feed.lanes, lane, &point.picks).is_some()) {
+            Some(feed) => {
+                let next = self.enter(point, feed, lane);
+                self.follow(next);
+            }
+            None => _ = self.mark_cause(point, lane),
+        }
+    }
+
+    fn follow(&mut self, mut next: Next) {
+        while let Next::Follow(point, lane) = next {
+            next = self.step_back(point, lane);
+        }
+    }
+
+    /// A lane that is poison, `preferred` if possible.
+    pub fn poison_lane(&self, lanes: &[Lane], preferred: usize, picks: &Picks) -> Option<usize> {
+        let mut candidates = (preferred..lanes.len()).chain(0..lanes.len());
+        candidates.find(|&lane| self.replay.holds_with(lanes[lane].poison, picks))
+    }
+
+    fn step_back(&mut self, point: Point, lane: usize) -> Next {
+        let (replay, step) = (self.replay, self.replay.step(point.side, point.step));
+        let supplier = replay.supplier(&point);
+        if let Some(from) = supplier.clone()
+            && let Some(lane) = self.poison_lane(output(replay.step(from.side, from.step)), lane, &from.picks)
+        {
+            if matches!(replay.step(from.side, from.step).instruction.op, Op::Store { .. }) {
+                self.label_step(from.side, from.step, "stores poison".to_owned());
+            }
+            return Next::Follow(from, lane);
+        }
+        let mut feeds = replay.feeds(&point);
+        let own = output(step).get(lane).map(|lane| lane.poison);
+        let is_poison = |lane: &Lane| replay.holds_with(lane.poison, &point.picks);
+        // A lane that was only moved keeps its very condition. Any other comes from the same lane, or all.
+        let moved = feeds.iter().enumerate().find_map(|(index, feed)| {
+            Some((index, feed.lanes.iter().position(|lane| Some(lane.poison) == own && is_poison(lane))?))
+        });
+        let in_line = || {
+            let lane_of = |feed: &Feed<'_>| if feed.lanes.len() == 1 { 0 } else { lane };
+            let index = feeds.iter().position(|feed| feed.lanes.get(lane_of(feed)).is_some_and(is_poison))?;
+            Some((index, lane_of(&feeds[index])))
+        };
+        let found = moved.or_else(in_line);
+        if found.is_none() && self.mark_cause(&point, lane) {
+            return Next::Done;
+        }
+        let anywhere =
+            || feeds.iter().position(|feed| feed.lanes.iter().any(is_poison)).map(|index| (index, 0));
+        if let Some((index, lane)) = found.or_else(anywhere) {
+            return self.enter(&point, feeds.swap_remove(index), lane);
+        }
+        let text = match (&step.instruction.op, &supplier) {
+            (Op::Load { .. }, _) => "loads poison",
+            (op, None) if op.as_call().is_some() => "the callee returns poison",
+            _ => "gives poison",
+        };
+        self.label_step(point.side, point.step, text.to_owned());
+        Next::Done
+    }
+
+    /// Goes from a step to the origin of one of its operands, which has poison.
+    fn enter(&mut self, user: &Point, feed: Feed<'a>, lane: usize) -> Next {
+        let lane = self.poison_lane(feed.lanes, lane, &user.picks).unwrap_or(lane);
+        let name = operand_name(self.replay.step(user.side, user.step), &feed);
+        match feed.origin {
+            Origin::Step(point) => return Next::Follow(point, lane),
+            Origin::Argument(position) if self.mark_parameter(user.side, position) => {}
+            _ if self.is_labelled(user.side, user.step) => {}
+            _ => {
+                let name = name.unwrap_or_else(|| "a constant operand".to_owned());
+                self.label_step(user.side, user.step, format!("poison comes in through {name}"));
+            }
+        }
+        Next::Done
+    }
+
+    /// Marks the attribute that makes an argument poison, if one does.
+    pub fn mark_parameter(&mut self, side: Side, position: usize) -> bool {
+        let (replay, trace) = (self.replay, self.replay.trace(side));
+        let (lanes, body) = (&replay.encoding.arguments[position], trace.body());
+        let argument = &body.values[body.argument(position)];
+        let name = format!("%{}", argument.name);
+        let value = replay.value_text(&name, &argument.ty, lanes, &Picks::new());
+        value != "poison" && self.mark_attribute(side, Some(position), &format!("{name} is {value}"), &name)
+    }
+
+    /// Marks the attribute of the function's result that makes poison of what a `ret` returns, if one does.
+    pub fn mark_result(&mut self, point: &Point) -> bool {
+        let Some(feed) = self.replay.feeds(point).pop() else { return false };
+        let value = self.replay.value_text("", &feed.ty, feed.lanes, &point.picks);
+        !value.contains("poison")
+            && self.mark_attribute(point.side, None, &format!("the result is {value}"), "it")
+    }
+
+    fn mark_attribute(&mut self, side: Side, parameter: Option<usize>, because: &str, victim: &str) -> bool {
+        let (replay, trace) = (self.replay, self.replay.trace(side));
+        let found = trace.run.poisons.iter().find_map(|cause| match *cause {
+            PoisonCause { rule: PoisonRule::Annotation(span), step: None, when } => {
+                (trace.parameter_at(span) == parameter && replay.holds(when)).then_some(span)
+            }
+            _ => None,
+        });
+        let Some(span) = found else { return false };
+        let attribute = trace.definition.module.slice(span);
+        self.label(side, span, format!("{because}, so {attribute} makes {victim} poison"));
+        self.suspects.push(Suspect::Annotation(span));
+        true
+    }
+
+    /// Marks the flag, attribute or rule by which a step makes poison, if there is one.
+    pub fn mark_cause(&mut self, point: &Point, lane: usize) -> bool {
+        let (replay, side) = (self.replay, point.side);
+        let (trace, step) = (replay.trace(side), replay.step(side, point.step));
+        let causes = trace.run.poisons.iter().filter(|cause| cause.step == Some(point.step));
+        let holding: Vec<_> = causes.filter(|cause| replay.holds_with(cause.when, &point.picks)).collect();
+        let own = step.result.get(lane).map(|lane| replay.t.cone(&[lane.poison])).unwrap_or_default();
+        let Some(cause) = holding.iter().find(|cause| own.contains(&cause.when)).or(holding.first()) else {
+            return false;
+        };
+        let (module, instruction) = (trace.definition.module, step.instruction);
+        let mut victim = result_name(step).unwrap_or_else(|| "the argument".to_owned());
+        let operands = replay.operands_text(point, Some(lane));
+        let (span, outcome) = match cause.rule {
+            PoisonRule::Flag(flag) => {
+                if flag == Flags::INBOUNDS {
+                    let base = step.operands[0][lane % step.operands[0].len()].provenance;
+                    self.objects.extend(base.map(|of| replay.value(of.object)));
+                }
+                self.suspects.push(Suspect::Flag(instruction.span, flag));
+                (module.flag_span(instruction, flag), format!("so {flag} makes {victim} poison"))
+            }
+            PoisonRule::Annotation(span) => {
+                let arguments = instruction.op.as_call().map_or(&[][..], |call| &call.args);
+                if arguments.iter().any(|argument| encloses(argument.span, span)) {
+                    victim = "the argument".to_owned();
+                }
+                self.suspects.push(Suspect::Annotation(span));
+                let text = format!("{} does not hold, so {victim} is poison", module.slice(span));
+                self.label_within(
+                    side,
+                    point.step,
+                    span,
+                    operands.map_or(text.clone(), |it| format!("{it}: {text}")),
+                );
+                self.seeds.push(point.clone());
+                return true;
+            }
+            PoisonRule::Operation(why) => (instruction.span, format!("so {victim} is poison: {why}")),
+        };
+        let text =
+            operands.map_or_else(|| outcome["so ".len()..].to_owned(), |it| format!("{it}, {outcome}"));
+        self.label_within(side, point.step, span, text);
+        self.seeds.push(point.clone());
+        true
+    }
+}
