@@ -117,6 +117,20 @@ define float @tgt_kept_flags_slip(float noundef %x, float noundef %y, float noun
   ret float %r
 }
 
+; Only the poison of nnan and ninf comes with a rewrite.
+; expect: incorrect
+define float @src_foreign_poison(float noundef %x, float noundef %y, float noundef %z, i1 noundef %c) {
+  %s = fadd fast float %x, %y
+  %r = fadd fast float %s, %z
+  ret float %r
+}
+define float @tgt_foreign_poison(float noundef %x, float noundef %y, float noundef %z, i1 noundef %c) {
+  %s = fadd fast float %y, %z
+  %p = select i1 %c, float %s, float poison
+  %r = fadd fast float %x, %p
+  ret float %r
+}
+
 ; LangRef asks for the flag on both, though LLVM does not always.
 ; expect: unknown
 define float @src_one_flag_of_two(float noundef %x, float noundef %y, float noundef %z) {

@@ -36,8 +36,19 @@ pub(super) struct Algebra {
     records: FxHashMap<(Side, FloatFormat), Record>,
     /// When each of the target's operations is carried out on anything but short numbers.
     target_rounds: Vec<Term>,
+    /// The origin of each condition under which one of them gives poison.
+    poisons: FxHashMap<Term, PoisonOrigin>,
     /// Whether the source has taken a value from the target.
     is_used: bool,
+}
+
+/// Why a value of the target may be poison.
+#[derive(Clone, Copy)]
+struct PoisonOrigin {
+    /// Which of `nnan` and `ninf` the rewritable operations behind it have.
+    flags: Flags,
+    /// A condition without picks that holds whenever something else makes it poison.
+    otherwise: Term,
 }
 
 /// What one side has computed in one format.
@@ -48,17 +59,16 @@ struct Record {
     keys: FxHashSet<Term>,
     /// The algebraic operations in order, each with its result.
     results: Vec<(Node, Lane)>,
-    /// The lanes that have been operands, by the older of their key and its negation.
-    operands: FxHashMap<Term, Vec<Lane>>,
+    /// The bits of what has been an operand, by the older of its key and the negation of that.
+    operands: FxHashMap<Term, Term>,
 }
 
 /// A value that the source may take in place of its own.
 struct Rewriting {
     licence: Licence,
     lane: Lane,
-    /// The flags of the operations that give it, and the values that they start from.
-    flags: Flags,
-    leaves: Vec<Term>,
+    /// The flags of the operations that give it.
+flags: Flags,
 }
 
 impl Encoder<'_, '_> {
@@ -69,7 +79,8 @@ impl Encoder<'_, '_> {
         let mut result = computed.result;
         match (self.side, &node) {
             (Side::Target, _) => {
-                let rounds = self.t.and(self.active(), self.rounds(&computed));
+                self.trace_poison(&computed);
+let rounds = self.t.and(self.active(), self.rounds(&computed));
                 self.world.floats.algebra.target_rounds.push(rounds);
             }
             (Side::Source, Some(node)) => result = self.rewritten(&computed, key, node),
@@ -163,7 +174,6 @@ impl Encoder<'_, '_> {
                 licence,
                 lane: signed(*lane, negated),
                 flags: other.flags,
-                leaves: other.leaves,
             })
         });
         if computed.is_some() || !matches!(licence, Licence::Reassociate | Licence::Approximate) {
@@ -174,32 +184,24 @@ impl Encoder<'_, '_> {
             .operands
             .get(&leaf)
             .filter(|_| f.t.as_const(leaf).is_none())
-            .map_or(leaf, |lanes| lanes[0].bits);
+            .map_or(leaf, |&bits| bits);
         let lane = signed(Lane::defined(bits), negated != (self.key_of(f, bits) != leaf));
-        Some(Rewriting { licence, lane, flags: Flags::default(), leaves: Vec::new() })
+        Some(Rewriting { licence, lane, flags: Flags::default() })
     }
 
     /// The source's result after a rewriting, and when it may be had.
     fn take(&mut self, computed: &Computed<'_>, rewriting: &Rewriting) -> (Lane, Term) {
         let (t, f, own) = (self.t, computed.to, computed.result);
-        let added = rewriting.flags.without(computed.flags);
+        
         let mut lane = Lane::new(rewriting.lane.bits, own.poison);
-        if added.contains(Flags::NSZ) {
+        if rewriting.flags.without(computed.flags).contains(Flags::NSZ) {
             lane.bits = self.unwrap_choices(f, lane.bits).bare;
         }
         // The new operations inherit `nnan` and `ninf`, and so what those make poison in the target.
-        if !added.intersects(Flags::NNAN | Flags::NINF) {
-            let operands = &self.record(Side::Target, f).operands;
-            let lanes: Vec<Lane> = rewriting.leaves.iter().flat_map(|leaf| operands[leaf].clone()).collect();
-            let undefs = &mut self.world.undefs;
-            let given = t.any(lanes.iter().map(|lane| {
-                t.or(undefs.plain(t, lane.poison), undefs.may_vary(t, Lane::defined(lane.poison)))
-            }));
-            let by_flags = t.or(
-                t.and(rewriting.lane.poison, t.not(given)),
-                self.excluded_by(computed.flags, f, lane.bits),
-            );
-            lane = lane.or_poison(t, by_flags);
+        let origin = self.poison_origin(rewriting.lane.poison);
+        if computed.flags.contains(origin.flags) {
+            let inherited = t.and(rewriting.lane.poison, t.not(origin.otherwise));
+            lane = lane.or_poison(t, t.or(inherited, self.excluded_by(computed.flags, f, lane.bits)));
         }
         // Algebra may drop a use of undef, but not add one.
         let uses: Vec<Term> = computed.args.iter().flat_map(|lane| lane.terms()).collect();
@@ -209,6 +211,31 @@ impl Encoder<'_, '_> {
         let varies = t.any(added_picks.map(|pick| self.world.undefs.may_vary(t, Lane::defined(pick))));
         let rewritten = Lane { bits: self.finish_rewritten(computed, rewriting, lane.bits), ..lane };
         (rewritten, t.not(varies))
+    }
+
+    /// Notes where the poison of one of the target's operations comes from.
+    fn trace_poison(&mut self, computed: &Computed<'_>) {
+        let t = self.t;
+        let is_rewritable = Licence::ALL.iter().any(|licence| computed.flags.contains(licence.flag()));
+        if is_rewritable || computed.function.is_bitwise() {
+            let mut origin = PoisonOrigin { flags: computed.flags & (Flags::NNAN | Flags::NINF), otherwise: Term::FALSE };
+            for lane in computed.args {
+                let earlier = self.poison_origin(lane.poison);
+                origin.flags = origin.flags | earlier.flags;
+                origin.otherwise = t.or(origin.otherwise, earlier.otherwise);
+            }
+            let poison = self.world.undefs.with_first_picks(t, computed.result.poison);
+            self.world.floats.algebra.poisons.entry(poison).or_insert(origin);
+        }
+    }
+
+    fn poison_origin(&mut self, poison: Term) -> PoisonOrigin {
+        let (t, undefs) = (self.t, &mut self.world.undefs);
+        let traced = self.world.floats.algebra.poisons.get(&undefs.with_first_picks(t, poison));
+        traced.copied().unwrap_or_else(|| PoisonOrigin {
+            flags: Flags::default(),
+            otherwise: t.or(undefs.plain(t, poison), undefs.may_vary(t, Lane::defined(poison))),
+        })
     }
 
     /// The source keeps its own freedom in the sign of zero.
@@ -295,12 +322,9 @@ impl Encoder<'_, '_> {
         let (f, floats) = (computed.to, computed.function.arity().0);
         let mut operands = Vec::new();
         for (position, &lane) in computed.args.iter().enumerate() {
-            let lane = if position < floats { lane } else { Lane { bits: as_number(f, lane.bits), ..lane } };
-            let key = self.key_of(f, lane.bits);
-            let lanes = self.record(self.side, f).operands.entry(key.min(f.neg(key))).or_default();
-            if lanes.iter().all(|known| known.poison != lane.poison) {
-                lanes.push(lane);
-            }
+            let bits = if position < floats { lane.bits } else { as_number(f, lane.bits) };
+            let key = self.key_of(f, bits);
+            self.record(self.side, f).operands.entry(key.min(f.neg(key))).or_insert(bits);
             operands.push(key);
         }
         Node { function: computed.function, flags: computed.flags, operands }
