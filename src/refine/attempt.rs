@@ -146,6 +146,7 @@ impl<'a, 'm> Job<'a, 'm> {
             }
             Decision::Refuted(_) => Some(Outcome::new(Verdict::Incorrect, "")),
             Decision::Open(Doubt::Guessed) => None,
+
             Decision::Open(doubt) => Some(doubt.outcome()),
         };
         let mut found = self.search(config, |search| {

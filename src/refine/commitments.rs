@@ -51,7 +51,7 @@ impl Search<'_, '_> {
                 Err(open) => return Decision::Open(doubt.take().unwrap_or(open)),
             }
         }
-        Decision::Open(Doubt::Guessed)
+        Decision::Open(doubt.unwrap_or(Doubt::Guessed))
     }
 
     /// Whether each witness may be used in a proof: it is a legal choice, and it depends on nothing

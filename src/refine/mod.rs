@@ -17,7 +17,7 @@ mod trace;
 use std::time::{Duration, Instant};
 
 pub(crate) use refines_semantics::Definition;
-use refines_semantics::{Config, LoopPlan};
+use refines_semantics::{Config, LoopPlan, is_lanewise};
 pub(crate) use search::{Refutation, Search};
 
 use crate::verdict::{Outcome, Verdict};
@@ -90,6 +90,9 @@ fn decide(
         && Some(job.config.vscale) != most
     {
         let covered = job.config.vscale;
+        if covered >= 2 && is_lanewise(source, target) {
+            break;
+        }
         job.config.vscale *= 2;
         let next = (covered < MAX_VSCALE || most.is_some()).then(|| at_one_vscale(&mut job));
         match next {

@@ -220,6 +220,9 @@ impl<'a, 'm> Search<'a, 'm> {
             if self.encoding.inductions().is_empty()
                 && let Some((reason, avoided)) = self.inexact(index, &model)
             {
+                if doubt.is_none() && self.needs_float_choice(goal, &premises) {
+                    return Decision::Open(Doubt::Guessed);
+                }
                 doubt = Some(Doubt::Approximate(reason));
                 wishes.push(avoided);
                 continue;
@@ -310,14 +313,42 @@ impl<'a, 'm> Search<'a, 'm> {
             self.encoding.undefs().sets().filter(|set| set.varies != Term::TRUE).map(|set| t.not(set.varies));
         let exact = self.encoding.approximations().iter().map(|approximation| t.not(approximation.when));
         let wishes: Vec<Term> = defined.chain(exact).chain(self.encoding.tidy_memory(t)).collect();
-        let mut evaluator = Evaluator::new(t, &model);
-        if !self.encoding.inductions().is_empty() || wishes.iter().all(|&wish| evaluator.holds(wish)) {
-            return model.clone();
+        if !self.encoding.inductions().is_empty() {
+            return model;
         }
-        let settled_by = self.settled_by;
-        let answer = self.ask(goal, &[premises, &wishes].concat(), self.budget(Effort::Quick));
-        self.settled_by = settled_by;
-        if let Answer::Sat(simpler) = answer { simpler } else { model.clone() }
+        // Best of all is one in which no choice of a NaN or of a zero plays a part.
+        let mut tiers = vec![self.no_float_choice(), Term::TRUE];
+        tiers.dedup();
+        let mut evaluator = Evaluator::new(t, &model);
+        for tier in tiers {
+            if wishes.iter().chain([&tier]).all(|&wish| evaluator.holds(wish)) {
+                break;
+            }
+            let settled_by = self.settled_by;
+            let answer = self.ask(goal, &[premises, &wishes, &[tier]].concat(), self.budget(Effort::Quick));
+            self.settled_by = settled_by;
+            if let Answer::Sat(simpler) = answer {
+                return simpler;
+            }
+        }
+        model.clone()
+    }
+
+    /// That no choice of a NaN or of a zero's sign matters, for the current witness of the commitments.
+    fn no_float_choice(&mut self) -> Term {
+        let t = self.terms;
+        self.instance.apply(t, t.not(t.any(self.encoding.float_choices().iter().copied())))
+    }
+
+    /// Whether `goal` seems to hold only through such a choice, for which a witness was guessed.
+    fn needs_float_choice(&mut self, goal: Term, premises: &[Term]) -> bool {
+        let no_choice = self.no_float_choice();
+        no_choice != Term::TRUE
+            && !self.config.open_commitments
+            && !matches!(
+                self.ask(goal, &[premises, &[no_choice]].concat(), self.budget(Effort::Quick)),
+                Answer::Sat(_)
+            )
     }
 
     /// Learns whatever shows that the model is no counterexample, and says whether there was any.

@@ -141,6 +141,11 @@ impl Encoding<'_> {
         self.world.tidy_memory(t)
     }
 
+    /// For each choice of a NaN or of a zero's sign, when it matters.
+    pub fn float_choices(&self) -> &[Term] {
+        &self.world.floats.choices
+    }
+
     /// Where the encoding allows more than the programs do.
     pub fn approximations(&self) -> &[Approximation] {
         &self.world.approximations

@@ -92,6 +92,7 @@ impl<'m> Encoder<'_, 'm> {
             },
             Op::Select { .. } => {
                 let chosen = self.select(&operands[0], &operands[1], &operands[2]);
+                self.note_select_arms(flags, ty, &operands[1..])?;
                 self.apply_fast_math(flags, ty, chosen)
             }
             Op::Freeze { .. } => Ok(self.freeze(&operands[0])),

@@ -11,6 +11,7 @@ use refines_term::{Bits, FloatFormat, Op, Term};
 use super::Floats;
 use crate::config::Side;
 use crate::encoder::Encoder;
+use crate::marks::TARGET_COMMITMENT;
 use crate::value::Lane;
 
 /// A value without the choices that made it.
@@ -28,6 +29,23 @@ impl Unwrapped {
     }
 }
 
+/// A rule for a NaN that the target has chosen.
+pub(super) struct Rule {
+    about: Term,
+    variable: Term,
+    claim: Claim,
+}
+
+/// How the source has used a rule of the target as a witness.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Claim {
+    None,
+    /// For the same result.
+    Matched,
+    /// For another result.
+    Borrowed,
+}
+
 impl Encoder<'_, '_> {
     /// A number of the same class as `bits`, with fewer choices in it.
     pub(crate) fn without_choices(&mut self, format: FloatFormat, bits: Term) -> Term {
@@ -42,7 +60,10 @@ impl Encoder<'_, '_> {
         let (t, operands) = (self.t, self.t.operands(bits));
         let unwrapped = match (t.op(bits), &operands[..]) {
             (Op::Ite, &[condition, a, b]) => self.unwrap_branches(f, condition, a, b),
-            (Op::Xor, &[a, mask]) if t.as_const(mask) == Some(Bits::signed_min(f.format.width())) => {
+            // Rewriting turns a flip of the sign bit into an addition.
+            (Op::Add | Op::Xor, &[a, mask])
+                if t.as_const(mask) == Some(Bits::signed_min(f.format.width())) =>
+            {
                 self.unwrap_choices(f, a).map(|a| f.neg(a))
             }
             _ => Unwrapped { number: bits, bare: bits },
@@ -93,10 +114,11 @@ impl Encoder<'_, '_> {
         let negated = self.is_negation(f, inside.bare);
         let about = self.world.undefs.plain(t, f.magnitude(inside.bare));
         let rule = self.commit("zero", &[about], t.zero(2));
+        self.note_choice(inside.bare, is_zero);
         if t.is_zero(rule) == Term::TRUE {
             return bits;
         }
-        self.note_choice_on_undef(inside.bare, is_zero);
+
         let own = f.sign(inside.number);
         let chosen = t.xor(t.ite(t.bit(rule, 1), t.bool(negated), own), t.bit(rule, 0));
         let zero = f.zero(t.ite(allowed, chosen, own));
@@ -123,17 +145,16 @@ impl Encoder<'_, '_> {
         }
         let negated = self.is_negation(f, inside.bare);
         let signed = |bits| if negated { f.neg(bits) } else { bits };
+        self.note_choice(inside.bare, is_nan);
         let (positive, donors) = (signed(number), self.nan_donors(from, operands));
-        let rule = self.nan_rule(f, inside.bare, &donors);
-        if let Some(&(first, _)) = donors.first()
-            && from.format == f.format
-            && t.is_zero(rule) == Term::TRUE
-            && !always_quiet
-            && self.unwrap_choices(f, first).number == positive
-        {
+        let unchanged = donors.first().map(|&(first, _)| first).filter(|&first| {
+            from.format == f.format && !always_quiet && self.unwrap_choices(f, first).number == positive
+        });
+        let rule = self.nan_rule(f, inside.bare, &donors, unchanged.is_some());
+        if let Some(first) = unchanged.filter(|_| t.is_zero(rule) == Term::TRUE) {
             return signed(first);
         }
-        self.note_choice_on_undef(inside.bare, is_nan);
+
         let selector = t.extract(rule, 2, 2);
         let donated = donors.iter().enumerate().rev().fold(f.nan(), |rest, (index, &(donor, is_nan))| {
             let is_selected = t.eq(selector, t.int(2, index as u64));
@@ -165,7 +186,10 @@ impl Encoder<'_, '_> {
     }
 
     /// The four bits of a rule, of which only those that can matter are chosen.
-    fn nan_rule(&mut self, f: Floats<'_>, bare: Term, donors: &[(Term, Term)]) -> Term {
+    ///
+    /// The source's witness is the target's rule for the same result. Where the target has no such
+    /// result, it has probably moved the operation, so the witness is its next rule without a partner.
+    fn nan_rule(&mut self, f: Floats<'_>, bare: Term, donors: &[(Term, Term)], is_identity: bool) -> Term {
         let t = self.t;
         let (kind, width) = match donors {
             [] => ("NaN from nothing", 1),
@@ -175,16 +199,50 @@ impl Encoder<'_, '_> {
         // LLVM quiets the constants that it folds, and leaves other operands as they are.
         let folds = donors.first().is_some_and(|&(donor, _)| t.as_const(donor).is_some());
         let about = self.world.undefs.plain(t, f.magnitude(bare));
-        t.zext(self.commit(kind, &[about], t.int(width, if folds { 2 } else { 0 })), 4)
+        let own = t.int(width, if folds { 2 } else { 0 });
+        if self.side == Side::Target {
+            let variable = self.commit(kind, &[about], own);
+            self.world.floats.rules.push(Rule { about, variable, claim: Claim::None });
+            return t.zext(variable, 4);
+        }
+        let about = self.world.commitments.as_guessed(t, about);
+        let donors: Vec<Term> =
+            donors.iter().map(|&(donor, _)| self.world.commitments.as_guessed(t, donor)).collect();
+        let rules = &mut self.world.floats.rules;
+        let guess = match rules.iter_mut().find(|rule| rule.about == about && t.width(rule.variable) == width)
+        {
+            // To apply a rule again would undo its flip.
+            Some(rule)
+                if rule.claim == Claim::Borrowed
+                    && t.variables(&donors, TARGET_COMMITMENT).contains(&rule.variable) =>
+            {
+                own
+            }
+            Some(rule) => {
+                rule.claim = Claim::Matched;
+                return t.zext(self.commit(kind, &[about], own), 4);
+            }
+            None if is_identity || t.as_const(about).is_some() => own,
+            None => {
+                let spare = rules
+                    .iter_mut()
+                    .find(|rule| rule.claim == Claim::None && t.width(rule.variable) == width);
+                spare.map_or(own, |rule| {
+                    rule.claim = Claim::Borrowed;
+                    rule.variable
+                })
+            }
+        };
+        t.zext(self.commit(kind, &[], guess), 4)
     }
 
-    /// One rule serves every value of an undef operand, though LangRef may mean a choice for each.
-    fn note_choice_on_undef(&mut self, bare: Term, applies: Term) {
-        if self.side == Side::Target {
-            let varies = self.world.undefs.may_vary(self.t, Lane::defined(bare));
-            let reason = "the choice of a NaN or of a zero's sign depends on undef";
-            self.approximate_when(self.t.and(varies, applies), reason);
-        }
+    /// Records that a choice matters when `applies` holds.
+    fn note_choice(&mut self, bare: Term, applies: Term) {
+        self.world.floats.choices.push(applies);
+        // One rule serves every value of an undef operand, though LangRef may mean a choice for each.
+        let varies = self.world.undefs.may_vary(self.t, Lane::defined(bare));
+        let reason = "the choice of a NaN or of a zero's sign depends on undef";
+        self.approximate_when(self.t.and(varies, applies), reason);
     }
 
     /// An operand as arithmetic sees it: the function's mode may turn a subnormal into zero.

@@ -116,6 +116,12 @@ impl Encoder<'_, '_> {
             return super::function::scale(f, f.number(1.0), exponent);
         }
         let outline = match function {
+            Elementary::Pow if x[0] == f.number(2.0) => {
+                return self.elementary(Elementary::Exp2, f, &x[1..], signalling);
+            }
+            Elementary::Pow if x[0] == f.number(10.0) => {
+                return self.elementary(Elementary::Exp10, f, &x[1..], signalling);
+            }
             Elementary::Pow => power(f, x[0], x[1], self.heeds_signal(f, x, signalling)),
             Elementary::Powi => integer_power(f, x[0], x[1], self.heeds_signal(f, &x[..1], signalling)),
             Elementary::Atan2 => angle(f, x[0], x[1]),

@@ -135,7 +135,7 @@ impl Encoder<'_, '_> {
             Function::Div => f.core(FloatOp::Div, x),
             Function::Rem => f.core(FloatOp::Rem, x),
             Function::Sqrt => f.core(FloatOp::Sqrt, x),
-            Function::Fma => f.core(FloatOp::Fma, x),
+            Function::Fma => self.fused(f, x),
             Function::MulAdd => self.multiply_add(f, x),
             Function::Round(rounding) => f.core(FloatOp::RoundToIntegral(rounding), x),
             Function::Convert(to) => f.core(FloatOp::Convert { to }, x),
@@ -156,10 +156,28 @@ impl Encoder<'_, '_> {
         }
     }
 
+    /// `fma`, as a plain sum if the product needs no rounding.
+    fn fused(&mut self, f: Floats<'_>, x: &[Term]) -> Term {
+        let is_trivial = |&a: &Term| f.abs(a) == f.number(1.0) || f.is_zero(a) == Term::TRUE;
+        if x[..2].iter().any(is_trivial) {
+            let product = self.bare_core(f, FloatOp::Mul, &x[..2]);
+            return self.bare_core(f, FloatOp::Add, &[product, x[2]]);
+        }
+        self.bare_core(f, FloatOp::Fma, x)
+    }
+
+    /// An IEEE 754 operation, with any NaN where its result is one.
+    fn bare_core(&mut self, f: Floats<'_>, op: FloatOp, x: &[Term]) -> Term {
+        self.unwrap_choices(f, f.core(op, x)).number
+    }
+
     fn multiply_add(&mut self, f: Floats<'_>, x: &[Term]) -> Term {
-        let (t, fused) = (self.t, f.core(FloatOp::Fma, x));
-        let product = self.flush_input(f, f.core(FloatOp::Mul, &x[..2]));
-        let apart = f.core(FloatOp::Add, &[product, x[2]]);
+        let (t, fused, product) = (self.t, self.fused(f, x), self.bare_core(f, FloatOp::Mul, &x[..2]));
+        let product = self.flush_input(f, product);
+        let apart = self.bare_core(f, FloatOp::Add, &[product, x[2]]);
+        if apart == fused {
+            return fused;
+        }
         let about = self.world.undefs.plain(t, fused);
         let fallback = t.bool(!self.target_computes(f, apart));
         t.ite(self.commit("fuse", &[about], fallback), fused, apart)

@@ -17,6 +17,7 @@ pub(crate) use elementary::Elementary;
 pub(crate) use function::Function;
 pub(crate) use operation::{Mode, Quieting};
 
+use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
 use crate::value::{Lane, Value};
@@ -25,6 +26,9 @@ use crate::value::{Lane, Value};
 #[derive(Default)]
 pub(crate) struct FloatWorld {
     unwrapped: FxHashMap<(FloatFormat, Term), choice::Unwrapped>,
+    rules: Vec<choice::Rule>,
+    /// For each choice of a NaN or of a zero, when it matters.
+    pub choices: Vec<Term>,
     /// The unknown functions, by name and by the widths of their operands and result.
     functions: FxHashMap<(String, Vec<u32>), Func>,
     /// Their applications to constants.
@@ -119,6 +123,22 @@ impl Encoder<'_, '_> {
             }
         }
         Ok(value)
+    }
+
+    /// LLVM reads `nnan` and `ninf` on a `select` both as about its result and as about both arms. The
+    /// first is encoded, and the second may excuse the source.
+    pub(crate) fn note_select_arms(&mut self, flags: Flags, ty: &Type, arms: &[Value]) -> Result<()> {
+        if self.side == Side::Source && flags.intersects(Flags::NNAN | Flags::NINF) && ty.scalar().is_float()
+        {
+            let f = self.floats(self.float_format(ty)?);
+            let has = |flag, condition| f.t.and(f.t.bool(flags.contains(flag)), condition);
+            let excluded = |lane: &Lane| {
+                f.t.or(has(Flags::NNAN, f.is_nan(lane.bits)), has(Flags::NINF, f.is_infinite(lane.bits)))
+            };
+            let when = f.t.any(arms.iter().flatten().map(excluded));
+            self.approximate_when(when, "nnan or ninf on a select may cover the arm that is not chosen");
+        }
+        Ok(())
     }
 
     /// Whether a lane of that type is in one of the classes.

@@ -210,6 +210,9 @@ impl<'a> Encoder<'a, '_> {
             Function::Add | Function::Sub if f.is_zero(operand) == Term::TRUE => {
                 f.zero(f.t.bool(function == Function::Add || position == 0))
             }
+            Function::Fma | Function::MulAdd if position == 2 && f.is_zero(operand) == Term::TRUE => {
+                f.zero(Term::TRUE)
+            }
             _ => operand,
         }
     }

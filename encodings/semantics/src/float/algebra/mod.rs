@@ -68,7 +68,7 @@ struct Rewriting {
     licence: Licence,
     lane: Lane,
     /// The flags of the operations that give it.
-flags: Flags,
+    flags: Flags,
 }
 
 impl Encoder<'_, '_> {
@@ -80,7 +80,7 @@ impl Encoder<'_, '_> {
         match (self.side, &node) {
             (Side::Target, _) => {
                 self.trace_poison(&computed);
-let rounds = self.t.and(self.active(), self.rounds(&computed));
+                let rounds = self.t.and(self.active(), self.rounds(&computed));
                 self.world.floats.algebra.target_rounds.push(rounds);
             }
             (Side::Source, Some(node)) => result = self.rewritten(&computed, key, node),
@@ -170,21 +170,14 @@ let rounds = self.t.and(self.active(), self.rounds(&computed));
         let computed = candidates.find_map(|(root, lane)| {
             let mut other = Reader::new(&target.nodes, &forms, f, licence, Some(&reader.leaves));
             let negated = forms.matches(&form, &other.read(root)?)?;
-            Some(Rewriting {
-                licence,
-                lane: signed(*lane, negated),
-                flags: other.flags,
-            })
+            Some(Rewriting { licence, lane: signed(*lane, negated), flags: other.flags })
         });
         if computed.is_some() || !matches!(licence, Licence::Reassociate | Licence::Approximate) {
             return computed;
         }
         let (leaf, negated) = forms.as_leaf(&form)?;
-        let bits = source
-            .operands
-            .get(&leaf)
-            .filter(|_| f.t.as_const(leaf).is_none())
-            .map_or(leaf, |&bits| bits);
+        let bits =
+            source.operands.get(&leaf).filter(|_| f.t.as_const(leaf).is_none()).map_or(leaf, |&bits| bits);
         let lane = signed(Lane::defined(bits), negated != (self.key_of(f, bits) != leaf));
         Some(Rewriting { licence, lane, flags: Flags::default() })
     }
@@ -192,7 +185,7 @@ let rounds = self.t.and(self.active(), self.rounds(&computed));
     /// The source's result after a rewriting, and when it may be had.
     fn take(&mut self, computed: &Computed<'_>, rewriting: &Rewriting) -> (Lane, Term) {
         let (t, f, own) = (self.t, computed.to, computed.result);
-        
+
         let mut lane = Lane::new(rewriting.lane.bits, own.poison);
         if rewriting.flags.without(computed.flags).contains(Flags::NSZ) {
             lane.bits = self.unwrap_choices(f, lane.bits).bare;
@@ -218,7 +211,8 @@ let rounds = self.t.and(self.active(), self.rounds(&computed));
         let t = self.t;
         let is_rewritable = Licence::ALL.iter().any(|licence| computed.flags.contains(licence.flag()));
         if is_rewritable || computed.function.is_bitwise() {
-            let mut origin = PoisonOrigin { flags: computed.flags & (Flags::NNAN | Flags::NINF), otherwise: Term::FALSE };
+            let mut origin =
+                PoisonOrigin { flags: computed.flags & (Flags::NNAN | Flags::NINF), otherwise: Term::FALSE };
             for lane in computed.args {
                 let earlier = self.poison_origin(lane.poison);
                 origin.flags = origin.flags | earlier.flags;
