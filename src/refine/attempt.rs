@@ -30,7 +30,9 @@ pub(super) struct Job<'a, 'm> {
 struct QuickProver<'s, 't> {
     solver: &'s mut Solver<'t>,
     simulation: Simulation<'s>,
-    deadline: Instant,
+    /// The time that one question may take, and that all which stay open may waste together.
+    each: Duration,
+    spare: Duration,
 }
 
 impl Prover for QuickProver<'_, '_> {
@@ -40,12 +42,12 @@ impl Prover for QuickProver<'_, '_> {
 
     fn refutes(&mut self, goal: Term, context: &[Term]) -> bool {
         let start = Instant::now();
-        let answer = self.solver.check_focused(
-            goal,
-            context,
-            Budget { deadline: self.deadline, effort: Effort::Quick },
-        );
+        let deadline = start + if self.spare.is_zero() { self.each / 20 } else { self.each };
+        let answer = self.solver.check_focused(goal, context, Budget { deadline, effort: Effort::Quick });
         let is_refuted = matches!(answer, Answer::Unsat);
+        if !is_refuted {
+            self.spare = self.spare.saturating_sub(start.elapsed());
+        }
         trace!(
             "  question: {} by {} in {:.1?}",
             if is_refuted { "holds" } else { "open" },
@@ -103,13 +105,14 @@ impl<'a, 'm> Job<'a, 'm> {
         let terms = Terms::new();
         let mut solver = Solver::new(&terms, self.settings.max_memory);
         let (start, nothing) = (Instant::now(), Model::default());
+        let budget = config.deadline.saturating_duration_since(start);
         let simulation = Simulation::new(&terms, &nothing);
         let encoded = encode(
             &terms,
             self.source,
             self.target,
             config,
-            &mut QuickProver { solver: &mut solver, simulation, deadline: config.deadline },
+            &mut QuickProver { solver: &mut solver, simulation, each: budget / 30, spare: budget / 8 },
         );
         let asking: Duration = solver.time_by_stage().iter().map(|&(_, time)| time).sum();
         add(&mut self.stats.time_by_stage, [("encode", start.elapsed().saturating_sub(asking))]);

@@ -36,13 +36,13 @@ pub(super) fn decide(job: &mut Job<'_, '_>) -> Outcome {
         return if outcome.verdict == Verdict::Bounded { deepen(job, outcome) } else { outcome };
     }
     let mut plans = planner::plans(job.source, job.target).into_iter();
-    if let Some(outcome) = plans.next().and_then(|plan| induction::prove(job, plan, 0.55)) {
+    if let Some(outcome) = plans.next().and_then(|plan| induction::prove(job, plan, 0.5)) {
         return outcome;
     }
     // In a large function, most faults show in the first pass, which is much cheaper to search.
     let size = job.source.function.body.iter().flat_map(|body| body.instructions()).count();
     for bound in (0..BOUNDS[0]).filter(|_| size > LARGE) {
-        let config = job.config_for(LoopPlan::unrolling(bound, 0), 0.35);
+        let config = job.config_for(LoopPlan::unrolling(bound, 0), 0.45);
         let outcome = job.attempt(&config, |_| Outcome::new(Verdict::Unknown, ""));
         if outcome.verdict == Verdict::Incorrect {
             return outcome;
@@ -99,7 +99,8 @@ fn unroll(job: &mut Job<'_, '_>, bound: u32, share: f64) -> Outcome {
             Outcome::new(Verdict::Unknown, reason)
         } else {
             let reason = format!("checked for up to {bound} iterations of each loop");
-            Outcome { bound: Some(bound), ..search.success(Verdict::Bounded, reason) }
+            let outcome = search.success(Verdict::Bounded, reason);
+            Outcome { bound: (outcome.verdict == Verdict::Bounded).then_some(bound), ..outcome }
         }
     })
 }

@@ -415,6 +415,9 @@ impl<'a, 'm> Search<'a, 'm> {
 
     /// The outcome `verdict`, with what it rests on, for an encoding whose obligations hold.
     pub(super) fn success(&mut self, verdict: Verdict, reason: String) -> Outcome {
+        if let Some(reason) = self.encoding.unchecked() {
+            return Outcome::new(Verdict::Unknown, reason);
+        }
         let mut assumptions = self.encoding.assumptions().to_vec();
         let used = Convention::ALL
             .into_iter()

@@ -151,6 +151,11 @@ impl Encoding<'_> {
         &self.world.approximations
     }
 
+    /// Why the pair is not proved although its obligations hold, if there is a reason.
+    pub fn unchecked(&self) -> Option<&str> {
+        self.world.unchecked.first().map(String::as_str)
+    }
+
     /// What a proof rests on beyond LangRef's exact rules.
     pub fn assumptions(&self) -> &[String] {
         &self.world.assumptions

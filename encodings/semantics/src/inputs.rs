@@ -11,6 +11,15 @@ use crate::memory::{Log, ObjectId, ObjectKind, Provenance, SERIAL_BITS};
 use crate::undef::Origin;
 use crate::value::{Lane, Value};
 
+/// String attributes that let a pass treat a whole function as if it had fast-math flags.
+const FLOAT_LICENCES: [&str; 5] = [
+    "no-signed-zeros-fp-math",
+    "no-nans-fp-math",
+    "no-infs-fp-math",
+    "unsafe-fp-math",
+    "approx-func-fp-math",
+];
+
 /// What both functions are called with.
 pub(crate) struct Inputs {
     pub arguments: Vec<Value>,
@@ -119,6 +128,10 @@ impl<'m> Encoder<'_, 'm> {
             if self.world.objects.get(id).kind == ObjectKind::Exclusive {
                 self.promises.add_exclusive(id, &self.world.source.function.params[position].attributes);
             }
+        }
+        let is_set = |name: &&&str| self.function_attributes().string(name) == Some("true");
+        if let Some(name) = FLOAT_LICENCES.iter().find(is_set) {
+            self.approximate_when(Term::TRUE, format!("the attribute \"{name}\" is not modelled"));
         }
         let mut arguments = inputs.arguments.clone();
         for (position, (parameter, value)) in parameters.iter().zip(&mut arguments).enumerate() {

@@ -55,12 +55,6 @@ pub fn encode<'m>(
             ..Obligation::never(Mismatch::Undefined(index), undefined.when)
         });
     }
-    for reason in std::mem::take(&mut world.unchecked) {
-        world.require(Obligation {
-            doubt: Some(reason.clone()),
-            ..Obligation::never(Mismatch::Claim(reason), Term::TRUE)
-        });
-    }
     Ok(Encoding { arguments: inputs.arguments, source, target, world })
 }
 

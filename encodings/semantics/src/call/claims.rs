@@ -77,8 +77,10 @@ impl Encoder<'_, '_> {
                     .get(position)
                     .is_some_and(|usage| !usage.captures.contains(refines_ir::CaptureComponents::PROVENANCE))
             {
-                self.world.obligations[index].doubt =
-                    Some("a callee is given another place instead of a local".to_owned());
+                let (reason, when) = ("a callee is given another place instead of a local", obligation.when);
+                let pairs = obligation.lanes.iter().filter_map(|(a, b)| a.provenance.zip(b.provenance));
+                let replaced = self.t.any(pairs.map(|(a, b)| self.t.ne(a.object, b.object)));
+                self.world.approximate(self.t.and(when, replaced), reason);
             }
         }
     }

@@ -175,6 +175,11 @@ impl Effects {
             && !self.memory.with(Location::Argument, ModRef::NONE).anywhere().contains(ModRef::WRITE)
     }
 
+    /// Whether there is memory of the program that it may write and not read.
+    pub fn writes_blindly(&self) -> bool {
+        self.elsewhere() == ModRef::WRITE || self.uses.iter().any(|usage| usage.access == ModRef::WRITE)
+    }
+
     /// Whether it never reads what it writes, so that doing it twice is doing it once.
     pub fn is_idempotent(&self) -> bool {
         self.writes() && Location::ALL.iter().all(|&part| self.memory.at(part) != ModRef::READ_WRITE)

@@ -234,6 +234,9 @@ impl Encoder<'_, '_> {
                 *is = t.and(*is, self.has_same_operands(event, &candidates[*index].event));
             }
             let missed = t.not(t.any(matches.iter().map(|&(_, is)| is)));
+            if !matches.is_empty() {
+                self.approximate_when(missed, "a call may write through another pointer to the same effect");
+            }
             conditions = match self.is_impossible(t.and(self.active(), missed)) && !matches.is_empty() {
                 true => exhaustive(t, &matches),
                 false => matches.iter().map(|&(_, is)| is).chain([missed]).collect(),
@@ -334,7 +337,8 @@ impl Encoder<'_, '_> {
             self.escape_contents(container);
         }
         let pointers: Vec<Provenance> =
-            self.objects_of(event, ModRef::READ_WRITE).into_iter().map(|(_, of)| of).collect();
+            self.objects_of(event, ModRef::READ).into_iter().map(|(_, of)| of).collect();
+        let reads_elsewhere = effects.elsewhere().contains(ModRef::READ);
         let unwinds_unseen =
             effects.may_unwind && effects.writes() && self.world.events.exception_type.is_none();
         let survives_unwinding = |encoder: &Self, id: ObjectId| match encoder.world.objects.get(id).kind {
@@ -342,10 +346,12 @@ impl Encoder<'_, '_> {
             ObjectKind::Heap => encoder.state.locals[&id].escaped,
             _ => Term::FALSE,
         };
-        let shared = unwinds_unseen || !(effects.elsewhere() | effects.memory.at(Location::Errno)).is_empty();
+        let shared = unwinds_unseen
+            || reads_elsewhere
+            || !effects.memory.at(Location::Errno).is_empty() && effects.elsewhere().is_empty();
         self.view(shared, &pointers, |encoder, id| {
             encoder.t.or(
-                encoder.finds(effects, id),
+                if reads_elsewhere { encoder.finds(effects, id) } else { Term::FALSE },
                 if unwinds_unseen { survives_unwinding(encoder, id) } else { Term::FALSE },
             )
         })
@@ -470,6 +476,7 @@ impl Encoder<'_, '_> {
             });
         let havoc = Havoc {
             contents,
+            written: effects.writes_blindly().then(|| t.func(1)),
             shared: writes_elsewhere && may_write_outside,
             objects,
             frees,

@@ -7,6 +7,7 @@ use super::bytes::Bytes;
 use super::log::{Data, Write};
 use super::read::Query;
 use super::{AliasId, Location, Log, MemoryId, ObjectKind, Provenance, Reach, Region};
+use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
 use crate::trace::EffectKind;
@@ -70,6 +71,7 @@ impl Encoder<'_, '_> {
         self.require_dereferenceable(space, place, len, kind);
         let misaligned = self.is_misaligned(pointer, align);
         self.undefined_when(misaligned, "the pointer is misaligned");
+        self.note_overaligned(place, align);
         if kind.contains(ModRef::WRITE) {
             self.undefined_when(
                 t.not(self.world.objects.is_writable(t, place.provenance)),
@@ -86,6 +88,20 @@ impl Encoder<'_, '_> {
     pub(crate) fn blame_bytes(&mut self, first: usize, place: Place, len: Term) {
         for undefined in &mut self.run.undefined[first..] {
             undefined.access = Some((place.location(), len));
+        }
+    }
+
+    /// The source is UB if it may give a local an address that an access finds misaligned.
+    pub(super) fn note_overaligned(&mut self, place: Place, align: u64) {
+        let t = self.t;
+        if self.side == Side::Source {
+            let objects = &self.world.objects;
+            let is_loose = |&(id, _): &(_, Term)| {
+                objects.get(id).kind == ObjectKind::Stack && objects.get(id).align < align
+            };
+            let loose =
+                t.any(objects.candidates(t, place.provenance).into_iter().filter(is_loose).map(|(_, is)| is));
+            self.approximate_when(loose, "the source may place a local so that its access is misaligned");
         }
     }
 

@@ -33,7 +33,8 @@ impl Allocator {
         if site.has(Keyword::NoBuiltin) && !site.has(Keyword::Builtin) {
             return None;
         }
-        let allocator = Self::declared(site).or_else(|| Self::named(site.name()?, site.args.len()))?;
+        let allocator = Self::declared(site)
+            .or_else(|| Self::named(site.name()?.trim_start_matches('\u{1}'), site.args.len()))?;
         let parameter = |position: usize| site.call.ty.params.get(position);
         let sizes =
             allocator.size.into_iter().flat_map(|(size, count)| [Some(size), count]).chain([allocator.align]);
@@ -79,9 +80,12 @@ impl Allocator {
             ("calloc", 2) => Self { size: Some((0, Some(1))), zeroes: true, ..Self::default() },
             ("realloc", 2) => Self { frees: Some(0), ..sized(1) },
             ("aligned_alloc", 2) => Self { align: Some(0), ..sized(1) },
-            ("_Znwm" | "_Znam" | "_Znwj" | "_Znaj", 1) => Self { throws: true, ..sized(0) },
+            ("_Znwm" | "_Znam" | "_Znwj" | "_Znaj" | "??2@YAPEAX_K@Z" | "??_U@YAPEAX_K@Z", 1) => {
+                Self { throws: true, ..sized(0) }
+            }
             ("_ZnwmRKSt9nothrow_t" | "_ZnamRKSt9nothrow_t", 2) => sized(0),
-            ("free" | "_ZdlPv" | "_ZdaPv", 1) | ("_ZdlPvm" | "_ZdaPvm" | "_ZdlPvj" | "_ZdaPvj", 2) => {
+            ("free" | "_ZdlPv" | "_ZdaPv" | "??3@YAXPEAX@Z" | "??_V@YAXPEAX@Z", 1)
+            | ("_ZdlPvm" | "_ZdaPvm" | "_ZdlPvj" | "_ZdaPvj", 2) => {
                 Self { frees: Some(0), ..Self::default() }
             }
             _ => return None,
@@ -311,6 +315,20 @@ impl<'m> Encoder<'_, 'm> {
         });
         if self.side == Side::Target {
             self.world.realism.note_failure(id, chosen);
+        } else if !allocator.throws
+            && site.return_attributes().any(|attributes| attributes.has(Keyword::NonNull))
+        {
+            self.approximate_when(fails, "LLVM takes an allocation that is nonnull not to fail");
+        }
+        if self.side == Side::Source && partner.is_none() {
+            let kinds = self.world.objects.pairing.offered().map(|id| self.world.objects.get(id));
+            let is_similar = kinds
+                .into_iter()
+                .any(|theirs| theirs.kind == ObjectKind::Heap && t.ne(theirs.size, size.bits) != Term::TRUE);
+            self.approximate_when(
+                t.bool(is_similar),
+                "the allocations of the two sides may be paired in another way",
+            );
         }
         if allocator.throws {
             let exception = self.allocation_failure(id)?;

@@ -58,7 +58,7 @@ impl Record {
 }
 
 impl Encoder<'_, '_> {
-    pub(super) fn record_access(&mut self, place: Place, len: Term, kind: ModRef) {
+    pub(crate) fn record_access(&mut self, place: Place, len: Term, kind: ModRef) {
         let writes = kind.contains(ModRef::WRITE);
         let record = Record { active: self.active(), place, len, writes, span: self.span, step: self.step };
         match self.side {
@@ -97,27 +97,33 @@ impl Encoder<'_, '_> {
                 !matches!(kind, ObjectKind::Exclusive | ObjectKind::Global)
             });
             let beside_exclusive = has_exclusive && is_own != Term::TRUE;
-            if !beside_exclusive && !classes.iter().any(clashes) {
+            let has_clash = classes.iter().any(clashes);
+            if !beside_exclusive && !has_clash {
                 continue;
             }
-            let (is_like_the_source, unmirrored) = self.unmirrored(access);
+            let (is_like_the_source, unmirrored) = self.unmirrored(access, has_clash);
             if !access.writes && is_like_the_source {
                 speculated.push(unmirrored);
-            } else if self.is_impossible(unmirrored) {
                 continue;
-            } else if beside_exclusive || self.world.cuts.any() {
+            }
+            // Pairs of accesses show conflicts of metadata within one pass, and nothing else.
+            let has_cuts = self.world.cuts.any();
+            if beside_exclusive || has_cuts {
+                let when = if has_cuts { unmirrored } else { self.unmirrored(access, false).1 };
                 let claim = Mismatch::Claim("makes an access that the source does not".to_owned());
                 let doubt = Some("an access that only the target makes may break noalias or TBAA".to_owned());
                 self.world.require(Obligation {
                     target_step: access.step,
                     doubt,
-                    ..Obligation::never(claim, unmirrored)
+                    ..Obligation::never(claim, when)
                 });
-            } else {
+            }
+            if has_clash && !has_cuts && !self.is_impossible(unmirrored) {
                 let others = accesses.iter().filter(|other| clashes_with(self.world, access, other));
+                let overlaps = t.any(others.map(|other| access.overlaps(t, other)));
                 undefined.push(conflict(
                     access,
-                    t.any(others.map(|other| access.overlaps(t, other))),
+                    overlaps,
                     "the access overlaps one that its metadata says it does not",
                 ));
             }
@@ -128,12 +134,13 @@ impl Encoder<'_, '_> {
         undefined
     }
 
-    /// Whether the source has any access with metadata as strong as that of the target's `access`,
+    /// Whether the source has any access like the target's `access`, perhaps with metadata as strong,
     /// and when the target touches a byte that none of them does.
-    fn unmirrored(&self, access: &Record) -> (bool, Term) {
+    fn unmirrored(&self, access: &Record, with_metadata: bool) -> (bool, Term) {
         let (t, aliasing) = (self.t, &self.world.aliasing);
         let as_strong = |ours: &&Record| {
-            (ours.writes || !access.writes) && aliasing.implies(ours.place.aliasing, access.place.aliasing)
+            (ours.writes || !access.writes)
+                && (!with_metadata || aliasing.implies(ours.place.aliasing, access.place.aliasing))
         };
         let mirrors: Vec<&Record> = aliasing.source.iter().filter(as_strong).collect();
         let plain = t.any(mirrors.iter().filter(|ours| ours.contains(t, access)).map(|ours| ours.active));

@@ -110,14 +110,10 @@ impl<'m> Encoder<'_, 'm> {
         let aliasing = self.aliasing_of(site.instruction)?;
         let place =
             self.when(t.is_nonzero(len), |encoder| encoder.access(space, pointer, len, 1, kind, aliasing));
-        Ok(Place {
-            align: site
-                .argument_attributes(position)
-                .filter_map(|attributes| attributes.align())
-                .max()
-                .unwrap_or(1),
-            ..place
-        })
+        let stated =
+            site.argument_attributes(position).filter_map(|attributes| attributes.align()).max().unwrap_or(1);
+        self.note_overaligned(place, stated);
+        Ok(Place { align: stated, ..place })
     }
 
     /// A length, in the width of addresses. It is UB for one to be too large for that.
@@ -259,11 +255,9 @@ impl<'m> Encoder<'_, 'm> {
             return Err(Error::Plan("the loop has an llvm.invariant.start"));
         }
         let pointer = self.world.undefs.plain_lane(t, site.args[1][0]);
-        let (place, index) = (self.place(space, pointer), self.promises.invariant.len());
-        let token = t.int(self.lane_width(&site.instruction.ty), index as u64);
-        let memory = self.memory_at(place.provenance)?;
-        self.promises.invariant.push(Invariant { token, place, len, memory });
-        self.state.raise(t, Ghost::Invariant(index), Term::TRUE);
+        let token = t.int(self.lane_width(&site.instruction.ty), self.promises.invariant.len() as u64);
+        let place = self.place(space, pointer);
+        self.fix_bytes(token, place, len)?;
         if self.side == Side::Target
             && !self
                 .world
@@ -275,6 +269,19 @@ impl<'m> Encoder<'_, 'm> {
             return self.unsupported("an llvm.invariant.start that only the target has");
         }
         Ok(scalar(Lane::pointer(token, Provenance::none(t))))
+    }
+
+    /// From here until an `llvm.invariant.end` of `token`, the bytes may not change.
+    pub(super) fn fix_bytes(&mut self, token: Term, place: Place, len: u64) -> Result<()> {
+        let (t, memory, probe) = (self.t, self.memory_at(place.provenance)?, self.world.objects.probe);
+        self.state.raise(t, Ghost::Invariant(self.promises.invariant.len()), Term::TRUE);
+        self.promises.invariant.push(Invariant { token, place, len, memory });
+        let is_probed = t.and(
+            t.eq(probe.object, place.provenance.object),
+            t.ult(t.sub(probe.address, place.address), self.amount(len)),
+        );
+        self.approximate_when(is_probed, "invariant memory is known not to change only where it is read");
+        Ok(())
     }
 
     fn end_invariant(&mut self, token: Term) {

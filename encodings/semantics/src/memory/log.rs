@@ -129,6 +129,8 @@ pub(super) enum Node {
     Merge(Term, MemoryId, MemoryId),
     /// The first version for one object, the second for all others.
     Only(Term, MemoryId, MemoryId),
+    /// The first version for the bytes that the function marks, the second for the rest.
+    Masked(Func, MemoryId, MemoryId),
     /// The first version for whatever the loop may write, the second for the rest.
     Loop(Rc<LoopWrites>, MemoryId, MemoryId),
 }
@@ -140,6 +142,7 @@ enum Recipe {
     Write(Write, MemoryId),
     Merge(Term, MemoryId, MemoryId),
     Only(Term, MemoryId, MemoryId),
+    Masked(Func, MemoryId, MemoryId),
     Loop(Rc<LoopWrites>, MemoryId, MemoryId),
 }
 
@@ -198,6 +201,12 @@ impl Log {
             _ if a == b => a,
             _ => self.make(Recipe::Merge(condition, a, b), |_| Node::Merge(condition, a, b)),
         }
+    }
+
+    /// `below` after a call that may write all of it.
+    pub(super) fn overwrite(&mut self, havoc: &super::Havoc, below: MemoryId) -> MemoryId {
+        let Some(mask) = havoc.written else { return havoc.contents };
+        self.make(Recipe::Masked(mask, havoc.contents, below), |_| Node::Masked(mask, havoc.contents, below))
     }
 
     /// `changed` for one object, and `rest` for all others.

@@ -17,6 +17,7 @@ pub(super) struct Pairing {
     partners: FxHashMap<Span, Span>,
     /// The target's objects that are still free, with the instruction that made each.
     free: Vec<(Span, ObjectId)>,
+    all: Vec<ObjectId>,
     /// The instructions of the target that have a partner.
     promised: FxHashSet<Span>,
 }
@@ -54,12 +55,13 @@ impl Pairing {
             left.flat_map(|b| unnamed.iter().map(move |&a| (likeness(a, b), a, b))).collect();
         options.sort_by_key(|&(likeness, ..)| Reverse(likeness));
         options.into_iter().filter(|&(likeness, ..)| likeness > 0).for_each(|(_, a, b)| pair(a, b));
-        Self { partners, free: Vec::new(), promised }
+        Self { partners, free: Vec::new(), all: Vec::new(), promised }
     }
 
     /// Offers an object that the target made at `span`.
     pub fn offer(&mut self, span: Span, object: ObjectId) {
         self.free.push((span, object));
+        self.all.push(object);
     }
 
     /// The free objects that the source's instruction at `span` may take, the best first.
@@ -68,6 +70,11 @@ impl Pairing {
         let of_partner = self.free.iter().filter(|(made_at, _)| Some(made_at) == partner);
         let unpromised = self.free.iter().filter(|(made_at, _)| !self.promised.contains(made_at));
         of_partner.chain(unpromised).map(|&(_, object)| object).collect()
+    }
+
+    /// Every object of the target.
+    pub fn offered(&self) -> impl Iterator<Item = ObjectId> {
+        self.all.iter().copied()
     }
 
     pub fn take(&mut self, object: ObjectId) {

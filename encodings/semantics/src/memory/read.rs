@@ -52,6 +52,12 @@ impl World<'_> {
             Node::Only(object, changed, rest) => {
                 self.read_either(t, t.eq(*object, query.at.object), *changed, *rest, query)
             }
+            Node::Masked(mask, changed, rest) => {
+                let mut layers = [self.read(t, *changed, query), self.read(t, *rest, query)];
+                self.separate(t, &mut layers);
+                let mask = t.read(*mask, &[query.at.object], query.at.address, query.len);
+                Bytes::ite(t, t.is_zero(mask), layers[1], Bytes::blend(t, mask, layers[0], layers[1]))
+            }
             Node::Loop(writes, changed, rest) => {
                 let spared = writes.spare(t, &self.aliasing, query.at, query.len, query.aliasing);
                 self.read(t, if spared { *rest } else { *changed }, query)

@@ -7,6 +7,7 @@ use super::bytes::Bytes;
 use super::log::Data;
 use super::read::Query;
 use super::{Log, Place};
+use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
 use crate::value::{Lane, Value};
@@ -47,6 +48,10 @@ impl<'m> Encoder<'_, 'm> {
             || self.world.aliasing.is_immutable(place.aliasing)
         {
             self.require_unchanged(place, &instruction.ty)?;
+            if !self.is_in_cut_loop() && self.side == Side::Source {
+                let len = self.store_size(&instruction.ty);
+                self.fix_bytes(self.t.ones(64), place, len)?;
+            }
         }
         self.load(place, &instruction.ty)
     }

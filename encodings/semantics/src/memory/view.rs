@@ -1,6 +1,6 @@
 //! Memory as the environment meets it: what it can see, and how it may change it.
 
-use refines_term::Term;
+use refines_term::{Func, Term};
 
 use super::read::Query;
 use super::{AliasId, Contents, Location, MemoryId, ObjectId, Provenance, Reach};
@@ -37,6 +37,8 @@ pub(crate) struct Havoc {
     pub contents: MemoryId,
     /// Whether all objects that are not local change.
     pub shared: bool,
+    /// If the callee cannot read what it may write: which bytes it does write. Each side keeps the rest.
+    pub written: Option<Func>,
     /// Further objects that change.
     pub objects: Vec<(Term, Provenance)>,
     /// The objects that it frees, beyond those that the clock accounts for.
@@ -172,21 +174,23 @@ impl Encoder<'_, '_> {
                 changed_locals.insert(id, t.or(before, t.and(when, is)));
             }
             if !havoc.shared && self.regions_of(pointer).contains(&Region::Shared) {
-                let changed = self.world.log.only(pointer.object, havoc.contents, self.state.memory);
+                let contents = self.world.log.overwrite(havoc, self.state.memory);
+                let changed = self.world.log.only(pointer.object, contents, self.state.memory);
                 self.state.memory = self.world.log.merge(when, changed, self.state.memory);
                 self.note_havoc(Region::Shared);
             }
         }
         if havoc.shared {
             self.trace(Term::TRUE, EffectKind::Clobber(None));
-            self.state.memory = havoc.contents;
+            self.state.memory = self.world.log.overwrite(havoc, self.state.memory);
             self.note_havoc(Region::Shared);
         }
         for (id, when) in changed_locals {
             let local = self.state.locals[&id];
             if !self.promises.is_read_only(id) {
+                let contents = self.world.log.overwrite(havoc, local.memory);
                 self.state.locals[&id].memory =
-                    self.world.log.merge(t.and(when, local.alive), havoc.contents, local.memory);
+                    self.world.log.merge(t.and(when, local.alive), contents, local.memory);
                 self.note_havoc(Region::Local(id));
             }
         }
