@@ -36,6 +36,17 @@ fn a_counterexample_shows_the_users_lines_and_no_colour_in_a_pipe() {
 }
 
 #[test]
+fn a_counterexample_follows_a_reference_count_line_by_line() {
+    let sandbox = Sandbox::with(&[("arc.ll", &project_file("suites/arc.ll"))]);
+    sandbox
+        .run("refines arc.ll --func=src_use_after_free")
+        .exits(1)
+        .prints("it uses an object after its last release")
+        .prints("to 0, and it dies")
+        .prints("%x has count 0");
+}
+
+#[test]
 fn two_modules_pair_by_name_and_unnamed_functions_by_order() {
     let before =
         function("0", "mul i8 %x, 2") + &function("f", "add i8 %x, 1") + &function("gone", "add i8 %x, 1");

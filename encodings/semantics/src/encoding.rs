@@ -3,6 +3,7 @@
 use refines_ir::{BlockId, Flags, Function, Instruction, Span};
 use refines_term::{Evaluator, Term, Terms};
 
+use crate::arc::CountedObject;
 use crate::config::Side;
 use crate::control::{Induction, LoopPlan};
 use crate::memory::{Location, Object};
@@ -190,6 +191,11 @@ impl Encoding<'_> {
     /// The extent of the object with that number, known or not.
     pub fn extent(&self, t: &Terms, number: Term) -> Extent {
         self.world.objects.extent(t, number)
+    }
+
+    /// The objects whose reference counts the two sides treat differently.
+    pub fn counted_objects(&self) -> &[CountedObject] {
+        &self.world.counted
     }
 
     /// The plan to encode again with, if a loop changed more than this one took it to.

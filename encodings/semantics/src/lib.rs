@@ -5,6 +5,7 @@
 //! prints nothing. UB is a formula that it produces; an [`Error`] means that encoding failed.
 
 mod annotations;
+mod arc;
 mod call;
 mod commitment;
 mod config;
@@ -33,6 +34,7 @@ mod value;
 mod vector;
 mod world;
 
+pub use arc::{CountAt, CountedObject};
 pub use config::{Config, Definition, Prover, Side};
 pub use control::{Candidate, Cut, Induction, Link, LinkKind, LoopOutline, LoopPlan, loops_of};
 pub use encoding::{

@@ -42,6 +42,8 @@ pub enum Mismatch {
     ExtraCall,
     /// The target states something that the source gives no right to. The clause says what.
     Claim(String),
+    /// The target is wrong about a reference count. The clause says what it does.
+    Count(&'static str),
     /// The source ends in that way, and the target does not do so after the same events.
     Ending(Ending),
     /// A relation between the states at a loop does not hold.

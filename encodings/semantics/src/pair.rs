@@ -43,6 +43,7 @@ pub fn encode<'m>(
     encoder.compare_ends(&ends)?;
     encoder.require_pure_calls_matched();
     encoder.require_counts_settled();
+    encoder.compare_counts(&mut target)?;
     target.undefined.extend(encoder.target_conflicts());
     let source = encoder.run;
 

@@ -3,7 +3,7 @@
 //! Nothing is skipped silently: each kind is either encoded elsewhere, or listed here as having no
 //! bearing on what a function computes.
 
-use refines_ir::{AttributeKind, Attributes, Function, Instruction, Keyword, Span, TypeAttribute};
+use refines_ir::{AttributeKind, Attributes, Function, Instruction, Keyword, Op, Span, TypeAttribute};
 
 use crate::config::{Definition, Side};
 use crate::encoding::{Error, Result};
@@ -14,6 +14,8 @@ const ENCODED_METADATA: &[&str] = &[
     "alias.scope",
     "align",
     "amdgpu.noclobber",
+    "clang.arc.no_objc_arc_exceptions",
+    "clang.imprecise_release",
     "dereferenceable",
     "dereferenceable_or_null",
     "invariant.load",
@@ -35,6 +37,7 @@ const IDLE_METADATA: &[&str] = &[
     "DIAssignID",
     "annotation",
     "callsite",
+    "clang.arc.copy_on_escape",
     "coro.outside.frame",
     "dbg",
     "fpmath",
@@ -96,6 +99,10 @@ fn header(function: &Function) -> Option<(String, Span)> {
 fn in_instruction(definition: Definition<'_>, instruction: &Instruction) -> Option<(String, Span)> {
     if let Some(&span) = instruction.unknown_flags.first() {
         return Some((format!("the flag {}", definition.module.slice(span)), span));
+    }
+    // Without a landing pad no exception is followed, so these would never be reached.
+    if matches!(instruction.op, Op::CatchSwitch { .. } | Op::CleanupPad { .. }) {
+        return Some((format!("the instruction {}", instruction.op.name()), instruction.span));
     }
     let is_known = |kind: &str| {
         [ENCODED_METADATA, ATOMIC_METADATA, IDLE_METADATA].iter().any(|kinds| kinds.contains(&kind))

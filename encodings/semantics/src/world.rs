@@ -2,6 +2,7 @@
 
 use refines_term::{Term, Terms};
 
+use crate::arc::{CountedObject, Traces};
 use crate::call::{Events, PureCalls};
 use crate::commitment::Commitments;
 use crate::config::{Config, Definition, Side};
@@ -31,6 +32,9 @@ pub(crate) struct World<'m> {
     pub library: Library,
     pub cuts: Cuts,
     pub sweep: Sweep<'m>,
+    /// Present only if a side may call the Objective-C runtime.
+    pub arc: Option<Traces>,
+    pub counted: Vec<CountedObject>,
     pub floats: FloatWorld,
     pub facts: Vec<Term>,
     pub obligations: Vec<Obligation>,
@@ -65,6 +69,8 @@ impl<'m> World<'m> {
             library: Library::new(t, source, target),
             cuts: Cuts::new(config.loops.clone()),
             sweep: Sweep::default(),
+            arc: Traces::new(source, target, config),
+            counted: Vec::new(),
             obligations: Vec::new(),
             approximations: Vec::new(),
             hidden: rustc_hash::FxHashSet::default(),

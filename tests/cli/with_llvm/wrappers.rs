@@ -30,6 +30,19 @@ fn cc_raises_no_alarm_on_passes_that_act_across_functions() {
 }
 
 #[test]
+fn cc_proves_the_arc_optimiser_on_objective_c() {
+    let sandbox = Sandbox::with(&[("counter.m", &project_file("examples/counter.m"))]);
+    let flags = "CLANG=clang-22 REFINES_FLAGS='--format=json --report=log --timeout=60'";
+    sandbox
+        .run(&format!("{flags} refines-cc -O2 -fobjc-arc -target arm64-apple-macos13 -c counter.m"))
+        .exits(0);
+    let steps = sandbox.run("cat log").prints("ARC: ").fields(&["function", "pass", "verdict"]);
+    for function in ["bump_twice", "successor", "record_all", "remember"] {
+        assert!(steps.contains(&format!("{function} ObjCARCOptPass proved")), "{steps:?}");
+    }
+}
+
+#[test]
 fn cc_passes_on_whatever_is_no_successful_compilation() {
     let sandbox = Sandbox::with(&[("main.c", "int main(void) { return 7; }\n"), ("bad.c", "int f( {\n")]);
     sandbox.run("refines-cc -O1 -MD -c main.c && refines-cc main.o -o main && ./main").exits(7);

@@ -86,7 +86,7 @@ impl Encoder<'_, '_> {
     }
 
     /// The UB of an event doing what the target's own attributes bar, where the source's do not.
-    pub(super) fn check_own_promises(&mut self, event: &Event) {
+    pub(crate) fn check_own_promises(&mut self, event: &Event) {
         let (source, target, effects) =
             (self.world.source.function, self.world.target.function, &event.effects);
         if self.side == Side::Source {

@@ -171,7 +171,7 @@ impl Event {
     }
 
     /// The objects that it reaches through its operands with any of that access.
-    pub(super) fn pointers(&self, access: ModRef) -> impl Iterator<Item = (usize, Lane)> {
+    pub(crate) fn pointers(&self, access: ModRef) -> impl Iterator<Item = (usize, Lane)> {
         let used = self
             .operands
             .iter()
@@ -195,6 +195,7 @@ impl Encoder<'_, '_> {
         let (active, previous, number) =
             (self.active(), self.state.last_event.clone(), self.world.events.next_number());
         let view = self.view_of(&event);
+        self.note_event(number, &event);
         let response = self.respond(&event, number)?;
         self.state.last_event = Position::after(self.t, number);
         let result = self.apply_response(&event, &response, handler)?;
@@ -258,6 +259,7 @@ impl Encoder<'_, '_> {
             let theirs = &candidates[index];
             encoder.world.events.taken.insert(theirs.number);
             encoder.compare_events(event, &theirs.event, &theirs.view, is, theirs.step);
+            encoder.note_event(theirs.number, event);
             encoder.state.last_event = Position::after(t, theirs.number);
             encoder.apply_response(event, &theirs.response, handler)
         })

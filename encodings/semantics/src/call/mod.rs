@@ -61,7 +61,10 @@ impl<'m> Encoder<'_, 'm> {
             _ => None,
         };
 
-        let mut result = if let Some(name) = site.intrinsic() {
+        let reached = self.active();
+        let mut result = if let Some(result) = self.arc_call(&site, handler)? {
+            result
+        } else if let Some(name) = site.intrinsic() {
             self.intrinsic(name, &site, bundled, handler)?
         } else if let Some(result) = self.modelled_call(&site, handler)? {
             result
@@ -70,6 +73,7 @@ impl<'m> Encoder<'_, 'm> {
                 self.unknown_call(&site, pointer.or(operands[0].first().copied()), bundled, handler)?;
             self.apply_fast_math(instruction.flags, &instruction.ty, result)?
         };
+        self.finish_arc_call(&site, reached, &result)?;
         if self.active() == Term::FALSE {
             return self.poison(&instruction.ty);
         }

@@ -116,17 +116,20 @@ impl<'m> Encoder<'_, 'm> {
                 *operand = (Type::int(8), scalar(self.copied_byte(site, position, ty)?));
             }
         }
+        let mut bundled = bundled.iter().cloned();
         for bundle in &call.bundles {
+            let values: Vec<Value> = bundled.by_ref().take(bundle.operands.len()).collect();
+            if bundle.tag == crate::arc::ATTACHED_CALL {
+                continue;
+            }
             if !["deopt", "convergencectrl", "kcfi", "ptrauth"].contains(&bundle.tag.as_str()) {
                 return self.at(bundle.span, |encoder| {
                     encoder.unsupported(format!("the operand bundle \"{}\"", bundle.tag))
                 });
             }
             kind = format!("{kind} {} {}", bundle.tag, bundle.operands.len());
+            operands.extend(bundle.operands.iter().map(|operand| self.type_of(operand)).zip(values));
         }
-        let types =
-            call.bundles.iter().flat_map(|bundle| &bundle.operands).map(|operand| self.type_of(operand));
-        operands.extend(types.zip(bundled.iter().cloned()));
         stated.uses.resize(operands.len(), Use::through(refines_ir::ModRef::READ));
         if site.has(Keyword::Convergent) {
             self.world.assume("which threads reach a convergent call together is not checked");
@@ -217,7 +220,10 @@ impl<'m> Encoder<'_, 'm> {
     fn doubt_about(&mut self, site: &CallSite<'m>) -> Option<String> {
         let global = self.module.global(site.callee.map(|callee| callee.id).or(site.call.direct_callee())?);
         let Some(callee) = site.callee else {
-            return Some(format!("@{} is called with another type than it has", global.name));
+            // A message send takes the type of the method that it finds.
+            let is_message = global.name.starts_with("objc_msgSend");
+            return (!is_message)
+                .then(|| format!("@{} is called with another type than it has", global.name));
         };
         if callee.body.is_some() && !global.is_interposable() {
             self.world.ignored_bodies = true;

@@ -173,6 +173,9 @@ impl<'m> Encoder<'_, 'm> {
         self.state = entry.state.clone();
         let entered = self.relate(outline, cut, &head, &cells, partner, true)?;
 
+        self.state = head.state.clone();
+        let wandering = head.bindings.iter().filter_map(Binding::wandering_object);
+        let traced_head = self.note_loop_head(cut.group.is_some(), wandering);
         self.open_cuts.push(OpenCut { header: outline.header });
         self.pass(outline, Edge { state: head.state.clone(), values })?;
         self.passes(outline, cut.stride - 1)?;
@@ -185,6 +188,7 @@ impl<'m> Encoder<'_, 'm> {
             let lanes = end.values.into_iter().chain(self.read_cells(&cells)?).flatten();
             head.bindings.iter_mut().zip(lanes).for_each(|(binding, lane)| binding.next = Some(lane));
             self.learn(outline, cut, &head, partner)?;
+            self.note_loop_end(traced_head, self.link(outline, cut, false, LinkKind::Memory));
             ended = Some(self.relate(outline, cut, &head, &cells, partner, false)?);
         }
 
@@ -527,9 +531,12 @@ impl<'m> Encoder<'_, 'm> {
         kind: LinkKind,
         obligation: Obligation,
     ) {
-        let link =
-            Link { side: self.side, header: outline.header, is_alone: cut.group.is_none(), at_entry, kind };
+        let link = self.link(outline, cut, at_entry, kind);
         self.world.require(Obligation { kind: Mismatch::Induction(link), ..obligation });
+    }
+
+    fn link(&self, outline: &LoopOutline, cut: &Cut, at_entry: bool, kind: LinkKind) -> Link {
+        Link { side: self.side, header: outline.header, is_alone: cut.group.is_none(), at_entry, kind }
     }
 
     /// Adds to the shape what the step, which ends in the current state, has changed.

@@ -74,7 +74,7 @@ pub enum Relation {
 }
 
 /// One of the things that make a cut valid.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Link {
     pub side: Side,
     pub header: BlockId,
@@ -86,12 +86,12 @@ pub struct Link {
 }
 
 /// What a link says.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LinkKind {
     /// The target gets to the same place.
     InStep,
     Variable(Variable, Relation),
-    /// The target's memory refines the source's.
+    /// The target's memory refines the source's, and its reference counts keep step.
     Memory,
 }
 

@@ -53,7 +53,7 @@ impl Encoder<'_, '_> {
         let Some(mut edge) = self.arrivals(outline.head) else { return Ok(()) };
         self.run.loops_entered.push((self.frame.body.blocks[outline.header].span, edge.state.active(t)));
         // Comparing with the state at each power of two finds a cycle of any length.
-        let mut landmark = edge.clone();
+        let (mut landmark, traced) = (edge.clone(), self.trace_length());
         loop {
             let before = edge.clone();
             self.pass(outline, edge)?;
@@ -66,10 +66,15 @@ impl Encoder<'_, '_> {
                 counted += 1;
             }
             let is_last = counted > self.config.loops.bound;
+            let may_repeat = !self.counts_since(traced);
             let plainly_repeats =
-                landmark.values == next.values && self.repeats(&landmark, &next) == Term::TRUE;
+                may_repeat && landmark.values == next.values && self.repeats(&landmark, &next) == Term::TRUE;
             if is_last || plainly_repeats {
-                let repeats = if plainly_repeats { Term::TRUE } else { self.repeats(&before, &next) };
+                let repeats = if plainly_repeats {
+                    Term::TRUE
+                } else {
+                    t.and(t.bool(may_repeat), self.repeats(&before, &next))
+                };
                 self.run.cut_offs.push(t.and(next.state.active(t), t.not(repeats)));
                 self.state = next.state.and(t, repeats);
                 self.spin(outline);

@@ -43,6 +43,14 @@ pub(super) struct Unknown {
     pub varies: Term,
 }
 
+impl Binding {
+    /// The object that it names at the head, if that need not be the one at the entry.
+    pub fn wandering_object(&self) -> Option<Term> {
+        let Meaning::Unknown(Unknown { plain, .. }) = self.meaning else { return None };
+        plain.provenance.filter(|&of| Some(of) != self.entry.provenance).map(|of| of.object)
+    }
+}
+
 impl Relation {
     /// What the source's variable is when the target's has the value `theirs`.
     pub(super) fn apply(self, t: &Terms, theirs: Lane, width: u32) -> Lane {

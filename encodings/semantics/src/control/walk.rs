@@ -34,7 +34,7 @@ pub(crate) struct Frame<'m> {
     pub unwinds: Vec<Edge>,
     /// The edges that have reached each block since it was last executed.
     pub(super) pending: SecondaryMap<BlockId, Vec<Edge>>,
-    pub(super) block: BlockId,
+    pub block: BlockId,
     pub(super) iteration: u32,
 }
 
@@ -138,6 +138,7 @@ impl<'m> Encoder<'_, 'm> {
             }
             (op, _) => {
                 operands = self.operands_of(op)?;
+                self.note_pointer_uses(instruction, &operands);
                 if op.is_terminator() {
                     self.terminator(instruction, &operands)?
                 } else {

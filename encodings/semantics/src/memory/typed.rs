@@ -53,7 +53,9 @@ impl<'m> Encoder<'_, 'm> {
                 self.fix_bytes(self.t.ones(64), place, len)?;
             }
         }
-        self.load(place, &instruction.ty)
+        let value = self.load(place, &instruction.ty)?;
+        self.note_loaded(pointer, &value);
+        Ok(value)
     }
 
     /// `store`.

@@ -1,0 +1,132 @@
+//! Both sides must leave each object with the same references: at the end, and after each step of a loop.
+
+use refines_term::{Term, Terms};
+use rustc_hash::FxHashMap;
+
+use super::tally::{Account, History, LoopStep, Tally, loop_steps};
+use super::trace::{Action, Entry, Traces, leaves};
+use crate::config::Side;
+use crate::encoder::Encoder;
+use crate::encoding::Result;
+use crate::obligation::{Mismatch, Obligation};
+use crate::value::Lane;
+
+impl Encoder<'_, '_> {
+    /// Requires the balance. Gives, for the account of each family, whether it is the one that is off.
+    pub(super) fn require_balance(&mut self, traces: &Traces, families: &[Account]) -> Result<Vec<Term>> {
+        let (t, any) = (self.t, self.account_of_any_address(traces)?);
+        for account in families.iter().chain([&any]) {
+            self.require_steps_balanced(traces, account);
+        }
+        let (ours, theirs) = (any.source.last().held, any.target.last().held);
+        let is_off = t.or(
+            self.forbid_at_end(traces, "leaks a reference to an object", t.sgt(theirs, ours), None),
+            self.forbid_at_end(traces, "releases an object once too often", t.slt(theirs, ours), None),
+        );
+        let counts_nothing = counts_through(t, traces, &any, |_, _, lane| {
+            lane.provenance.map_or(Term::FALSE, |of| t.is_zero(of.object))
+        });
+        self.world.approximate(t.and(is_off, counts_nothing), "a pointer without an object has no count");
+        let is_at_fault = |family: &Account| {
+            let is_the_one =
+                counts_through(t, traces, &any, |side, index, _| family.of(side).concerns[index]);
+            t.or(t.and(is_off, is_the_one), self.require_pool_kept(traces, family))
+        };
+        Ok(families.iter().map(is_at_fault).collect())
+    }
+
+    /// One unknown address stands for all objects, however the pointers to them were made.
+    fn account_of_any_address(&mut self, traces: &Traces) -> Result<Account> {
+        let (t, address) = (self.t, self.t.var(self.layout().pointer_bits(0)));
+        let mut names = FxHashMap::default();
+        for &lane in traces.entries().flat_map(|entry| entry.action.pointers()) {
+            let bits = self.world.undefs.plain(t, lane.bits);
+            if t.width(bits) == t.width(address) {
+                names.insert(lane, t.and(t.eq(bits, address), t.is_nonzero(bits)));
+            }
+        }
+        self.account(traces, |lane| names.get(&lane).copied().unwrap_or(Term::FALSE))
+    }
+
+    /// Requires the target to leave an object in the pool if the source does so for others to use, and not
+    /// if the source has no use for the pool. Gives when it fails.
+    fn require_pool_kept(&mut self, traces: &Traces, account: &Account) -> Term {
+        const ADDED: &str = "leaves in the autorelease pool an object that the source does not";
+        const DROPPED: &str = "does not keep an object alive until the autorelease pool is popped";
+        const DOUBT: &str = "the caller may not need the result to be in the pool";
+        let (t, ours, theirs) = (self.t, account.source.last(), account.target.last());
+        let is_added = t.and(t.is_zero(ours.autoreleased), t.sgt(theirs.pooled, ours.pooled));
+        let stays = |tally: Tally| t.sgt(tally.pooled, t.zext(tally.is_offered, t.width(tally.pooled)));
+        let is_dropped = t.and(stays(ours), t.not(stays(theirs)));
+        let is_returned =
+            t.any(traces.source.iter().zip(&account.source.concerns).filter_map(|(entry, &concerned)| {
+                matches!(entry.action, Action::Leave(_)).then(|| t.and(entry.active, concerned))
+            }));
+        t.any([
+            self.forbid_at_end(traces, ADDED, is_added, None),
+            self.forbid_at_end(traces, DROPPED, t.and(is_dropped, ours.is_lent), None),
+            self.forbid_at_end(traces, DROPPED, t.and(is_dropped, is_returned), Some(DOUBT)),
+        ])
+    }
+
+    /// Requires that `fault` does not hold when both sides leave. Gives when that fails.
+    fn forbid_at_end(
+        &mut self,
+        traces: &Traces,
+        clause: &'static str,
+        fault: Term,
+        doubt: Option<&str>,
+    ) -> Term {
+        let t = self.t;
+        let [ours, theirs] =
+            [&traces.source, &traces.target].map(|entries| leaves(t, entries, |entry| entry.active));
+        let when = t.all([ours, theirs, traces.matters(t), fault]);
+        let obligation = Obligation::never(Mismatch::Count(clause), when);
+        self.world.require(Obligation { doubt: doubt.map(str::to_owned), ..obligation });
+        when
+    }
+
+    /// Both sides drift alike at the head of a cut loop, so a step must change them alike.
+    fn require_steps_balanced(&mut self, traces: &Traces, account: &Account) {
+        let t = self.t;
+        let changes = |history: &History, step: &LoopStep| {
+            let (start, end) = (history.tallies[step.body.start], history.tallies[step.body.end]);
+            [
+                t.sub(end.held, start.held),
+                t.sub(end.pooled, start.pooled),
+                t.sub(end.autoreleased, start.autoreleased),
+            ]
+        };
+        for ours in loop_steps(&traces.source).filter(|step| step.number.is_some()) {
+            let Some(theirs) = loop_steps(&traces.target).find(|theirs| theirs.number == ours.number) else {
+                continue;
+            };
+            let Entry { action: Action::LoopEnd(_, link), active, .. } = &traces.source[ours.body.end] else {
+                continue;
+            };
+            let (ours, theirs) = (changes(&account.source, &ours), changes(&account.target, &theirs));
+            let differs =
+                t.any([t.ne(ours[0], theirs[0]), t.ne(ours[1], theirs[1]), t.slt(ours[2], theirs[2])]);
+            let when = t.all([*active, traces.matters(t), differs]);
+            self.world.require(Obligation::never(Mismatch::Induction(link.clone()), when));
+        }
+    }
+}
+
+/// Whether either side changes the account's count at an entry, and through a pointer, that pass `test`.
+fn counts_through(
+    t: &Terms,
+    traces: &Traces,
+    account: &Account,
+    test: impl Fn(Side, usize, Lane) -> Term,
+) -> Term {
+    let mut found = Vec::new();
+    for side in [Side::Source, Side::Target] {
+        for (index, entry) in traces.of(side).iter().enumerate() {
+            if let Action::Count(_, lane) = entry.action {
+                found.push(t.all([entry.active, account.of(side).concerns[index], test(side, index, lane)]));
+            }
+        }
+    }
+    t.any(found)
+}
