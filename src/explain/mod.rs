@@ -3,6 +3,7 @@
 //! The model is first made small. Evaluating the encoding's terms in it then replays both functions, and
 //! each module adds to the [`Story`] what it knows of those two runs. Nothing here can change a verdict.
 
+mod counts;
 mod events;
 mod flow;
 mod hints;
@@ -31,6 +32,7 @@ pub(crate) fn describe(search: &mut Search<'_, '_>, refutation: Refutation) -> (
     let replay = Replay::new(search, &model);
     let mut story = Story::new(&replay);
     let (fault, headline) = story.fault(&search.encoding.obligations()[obligation]);
+    story.tell_counts();
     story.tell_undef();
     story.tell_parting();
     story.tell_paths();
@@ -65,6 +67,7 @@ impl Story<'_, '_> {
             Mismatch::Liveness(object) => (Fault::Memory, self.liveness(obligation, *object)),
             Mismatch::MissingEvent | Mismatch::Ending(_) => self.other_event(),
             Mismatch::ExtraCall => (Fault::Event, self.extra_call()),
+            Mismatch::Count(clause) => (Fault::Memory, self.claim(obligation, clause)),
             Mismatch::Claim(claim) => (Fault::Event, self.claim(obligation, claim)),
             Mismatch::Undefined(_) | Mismatch::Induction(_) => (
                 Fault::Value,
