@@ -1,0 +1,106 @@
+; Volatile and atomic accesses, and fences.
+
+@g = global i32 0
+@h = global i32 0
+
+; Each volatile load happens.
+; expect: incorrect
+define i8 @src_volatile_merged(ptr %p) {
+  %a = load volatile i8, ptr %p
+  %b = load volatile i8, ptr %p
+  ret i8 %b
+}
+define i8 @tgt_volatile_merged(ptr %p) {
+  %b = load volatile i8, ptr %p
+  ret i8 %b
+}
+
+; Plain loads may merge.
+; expect: proved
+define i8 @src_plain_merged(ptr %p) {
+  %a = load  i8, ptr %p
+  %b = load  i8, ptr %p
+  ret i8 %b
+}
+define i8 @tgt_plain_merged(ptr %p) {
+  %b = load  i8, ptr %p
+  ret i8 %b
+}
+
+; Volatile stores keep their order.
+; expect: incorrect
+define void @src_volatile_swapped() {
+  store volatile i8 1, ptr @g
+  store volatile i8 2, ptr @h
+  ret void
+}
+define void @tgt_volatile_swapped() {
+  store volatile i8 2, ptr @h
+  store volatile i8 1, ptr @g
+  ret void
+}
+
+; A plain store may cross one.
+; expect: proved
+define void @src_plain_crosses_volatile() {
+  store i8 1, ptr @g
+  store volatile i8 2, ptr @h
+  ret void
+}
+define void @tgt_plain_crosses_volatile() {
+  store volatile i8 2, ptr @h
+  store i8 1, ptr @g
+  ret void
+}
+
+; It may not sink below a release.
+; expect: incorrect
+define void @src_store_below_release() {
+  store i8 1, ptr @g
+  store atomic i8 2, ptr @h release, align 1
+  ret void
+}
+define void @tgt_store_below_release() {
+  store atomic i8 2, ptr @h release, align 1
+  store i8 1, ptr @g
+  ret void
+}
+
+; Nor below a fence.
+; expect: incorrect
+define void @src_store_below_fence() {
+  store i8 1, ptr @g
+  fence release
+  ret void
+}
+define void @tgt_store_below_fence() {
+  fence release
+  store i8 1, ptr @g
+  ret void
+}
+
+; A load may not rise above an acquire.
+; expect: incorrect
+define i8 @src_load_above_acquire() {
+  %f = load atomic i8, ptr @h acquire, align 1
+  %v = load i8, ptr @g
+  ret i8 %v
+}
+define i8 @tgt_load_above_acquire() {
+  %v = load i8, ptr @g
+  %f = load atomic i8, ptr @h acquire, align 1
+  ret i8 %v
+}
+
+; A monotonic load orders nothing else.
+; expect: proved
+define i8 @src_load_above_monotonic() {
+  %f = load atomic i8, ptr @h monotonic, align 1
+  %v = load i8, ptr @g
+  ret i8 %v
+}
+define i8 @tgt_load_above_monotonic() {
+  %v = load i8, ptr @g
+  %f = load atomic i8, ptr @h monotonic, align 1
+  ret i8 %v
+}
