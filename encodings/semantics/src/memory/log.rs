@@ -9,7 +9,7 @@ use refines_term::{Func, Term, Terms};
 use rustc_hash::FxHashMap;
 
 use super::bytes::Bytes;
-use super::provenance::SERIAL_BITS;
+use super::provenance::{OBJECT_BITS, SERIAL_BITS};
 use super::read::Query;
 use super::{AliasId, Location, Reach};
 use crate::config::Config;
@@ -26,8 +26,8 @@ pub(crate) struct Contents {
     pub undef: Option<Func>,
     pub poison: Option<Func>,
     pub object: Func,
-    /// The numbers of the locals that a pointer in them may name, and when.
-    pub locals: Vec<(Term, Term)>,
+    /// The numbers of the locals that a pointer in them may name, and when; nothing if it may name any.
+    pub locals: Option<Vec<(Term, Term)>>,
     pub reach: Reach,
     /// Whether a byte that varies may be partly undef.
     pub is_opaque: bool,
@@ -41,9 +41,7 @@ impl Contents {
             bits: t.func(8),
             undef: undef.then(|| t.func(1)),
             poison: poison.then(|| t.func(1)),
-            object,
-            locals,
-            reach,
+            object, locals: Some(locals), reach,
             is_opaque: false,
         }
     }
@@ -138,6 +136,7 @@ pub(super) enum Node {
 /// How a node was made.
 #[derive(PartialEq, Eq, Hash)]
 enum Recipe {
+StandIn(Write),
     Uniform(Data),
     Write(Write, MemoryId),
     Merge(Term, MemoryId, MemoryId),
@@ -151,6 +150,8 @@ pub(crate) struct Log {
     nodes: Vec<Rc<Node>>,
     made: FxHashMap<Recipe, MemoryId>,
     pub(super) reads: FxHashMap<(MemoryId, Query), Bytes>,
+/// How many uncertain copies the read that is being resolved has gone through.
+pub(super) copy_depth: u32,
 }
 
 impl Log {
@@ -163,7 +164,7 @@ impl Log {
         Self {
             nodes: vec![Rc::new(Node::Unknown(initial))],
             made: FxHashMap::default(),
-            reads: FxHashMap::default(),
+            reads: FxHashMap::default(), copy_depth: 0,
         }
     }
 
@@ -189,7 +190,13 @@ impl Log {
         self.push(Node::Unknown(contents))
     }
 
-    pub(super) fn uniform(&mut self, data: Data) -> MemoryId {
+    /// Unknown bytes that stand for those of a write. They may be anything, and point anywhere.
+pub(super) fn stand_in(&mut self, t: &Terms, write: Write) -> MemoryId {
+let contents = || Contents { is_opaque: true, object: t.func(OBJECT_BITS), locals: None, ..Contents::new(t, true, true, Vec::new(), Reach::ANY) };
+self.make(Recipe::StandIn(write), |_| Node::Unknown(contents()))
+}
+
+pub(super) fn uniform(&mut self, data: Data) -> MemoryId {
         self.make(Recipe::Uniform(data), |_| Node::Uniform(data))
     }
 

@@ -9,6 +9,9 @@ use crate::undef::Origin;
 use crate::value::Lane;
 use crate::world::World;
 
+/// Through how many copies that may or may not be met a byte is followed.
+const MAX_COPY_DEPTH: u32 = 2;
+
 /// A read of a constant number of bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Query {
@@ -82,7 +85,7 @@ impl World<'_> {
         let bits = self.undefs.masked(t, origin, cells(contents.bits, query), flags(contents.undef));
         let provenance = query.wants_pointer.then(|| {
             let first = Provenance::unknown(t, cells(contents.object, query.part(t, 0, 1)), contents.reach);
-            self.know(first.names_only(t, &contents.locals));
+            self.know(contents.locals.as_ref().map_or(Term::TRUE, |locals| first.names_only(t, locals)));
             let rest = query.len - 1;
             let run = |start| cells(contents.object, query.part(t, start, rest));
             let all_alike = if rest == 0 { Term::TRUE } else { t.eq(run(0), run(1)) };
@@ -175,7 +178,24 @@ impl World<'_> {
         }
     }
 
-    /// Data that is only likely to miss a read, with an opaque set in place of its many picks. They
+    /// The bytes of a write that a read may or may not meet. Each copy that is followed doubles the
+/// work below it, so past a depth its bytes are taken as unknown.
+fn read_uncertain(&mut self, t: &Terms, write: &Write, query: Query, offset: Term) -> Bytes {
+let is_copy = matches!(write.data, Data::Copy { .. });
+if is_copy && self.log.copy_depth >= MAX_COPY_DEPTH {
+let meets = t.or(t.ult(offset, write.len), t.ult(t.neg(offset), t.int(t.width(offset), query.len.into())));
+self.approximate(t.and(t.eq(write.at.object, query.at.object), meets), "a byte has been through too many copies to follow");
+let unknown = self.log.stand_in(t, *write);
+return self.read(t, unknown, query);
+}
+let data = self.simplified(t, write.data);
+self.log.copy_depth += u32::from(is_copy);
+let bytes = self.read_data(t, data, query, offset);
+self.log.copy_depth -= u32::from(is_copy);
+bytes
+}
+
+/// Data that is only likely to miss a read, with an opaque set in place of its many picks. They
     /// would otherwise be renumbered in each read, and in all that is computed from it.
     fn simplified(&mut self, t: &Terms, data: Data) -> Data {
         let Data::Value(bytes @ Bytes { poison_flags: None, .. }) = data else { return data };
@@ -213,8 +233,7 @@ impl World<'_> {
             let top = self.read_data(t, write.data, query, t.zero(width));
             return Bytes::ite(t, t.and(same_object, t.eq(query.at.address, write.at.address)), top, below);
         }
-        let data = self.simplified(t, write.data);
-        let top = self.read_data(t, data, query, offset);
+        let top = self.read_uncertain(t, write, query, offset);
         let starts_inside = t.ult(into, len);
         if read_len == 1 || natural.is_some_and(|whole| whole > read_len && is_natural(read_len, query.align))
         {
