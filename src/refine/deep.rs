@@ -53,6 +53,7 @@ pub(super) fn run(job: &mut Job<'_, '_>, share: f64) -> Option<Outcome> {
             loops: LoopPlan::unrolling(0, passes),
             fixed_arguments,
             sweeps: false,
+            undef_inputs: job.config.undef_inputs && value.is_none(),
             deadline,
             ..job.config.clone()
         };

@@ -11,6 +11,8 @@ mod picks;
 mod planner;
 mod search;
 mod simulation;
+#[cfg(test)]
+mod soundness;
 mod specialise;
 mod trace;
 
@@ -70,19 +72,7 @@ fn decide(
     explains: bool,
 ) -> Outcome {
     let (least, most) = source.function.attributes.vscale_range().unwrap_or((1, None));
-    let config = Config {
-        llvm_version: settings.llvm_version,
-        undef_inputs: settings.undef_inputs,
-        poison_inputs: settings.poison_inputs,
-        vscale: least.max(1),
-        open_commitments: false,
-        use_bodies: false,
-        sweeps: true,
-        lenient_bytes: false,
-        fixed_arguments: Vec::new(),
-        loops: LoopPlan::default(),
-        deadline,
-    };
+    let config = Config { vscale: least.max(1), ..first_config(settings, deadline) };
     let mut job = Job::new(source, target, settings, config, explains);
     let mut outcome = at_one_vscale(&mut job);
     while job.uses_vscale
@@ -124,4 +114,21 @@ fn at_one_vscale(job: &mut Job<'_, '_>) -> Outcome {
     job.config.use_bodies = true;
     let with_bodies = bytes::decide(job, loops::decide);
     if with_bodies.verdict == Verdict::Unsupported { outcome } else { with_bodies }
+}
+
+/// The configuration that every pair starts from.
+fn first_config(settings: &Settings, deadline: Instant) -> Config {
+    Config {
+        llvm_version: settings.llvm_version,
+        undef_inputs: settings.undef_inputs,
+        poison_inputs: settings.poison_inputs,
+        vscale: 1,
+        open_commitments: false,
+        use_bodies: false,
+        sweeps: true,
+        lenient_bytes: false,
+        fixed_arguments: Vec::new(),
+        loops: LoopPlan::default(),
+        deadline,
+    }
 }

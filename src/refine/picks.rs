@@ -176,10 +176,11 @@ impl Witnesses {
             let wanted =
                 Specialiser::new(t, replay.model, SOURCE_PICK).apply(group.is_refined(t, conventions, &own));
             let targets: Vec<Lane> = group.lanes.iter().map(|&(_, target)| target).collect();
-            let theirs = t.variables(
+            let mut theirs: Vec<Term> = targets.iter().map(|lane| lane.bits).take(4).collect();
+            theirs.extend(t.variables(
                 &targets.iter().flat_map(|lane| lane.terms()).collect::<Vec<_>>(),
                 PICK | TARGET_COMMITMENT,
-            );
+            ));
             let mut options: Vec<Vec<Term>> = group
                 .picks
                 .iter()
@@ -338,10 +339,15 @@ fn options(t: &Terms, encoding: &Encoding<'_>, pick: Term, first: Term, theirs: 
     let id = undefs.owner(pick).0;
     let set = undefs.set(id);
     let mut options = vec![first];
-    options.extend(theirs.iter().filter(|&&other| t.marks(other) == PICK && undefs.owner(other).0 == id));
+    options.extend(
+        theirs.iter().filter(|&&other| {
+            t.op(other) == Op::Var && t.marks(other) == PICK && undefs.owner(other).0 == id
+        }),
+    );
     options.push(set.plain);
     if set.origin.allows_any() {
-        options.extend(theirs.iter().filter(|&&other| t.width(other) == width));
+        let fitting = theirs.iter().filter(|&&other| width.is_multiple_of(t.width(other)));
+        options.extend(fitting.map(|&other| t.repeat(other, width / t.width(other))));
         let corners = [
             Bits::zero(width),
             Bits::ones(width),
@@ -406,10 +412,11 @@ fn first_witness(
         }
         let moved = by_address.apply(t, pick);
         let like_target = group.lanes.iter().find(|(source, target)| {
-            t.width(target.bits) == t.width(pick) && t.variables(&[source.bits], PICK).contains(&pick)
+            t.width(pick).is_multiple_of(t.width(target.bits))
+                && t.variables(&[source.bits], PICK).contains(&pick)
         });
         match like_target.filter(|_| set.origin == Origin::Literal) {
-            Some((_, target)) => target.bits,
+            Some((_, target)) => t.repeat(target.bits, t.width(pick) / t.width(target.bits)),
             None if moved != pick => moved,
             None => set.plain,
         }

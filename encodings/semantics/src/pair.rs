@@ -26,6 +26,7 @@ pub fn encode<'m>(
         return Err(Error::Unsupported { what, side: Side::Target, span: target.function.header_span });
     }
     let mut world = World::new(t, source, target, config);
+    world.unchecked.extend(screen::added_promise(source, target));
 
     let mut encoder = Encoder::new(t, config, prover, &mut world, Side::Target);
     let inputs = encoder.inputs()?;

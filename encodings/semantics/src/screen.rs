@@ -3,7 +3,9 @@
 //! Nothing is skipped silently: each kind is either encoded elsewhere, or listed here as having no
 //! bearing on what a function computes.
 
-use refines_ir::{AttributeKind, Attributes, Function, Instruction, Keyword, Op, Span, TypeAttribute};
+use refines_ir::{
+    AttributeKind, Attributes, Function, Instruction, Keyword, Op, Ordering, Span, TypeAttribute,
+};
 
 use crate::config::{Definition, Side};
 use crate::encoding::{Error, Result};
@@ -155,6 +157,48 @@ pub(crate) fn incomparable(source: Definition<'_>, target: Definition<'_>) -> Op
         )
     };
     Some(what)
+}
+
+/// A promise about all later writes or about other threads that only the target makes. The
+/// encoding uses such promises of the source, but does not check the target's.
+pub(crate) fn added_promise(source: Definition<'_>, target: Definition<'_>) -> Option<String> {
+    let count = |side: Definition<'_>, test: &dyn Fn(&Instruction, Option<&str>) -> bool| {
+        let callee = |instruction: &Instruction| {
+            side.module.global(instruction.op.as_call()?.direct_callee()?).as_function()?.intrinsic_name()
+        };
+        side.function
+            .body
+            .iter()
+            .flat_map(|body| body.instructions())
+            .filter(|instruction| test(instruction, callee(instruction)))
+            .count()
+    };
+    let counts =
+        |test: &dyn Fn(&Instruction, Option<&str>) -> bool| [source, target].map(|side| count(side, test));
+    let [starts, ends] =
+        ["invariant.start", "invariant.end"].map(|name| counts(&|_, callee| callee == Some(name)));
+    let loads = counts(&|instruction, _| instruction.attachment("invariant.load").is_some());
+    let plain_loads = counts(&|instruction, _| {
+        matches!(instruction.op, Op::Load { .. }) && instruction.attachment("invariant.load").is_none()
+    });
+    let is_unordered = |instruction: &Instruction| match &instruction.op {
+        Op::Load { access, .. } | Op::Store { access, .. } => {
+            Some(access.atomic.as_ref().is_some_and(|atomic| atomic.ordering == Ordering::Unordered))
+        }
+        _ => None,
+    };
+    let [atomic, plain] =
+        [true, false].map(|wanted| counts(&|instruction, _| is_unordered(instruction) == Some(wanted)));
+    let what = if starts[1] > starts[0] || starts[1] > 0 && starts[1] + ends[0] > starts[0] + ends[1] {
+        "keeps memory invariant for longer"
+    } else if loads[1] > loads[0] && (loads[0] == 0 || plain_loads[1] < plain_loads[0]) {
+        "adds !invariant.load"
+    } else if atomic[1] < atomic[0] && plain[1] > plain[0] {
+        "makes an unordered atomic access plain"
+    } else {
+        return None;
+    };
+    Some(format!("the target {what}, which is not checked"))
 }
 
 /// The attributes that change how a value is passed, in a fixed order.

@@ -478,7 +478,8 @@ impl Encoder<'_, '_> {
             });
         let havoc = Havoc {
             contents,
-            written: effects.writes_blindly().then(|| t.func(1)), reads_shared: effects.elsewhere().contains(ModRef::READ),
+            written: effects.writes_blindly().then(|| t.func(1)),
+            reads_shared: effects.elsewhere().contains(ModRef::READ),
             shared: writes_elsewhere && may_write_outside,
             objects,
             frees,

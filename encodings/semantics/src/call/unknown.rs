@@ -1,6 +1,6 @@
 //! Calls of functions that are known only by their attributes.
 
-use refines_ir::{BlockId, Keyword, Op, Operand, Type, TypeAttribute};
+use refines_ir::{AttributeKind, BlockId, Instruction, Keyword, Metadata, Op, Operand, Type, TypeAttribute};
 use refines_term::Term;
 use rustc_hash::FxHashMap;
 
@@ -131,6 +131,7 @@ impl<'m> Encoder<'_, 'm> {
             operands.extend(bundle.operands.iter().map(|operand| self.type_of(operand)).zip(values));
         }
         stated.uses.resize(operands.len(), Use::through(refines_ir::ModRef::READ));
+        stated.promises.extend(self.aliasing_promises(site.instruction).into_iter().map(|kind| (None, kind)));
         if site.has(Keyword::Convergent) {
             self.world.assume("which threads reach a convergent call together is not checked");
         }
@@ -169,6 +170,28 @@ impl<'m> Encoder<'_, 'm> {
             details,
             ..Event::new(kind, operands, site.instruction.ty.clone(), stated)
         })
+    }
+
+    /// The aliasing metadata of a call, which the target may not add to: one entry for each scope or
+    /// type, by its name and by how many of that name came before.
+    fn aliasing_promises(&self, instruction: &Instruction) -> Vec<AttributeKind> {
+        let (module, mut promises) = (self.module, Vec::new());
+        for attachment in instruction
+            .metadata
+            .iter()
+            .filter(|attachment| matches!(&*attachment.kind, "noalias" | "alias.scope" | "tbaa"))
+        {
+            let mut counts: FxHashMap<&str, u32> = FxHashMap::default();
+            for node in module.node(attachment.node).operands().iter().filter_map(Metadata::as_node) {
+                let name = module.node(node).operands().iter().find_map(Metadata::as_str).unwrap_or("");
+                let count = counts.entry(name).and_modify(|count| *count += 1).or_default();
+                promises.push(AttributeKind::String {
+                    key: format!("!{}", attachment.kind).into(),
+                    value: format!("{name} {count}").into(),
+                });
+            }
+        }
+        promises
     }
 
     /// The byte at the probe of the copy that a `byval` argument makes.

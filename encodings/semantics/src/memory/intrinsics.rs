@@ -6,7 +6,7 @@ use refines_term::Term;
 use super::read::Query;
 use super::{MemoryId, Place, Provenance};
 use crate::call::CallSite;
-use crate::config::Side;
+
 use crate::control::Ghost;
 use crate::encoder::Encoder;
 use crate::encoding::{Error, Result};
@@ -258,16 +258,6 @@ impl<'m> Encoder<'_, 'm> {
         let token = t.int(self.lane_width(&site.instruction.ty), self.promises.invariant.len() as u64);
         let place = self.place(space, pointer);
         self.fix_bytes(token, place, len)?;
-        if self.side == Side::Target
-            && !self
-                .world
-                .source
-                .module
-                .functions()
-                .any(|function| function.name.starts_with("llvm.invariant.start"))
-        {
-            return self.unsupported("an llvm.invariant.start that only the target has");
-        }
         Ok(scalar(Lane::pointer(token, Provenance::none(t))))
     }
 

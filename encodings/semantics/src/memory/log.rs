@@ -41,7 +41,9 @@ impl Contents {
             bits: t.func(8),
             undef: undef.then(|| t.func(1)),
             poison: poison.then(|| t.func(1)),
-            object, locals: Some(locals), reach,
+            object,
+            locals: Some(locals),
+            reach,
             is_opaque: false,
         }
     }
@@ -136,7 +138,7 @@ pub(super) enum Node {
 /// How a node was made.
 #[derive(PartialEq, Eq, Hash)]
 enum Recipe {
-StandIn(Write),
+    StandIn(Write),
     Uniform(Data),
     Write(Write, MemoryId),
     Merge(Term, MemoryId, MemoryId),
@@ -150,8 +152,8 @@ pub(crate) struct Log {
     nodes: Vec<Rc<Node>>,
     made: FxHashMap<Recipe, MemoryId>,
     pub(super) reads: FxHashMap<(MemoryId, Query), Bytes>,
-/// How many uncertain copies the read that is being resolved has gone through.
-pub(super) copy_depth: u32,
+    /// How many uncertain copies the read that is being resolved has gone through.
+    pub(super) copy_depth: u32,
 }
 
 impl Log {
@@ -164,7 +166,8 @@ impl Log {
         Self {
             nodes: vec![Rc::new(Node::Unknown(initial))],
             made: FxHashMap::default(),
-            reads: FxHashMap::default(), copy_depth: 0,
+            reads: FxHashMap::default(),
+            copy_depth: 0,
         }
     }
 
@@ -191,12 +194,17 @@ impl Log {
     }
 
     /// Unknown bytes that stand for those of a write. They may be anything, and point anywhere.
-pub(super) fn stand_in(&mut self, t: &Terms, write: Write) -> MemoryId {
-let contents = || Contents { is_opaque: true, object: t.func(OBJECT_BITS), locals: None, ..Contents::new(t, true, true, Vec::new(), Reach::ANY) };
-self.make(Recipe::StandIn(write), |_| Node::Unknown(contents()))
-}
+    pub(super) fn stand_in(&mut self, t: &Terms, write: Write) -> MemoryId {
+        let contents = || Contents {
+            is_opaque: true,
+            object: t.func(OBJECT_BITS),
+            locals: None,
+            ..Contents::new(t, true, true, Vec::new(), Reach::ANY)
+        };
+        self.make(Recipe::StandIn(write), |_| Node::Unknown(contents()))
+    }
 
-pub(super) fn uniform(&mut self, data: Data) -> MemoryId {
+    pub(super) fn uniform(&mut self, data: Data) -> MemoryId {
         self.make(Recipe::Uniform(data), |_| Node::Uniform(data))
     }
 

@@ -58,7 +58,7 @@ impl Reach {
     /// Any object of the external class.
     pub const EXTERNAL: Self = Self(1);
     pub const WILDCARD: Self = Self(2);
-pub const ANY: Self = Self(u64::MAX);
+    pub const ANY: Self = Self(u64::MAX);
 
     pub fn of(object: ObjectId) -> Self {
         Self(4 << (object.index() % 62))

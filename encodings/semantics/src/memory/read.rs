@@ -9,8 +9,9 @@ use crate::undef::Origin;
 use crate::value::Lane;
 use crate::world::World;
 
-/// Through how many copies that may or may not be met a byte is followed.
-const MAX_COPY_DEPTH: u32 = 2;
+/// Through how many copies that may or may not be met a byte is followed. One of unknown length
+/// counts twice.
+const MAX_COPY_DEPTH: u32 = 4;
 
 /// A read of a constant number of bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -179,23 +180,28 @@ impl World<'_> {
     }
 
     /// The bytes of a write that a read may or may not meet. Each copy that is followed doubles the
-/// work below it, so past a depth its bytes are taken as unknown.
-fn read_uncertain(&mut self, t: &Terms, write: &Write, query: Query, offset: Term) -> Bytes {
-let is_copy = matches!(write.data, Data::Copy { .. });
-if is_copy && self.log.copy_depth >= MAX_COPY_DEPTH {
-let meets = t.or(t.ult(offset, write.len), t.ult(t.neg(offset), t.int(t.width(offset), query.len.into())));
-self.approximate(t.and(t.eq(write.at.object, query.at.object), meets), "a byte has been through too many copies to follow");
-let unknown = self.log.stand_in(t, *write);
-return self.read(t, unknown, query);
-}
-let data = self.simplified(t, write.data);
-self.log.copy_depth += u32::from(is_copy);
-let bytes = self.read_data(t, data, query, offset);
-self.log.copy_depth -= u32::from(is_copy);
-bytes
-}
+    /// work below it, so past a depth its bytes are taken as unknown.
+    fn read_uncertain(&mut self, t: &Terms, write: &Write, query: Query, offset: Term) -> Bytes {
+        let is_copy = matches!(write.data, Data::Copy { .. });
+        let cost = if t.as_const(write.len).is_some() { 1 } else { 2 };
+        if is_copy && self.log.copy_depth + cost > MAX_COPY_DEPTH {
+            let meets = t
+                .or(t.ult(offset, write.len), t.ult(t.neg(offset), t.int(t.width(offset), query.len.into())));
+            self.approximate(
+                t.and(t.eq(write.at.object, query.at.object), meets),
+                "a byte has been through too many copies to follow",
+            );
+            let unknown = self.log.stand_in(t, *write);
+            return self.read(t, unknown, query);
+        }
+        let data = self.simplified(t, write.data);
+        self.log.copy_depth += cost * u32::from(is_copy);
+        let bytes = self.read_data(t, data, query, offset);
+        self.log.copy_depth -= cost * u32::from(is_copy);
+        bytes
+    }
 
-/// Data that is only likely to miss a read, with an opaque set in place of its many picks. They
+    /// Data that is only likely to miss a read, with an opaque set in place of its many picks. They
     /// would otherwise be renumbered in each read, and in all that is computed from it.
     fn simplified(&mut self, t: &Terms, data: Data) -> Data {
         let Data::Value(bytes @ Bytes { poison_flags: None, .. }) = data else { return data };

@@ -39,8 +39,8 @@ pub(crate) struct Havoc {
     pub shared: bool,
     /// If the callee cannot read what it may write: which bytes it does write. Each side keeps the rest.
     pub written: Option<Func>,
-/// Whether it can read all objects that are not local.
-pub reads_shared: bool,
+    /// Whether it can read all objects that are not local.
+    pub reads_shared: bool,
     /// Further objects that change.
     pub objects: Vec<(Term, Provenance)>,
     /// The objects that it frees, beyond those that the clock accounts for.
@@ -184,7 +184,11 @@ impl Encoder<'_, '_> {
         }
         if havoc.shared {
             self.trace(Term::TRUE, EffectKind::Clobber(None));
-            self.state.memory = if havoc.reads_shared { havoc.contents } else { self.world.log.overwrite(havoc, self.state.memory) };
+            self.state.memory = if havoc.reads_shared {
+                havoc.contents
+            } else {
+                self.world.log.overwrite(havoc, self.state.memory)
+            };
             self.note_havoc(Region::Shared);
         }
         for (id, when) in changed_locals {
