@@ -26,6 +26,9 @@ const PATTERNS: [i64; 2] = [-1, 0x6b8b_4567_327b_23c6];
 /// How many passes a loop over the bits of a word may need.
 const WORD_PASSES: u32 = 130;
 
+/// How many it takes to see an 8-bit counter come round.
+const BYTE_PASSES: u32 = 520;
+
 /// A refutation, or a proof if the loops' trip counts are constants, within `share` of the time.
 pub(super) fn run(job: &mut Job<'_, '_>, share: f64) -> Option<Outcome> {
     let deadline = job.config_for(LoopPlan::default(), share).deadline;
@@ -37,7 +40,8 @@ pub(super) fn run(job: &mut Job<'_, '_>, share: f64) -> Option<Outcome> {
     let longest = counts[counts.len() - 1] as u32;
     let mut runs: Vec<(Option<i64>, u32)> = Vec::new();
     if widths.iter().any(|width| width.is_some_and(|width| width > 1)) {
-        runs.extend(PATTERNS.map(|pattern| (Some(pattern), WORD_PASSES)));
+        let passes = if widths.contains(&Some(8)) { BYTE_PASSES } else { WORD_PASSES };
+        runs.extend(PATTERNS.map(|pattern| (Some(pattern), passes)));
         runs.extend(counts.iter().map(|&count| (Some(count as i64), count as u32 + 2)));
     }
     runs.insert(

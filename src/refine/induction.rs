@@ -77,6 +77,9 @@ impl Prover<'_, '_, '_> {
             return Attempt::Failed;
         }
         let mut outcome = self.search.success(Verdict::Proved, String::new());
+        if outcome.verdict != Verdict::Proved {
+            return Attempt::Failed;
+        }
         outcome.invariants = self
             .search
             .encoding

@@ -57,7 +57,7 @@ pub(super) fn decide(job: &mut Job<'_, '_>) -> Outcome {
     if matches!(shallow.verdict, Verdict::Proved | Verdict::Incorrect | Verdict::Unsupported) {
         return shallow;
     }
-    let settled = plans.find_map(|plan| induction::prove(job, plan, 0.25)).or_else(|| deep::run(job, 0.25));
+    let settled = plans.find_map(|plan| induction::prove(job, plan, 0.25)).or_else(|| deep::run(job, 0.35));
     settled.unwrap_or_else(|| deepen(job, shallow))
 }
 

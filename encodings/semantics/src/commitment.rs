@@ -81,13 +81,17 @@ impl Encoder<'_, '_> {
         }
         let about = about.iter().map(|&term| commitments.guesses.apply(t, term)).collect();
         let active = commitments.guesses.apply(t, active);
-        let guess = commitments.counterpart(t, (kind, about), active).unwrap_or(fallback);
+        let counterpart = commitments.counterpart(t, (kind, about), active);
+        let guess = counterpart.filter(|&choice| !self.world.cuts.lies_ahead(t, choice)).unwrap_or(fallback);
         self.commit_source(guess, true)
     }
 
     /// A choice of the source whose witness is `guess`. Unless `is_free`, other values may be illegal.
     pub(crate) fn commit_source(&mut self, guess: Term, is_free: bool) -> Term {
         let (t, active) = (self.t, self.active());
+        if self.world.cuts.lies_ahead(t, guess) {
+            self.world.unchecked.push("a choice of the source would depend on a later loop".to_owned());
+        }
         let commitments = &mut self.world.commitments;
         if !self.config.open_commitments {
             commitments.guessed.push(active);

@@ -10,6 +10,10 @@ use super::{Circuit, Gate, Lit, Outcome};
 const GATES_PER_CONFLICT: u64 = 5000;
 /// An enumeration that takes no longer than this many conflicts is done whatever the limit.
 const CHEAP_ENUMERATION: u64 = 300;
+/// None that takes longer than this many is tried.
+const MAX_ENUMERATION: u64 = 400_000;
+/// How many words of 64 inputs are simulated together, so that each gate is decoded once for all.
+const WORDS: usize = 16;
 
 /// Finds literals of inputs under which all of `required` are true, or tells why there are none.
 /// Some inputs are `known` to need a certain value.
@@ -33,6 +37,8 @@ pub(super) fn solve(
     let plain = Search::new(&simple, &plain_roots, deadline);
     let values = if plain.enumeration_cost() <= CHEAP_ENUMERATION {
         plain.enumerate()?
+    } else if plain.enumeration_cost() <= conflicts.min(MAX_ENUMERATION) {
+        plain.run(conflicts)?
     } else if conflicts == 0 {
         return Err(Outcome::Unknown);
     } else {
@@ -77,33 +83,57 @@ impl<'a> Search<'a> {
             return Err(Outcome::Unsat);
         }
         let enumeration = self.enumeration_cost();
-        if enumeration > conflicts.min(400_000) {
+        if enumeration > conflicts.min(MAX_ENUMERATION) {
             return self.with_cadical(conflicts);
         }
-        match if enumeration > 4000 { self.with_cadical(enumeration / 8) } else { Err(Outcome::Unknown) } {
+        match if enumeration > 4000 { self.with_cadical(enumeration / 32) } else { Err(Outcome::Unknown) } {
             Err(Outcome::Unknown) => self.enumerate(),
             decided => decided,
         }
     }
 
-    /// Simulates all inputs, 64 at a time.
+    /// Simulates all inputs, many at a time.
     pub fn enumerate(&self) -> Solution {
-        let mut values = vec![0; self.circuit.size()];
-        let (within_word, across_words) = self.inputs.split_at(self.inputs.len().min(6));
-        for (bit, &input) in within_word.iter().enumerate() {
-            values[input] = (0..64).filter(|run| run >> bit & 1 == 1).map(|run| 1 << run).sum();
+        let mut values = vec![[0; WORDS]; self.circuit.size()];
+        let (within_batch, across_batches) =
+            self.inputs.split_at(self.inputs.len().min(6 + WORDS.ilog2() as usize));
+        for (bit, &input) in within_batch.iter().enumerate() {
+            values[input] = std::array::from_fn(|word| {
+                (0..64).filter(|run| (word * 64 + run) >> bit & 1 == 1).map(|run| 1 << run).sum()
+            });
         }
-        for batch in 0..1u64 << across_words.len() {
-            if batch.is_multiple_of(64) && Instant::now() >= self.deadline {
+        let gates: Vec<(usize, Gate)> = self
+            .cone
+            .iter()
+            .map(|&node| (node, self.circuit.gate(node)))
+            .filter(|&(_, gate)| gate != Gate::Input)
+            .collect();
+        for batch in 0..1u64 << across_batches.len() {
+            if batch.is_multiple_of(16) && Instant::now() >= self.deadline {
                 return Err(Outcome::Unknown);
             }
-            for (bit, &input) in across_words.iter().enumerate() {
-                values[input] = (batch >> bit & 1).wrapping_neg();
+            for (bit, &input) in across_batches.iter().enumerate() {
+                values[input] = [(batch >> bit & 1).wrapping_neg(); WORDS];
             }
-            self.circuit.simulate(&self.cone, &mut values);
-            let satisfied = self.required.iter().fold(u64::MAX, |runs, lit| runs & lit.sample(&values));
-            if satisfied != 0 {
-                return Ok(values.iter().map(|value| value >> satisfied.trailing_zeros()).collect());
+            let sample = |values: &[[u64; WORDS]], lit: Lit, word: usize| {
+                values[lit.node()][word] ^ u64::from(lit.is_negated()).wrapping_neg()
+            };
+            for &(node, gate) in &gates {
+                let mut result = [0; WORDS];
+                for (word, runs) in result.iter_mut().enumerate() {
+                    *runs = gate.simulate(|lit| sample(&values, lit, word)).unwrap_or(0);
+                }
+                values[node] = result;
+            }
+            for word in 0..WORDS {
+                let satisfied =
+                    self.required.iter().fold(u64::MAX, |runs, &lit| runs & sample(&values, lit, word));
+                if satisfied != 0 {
+                    return Ok(values
+                        .iter()
+                        .map(|value| value[word] >> satisfied.trailing_zeros())
+                        .collect());
+                }
             }
         }
         Err(Outcome::Unsat)

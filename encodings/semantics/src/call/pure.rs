@@ -172,7 +172,7 @@ impl Encoder<'_, '_> {
             let is_only_choice = alike.len() == 1
                 && self.world.pure_calls.made[*index].1 == Term::FALSE
                 && self.is_only_call_of(event);
-            if t.and(active, is) == Term::FALSE {
+            if t.and(active, is) == Term::FALSE || self.world.cuts.lies_ahead(t, is) {
                 continue;
             }
             if is_only_choice || self.is_impossible(t.any(differences)) {

@@ -4,10 +4,11 @@
 //! states, and must be related again when the step ends. Like a call, a cut may not return, so that
 //! nothing that follows it can excuse what came before.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use refines_ir::{BlockId, Keyword, Span, Type};
-use refines_term::Term;
+use refines_term::{Op, Term, Terms};
 
 use super::flow::LoopOutline;
 use super::invariants::Induction;
@@ -31,11 +32,21 @@ pub(crate) struct Cuts {
     pub is_stale: bool,
     pub inductions: Vec<Induction>,
     of_target: Vec<Rc<TargetCut>>,
+    /// The terms made for each step of the target, by their indices, until the source gets to it.
+    ahead: Vec<Range<usize>>,
 }
 
 impl Cuts {
     pub fn new(plan: LoopPlan) -> Self {
-        Self { plan, is_stale: false, inductions: Vec::new(), of_target: Vec::new() }
+        Self { plan, is_stale: false, inductions: Vec::new(), of_target: Vec::new(), ahead: Vec::new() }
+    }
+
+    /// Whether a term depends on a step of the target that the source has not come to. It then stands
+    /// for a value in each iteration, and cannot be the witness of a choice that is made only once.
+    pub fn lies_ahead(&self, t: &Terms, term: Term) -> bool {
+        let is_unknown = |term| matches!(t.op(term), Op::Var | Op::Read { .. } | Op::Apply(_));
+        let is_ahead = |term: Term| self.ahead.iter().any(|step| step.contains(&term.index()));
+        !self.ahead.is_empty() && t.cone(&[term]).into_iter().any(|part| is_ahead(part) && is_unknown(part))
     }
 
     /// Whether any loop was cut.
@@ -169,6 +180,9 @@ impl<'m> Encoder<'_, 'm> {
     ) -> Result<()> {
         let t = self.t;
         let first_step = self.run.steps.len();
+        if let Some(theirs) = partner {
+            self.world.cuts.ahead.retain(|step| step.start != theirs.head.first_term);
+        }
         let (mut head, cells, values) = self.unknown_head(outline, cut, &entry, partner)?;
         self.state = entry.state.clone();
         let entered = self.relate(outline, cut, &head, &cells, partner, true)?;
@@ -212,6 +226,9 @@ impl<'m> Encoder<'_, 'm> {
             induction.ends = Some((self.side, t.not(t.or(t.and(guards[0], head.stops), goes_on))));
         }
         self.world.cuts.inductions.push(induction);
+        if self.side == Side::Target {
+            self.world.cuts.ahead.push(head.first_term..t.len());
+        }
         if let (Side::Target, Some(group)) = (self.side, cut.group) {
             let must_progress = outline.must_progress;
             self.world.cuts.of_target.push(Rc::new(TargetCut {
