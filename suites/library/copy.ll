@@ -134,6 +134,17 @@ define i64 @tgt_truncated(ptr %d) {
 }
 
 ; expect: proved
+define i64 @src_no_room(ptr %d, ptr %s) {
+  %r = call i64 @strlcpy(ptr %d, ptr %s, i64 1)
+  ret i64 %r
+}
+define i64 @tgt_no_room(ptr %d, ptr %s) {
+  store i8 0, ptr %d
+  %r = call i64 @strlen(ptr %s)
+  ret i64 %r
+}
+
+; expect: proved
 define ptr @src_up_to(ptr %d) {
   %r = call ptr @memccpy(ptr %d, ptr @word, i32 97, i64 5)
   ret ptr %r

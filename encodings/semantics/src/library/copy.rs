@@ -149,8 +149,16 @@ pub(super) fn strlcpy<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answe
     let length = call.length(e, 1, None)?;
     let terminator = t.zext(t.ult(start, size), t.width(size));
     let kept = t.umin(length, t.sub(t.sub(size, start), terminator));
-    call.append(e, start, t.add(kept, t.and(terminator, t.zext(t.eq(kept, length), t.width(size)))))?;
-    call.clear(e, t.add(start, kept), terminator);
+    let (end, to, from) = (t.add(start, kept), call.place(e, 0), call.place(e, 1));
+    let cuts_source = t.all([
+        t.is_nonzero(terminator),
+        t.eq(to.provenance.object, from.provenance.object),
+        t.ult(t.sub(t.add(to.address, end), from.address), length),
+    ]);
+    e.undefined_when(cuts_source, "the two ranges overlap");
+    // A string that fits is copied together with its terminator.
+    call.append(e, start, t.ite(t.eq(kept, length), t.add(kept, terminator), kept))?;
+    call.clear(e, end, terminator);
     Ok(Some(Lane::defined(t.add(start, length))))
 }
 
