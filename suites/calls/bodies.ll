@@ -10,6 +10,11 @@ define linkonce i8 @replaceable(i8 %x) {
   ret i8 %r
 }
 
+define void @set_copy(ptr byval(i8) %p) {
+  store i8 1, ptr %p
+  ret void
+}
+
 define void @set(ptr %p) {
   store i8 1, ptr %p
   ret void
@@ -66,6 +71,17 @@ define void @src_store_inlined(ptr %p) {
   ret void
 }
 define void @tgt_store_inlined(ptr %p) {
+  store i8 1, ptr %p
+  ret void
+}
+
+; With byval they go to a copy. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_copy_forgotten(ptr %p) {
+  call void @set_copy(ptr byval(i8) %p)
+  ret void
+}
+define void @tgt_copy_forgotten(ptr %p) {
   store i8 1, ptr %p
   ret void
 }

@@ -102,6 +102,23 @@ define void @tgt_arms_confused(i1 %c) {
   ret void
 }
 
+; A pointer that equals a function calls it.
+; expect: proved
+define void @src_promoted(ptr %f) {
+  call void %f()
+  ret void
+}
+define void @tgt_promoted(ptr %f) {
+  %c = icmp eq ptr %f, @unknown
+  br i1 %c, label %a, label %b
+a:
+  call void @unknown()
+  ret void
+b:
+  call void %f()
+  ret void
+}
+
 ; It calls no other.
 ; expect: incorrect
 define void @src_promoted_wrongly(ptr %f) {
@@ -192,6 +209,18 @@ define void @src_convention_changed() {
 }
 define void @tgt_convention_changed() {
   call fastcc void @unknown()
+  ret void
+}
+
+; The extension of an argument is part of the call. The pair is wrong, and lies beyond what the checker
+; can refute.
+; expect: unknown
+define void @src_extension_changed(ptr %f, i8 %x) {
+  call void %f(i8 signext %x)
+  ret void
+}
+define void @tgt_extension_changed(ptr %f, i8 %x) {
+  call void %f(i8 zeroext %x)
   ret void
 }
 

@@ -1,6 +1,7 @@
 ; invoke, landingpad and resume.
 
 @g = global i32 0
+@h = global i32 0
 declare void @unknown()
 declare i32 @personality(...)
 
@@ -63,6 +64,25 @@ pad:
 }
 define void @tgt_other_exception() personality ptr @personality {
   call void @unknown()
+  ret void
+}
+
+; A pad keeps what it catches. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_clause_changed() personality ptr @personality {
+  invoke void @unknown() to label %ok unwind label %pad
+ok:
+  ret void
+pad:
+  %e = landingpad { ptr, i32 } catch ptr @g
+  ret void
+}
+define void @tgt_clause_changed() personality ptr @personality {
+  invoke void @unknown() to label %ok unwind label %pad
+ok:
+  ret void
+pad:
+  %e = landingpad { ptr, i32 } catch ptr @h
   ret void
 }
 

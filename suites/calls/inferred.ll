@@ -6,6 +6,7 @@ declare void @escape(ptr)
 declare ptr @get()
 declare void @returns() nounwind willreturn
 declare void @borrow(ptr captures(none))
+declare i8 @reads() memory(read) nounwind willreturn
 declare noalias ptr @malloc(i64) allockind("alloc,uninitialized") allocsize(0) "alloc-family"="malloc"
 
 ; The function only reads its argument.
@@ -14,7 +15,7 @@ define i8 @src_reads_only(ptr %p) {
   %v = load i8, ptr %p
   ret i8 %v
 }
-define i8 @tgt_reads_only(ptr %p) memory(argmem: read) nounwind willreturn nofree nosync norecurse {
+define i8 @tgt_reads_only(ptr %p) memory(argmem: read) nounwind willreturn nofree {
   %v = load i8, ptr %p
   ret i8 %v
 }
@@ -25,7 +26,7 @@ define i8 @src_reads_nothing(ptr %p) {
   %v = load i8, ptr %p
   ret i8 %v
 }
-define i8 @tgt_reads_nothing(ptr %p) memory(none) nounwind willreturn nofree nosync norecurse {
+define i8 @tgt_reads_nothing(ptr %p) memory(none) nounwind willreturn nofree {
   %v = load i8, ptr %p
   ret i8 %v
 }
@@ -36,7 +37,7 @@ define i8 @src_reads_global(ptr %p) {
   %v = load i8, ptr @g
   ret i8 %v
 }
-define i8 @tgt_reads_global(ptr %p) memory(argmem: read) nounwind willreturn nofree nosync norecurse {
+define i8 @tgt_reads_global(ptr %p) memory(argmem: read) nounwind willreturn nofree {
   %v = load i8, ptr @g
   ret i8 %v
 }
@@ -48,7 +49,7 @@ define i8 @src_writes(ptr %p) {
   store i8 0, ptr %p
   ret i8 %v
 }
-define i8 @tgt_writes(ptr %p) memory(argmem: read) nounwind willreturn nofree nosync norecurse {
+define i8 @tgt_writes(ptr %p) memory(argmem: read) nounwind willreturn nofree {
   %v = load i8, ptr %p
   store i8 0, ptr %p
   ret i8 %v
@@ -61,7 +62,7 @@ define i8 @src_reads_indirectly(ptr %p) {
   %v = load i8, ptr %q
   ret i8 %v
 }
-define i8 @tgt_reads_indirectly(ptr %p) memory(argmem: read) nounwind willreturn nofree nosync norecurse {
+define i8 @tgt_reads_indirectly(ptr %p) memory(argmem: read) nounwind willreturn nofree {
   %q = load ptr, ptr %p
   %v = load i8, ptr %q
   ret i8 %v
@@ -75,10 +76,32 @@ define i8 @src_writes_local(ptr %p) {
   store i8 0, ptr %a
   ret i8 %v
 }
-define i8 @tgt_writes_local(ptr %p) memory(argmem: read) nounwind willreturn nofree nosync norecurse {
+define i8 @tgt_writes_local(ptr %p) memory(argmem: read) nounwind willreturn nofree {
   %v = load i8, ptr %p
   %a = alloca i8
   store i8 0, ptr %a
+  ret i8 %v
+}
+
+; A callee's reads count.
+; expect: incorrect
+define i8 @src_callee_reads(ptr %p) {
+  %v = call i8 @reads()
+  ret i8 %v
+}
+define i8 @tgt_callee_reads(ptr %p) memory(argmem: read) nounwind willreturn nofree {
+  %v = call i8 @reads()
+  ret i8 %v
+}
+
+; A volatile read has an effect.
+; expect: incorrect
+define i8 @src_volatile_read(ptr %p) {
+  %v = load volatile i8, ptr %p
+  ret i8 %v
+}
+define i8 @tgt_volatile_read(ptr %p) memory(argmem: read) nounwind willreturn nofree {
+  %v = load volatile i8, ptr %p
   ret i8 %v
 }
 
@@ -116,6 +139,41 @@ define void @src_readonly_passed(ptr %p, ptr %q) {
 }
 define void @tgt_readonly_passed(ptr readonly captures(none) %p, ptr %q) {
   call void @borrow(ptr %p)
+  ret void
+}
+
+; Storing it captures it. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_captured_by_store(ptr %p, ptr %q) {
+  store ptr %p, ptr %q
+  ret void
+}
+define void @tgt_captured_by_store(ptr readonly captures(none) %p, ptr %q) {
+  store ptr %p, ptr %q
+  ret void
+}
+
+; So may a callee. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_captured_by_callee(ptr %p, ptr %q) {
+  call void @escape(ptr readonly %p)
+  ret void
+}
+define void @tgt_captured_by_callee(ptr readonly captures(none) %p, ptr %q) {
+  call void @escape(ptr readonly %p)
+  ret void
+}
+
+; A comparison leaks its address. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_captured_by_comparison(ptr %p, ptr %q) {
+  %c = icmp ult ptr %p, %q
+  store i1 %c, ptr %q
+  ret void
+}
+define void @tgt_captured_by_comparison(ptr readonly captures(none) %p, ptr %q) {
+  %c = icmp ult ptr %p, %q
+  store i1 %c, ptr %q
   ret void
 }
 
@@ -197,6 +255,29 @@ define i8 @tgt_writable_read(ptr writable dereferenceable(1) %p) {
   ret i8 %v
 }
 
+; Nor is it an initialisation. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define i8 @src_initializes_read(ptr %p) {
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+define i8 @tgt_initializes_read(ptr initializes((0, 1)) %p) {
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+
+; A function that may have UB is not speculatable. The pair is wrong, and lies beyond what the checker can
+; refute.
+; expect: unsupported
+define i8 @src_speculatable_load(ptr %p) {
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+define i8 @tgt_speculatable_load(ptr  %p) speculatable {
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+
 ; A store initialises its bytes.
 ; expect: proved
 define void @src_initializes(ptr %p) {
@@ -208,7 +289,29 @@ define void @tgt_initializes(ptr initializes((0, 1)) %p) {
   ret void
 }
 
-; Another may be read-only.
+; It initialises no others. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_initializes_more(ptr %p) {
+  store i8 1, ptr %p
+  ret void
+}
+define void @tgt_initializes_more(ptr initializes((0, 2)) %p) {
+  store i8 1, ptr %p
+  ret void
+}
+
+; The caller may read them. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_dead_on_return(ptr %p) {
+  store i8 1, ptr %p
+  ret void
+}
+define void @tgt_dead_on_return(ptr dead_on_return %p) {
+  store i8 1, ptr %p
+  ret void
+}
+
+; A dereferenceable argument may be read-only, so no store may be invented.
 ; expect: incorrect
 define void @src_unwritable_store(ptr noalias  dereferenceable(1) %p) {
   ret void
@@ -259,6 +362,17 @@ define void @src_noreturn() {
   ret void
 }
 define void @tgt_noreturn() noreturn {
+  call void @returns()
+  ret void
+}
+
+; A callee may call the function again. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_norecurse() {
+  call void @returns()
+  ret void
+}
+define void @tgt_norecurse() norecurse {
   call void @returns()
   ret void
 }

@@ -1,6 +1,9 @@
 ; Each way of touching memory counts against the target's attributes.
 
+@g = global i32 0
+declare void @unknown()
 declare void @escape(ptr)
+declare void @borrow(ptr captures(none))
 declare noalias ptr @malloc(i64) allockind("alloc,uninitialized") allocsize(0) "alloc-family"="malloc"
 declare noalias ptr @realloc(ptr allocptr, i64) allockind("realloc") allocsize(1) "alloc-family"="malloc"
 declare void @free(ptr allocptr) allockind("free") "alloc-family"="malloc"
@@ -8,6 +11,7 @@ declare ptr @_Znwm(i64)
 declare i8 @may_spin(i8) memory(none) nounwind
 declare i8 @may_throw(i8) memory(none) willreturn
 declare ptr @pass(ptr)
+declare i32 @checkpoint() returns_twice
 
 ; memset writes.
 ; expect: incorrect
@@ -31,7 +35,7 @@ define void @tgt_readonly_copied_from(ptr readonly %p, ptr %q) {
   ret void
 }
 
-; So does an atomic update.
+; An atomic update writes.
 ; expect: incorrect
 define void @src_readonly_updated(ptr %p, ptr %q) {
   %v = atomicrmw add ptr %p, i8 1 monotonic
@@ -53,6 +57,22 @@ define void @tgt_readonly_freed(ptr readonly %p, ptr %q) {
   ret void
 }
 
+; A pointer stays based on the argument as an integer. The pair is wrong, and lies beyond what the checker
+; can refute.
+; expect: unknown
+define void @src_readonly_through_integer(ptr %p, ptr %q) {
+  %i = ptrtoint ptr %p to i64
+  %r = inttoptr i64 %i to ptr
+  call void @llvm.memset(ptr %r, i8 0, i64 1, i1 false)
+  ret void
+}
+define void @tgt_readonly_through_integer(ptr readonly %p, ptr %q) {
+  %i = ptrtoint ptr %p to i64
+  %r = inttoptr i64 %i to ptr
+  call void @llvm.memset(ptr %r, i8 0, i64 1, i1 false)
+  ret void
+}
+
 ; And in a local.
 ; expect: incorrect
 define void @src_readonly_through_local(ptr %p, ptr %q) {
@@ -67,6 +87,21 @@ define void @tgt_readonly_through_local(ptr readonly %p, ptr %q) {
   store ptr %p, ptr %a
   %r = load ptr, ptr %a
   call void @llvm.memset(ptr %r, i8 0, i64 1, i1 false)
+  ret void
+}
+
+; And for a callee that finds it there. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_readonly_through_callee(ptr %p, ptr %q) {
+  %a = alloca ptr
+  store ptr %p, ptr %a
+  call void @borrow(ptr %a)
+  ret void
+}
+define void @tgt_readonly_through_callee(ptr readonly %p, ptr %q) {
+  %a = alloca ptr
+  store ptr %p, ptr %a
+  call void @borrow(ptr %a)
   ret void
 }
 
@@ -116,7 +151,7 @@ define i8 @tgt_willreturn_pure() willreturn {
   ret i8 %v
 }
 
-; It may throw.
+; A pure callee may throw.
 ; expect: incorrect
 define i8 @src_nounwind_pure() {
   %v = call i8 @may_throw(i8 0)
@@ -138,7 +173,41 @@ define void @tgt_willreturn_volatile(ptr %p) willreturn {
   ret void
 }
 
-; So may the function's own caller.
+; A flag creates poison. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unsupported
+define i8 @src_no_poison_created(i8 %x) {
+  %r = add nsw i8 %x, 1
+  ret i8 %r
+}
+define i8 @tgt_no_poison_created(i8 %x) nocreateundeforpoison {
+  %r = add nsw i8 %x, 1
+  ret i8 %r
+}
+
+; Stores to a copy do not reach the caller. The pair is wrong, and lies beyond what the checker can
+; refute.
+; expect: unsupported
+define void @src_byval_invented(ptr %p) {
+  store i8 1, ptr %p
+  ret void
+}
+define void @tgt_byval_invented(ptr byval(i8) %p) {
+  store i8 1, ptr %p
+  ret void
+}
+
+; Stores to the original do. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unsupported
+define void @src_byval_dropped(ptr byval(i8) %p) {
+  store i8 1, ptr %p
+  ret void
+}
+define void @tgt_byval_dropped(ptr %p) {
+  store i8 1, ptr %p
+  ret void
+}
+
+; The caller may read what a callee wrote before it unwound.
 ; expect: incorrect
 define void @src_dead_on_unwind_at_call(ptr %p) {
   call void @escape(ptr %p)
@@ -171,4 +240,23 @@ define noalias ptr @tgt_noalias_local_stored(ptr %q) {
   %p = call ptr @malloc(i64 1)
   store ptr %p, ptr %q
   ret ptr %p
+}
+
+; A second return sees later stores. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unsupported
+define i8 @src_returns_twice() {
+  store i8 1, ptr @g
+  %r = call i32 @checkpoint() memory(inaccessiblemem: readwrite)
+  %v = load i8, ptr @g
+  store i8 2, ptr @g
+  call void @unknown()
+  ret i8 %v
+}
+define i8 @tgt_returns_twice() {
+  store i8 1, ptr @g
+  %r = call i32 @checkpoint() memory(inaccessiblemem: readwrite)
+  %v = load i8, ptr @g
+  store i8 2, ptr @g
+  call void @unknown()
+  ret i8 1
 }

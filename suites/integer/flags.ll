@@ -70,6 +70,17 @@ define i8 @tgt_sub_minimum(i8 %x) {
   ret i8 %a
 }
 
+; A product with a power of two is a shift.
+; expect: proved
+define i8 @src_mul_to_shl(i8 %x) {
+  %a = mul nsw i8 %x, 64
+  ret i8 %a
+}
+define i8 @tgt_mul_to_shl(i8 %x) {
+  %a = shl nsw i8 %x, 6
+  ret i8 %a
+}
+
 ; With the sign bit, nsw differs.
 ; expect: incorrect
 define i8 @src_mul_sign_bit(i8 %x) {

@@ -100,6 +100,19 @@ define i8 @tgt_assumed_too_little(i8 %x) {
   ret i8 %x
 }
 
+; An assume holds before a call that returns.
+; expect: proved
+define void @src_assumed_later(i8 %x) {
+  call void @use(i8 %x) nounwind willreturn
+  %c = icmp eq i8 %x, 0
+  call void @llvm.assume(i1 %c)
+  ret void
+}
+define void @tgt_assumed_later(i8 %x) {
+  call void @use(i8 0) nounwind willreturn
+  ret void
+}
+
 ; Not before one that may not.
 ; expect: incorrect
 define void @src_assumed_too_late(i8 %x) {

@@ -379,36 +379,3 @@ loop:
 exit:
   ret i8 %b
 }
-
-; A difference takes several iterations to arrive.
-; expect: incorrect
-define i8 @src_delayed(i8 noundef %n) {
-entry:
-  br label %loop
-loop:
-  %i = phi i8 [ 0, %entry ], [ %j, %loop ]
-  %a = phi i8 [ 0, %entry ], [ %b, %loop ]
-  %b = phi i8 [ 0, %entry ], [ %d, %loop ]
-  %d = phi i8 [ 0, %entry ], [ %e, %loop ]
-  %e = lshr i8 %i, 5
-  %j = add i8 %i, 1
-  %c = icmp ult i8 %j, %n
-  br i1 %c, label %loop, label %exit
-exit:
-  ret i8 %a
-}
-define i8 @tgt_delayed(i8 noundef %n) {
-entry:
-  br label %loop
-loop:
-  %i = phi i8 [ 0, %entry ], [ %j, %loop ]
-  %a = phi i8 [ 0, %entry ], [ %b, %loop ]
-  %b = phi i8 [ 0, %entry ], [ %d, %loop ]
-  %d = phi i8 [ 0, %entry ], [ %e, %loop ]
-  %e = lshr i8 %i, 5
-  %j = add i8 %i, 1
-  %c = icmp ult i8 %j, %n
-  br i1 %c, label %loop, label %exit
-exit:
-  ret i8 0
-}

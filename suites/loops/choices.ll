@@ -33,7 +33,7 @@ exit:
   ret i8 %e
 }
 
-; It may not follow a counter.
+; A value that was frozen before the loop may not follow a counter.
 ; expect: incorrect
 define void @src_frozen_to_counter(i8 %x) {
 entry:
@@ -205,7 +205,7 @@ exit:
   ret void
 }
 
-; A pure call does not.
+; A store may sink past a call that reads nothing.
 ; expect: proved
 define void @src_cell_unread() {
 entry:
@@ -229,66 +229,6 @@ loop:
   %j = add i8 %i, 1
   %v = call i8 @pure(i8 %i)
   call void @show(i8 %v)
-  %c = call i1 @again()
-  br i1 %c, label %loop, label %exit
-exit:
-  store i8 %i, ptr @g
-  ret void
-}
-
-; So does a load through another pointer.
-; expect: incorrect
-define void @src_cell_read_by_load(ptr %p) {
-entry:
-  br label %loop
-loop:
-  %i = phi i8 [ 0, %entry ], [ %j, %loop ]
-  %j = add i8 %i, 1
-  %v = load i8, ptr %p
-  call void @show(i8 %v)
-  store i8 %i, ptr @g
-  %c = call i1 @again()
-  br i1 %c, label %loop, label %exit
-exit:
-  ret void
-}
-define void @tgt_cell_read_by_load(ptr %p) {
-entry:
-  br label %loop
-loop:
-  %i = phi i8 [ 0, %entry ], [ %j, %loop ]
-  %j = add i8 %i, 1
-  %v = load i8, ptr %p
-  call void @show(i8 %v)
-  %c = call i1 @again()
-  br i1 %c, label %loop, label %exit
-exit:
-  store i8 %i, ptr @g
-  ret void
-}
-
-; A later store through another pointer may win.
-; expect: incorrect
-define void @src_cell_overwritten(ptr %p) {
-entry:
-  br label %loop
-loop:
-  %i = phi i8 [ 0, %entry ], [ %j, %loop ]
-  %j = add i8 %i, 1
-  store i8 %i, ptr @g
-  store i8 9, ptr %p
-  %c = call i1 @again()
-  br i1 %c, label %loop, label %exit
-exit:
-  ret void
-}
-define void @tgt_cell_overwritten(ptr %p) {
-entry:
-  br label %loop
-loop:
-  %i = phi i8 [ 0, %entry ], [ %j, %loop ]
-  %j = add i8 %i, 1
-  store i8 9, ptr %p
   %c = call i1 @again()
   br i1 %c, label %loop, label %exit
 exit:

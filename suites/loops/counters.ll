@@ -64,7 +64,7 @@ exit:
   ret void
 }
 
-; With nuw it may.
+; A counter with nuw may be wider, although its last value is used.
 ; expect: proved
 define i32 @src_widened_nuw(i8 noundef %n) {
 entry:
@@ -215,7 +215,7 @@ define i8 @tgt_fixed_count_short(i8 noundef %x) {
   ret i8 %r
 }
 
-; One that skips bytes is not.
+; A loop that skips bytes is no memset.
 ; expect: incorrect
 define void @src_filled_with_gaps(ptr noundef %p, i64 noundef range(i64 1, 999) %n) {
 entry:

@@ -61,6 +61,62 @@ exit:
   ret void
 }
 
+; A freeze gives one value to all iterations.
+; expect: incorrect
+define void @src_freeze_of_argument_sunk(i8 %x) {
+entry:
+  %v = freeze i8 %x
+  br label %loop
+loop:
+  call void @show(i8 %v)
+  %c = call i1 @again()
+  br i1 %c, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_freeze_of_argument_sunk(i8 %x) {
+entry:
+  br label %loop
+loop:
+  %v = freeze i8 %x
+  call void @show(i8 %v)
+  %c = call i1 @again()
+  br i1 %c, label %loop, label %exit
+exit:
+  ret void
+}
+
+; So does the choice of a NaN's payload.
+; expect: incorrect
+define void @src_nan_sunk(float noundef %x) {
+entry:
+  %f = fadd float %x, 1.0
+  %w = bitcast float %f to i32
+  %u = lshr i32 %w, 24
+  %v = trunc i32 %u to i8
+  br label %loop
+loop:
+  call void @show(i8 %v)
+  %c = call i1 @again()
+  br i1 %c, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_nan_sunk(float noundef %x) {
+entry:
+  br label %loop
+loop:
+  %f = fadd float %x, 1.0
+  %w = bitcast float %f to i32
+  %u = lshr i32 %w, 24
+  %v = trunc i32 %u to i8
+  call void @show(i8 %v)
+  %c = call i1 @again()
+  br i1 %c, label %loop, label %exit
+exit:
+  ret void
+}
+
 ; A value that stays frozen may not become a set.
 ; expect: incorrect
 define void @src_frozen_then_undef() {

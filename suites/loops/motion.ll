@@ -442,7 +442,7 @@ exit:
   ret void
 }
 
-; The caller reads it if a callee unwinds.
+; The caller reads the cell if a callee unwinds.
 ; expect: incorrect
 define void @src_promoted_unwinding(ptr noalias %p, ptr %q, i8 noundef %n) {
 entry:
@@ -761,6 +761,35 @@ entry:
   br label %loop
 loop:
   %i = phi i8 [ 0, %entry ], [ %j, %loop ]
+  call void @use(i8 %a)
+  %j = add i8 %i, 1
+  %c = icmp ult i8 %j, %n
+  br i1 %c, label %loop, label %exit
+exit:
+  ret void
+}
+
+; A value that was frozen once may not change.
+; expect: incorrect
+define void @src_freeze_sunk(i8 noundef %n) {
+entry:
+  %a = freeze i8 poison
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %j, %loop ]
+  call void @use(i8 %a)
+  %j = add i8 %i, 1
+  %c = icmp ult i8 %j, %n
+  br i1 %c, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_freeze_sunk(i8 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %j, %loop ]
+  %a = freeze i8 poison
   call void @use(i8 %a)
   %j = add i8 %i, 1
   %c = icmp ult i8 %j, %n

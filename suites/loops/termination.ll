@@ -20,6 +20,23 @@ define void @tgt_deleted(i8 noundef %n) {
   ret void
 }
 
+; With a step of 2 it may never end.
+; expect: incorrect
+define void @src_may_spin(i8 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %j, %loop ]
+  %j = add i8 %i, 2
+  %c = icmp ne i8 %j, %n
+  br i1 %c, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_may_spin(i8 noundef %n) {
+  ret void
+}
+
 ; mustprogress makes that UB.
 ; expect: proved
 define void @src_function_progresses(i8 noundef %n) mustprogress {
@@ -68,6 +85,23 @@ exit:
   ret void
 }
 define void @tgt_loop_progresses(i8 noundef %n) {
+  ret void
+}
+
+; The target may not hang instead.
+; expect: incorrect
+define void @src_hang_invented(i8 noundef %n) {
+  ret void
+}
+define void @tgt_hang_invented(i8 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %j, %loop ]
+  %j = add i8 %i, 2
+  %c = icmp ne i8 %j, %n
+  br i1 %c, label %loop, label %exit
+exit:
   ret void
 }
 
@@ -230,7 +264,7 @@ exit:
   ret i8 0
 }
 
-; The outer loop's metadata does not cover an inner loop with no end of its own.
+; One loop's metadata does not cover the next loop.
 ; expect: incorrect
 define void @src_inner_spins(i1 noundef %c) {
 entry:

@@ -125,6 +125,16 @@ define void @tgt_partly_overwritten(ptr %p) {
   ret void
 }
 
+; What was there may be poison. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_undef_store_dropped(ptr %p) {
+  store i8 undef, ptr %p
+  ret void
+}
+define void @tgt_undef_store_dropped(ptr %p) {
+  ret void
+}
+
 ; Anything refines poison.
 ; expect: proved
 define void @src_poison_store_dropped(ptr %p) {
@@ -184,6 +194,19 @@ define void @src_move_to_copy(ptr %p, ptr %q, i64 %n) {
 }
 define void @tgt_move_to_copy(ptr %p, ptr %q, i64 %n) {
   call void @llvm.memcpy(ptr %p, ptr %q, i64 %n, i1 false)
+  ret void
+}
+
+; An integer spreads poison and loses provenance. The pair is wrong, and lies beyond what the checker can
+; refute.
+; expect: unknown
+define void @src_copy_as_integer(ptr %p, ptr %q) {
+  call void @llvm.memcpy(ptr %p, ptr %q, i64 3, i1 false)
+  ret void
+}
+define void @tgt_copy_as_integer(ptr %p, ptr %q) {
+  %v = load i24, ptr %q, align 1
+  store i24 %v, ptr %p, align 1
   ret void
 }
 

@@ -48,6 +48,40 @@ define ptr @tgt_dereferenceable(ptr %p) {
   ret ptr %v
 }
 
+; The caller may change the memory later. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define ptr @src_invariant(ptr %p) {
+  %v = load ptr, ptr %p
+  ret ptr %v
+}
+define ptr @tgt_invariant(ptr %p) {
+  %v = load ptr, ptr %p, !invariant.load !0
+  ret ptr %v
+}
+
+; A group may not be invented. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unsupported
+define i8 @src_invariant_group(ptr %p) {
+  store i8 1, ptr %p
+  store i8 2, ptr %p
+  ret i8 0
+}
+define i8 @tgt_invariant_group(ptr %p) {
+  store i8 1, ptr %p, !invariant.group !0
+  store i8 2, ptr %p, !invariant.group !0
+  ret i8 0
+}
+
+; The caller may write the memory later. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_invariant_start(ptr dereferenceable(1) %p) {
+  ret void
+}
+define void @tgt_invariant_start(ptr dereferenceable(1) %p) {
+  %t = call ptr @llvm.invariant.start(i64 1, ptr %p)
+  ret void
+}
+
 ; A pointer may name any function.
 ; expect: incorrect
 define void @src_callees(ptr %f) {
@@ -85,6 +119,17 @@ define void @tgt_tag_on_call(ptr %q) {
   ret void
 }
 
+; A stored pointer may be used. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unsupported
+define void @src_captures_on_store(ptr %p, ptr %q) {
+  store ptr %p, ptr %q
+  ret void
+}
+define void @tgt_captures_on_store(ptr %p, ptr %q) {
+  store ptr %p, ptr %q, !captures !10
+  ret void
+}
+
 ; Two arguments may share an object.
 ; expect: incorrect
 define void @src_separate_storage(ptr noundef %p, ptr noundef %q) {
@@ -116,7 +161,7 @@ define void @tgt_align_bundle_known(ptr noundef %p, ptr noundef %q) {
   ret void
 }
 
-; It holds what was stored last.
+; A slot that is reused for another type holds what was stored last.
 ; expect: proved
 define i32 @src_slot_reused_rightly() {
   %a = alloca i32
@@ -151,6 +196,19 @@ define i8 @src_null_made_invalid(ptr %p) null_pointer_is_valid {
 }
 define i8 @tgt_null_made_invalid(ptr %p) {
   %v = load i8, ptr %p
+  ret i8 %v
+}
+
+; A constant's range may not be invented. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unsupported
+define i8 @src_inrange(i64 %i) {
+  %a = getelementptr i8, ptr getelementptr (i8, ptr @table, i64 4), i64 %i
+  %v = load i8, ptr %a
+  ret i8 %v
+}
+define i8 @tgt_inrange(i64 %i) {
+  %a = getelementptr i8, ptr getelementptr inrange(0, 4) (i8, ptr @table, i64 4), i64 %i
+  %v = load i8, ptr %a
   ret i8 %v
 }
 
@@ -189,3 +247,4 @@ define i8 @tgt_stack_to_heap() {
 !5 = !{!3, !3, i64 0}
 !6 = !{!4, !4, i64 0}
 !8 = !{ptr @unknown}
+!10 = !{!"address"}

@@ -257,6 +257,25 @@ define i8 @tgt_exchanged() {
   ret i8 1
 }
 
+; So does an operand bundle. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unsupported
+define i8 @src_in_bundle() {
+  %a = alloca i8
+  call void @unknown() [ "keep"(ptr %a) ]
+  store i8 1, ptr %a
+  call void @unknown()
+  %v = load i8, ptr %a
+  ret i8 %v
+}
+define i8 @tgt_in_bundle() {
+  %a = alloca i8
+  call void @unknown() [ "keep"(ptr %a) ]
+  store i8 1, ptr %a
+  call void @unknown()
+  %v = load i8, ptr %a
+  ret i8 1
+}
+
 ; A pure function may give the pointer back.
 ; expect: incorrect
 define i8 @src_laundered() {
@@ -384,6 +403,67 @@ define i8 @tgt_given_back(ptr %p) {
   store i8 2, ptr %q
   %v = load i8, ptr %a
   ret i8 1
+}
+
+; Two locals that a callee sees cannot become one. The pair is wrong, and lies beyond what the checker can
+; refute.
+; expect: unknown
+define void @src_merged() {
+  %a = alloca i8
+  %b = alloca i8
+  call void @escape(ptr %a)
+  call void @escape(ptr %b)
+  ret void
+}
+define void @tgt_merged() {
+  %a = alloca i8
+  %b = alloca i8
+  call void @escape(ptr %a)
+  call void @escape(ptr %a)
+  ret void
+}
+
+; Nor can one become two. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_split() {
+  %a = alloca i8
+  %b = alloca i8
+  call void @escape(ptr %a)
+  call void @escape(ptr %a)
+  ret void
+}
+define void @tgt_split() {
+  %a = alloca i8
+  %b = alloca i8
+  call void @escape(ptr %a)
+  call void @escape(ptr %b)
+  ret void
+}
+
+; A callee may use all of a local. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_shrunk() {
+  %a = alloca [8 x i8]
+  call void @escape(ptr %a)
+  ret void
+}
+define void @tgt_shrunk() {
+  %a = alloca [4 x i8]
+  call void @escape(ptr %a)
+  ret void
+}
+
+; It may rely on its alignment. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_less_aligned() {
+  %a = alloca i64, align 8
+  call void @escape(ptr %a)
+  ret void
+}
+define void @tgt_less_aligned() {
+  %a = alloca i64, align 1
+  call void @escape(ptr %a)
+  ret void
 }
 
 ; More alignment harms nobody.

@@ -55,7 +55,7 @@ define void @tgt_nofree_operand(ptr  dereferenceable(1) %p) {
   ret void
 }
 
-; readonly alone allows an alias to free it.
+; readonly does not keep an alias from freeing it.
 ; expect: incorrect
 define void @src_readonly_alone(ptr readonly dereferenceable(1) %p) {
   call void @unknown()

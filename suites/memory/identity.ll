@@ -2,6 +2,7 @@
 
 @g = global i32 0
 declare void @escape(ptr)
+declare void @borrow(ptr captures(none))
 declare noalias ptr @malloc(i64) allockind("alloc,uninitialized") allocsize(0) "alloc-family"="malloc"
 declare void @free(ptr allocptr) allockind("free") "alloc-family"="malloc"
 @text = constant [2 x i8] c"a\00"
@@ -220,4 +221,18 @@ define i8 @tgt_copy_forwarded(ptr noalias %p) {
   store i8 1, ptr @g
   %v = load i8, ptr %p
   ret i8 %v
+}
+
+; A callee that fills the destination directly may unwind halfway. The pair is wrong, and lies beyond what
+; the checker can refute.
+; expect: unknown
+define void @src_slot_forwarded(ptr noalias writable dereferenceable(1) %p) {
+  %a = alloca i8
+  call void @borrow(ptr %a)
+  call void @llvm.memcpy(ptr %p, ptr %a, i64 1, i1 false)
+  ret void
+}
+define void @tgt_slot_forwarded(ptr noalias writable dereferenceable(1) %p) {
+  call void @borrow(ptr %p)
+  ret void
 }

@@ -244,6 +244,17 @@ define ptr @tgt_malloc_shrunk() {
   ret ptr %p
 }
 
+; A local dies at the return. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define ptr @src_heap_to_stack() {
+  %p = call ptr @malloc(i64 4)
+  ret ptr %p
+}
+define ptr @tgt_heap_to_stack() {
+  %p = alloca i32, align 16
+  ret ptr %p
+}
+
 ; A store just before a free is dead.
 ; expect: proved
 define void @src_store_before_free(ptr %p) {

@@ -189,6 +189,17 @@ define i8 @tgt_added_over_call(ptr noalias %p, ptr %q) {
   ret i8 %r
 }
 
+; A callee may make both accesses. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_added_with_callee_access(ptr %p) {
+  call void @escape(ptr %p)
+  ret void
+}
+define void @tgt_added_with_callee_access(ptr noalias %p) {
+  call void @escape(ptr %p)
+  ret void
+}
+
 ; The same holds at a call.
 ; expect: incorrect
 define void @src_added_at_call(ptr %p) {
@@ -377,6 +388,19 @@ define void @tgt_declaration_dropped(ptr %p, ptr %q) {
   call void @llvm.experimental.noalias.scope.decl(metadata !3)
   store i8 1, ptr %p, !alias.scope !3
   store i8 2, ptr %q, !noalias !3
+  ret void
+}
+
+; A call may not gain the claim either.
+; expect: incorrect
+define void @src_scope_on_call_invented(ptr %p) {
+  store i8 1, ptr %p, !alias.scope !3
+  call void @unknown()
+  ret void
+}
+define void @tgt_scope_on_call_invented(ptr %p) {
+  store i8 1, ptr %p, !alias.scope !3
+  call void @unknown(), !noalias !3
   ret void
 }
 

@@ -104,3 +104,75 @@ define i8 @tgt_load_above_monotonic() {
   %f = load atomic i8, ptr @h monotonic, align 1
   ret i8 %v
 }
+
+; A plain load may race. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define i8 @src_unordered_to_plain(ptr %p) {
+  %v = load atomic i8, ptr %p unordered, align 1
+  ret i8 %v
+}
+define i8 @tgt_unordered_to_plain(ptr %p) {
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+
+; A fence may not order fewer threads. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_scope_narrowed() {
+  fence seq_cst
+  ret void
+}
+define void @tgt_scope_narrowed() {
+  fence syncscope("singlethread") seq_cst
+  ret void
+}
+
+; A weak exchange may fail for no reason. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define i1 @src_exchange_weakened(ptr %p) {
+  %r = cmpxchg ptr %p, i8 0, i8 1 seq_cst seq_cst
+  %v = extractvalue { i8, i1 } %r, 1
+  ret i1 %v
+}
+define i1 @tgt_exchange_weakened(ptr %p) {
+  %r = cmpxchg weak ptr %p, i8 0, i8 1 seq_cst seq_cst
+  %v = extractvalue { i8, i1 } %r, 1
+  ret i1 %v
+}
+
+; The ordering on failure counts too. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define i1 @src_failure_weakened(ptr %p) {
+  %r = cmpxchg ptr %p, i8 0, i8 1 seq_cst seq_cst
+  %v = extractvalue { i8, i1 } %r, 1
+  ret i1 %v
+}
+define i1 @tgt_failure_weakened(ptr %p) {
+  %r = cmpxchg  ptr %p, i8 0, i8 1 seq_cst monotonic
+  %v = extractvalue { i8, i1 } %r, 1
+  ret i1 %v
+}
+
+; An update is one step. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_update_split(ptr %p) {
+  %r = atomicrmw add ptr %p, i8 1 monotonic
+  ret void
+}
+define void @tgt_update_split(ptr %p) {
+  %v = load atomic i8, ptr %p monotonic, align 1
+  %w = add i8 %v, 1
+  store atomic i8 %w, ptr %p monotonic, align 1
+  ret void
+}
+
+; A function with a fence is not nosync. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_nosync_invented() {
+  fence seq_cst
+  ret void
+}
+define void @tgt_nosync_invented() nosync {
+  fence seq_cst
+  ret void
+}

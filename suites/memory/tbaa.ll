@@ -190,6 +190,33 @@ define i8 @tgt_plain_load(ptr %p) {
   ret i8 %a
 }
 
+; A load may not become invariant if a store follows. The pair is wrong, and lies beyond what the checker
+; can refute.
+; expect: unknown
+define i8 @src_invariant_invented(ptr %p) {
+  %a = load i8, ptr %p
+  store i8 1, ptr %p
+  ret i8 %a
+}
+define i8 @tgt_invariant_invented(ptr %p) {
+  %a = load i8, ptr %p, !invariant.load !13
+  store i8 1, ptr %p
+  ret i8 %a
+}
+
+; Nor if a call follows. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define i8 @src_invariant_invented_call(ptr %p) {
+  %a = load i8, ptr %p
+  call void @unknown()
+  ret i8 %a
+}
+define i8 @tgt_invariant_invented_call(ptr %p) {
+  %a = load i8, ptr %p, !invariant.load !13
+  call void @unknown()
+  ret i8 %a
+}
+
 ; Nothing changes after invariant.start.
 ; expect: proved
 define i8 @src_invariant_start(ptr %p) {
@@ -224,6 +251,20 @@ define i8 @tgt_invariant_end(ptr %p) {
   call void @unknown()
   %v = load i8, ptr %p
   ret i8 1
+}
+
+; Without the end, a later store is UB. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_invariant_end_dropped(ptr %p) {
+  %t = call ptr @llvm.invariant.start(i64 1, ptr %p)
+  call void @llvm.invariant.end(ptr %t, i64 1, ptr %p)
+  store i8 1, ptr %p
+  ret void
+}
+define void @tgt_invariant_end_dropped(ptr %p) {
+  %t = call ptr @llvm.invariant.start(i64 1, ptr %p)
+  store i8 1, ptr %p
+  ret void
 }
 
 !0 = !{!"root"}

@@ -6,7 +6,7 @@ declare void @unknown()
 declare void @escape(ptr)
 declare void @free(ptr allocptr) allockind("free") "alloc-family"="malloc"
 
-; A monotonic store gives it no such right.
+; A load may sink below a monotonic store.
 ; expect: proved
 define i8 @src_load_below_monotonic() {
   %v = load i8, ptr @g
@@ -19,7 +19,7 @@ define i8 @tgt_load_below_monotonic() {
   ret i8 %v
 }
 
-; An escaped local is released too.
+; A store to an escaped local may not sink below a release.
 ; expect: incorrect
 define void @src_local_below_release() {
   %a = alloca i8
@@ -49,6 +49,17 @@ define i8 @tgt_monotonic_forwarded() {
   store atomic i8 1, ptr @g monotonic, align 1
   %v = load atomic i8, ptr @g monotonic, align 1
   ret i8 %v
+}
+
+; A plain store may race. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define void @src_unordered_store_to_plain() {
+  store atomic i8 1, ptr @g unordered, align 1
+  ret void
+}
+define void @tgt_unordered_store_to_plain() {
+  store i8 1, ptr @g
+  ret void
 }
 
 ; An object may be in use until the acquire.
