@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 /// How much of one line is kept. Machine-made constants can fill megabytes.
 const LONGEST_LINE: usize = 1000;
 
+/// The lines between two remarks are kept if those are no further apart than this.
+const NEAR: usize = 8;
+
 /// The remarks on one file, with their lines and the lines beside those.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Excerpt {
@@ -38,8 +41,10 @@ pub(crate) struct LineIndex(Vec<usize>);
 impl Excerpt {
     /// Keeps the lines of `text` that `labels` need.
     pub fn new(file: &str, text: &str, index: &LineIndex, labels: Vec<Remark>) -> Self {
+        let marked: BTreeSet<usize> = labels.iter().map(|label| label.line).collect();
+        let reach = |line: usize| marked.range(line..=line + NEAR).next_back().map_or(line, |&last| last) + 1;
         let numbers: BTreeSet<usize> =
-            labels.iter().flat_map(|label| label.line.saturating_sub(1)..=label.line + 1).collect();
+            marked.iter().flat_map(|&line| line.saturating_sub(1)..=reach(line)).collect();
         let keep = |number| {
             let line = index.line(text, number)?;
             let kept = line.char_indices().take_while(|&(at, _)| at < LONGEST_LINE);

@@ -6,25 +6,47 @@ use refines_semantics::{EffectKind, Obligation, Side};
 use super::flow::Point;
 use super::replay::{Picks, Replay, body_of};
 use super::story::Story;
+use super::text::result_name;
 use crate::verdict::Fault;
 
 /// How many answers of unknown callees are listed.
 const MAX_ANSWERS: usize = 3;
 
 impl Story<'_, '_> {
-    /// Marks the two different things that the sides do next, and gives the headline.
-    pub fn other_event(&mut self) -> (Fault, String) {
+    /// Marks the two different things that the sides do next, and gives the headline. A side has an event
+    /// at the given step, or else ends.
+    pub fn other_event(&mut self, in_source: Option<usize>, in_target: Option<usize>) -> (Fault, String) {
         let replay = self.replay;
-        let [target, source] = [Side::Target, Side::Source].map(|side| {
+        let [target, source] = [(Side::Target, in_target), (Side::Source, in_source)].map(|(side, event)| {
             let end = self.end(side);
-            self.label_step(side, end, replay.action(side, end));
+            let action = if event.is_some() { replay.action(side, end) } else { replay.ending(side) };
+            self.label_step(side, end, action.clone());
             self.seeds.push(Point::new(side, end));
-            (replay.name(side), replay.action(side, end), replay.event_number(side, end).is_some())
+            action
         });
-        let fault = if source.2 || target.2 { Fault::Event } else { Fault::Ending };
-        let how = if source.1 == target.1 { " in another way than" } else { " where" };
-        let rest = if source.1 == target.1 { "does" } else { &source.1 };
-        (fault, format!("{} {}{how} {} {rest}", target.0, target.1, source.0))
+        in_source.into_iter().for_each(|step| self.mark_quiet_call(step));
+        let fault = if in_source.or(in_target).is_some() { Fault::Event } else { Fault::Ending };
+        let [ours, theirs] = [Side::Source, Side::Target].map(|side| replay.name(side));
+        if source == target {
+            return (fault, format!("{theirs} {target} in another way than {ours} does"));
+        }
+        (fault, format!("{theirs} {target} where {ours} {source}"))
+    }
+
+    /// Marks a call that looks like the source's event, but that the target's attributes make none.
+    fn mark_quiet_call(&mut self, source_step: usize) {
+        let (replay, side) = (self.replay, Side::Target);
+        let callee = replay.receiver(Side::Source, source_step);
+        let quiet = replay.target.effects_until(self.end(side)).rfind(|&(step, effect)| {
+            matches!(effect, EffectKind::Answer { event: None, .. }) && replay.receiver(side, step) == callee
+        });
+        if let Some((step, _)) = quiet {
+            self.label_step(
+                side,
+                step,
+                "is stated to write nothing, so it stands for no call that may".to_owned(),
+            );
+        }
     }
 
     /// Marks a call that only the target makes, and gives the headline.
@@ -61,18 +83,15 @@ impl Story<'_, '_> {
                 let EffectKind::Answer { halts, unwinds, .. } = effect else { continue };
                 let step = replay.step(side, index);
                 let is_used = index != self.end(side) && causes.iter().any(|point| point.step == index);
-                let is_compared = index == self.end(side) && replay.event_number(side, index).is_some();
-                let answer = if is_compared && replay.first_undefined().is_none() {
+                let answer = if index == self.end(side) && replay.first_undefined().is_none() {
                     continue;
                 } else if replay.holds(halts) {
                     "never returns".to_owned()
                 } else if replay.holds(unwinds) {
                     "unwinds".to_owned()
-                } else if is_used && !step.result.is_empty() {
-                    format!(
-                        "returns {}",
-                        replay.value_text("", &step.instruction.ty, &step.result, &Picks::new())
-                    )
+                } else if let Some(name) = result_name(step).filter(|_| is_used) {
+                    let value = replay.value_text(&name, &step.instruction.ty, &step.result, &Picks::new());
+                    format!("returns {value}")
                 } else {
                     continue;
                 };
@@ -122,6 +141,17 @@ impl Replay<'_> {
             (_, Op::AtomicRmw { .. }) => "an atomicrmw".to_owned(),
             _ => format!("a {}", op.name()),
         }
+    }
+
+    /// How a side's run ends.
+    fn ending(&self, side: Side) -> String {
+        let last = self.trace(side).last();
+        let in_call = self.trace(side).effects_of(last).find_map(|effect| match effect {
+            EffectKind::Answer { halts, .. } if self.holds(halts) => Some("never returns from"),
+            EffectKind::Answer { unwinds, .. } if self.holds(unwinds) => Some("unwinds out of"),
+            _ => None,
+        });
+        in_call.map_or_else(|| self.action(side, last), |how| format!("{how} {}", self.receiver(side, last)))
     }
 
     /// What a side does at a step that is an event or its last, such as `calls @f` or `returns 1`.

@@ -26,8 +26,8 @@ struct Change {
     description: String,
     source: Option<Function>,
     target: Option<Function>,
-    /// Whether it is worth saying that the change does not help.
-    is_obvious: bool,
+    /// Whether it takes away what the report marks. That is the obvious fix, so its failure is news too.
+    is_removal: bool,
 }
 
 /// Adds the hints that checking again bears out.
@@ -53,13 +53,17 @@ pub(crate) fn hints(
         let [source, target] = [(source, &change.source), (target, &change.target)].map(|(side, changed)| {
             Definition { function: changed.as_ref().unwrap_or(side.function), ..side }
         });
-        let outcome = match recheck(source, target) {
+        let verdict = recheck(source, target);
+        let outcome = match verdict {
             Verdict::Proved => "is proved",
             Verdict::Bounded => "holds within the bound",
-            Verdict::Incorrect if change.is_obvious => "is still incorrect",
+            Verdict::Incorrect if change.is_removal => "is still incorrect",
             _ => continue,
         };
         counterexample.hints.push(format!("{} the pair {outcome}", change.description));
+        if change.is_removal && verdict != Verdict::Incorrect {
+            break;
+        }
     }
 }
 
@@ -121,8 +125,8 @@ fn with_frozen(target: Definition<'_>, positions: &[usize]) -> Option<Change> {
             _ => {}
         }
     }
-    let description = format!("with {} frozen in the target", names(body, positions));
-    Some(Change { description, source: None, target: Some(function), is_obvious: false })
+    let description = format!("with {} frozen in the target,", names(body, positions));
+    Some(Change { description, source: None, target: Some(function), is_removal: false })
 }
 
 fn with_noundef(source: Definition<'_>, positions: &[usize]) -> Option<Change> {
@@ -132,13 +136,13 @@ fn with_noundef(source: Definition<'_>, positions: &[usize]) -> Option<Change> {
         parameter.attributes =
             parameter.attributes.with(AttributeKind::Keyword(Keyword::NoUndef), parameter.span);
     }
-    let description = format!("with noundef on {}", names(function.body.as_ref()?, positions));
-    Some(Change { description, source: Some(function), target: None, is_obvious: false })
+    let description = format!("with noundef on {} in the source,", names(function.body.as_ref()?, positions));
+    Some(Change { description, source: Some(function), target: None, is_removal: false })
 }
 
 impl Change {
     fn removal(what: &str, target: Function) -> Self {
-        Self { description: format!("without {what}"), source: None, target: Some(target), is_obvious: true }
+        Self { description: format!("without {what}"), source: None, target: Some(target), is_removal: true }
     }
 }
 

@@ -9,7 +9,7 @@ use refines_term::{Bits, Evaluator, Term};
 use super::flow::Point;
 use super::replay::{Picks, Replay, Scalar, Undef, body_of, output};
 use super::story::Story;
-use super::text::{bytes_text, hexadecimal};
+use super::text::{bytes_text, hexadecimal, result_name};
 
 /// How many bytes around a difference are shown.
 const MAX_BYTES: u64 = 16;
@@ -99,17 +99,19 @@ impl Story<'_, '_> {
         self.note("bytes", format!("from {place} on, [{source}] in {ours} and [{target}] in {theirs}"));
     }
 
-    /// Describes the bytes of an access that has UB, and asks for its object's size to be shown.
-    pub fn access_text(&mut self, at: Location, len: Term) -> String {
+    /// Describes the bytes of an access, with what matters to the reason for its UB.
+    pub fn access_text(&mut self, at: Location, len: Term, why: &str) -> String {
         let replay = self.replay;
         let (object, address) = (replay.value(at.object), replay.value(at.address));
-        let mut text =
-            format!("{} at {}", bytes_text(&replay.value(len)), replay.place_text(&object, &address));
+        let text = format!("{} at {}", bytes_text(&replay.value(len)), replay.place_text(&object, &address));
         if object.is_zero() {
             return text + ", through a pointer into no object";
         }
-        text += &format!(" (address {})", hexadecimal(&address));
-        self.objects.push(object);
+        if why.contains("misaligned") {
+            let align = Bits::one(address.width()).shl_by(address.trailing_zeros()).to_biguint();
+            return format!("{text}, whose address {} has alignment {align}", hexadecimal(&address));
+        }
+        self.objects.extend(why.contains("outside").then_some(object));
         text
     }
 
@@ -219,11 +221,18 @@ impl Replay<'_> {
             {
                 return None;
             }
-            (Some(writer), _) if is_unknown(&writer) => format!("after {}", self.receiver(side, writer.step)),
+            (Some(writer), _) if is_unknown(&writer) => {
+                let is_call = self.step(side, writer.step).instruction.op.as_call().is_some();
+                format!(
+                    "after {}{}",
+                    if is_call { "the call of " } else { "" },
+                    self.receiver(side, writer.step)
+                )
+            }
             (None, None | Some(ObjectKind::Global | ObjectKind::Exclusive)) => "on entry".to_owned(),
             _ => return None,
         };
-        let (ty, name) = (&step.instruction.ty, super::text::result_name(step)?);
+        let (ty, name) = (&step.instruction.ty, result_name(step)?);
         let value = self.value_text(&name, ty, &step.result, &point.picks);
         Some(format!("{since}, {} holds {ty} {value}", self.place_text(&object, &address)))
     }
@@ -241,7 +250,7 @@ impl Replay<'_> {
         match (self.anchor(object), self.kind_of(object)) {
             (Some((name, _)), None | Some(ObjectKind::Exclusive)) => format!("the object of {name}"),
             (Some((name, _)), _) => name,
-            (None, _) => "an object".to_owned(),
+            (None, _) => "the object".to_owned(),
         }
     }
 }

@@ -55,7 +55,7 @@ impl Story<'_, '_> {
             }
             _ => obligation.target_step,
         };
-        let target_step = target_step.unwrap_or(replay.target.last());
+        let (target_event, target_step) = (target_step, target_step.unwrap_or(replay.target.last()));
         if let Some((step, undefined)) = replay.first_undefined().filter(|&(step, _)| step <= target_step) {
             return (Fault::Undefined, self.undefined(step, undefined));
         }
@@ -65,7 +65,9 @@ impl Story<'_, '_> {
             Mismatch::Argument(position, ty) => self.argument(obligation, *position, ty),
             Mismatch::Memory(at) => (Fault::Memory, self.bytes(obligation, *at)),
             Mismatch::Liveness(object) => (Fault::Memory, self.liveness(obligation, *object)),
-            Mismatch::MissingEvent | Mismatch::Ending(_) => self.other_event(),
+            Mismatch::MissingEvent | Mismatch::Ending(_) => {
+                self.other_event(obligation.source_step, target_event)
+            }
             Mismatch::ExtraCall => (Fault::Event, self.extra_call()),
             Mismatch::Count(clause) => (Fault::Memory, self.claim(obligation, clause)),
             Mismatch::Claim(claim) => (Fault::Event, self.claim(obligation, claim)),

@@ -94,7 +94,7 @@ impl<'a> Story<'_, 'a> {
         match feed.origin {
             Origin::Step(point) => return Next::Follow(point, lane),
             Origin::Argument(position) if self.mark_parameter(user.side, position) => {}
-            _ if self.is_labelled(user.side, user.step) => {}
+            _ if user.step == self.end(user.side) || self.is_labelled(user.side, user.step) => {}
             _ => {
                 let name = name.unwrap_or_else(|| "a constant operand".to_owned());
                 self.label_step(user.side, user.step, format!("poison comes in through {name}"));
@@ -149,14 +149,14 @@ impl<'a> Story<'_, 'a> {
         let (module, instruction) = (trace.definition.module, step.instruction);
         let mut victim = result_name(step).unwrap_or_else(|| "the argument".to_owned());
         let operands = replay.operands_text(point, Some(lane));
-        let (span, outcome) = match cause.rule {
+        let (span, link, outcome) = match cause.rule {
             PoisonRule::Flag(flag) => {
                 if flag == Flags::INBOUNDS {
                     let base = step.operands[0][lane % step.operands[0].len()].provenance;
                     self.objects.extend(base.map(|of| replay.value(of.object)));
                 }
                 self.suspects.push(Suspect::Flag(instruction.span, flag));
-                (module.flag_span(instruction, flag), format!("so {flag} makes {victim} poison"))
+                (module.flag_span(instruction, flag), ", so ", format!("{flag} makes {victim} poison"))
             }
             PoisonRule::Annotation(span) => {
                 let arguments = instruction.op.as_call().map_or(&[][..], |call| &call.args);
@@ -164,20 +164,11 @@ impl<'a> Story<'_, 'a> {
                     victim = "the argument".to_owned();
                 }
                 self.suspects.push(Suspect::Annotation(span));
-                let text = format!("{} does not hold, so {victim} is poison", module.slice(span));
-                self.label_within(
-                    side,
-                    point.step,
-                    span,
-                    operands.map_or(text.clone(), |it| format!("{it}: {text}")),
-                );
-                self.seeds.push(point.clone());
-                return true;
+                (span, ": ", format!("{} does not hold, so {victim} is poison", module.slice(span)))
             }
-            PoisonRule::Operation(why) => (instruction.span, format!("so {victim} is poison: {why}")),
+            PoisonRule::Operation(why) => (instruction.span, ": ", format!("{why}, so {victim} is poison")),
         };
-        let text =
-            operands.map_or_else(|| outcome["so ".len()..].to_owned(), |it| format!("{it}, {outcome}"));
+        let text = operands.map_or(String::new(), |operands| operands + link) + &outcome;
         self.label_within(side, point.step, span, text);
         self.seeds.push(point.clone());
         true

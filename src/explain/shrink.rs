@@ -24,6 +24,9 @@ const MAX_CONFIRMATIONS: usize = 8;
 /// An object lies at its number, shifted by so many bits, and is smaller than [`SMALL`].
 const OBJECT_SPACING: u32 = 12;
 
+/// How many pointers the solver is asked to tidy.
+const MAX_POINTERS: usize = 32;
+
 /// Numbers below this are easy to read.
 const SMALL: u64 = 128;
 
@@ -36,10 +39,14 @@ enum Slot {
 
 /// A counterexample to the same obligation that is no harder to read.
 pub(super) fn shrink(search: &mut Search<'_, '_>, refutation: Refutation) -> Refutation {
-    let mut best = simplify(search, refutation);
-    let t = search.terms;
-    let wishes =
-        [defined_inputs(search), tidy_pointers(search, &best.model), small_integers(search, &best.model)];
+    let (t, mut best) = (search.terms, simplify(search, refutation, &[]));
+    let in_every_release = t.not(t.any(search.encoding.release_rules().iter().map(|&(when, _)| when)));
+    let wishes = [
+        defined_inputs(search),
+        in_every_release,
+        tidy_pointers(search, &best.model),
+        small_integers(search, &best.model),
+    ];
     let mut evaluator = Evaluator::new(t, &best.model);
     let (mut granted, open): (Vec<Term>, Vec<Term>) =
         wishes.into_iter().partition(|&wish| evaluator.holds(wish));
@@ -47,7 +54,7 @@ pub(super) fn shrink(search: &mut Search<'_, '_>, refutation: Refutation) -> Ref
     if open.len() > 1
         && let Some(found) = search.refute_again(&best, &wishes)
     {
-        return simplify(search, found);
+        return simplify(search, found, &wishes);
     }
     let count = granted.len();
     for wish in open {
@@ -56,7 +63,7 @@ pub(super) fn shrink(search: &mut Search<'_, '_>, refutation: Refutation) -> Ref
             best = found;
         }
     }
-    if granted.len() > count { simplify(search, best) } else { best }
+    if granted.len() > count { simplify(search, best, &granted) } else { best }
 }
 
 /// That no argument, and nothing else that the environment chooses, is undef, and no argument poison.
@@ -75,20 +82,26 @@ fn tidy_pointers(search: &Search<'_, '_>, model: &Model) -> Term {
             && evaluator.holds(effect.when)
     });
     let results = answers.flat_map(|effect| &encoding.target.steps[effect.step].result);
-    let tidy = |lane: &Lane| {
-        let object = lane.provenance?.object;
-        let (extent, width) = (encoding.extent(t, object), t.width(lane.bits));
+    let pointers = encoding.arguments.iter().flatten().chain(results);
+    let pointers: Vec<(Term, Term)> =
+        pointers.filter_map(|lane| Some((lane.bits, lane.provenance?.object))).take(MAX_POINTERS).collect();
+    let objects = (encoding.objects().len() + pointers.len() + 1) as u64;
+    let is_known = |object| t.any(encoding.objects().iter().map(|known| t.eq(known.number, object)));
+    let tidy = |(address, object): (Term, Term)| {
+        let (extent, width) = (encoding.extent(t, object), t.width(address));
         if width != t.width(extent.address) || width < 32 || t.as_const(object).is_some() {
-            return Some(is_small(t, lane.bits, 1 << 16));
+            return is_small(t, address, 1 << 16);
         }
         let home = t.shl(t.resize(object, width), t.int(width, OBJECT_SPACING.into()));
-        let is_near = is_small(t, t.sub(lane.bits, home), SMALL);
-        let is_tidy = t.all([t.eq(extent.address, home), is_near, is_small(t, extent.size, SMALL)]);
-        // Other numbers are those of locals, which the program places.
-        Some(t.ite(is_small(t, object, 1 << 22), t.and(is_tidy, is_small(t, object, 64)), Term::TRUE))
+        let is_near = is_small(t, t.sub(address, home), SMALL);
+        let is_placed = t.and(t.eq(extent.address, home), is_small(t, extent.size, SMALL));
+        t.or(is_known(object), t.all([is_small(t, object, objects), is_placed, is_near]))
     };
-    let pointers = encoding.arguments.iter().flatten().chain(results);
-    t.all(pointers.filter_map(tidy).take(32).collect::<Vec<_>>())
+    // A pointer into an object of the program's own would suggest that the object matters.
+    let arguments = encoding.arguments.iter().flatten().filter_map(|lane| Some(lane.provenance?.object));
+
+    let apart: Vec<Term> = arguments.map(is_known).filter(|&is| !evaluator.holds(is)).collect();
+    t.and(t.all(pointers.into_iter().map(tidy)), t.not(t.any(apart)))
 }
 
 /// That each integer argument is small, unless all are easy to read already.
@@ -116,10 +129,12 @@ fn arguments<'s>(search: &'s Search<'_, '_>) -> impl Iterator<Item = (&'s refine
     typed.flat_map(|(parameter, lanes)| lane_types(&parameter.ty, lanes.len()).into_iter().zip(lanes.clone()))
 }
 
-/// Replaces one value after another by a simpler one, while the model stays a counterexample.
-fn simplify(search: &mut Search<'_, '_>, refutation: Refutation) -> Refutation {
+/// Replaces one value after another by a simpler one, while the model stays a counterexample in which
+/// the `wishes` hold.
+fn simplify(search: &mut Search<'_, '_>, refutation: Refutation, wishes: &[Term]) -> Refutation {
     let (t, obligation) = (search.terms, refutation.obligation);
-    let condition = t.and(search.counterexample_condition(obligation), no_earlier_fault(search, &refutation));
+    let needs = [search.counterexample_condition(obligation), no_earlier_fault(search, &refutation)];
+    let condition = t.all(needs.iter().chain(wishes).copied());
     let floats = arguments(search).filter_map(|(ty, lane)| Some((ty.float_kind()?, lane.bits)));
     let floats = floats.flat_map(|(kind, bits)| t.cone(&[bits]).into_iter().map(move |term| (term, kind)));
     let pass =
@@ -167,18 +182,38 @@ impl Pass<'_> {
         let mut trials = 0..(WORK / cone.len()).clamp(4, MAX_TRIALS);
         let mut model = model.clone();
         for (slot, mut value) in self.slots(&mut model, &cone) {
-            let kind = if let Slot::Variable(term) = slot { self.floats.get(&term).copied() } else { None };
+            let favourites = self.favourites(&slot, value.width());
+            let is_float = matches!(slot, Slot::Variable(term) if self.floats.contains_key(&term));
             loop {
-                let found = simpler(&value, kind).into_iter().zip(trials.by_ref()).find(|(candidate, _)| {
-                    slot.set(&mut model, candidate.clone());
-                    Evaluator::new(self.t, &model).holds(self.condition) && accept(&model)
-                });
+                let found = simpler(&value, &favourites, is_float).into_iter().zip(trials.by_ref()).find(
+                    |(candidate, _)| {
+                        slot.set(&mut model, candidate.clone());
+                        Evaluator::new(self.t, &model).holds(self.condition) && accept(&model)
+                    },
+                );
                 let Some((candidate, _)) = found else { break };
                 value = candidate;
             }
             slot.set(&mut model, value);
         }
         model
+    }
+
+    /// The values that are easiest to read in a slot, the easiest first.
+    fn favourites(&self, slot: &Slot, width: u32) -> Vec<Bits> {
+        let numbers =
+            |numbers: &[i64]| numbers.iter().map(|&it| Bits::from_i64(width, it)).collect::<Vec<_>>();
+        match slot {
+            // Entries are mostly bytes, sizes and addresses, which have no sign.
+            Slot::Entry(..) => numbers(&[0, 1, 2, 4, 8, 16, 32, 64, 128, 4096]),
+            Slot::Variable(term) => match self.floats.get(term).and_then(|&kind| exponent_bits(kind)) {
+                Some(exponent) => plain_floats(width, exponent),
+                None => {
+                    let extremes = vec![Bits::signed_min(width), Bits::signed_max(width)];
+                    [numbers(&[0, 1, -1, 2, -2, 3, 4, 8]), extremes].concat()
+                }
+            },
+        }
     }
 
     /// What is worth changing: flags first, then other variables, then memory. Variables that the
@@ -197,7 +232,7 @@ impl Pass<'_> {
         let mut evaluator = Evaluator::new(self.t, model);
         evaluator.holds(self.condition);
         // All ones is the time of death of an object that lives on.
-        let entries = evaluator.consulted().entries().filter(|(_, _, it)| !it.is_ones() || it.width() <= 8);
+        let entries = evaluator.consulted().entries().filter(|(_, _, it)| **it != Bits::ones(32));
         slots.extend(entries.map(|(func, key, value)| (Slot::Entry(func, key.to_vec()), value.clone())));
         slots.sort_by_key(|(_, value)| value.width() > 1);
         slots
@@ -214,30 +249,25 @@ impl Slot {
 }
 
 /// Values that are easier to read than `value`, the easiest first.
-fn simpler(value: &Bits, float: Option<FloatKind>) -> Vec<Bits> {
+fn simpler(value: &Bits, favourites: &[Bits], is_float: bool) -> Vec<Bits> {
     let width = value.width();
-    let favourites = match float.and_then(exponent_bits) {
-        Some(exponent) => plain_floats(width, exponent),
-        None => {
-            let small = [0, 1, -1, 2, -2, 3, 4, 8].map(|number| Bits::from_i64(width, number));
-            small.into_iter().chain([Bits::signed_min(width), Bits::signed_max(width)]).collect()
-        }
-    };
     if let Some(rank) = favourites.iter().position(|favourite| favourite == value) {
         return favourites[..rank].to_vec();
     }
     let (top, bottom) = (significant_bits(value), value.trailing_zeros());
     let shifted = |amount: u32| value.ashr(&Bits::new(width, amount.into()));
     let rounded = |zeros: u32| value.lshr_by(zeros).shl_by(zeros);
-    let mut near =
-        vec![rounded(top - 1), rounded((top + bottom).div_ceil(2)), rounded((bottom + 1).min(width - 1))];
-    if float.is_none() {
+    let mut near = vec![
+        rounded(top.saturating_sub(1)),
+        rounded((top + bottom).div_ceil(2)),
+        rounded((bottom + 1).min(width - 1)),
+    ];
+    if !is_float {
         near.splice(..0, [value.trunc(width.min(8)).sext(width), shifted(top / 2), shifted(1)]);
     }
-    let cost =
-        |bits: &Bits| if float.is_some() { bits.popcount() } else { significant_bits(bits) + runs(bits) };
+    let cost = |bits: &Bits| if is_float { bits.popcount() } else { significant_bits(bits) + runs(bits) };
     near.retain(|candidate| cost(candidate) < cost(value));
-    [favourites, near].concat()
+    [favourites, &near].concat()
 }
 
 /// 0, 1, -1, 2, 0.5, -0, 3, the infinities and a quiet NaN.

@@ -1,6 +1,6 @@
 //! Values as text: integers in signed decimal, floats with their bits, pointers by what they point into.
 
-use refines_ir::{ConstantKind, FloatKind, Operand, Type, TypeKind};
+use refines_ir::{ConstantKind, Flags, FloatKind, Operand, Type, TypeKind};
 use refines_semantics::{Lane, ObjectKind, Side, Step};
 use refines_term::Bits;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended};
@@ -115,11 +115,21 @@ impl Replay<'_> {
                 }
                 None => format!("{name} is {}", self.value_text(&name, &feed.ty, feed.lanes, &point.picks)),
             };
+            let clause = clause + &self.unsigned_text(point, &feed).unwrap_or_default();
             if !clauses.contains(&clause) && clauses.len() < MAX_OPERANDS {
                 clauses.push(clause);
             }
         }
         (!clauses.is_empty()).then(|| listing(&clauses))
+    }
+
+    /// The other reading of a negative operand, where `nuw` makes that the one that counts.
+    fn unsigned_text(&self, point: &Point, feed: &Feed<'_>) -> Option<String> {
+        let flags = self.step(point.side, point.step).instruction.flags;
+        let is_read_unsigned = flags.contains(Flags::NUW) && feed.ty.int_width()? > 1;
+        let operand = self.scalar(feed.lanes[0], &point.picks);
+        (is_read_unsigned && !operand.is_poison && operand.bits.is_negative())
+            .then(|| format!(" ({} unsigned)", operand.bits.to_biguint()))
     }
 }
 

@@ -13,7 +13,7 @@ impl Story<'_, '_> {
     pub fn undefined(&mut self, step: usize, undefined: &Undefined) -> String {
         let (replay, side, why) = (self.replay, Side::Target, undefined.why);
         let (point, instruction) = (Point::new(side, step), replay.step(side, step).instruction);
-        let access = undefined.access.map(|(at, len)| self.access_text(at, len));
+        let access = undefined.access.map(|(at, len)| self.access_text(at, len, why));
         self.ends[1] = step;
         self.suspects.push(Suspect::Annotation(undefined.span));
         if let Some(position) =

@@ -1,6 +1,7 @@
 //! Tells of values: those that differ, those that lead there, and those that uses of undef take.
 
 use refines_ir::{Op, Type};
+use refines_semantics::marks::SOURCE_COMMITMENT;
 use refines_semantics::{Convention, Obligation, Side};
 
 use super::flow::{Origin, Point};
@@ -34,7 +35,7 @@ impl Story<'_, '_> {
         if difference.fault == Fault::Poison && !self.mark_result(&point) {
             self.trace_poison(point, difference.lane);
         }
-        self.mark_values(obligation, ty, verb, None);
+        self.mark_values(obligation, ty, &format!("{verb}s"), None);
         let Difference { fault, source, target, .. } = difference;
         let [ours, theirs] = [Side::Source, Side::Target].map(|side| replay.name(side));
         let does = if fault == Fault::Undef { format!("may {verb}") } else { format!("{verb}s") };
@@ -51,7 +52,7 @@ impl Story<'_, '_> {
             None if fault == Fault::Poison => self.trace_poison(point.clone(), lane),
             _ => {}
         }
-        self.mark_values(obligation, ty, "passe", Some(position));
+        self.mark_values(obligation, ty, "passes", Some(position));
         let [ours, theirs] = [Side::Source, Side::Target].map(|side| replay.name(side));
         let (does, receiver) = (
             if fault == Fault::Undef { "may pass" } else { "passes" },
@@ -61,13 +62,13 @@ impl Story<'_, '_> {
     }
 
     /// Marks what each side's last step hands over: the argument at a position, or else its result.
-    fn mark_values(&mut self, obligation: &Obligation, ty: &Type, stem: &str, argument: Option<usize>) {
+    fn mark_values(&mut self, obligation: &Obligation, ty: &Type, verb: &str, argument: Option<usize>) {
         let (source, target): (Vec<_>, Vec<_>) = obligation.lanes.iter().copied().unzip();
         for (side, lanes) in [(Side::Target, target), (Side::Source, source)] {
             let (end, replay) = (self.end(side), self.replay);
             let instruction = replay.step(side, end).instruction;
             let argument = argument.and_then(|position| instruction.op.as_call()?.args.get(position));
-            let text = format!("{stem}s {}", replay.value_text("", ty, &lanes, &Picks::new()));
+            let text = format!("{verb} {}", replay.value_text("", ty, &lanes, &Picks::new()));
             self.label_within(side, end, argument.map_or(instruction.span, |it| it.span), text);
             self.seeds.push(Point::new(side, end));
         }
@@ -91,15 +92,14 @@ impl Story<'_, '_> {
         if !target.is_poison {
             self.tell_nuance(scalar_type, &source, &target);
         }
-        if source.undef != Undef::No {
+        let is_committed = lanes[lane].0.terms().any(|term| replay.t.marks(term) & SOURCE_COMMITMENT != 0);
+        if source.undef == Undef::Partly || is_committed {
             let name = replay.name(Side::Source);
-            self.note(
-                "undef",
-                format!("one run of {name} is shown, and no other choice of undef matches either"),
-            );
+            self.note("choice", format!("one run of {name} is shown, and no other matches either"));
         }
-        let [source, mut target] =
-            [source, target].map(|scalar| replay.scalar_text("", scalar_type, &scalar));
+        let is_any = source.undef == Undef::Wholly && target.is_poison;
+        let mut target = replay.scalar_text("", scalar_type, &target);
+        let source = if is_any { "undef".to_owned() } else { replay.scalar_text("", scalar_type, &source) };
         if lanes.len() > 1 {
             target += &format!(" in {} {lane}", if ty.is_vector() { "lane" } else { "element" });
         }
@@ -133,7 +133,9 @@ impl Story<'_, '_> {
             let mut values = Vec::new();
             for point in self.causes(side) {
                 let step = self.replay.step(side, point.step);
-                let is_shown = !step.result.is_empty() && !matches!(step.instruction.op, Op::Alloca { .. });
+                let is_shown = point.step != self.end(side)
+                    && !step.result.is_empty()
+                    && !matches!(step.instruction.op, Op::Alloca { .. });
                 let Some(name) = result_name(step).filter(|_| is_shown && values.len() < MAX_VALUES) else {
                     continue;
                 };
@@ -141,8 +143,9 @@ impl Story<'_, '_> {
                 values.push((point.step, format!("{name} = {value}")));
             }
             values.sort();
-            values.dedup();
-            if !values.is_empty() {
+            values.dedup_by(|later, earlier| later.1 == earlier.1);
+            // The remarks already say all about one instruction and a `ret`.
+            if !values.is_empty() && self.replay.trace(side).executed.len() > 2 {
                 self.note(heading, values.into_iter().map(|(_, text)| text).collect::<Vec<_>>().join(", "));
             }
         }

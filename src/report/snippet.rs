@@ -30,7 +30,22 @@ pub(super) fn render(excerpt: &Excerpt, colour: bool) -> String {
     let mut drawn = String::new();
     GraphicalReportHandler::new_themed(theme).render_report(&mut drawn, diagnostic.as_ref()).ok();
     // The first line is miette's headline. One headline may stand over several files, so we write our own.
-    drawn.split_once('\n').map_or("", |(_, frame)| frame).to_owned() + &unplaced
+    elide(drawn.split_once('\n').map_or("", |(_, frame)| frame), &lines) + &unplaced
+}
+
+/// Puts one mark in the place of each run of lines that the excerpt does not hold, which are drawn empty.
+fn elide(frame: &str, held: &BTreeMap<usize, Range<usize>>) -> String {
+    let mut kept = String::new();
+    for row in frame.lines() {
+        let plain_row = console::strip_ansi_codes(row);
+        let gutter = plain_row.split_once('│').map_or("", |(gutter, _)| gutter);
+        match gutter.trim().parse() {
+            Ok(number) if !held.contains_key(&number) && kept.ends_with("⋮\n") => {}
+            Ok(number) if !held.contains_key(&number) => kept += &format!("{:1$}⋮\n", "", gutter.len()),
+            _ => kept += &format!("{row}\n"),
+        }
+    }
+    kept
 }
 
 /// A text in which the excerpt's lines have their own numbers, and the bytes of each of them.

@@ -1,6 +1,7 @@
 //! Uses `refines` as users do. The tests under `with_llvm` need what `ci/setup --tests` installs.
 
 mod alive_tv;
+mod counterexamples;
 mod expectations;
 mod faulty_opt;
 mod library;
