@@ -8,8 +8,6 @@ use super::lazy::{Limits, Search};
 use super::local::LocalSearch;
 use super::{Budget, Decision, Effort, Query, Solver, Stop, cases, lanes, probe, z3};
 
-/// A query with no more unknown bits is blasted whole, so that all its inputs can be tried.
-const ENUMERABLE_BITS: u32 = 26;
 /// About what a gate costs, with its clauses in two SAT solvers.
 const BYTES_PER_GATE: u64 = 1000;
 /// How long local search goes on without progress, in evaluations of the query.
@@ -67,11 +65,7 @@ pub(super) fn climb(solver: &mut Solver<'_>, query: &Query, Budget { deadline, e
         decision => return decision,
     }
 
-    if query.is_small && query.unknown_bits(terms) <= ENUMERABLE_BITS {
-        attempt!(
-            solver.stage("enumerate", |_| searches.start(query, seed, false).run(Limits::FULL, deadline))
-        );
-    }
+    attempt!(solver.stage("enumerate", |_| super::whole::decide(terms, query, share_of(deadline, 0.7))));
     attempt!(solver.stage("local", |_| found(local.run(15 * PATIENCE, deadline))));
     if query.is_small {
         attempt!(solver.stage("sweep", |_| search.run(Limits::MODERATE, deadline)));

@@ -16,6 +16,7 @@ mod random;
 mod sat;
 #[cfg(test)]
 mod tests;
+mod whole;
 mod z3;
 
 use std::fmt;

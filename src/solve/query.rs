@@ -40,15 +40,6 @@ impl Query {
         Some(Query { goals, context, focus, is_small })
     }
 
-    /// How many bits the variables and the applications of unknown functions have together.
-    pub fn unknown_bits(&self, terms: &Terms) -> u32 {
-        let cone = terms.cone(&self.conjuncts().collect::<Vec<_>>());
-        let unknowns = cone
-            .into_iter()
-            .filter(|&term| matches!(terms.op(term), Op::Var | Op::Apply(_) | Op::Read { .. }));
-        unknowns.fold(0, |bits, term| bits.saturating_add(terms.width(term)))
-    }
-
     pub fn conjuncts(&self) -> impl Iterator<Item = Term> {
         self.goals.iter().chain(&self.context).copied()
     }

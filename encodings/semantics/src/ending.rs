@@ -56,6 +56,11 @@ impl Encoder<'_, '_> {
         if ending == Ending::Never {
             return Ok(End { ending, state: self.state.clone(), value: Value::new(), view: View::new() });
         }
+        let exclusive =
+            self.state.locals.keys().filter(|&&id| self.world.objects.get(id).kind == ObjectKind::Exclusive);
+        for container in exclusive.map(|&id| self.world.objects.provenance(t, id)).collect::<Vec<_>>() {
+            self.escape_contents(container);
+        }
         if ending == Ending::Return {
             self.apply_attributes(
                 [&function.return_attributes],
@@ -68,11 +73,6 @@ impl Encoder<'_, '_> {
         }
         for (position, parameter) in function.params.iter().enumerate() {
             self.forget_dead_bytes(ending, position, parameter);
-        }
-        let exclusive =
-            self.state.locals.keys().filter(|&&id| self.world.objects.get(id).kind == ObjectKind::Exclusive);
-        for container in exclusive.map(|&id| self.world.objects.provenance(t, id)).collect::<Vec<_>>() {
-            self.escape_contents(container);
         }
         self.check_captures(&value);
         self.escape_lanes(&value, Term::TRUE);
@@ -122,6 +122,10 @@ impl Encoder<'_, '_> {
             self.at(span, |encoder| {
                 encoder.undefined_when(t.and(is_object, t.not(is_kept)), "the caller may free the object")
             });
+        }
+        if function.return_attributes.dereferenceable() > source.return_attributes.dereferenceable() {
+            let is_gone = self.world.objects.is_kind(t, of, |kind| kind == ObjectKind::Stack);
+            self.undefined_when(is_gone, "the dereferenceable result is a local, which is dead");
         }
         if let Some(span) = added(Keyword::NoAlias) {
             let fresh = self.local_candidates(of).into_iter().map(|(id, is)| {

@@ -4,7 +4,7 @@
 //! bearing on what a function computes.
 
 use refines_ir::{
-    AttributeKind, Attributes, Function, Instruction, Keyword, Op, Ordering, Span, TypeAttribute,
+    AttributeKind, Attributes, Function, Instruction, Keyword, Op, Ordering, Span, TailKind, TypeAttribute,
 };
 
 use crate::config::{Definition, Side};
@@ -159,7 +159,7 @@ pub(crate) fn incomparable(source: Definition<'_>, target: Definition<'_>) -> Op
     Some(what)
 }
 
-/// A promise about all later writes or about other threads that only the target makes. The
+/// A promise about all later writes, about callees or about other threads that only the target makes. The
 /// encoding uses such promises of the source, but does not check the target's.
 pub(crate) fn added_promise(source: Definition<'_>, target: Definition<'_>) -> Option<String> {
     let count = |side: Definition<'_>, test: &dyn Fn(&Instruction, Option<&str>) -> bool| {
@@ -189,7 +189,37 @@ pub(crate) fn added_promise(source: Definition<'_>, target: Definition<'_>) -> O
     };
     let [atomic, plain] =
         [true, false].map(|wanted| counts(&|instruction, _| is_unordered(instruction) == Some(wanted)));
-    let what = if starts[1] > starts[0] || starts[1] > 0 && starts[1] + ends[0] > starts[0] + ends[1] {
+    let adds = |test: &dyn Fn(&AttributeKind) -> bool| {
+        let mut parameters = source.function.params.iter().zip(&target.function.params);
+        parameters.any(|(before, after)| {
+            after
+                .attributes
+                .kinds()
+                .any(|kind| test(kind) && !before.attributes.kinds().any(|old| old == kind))
+        })
+    };
+    let calls = counts(&|instruction, callee| instruction.op.as_call().is_some() && callee.is_none());
+    let parallel = counts(&|instruction, _| {
+        ["llvm.access.group", "llvm.mem.parallel_loop_access"]
+            .iter()
+            .any(|kind| instruction.attachment(kind).is_some())
+    });
+    let must_tail = counts(&|instruction, _| {
+        instruction.op.as_call().is_some_and(|call| call.tail == Some(TailKind::MustTail))
+    });
+    let what = if calls[1] > 0 && adds(&|kind| *kind == AttributeKind::Keyword(Keyword::NoAlias)) {
+        "adds noalias to a function with calls"
+    } else if calls[1] > 0
+        && adds(&|kind| {
+            matches!(kind, AttributeKind::Keyword(Keyword::DeadOnUnwind) | AttributeKind::DeadOnReturn(_))
+        })
+    {
+        "calls an argument dead where a callee may unwind"
+    } else if parallel[0] == 0 && parallel[1] > 0 {
+        "marks accesses as parallel"
+    } else if must_tail[1] < must_tail[0] && calls[1] >= calls[0] {
+        "drops musttail"
+    } else if starts[1] > starts[0] || starts[1] > 0 && starts[1] + ends[0] > starts[0] + ends[1] {
         "keeps memory invariant for longer"
     } else if loads[1] > loads[0] && (loads[0] == 0 || plain_loads[1] < plain_loads[0]) {
         "adds !invariant.load"

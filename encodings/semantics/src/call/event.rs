@@ -535,7 +535,9 @@ impl Encoder<'_, '_> {
             self.apply_havoc(havoc);
         }
         let function = &self.world.definition(self.side).function.attributes;
-        if !stated.may_halt || function.has(Keyword::WillReturn) {
+        let must_end = function.has(Keyword::WillReturn)
+            || function.has(Keyword::MustProgress) && !event.effects.writes();
+        if !stated.may_halt || must_end {
             self.undefined_when(response.halts, "the call never ends, although it is to return");
         }
         if !event.effects.writes() && response.halts != Term::FALSE {

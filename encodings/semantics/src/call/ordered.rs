@@ -1,7 +1,7 @@
 //! Volatile and atomic accesses, fences and `va_arg`, as events.
 //!
-//! What such an access reads is the environment's to choose. One that releases shows it all shared
-//! memory, and one that acquires lets it change that memory.
+//! What such an access reads is the environment's to choose. One that releases or acquires shows it
+//! all shared memory, and lets it change that memory.
 
 use refines_ir::{Access, Atomic, Instruction, Location, ModRef, Op, Ordering, RmwOp, Type};
 use refines_term::{Term, Terms};
@@ -123,10 +123,14 @@ impl<'m> Encoder<'_, 'm> {
             let place = Place { aliasing: self.aliasing_of(instruction)?, ..self.place(space, pointer) };
             let size = self.store_size(&ty);
             self.record_access(place, self.amount(size), wanted);
+            self.check_promises(place, wanted);
             place
         } else {
             self.typed_access(instruction, access, &ty, pointer, wanted)?
         };
+        if matches!(instruction.op, Op::AtomicRmw { .. } | Op::CmpXchg { .. }) {
+            self.check_promises(place, ModRef::READ);
+        }
         // No one can tell one local that has not escaped from another.
         let is_private = t.any(self.local_candidates(place.provenance).into_iter().map(|(id, is)| {
             t.all([
@@ -160,13 +164,12 @@ impl<'m> Encoder<'_, 'm> {
         let ordering = atomic.map_or(Ordering::Unordered, |atomic| atomic.ordering);
         let mut effects = Effects::inert(vec![Use::VALUE; operands.len()]);
         let (releases, acquires) = orders(ordering);
-        let others = if acquires {
-            ModRef::READ_WRITE
-        } else if releases {
-            ModRef::READ
-        } else {
-            ModRef::NONE
-        };
+        // After a release, another thread may acquire and write. Reads may still move above it.
+        let others = if acquires || releases { ModRef::READ_WRITE } else { ModRef::NONE };
+        self.approximate_when(
+            self.t.bool(releases && !acquires && self.side == crate::config::Side::Target),
+            "a read may move above a release",
+        );
         effects.memory = effects.memory.with(Location::Other, others);
         // A volatile store may trap, and from LLVM 23 on so may a load.
         effects.may_halt =

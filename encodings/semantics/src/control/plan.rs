@@ -108,6 +108,11 @@ impl LoopPlan {
         Self { bound, certain_passes, ..Self::default() }
     }
 
+    /// Whether any loop is cut.
+    pub(crate) fn cuts_any(&self) -> bool {
+        !self.cuts.is_empty()
+    }
+
     /// Cuts the loop with that header.
     pub fn insert(&mut self, side: Side, header: BlockId, cut: Cut) {
         self.cuts.insert((side, header), cut);

@@ -64,6 +64,8 @@ pub(crate) struct Aliasing {
     namesakes: FxHashMap<(Side, String), u32>,
     scopes: FxHashMap<(Side, NodeId), u32>,
     declarations: FxHashMap<(Side, NodeId), u64>,
+    /// How often the lifetime of each local has begun or ended.
+    pub(super) lives: FxHashMap<super::ObjectId, u32>,
     pub(super) source: Vec<Record>,
     pub(super) target: Vec<Record>,
 }
@@ -81,6 +83,7 @@ impl Default for Aliasing {
             namesakes: FxHashMap::default(),
             scopes: FxHashMap::default(),
             declarations: FxHashMap::default(),
+            lives: FxHashMap::default(),
             source: Vec::new(),
             target: Vec::new(),
         }
@@ -116,11 +119,15 @@ impl Aliasing {
         by_type || excludes(a, b) || excludes(b, a)
     }
 
+    /// Whether the second tag lies on the way from the first to the root, and so aliases all that it does.
+    pub(super) fn tag_implies(&self, stronger: AliasId, weaker: AliasId) -> bool {
+        self.info(stronger).tag.ends_with(&self.info(weaker).tag)
+    }
+
     /// Whether whatever may not overlap `weaker` may not overlap `stronger` either.
     pub(super) fn implies(&self, stronger: AliasId, weaker: AliasId) -> bool {
         let (strong, weak) = (self.info(stronger), self.info(weaker));
-        // A tag on the way from another to the root aliases all that the other does.
-        let tag = strong.tag.ends_with(&weak.tag);
+        let tag = self.tag_implies(stronger, weaker);
         let scopes = weak.scopes.iter().all(|scope| {
             let mut in_domain = strong.scopes.iter().filter(|other| other.domain == scope.domain).peekable();
             in_domain.peek().is_some() && in_domain.all(|other| weak.scopes.contains(other))

@@ -275,6 +275,7 @@ impl<'m> Encoder<'_, 'm> {
             (local.memory, local.alive) = (memory, self.t.bool(starts));
         }
         self.note_havoc(Region::Local(id));
+        *self.world.aliasing.lives.entry(id).or_default() += 1;
         self.trace(self.t.bool(!starts), EffectKind::Free(self.world.objects.get(id).number));
     }
 
@@ -286,6 +287,12 @@ impl<'m> Encoder<'_, 'm> {
         handler: Option<BlockId>,
     ) -> Result<Value> {
         let t = self.t;
+        let [before, after] = [self.world.source, self.world.target]
+            .map(|side| super::memory_of(side.function).at(refines_ir::Location::Inaccessible));
+        self.undefined_when(
+            t.bool(self.side == Side::Target && !after.contains(before)),
+            "the function's memory attribute bars the allocator",
+        );
         let old = allocator.frees.map(|position| self.check_freeable(site, position));
         let Some((size, count)) = allocator.size else {
             old.into_iter().for_each(|(place, is_object)| self.mark_freed(place.provenance, is_object));

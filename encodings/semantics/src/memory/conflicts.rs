@@ -24,6 +24,8 @@ pub(super) struct Record {
     place: Place,
     len: Term,
     writes: bool,
+    /// Which life of its object it belongs to. Memory that is reused may change its type.
+    life: (Term, u32),
     span: Span,
     step: Option<usize>,
 }
@@ -60,7 +62,12 @@ impl Record {
 impl Encoder<'_, '_> {
     pub(crate) fn record_access(&mut self, place: Place, len: Term, kind: ModRef) {
         let writes = kind.contains(ModRef::WRITE);
-        let record = Record { active: self.active(), place, len, writes, span: self.span, step: self.step };
+        let life = match self.local_candidates(place.provenance)[..] {
+            [(id, Term::TRUE)] => (Term::TRUE, self.world.aliasing.lives.get(&id).copied().unwrap_or(0)),
+            _ => (self.state.clock, 0),
+        };
+        let record =
+            Record { active: self.active(), place, len, writes, life, span: self.span, step: self.step };
         match self.side {
             Side::Source => self.world.aliasing.source.push(record),
             Side::Target => self.world.aliasing.target.push(record),
@@ -81,6 +88,24 @@ impl Encoder<'_, '_> {
             .iter()
             .map(|ours| (ours.active, ours.place, ours.len, ours.writes))
             .collect();
+        let in_source: FxHashSet<_> =
+            self.world.aliasing.source.iter().map(|ours| ours.place.aliasing).collect();
+        for &(theirs, _) in &classes {
+            let aliasing = &self.world.aliasing;
+            if aliasing.is_immutable(theirs) && !in_source.iter().any(|&ours| aliasing.is_immutable(ours)) {
+                self.world
+                    .unchecked
+                    .push("the target adds an immutable TBAA tag, which is not checked".to_owned());
+            } else if !in_source
+                .iter()
+                .chain([&super::AliasId::NONE])
+                .any(|&ours| aliasing.tag_implies(ours, theirs))
+            {
+                self.world.assume(
+                    "a TBAA tag that only the target has fits the accesses of its callers and callees",
+                );
+            }
+        }
         let anything_writes = classes.iter().any(|&(_, writes)| writes) || self.world.events.any_writes();
         let has_exclusive = anything_writes
             && self.world.objects.known().iter().any(|object| object.kind == ObjectKind::Exclusive);
@@ -201,7 +226,7 @@ impl Encoder<'_, '_> {
 }
 
 fn clashes_with(world: &World<'_>, a: &Record, b: &Record) -> bool {
-    (a.writes || b.writes) && world.aliasing.separates(a.place.aliasing, b.place.aliasing)
+    a.life == b.life && (a.writes || b.writes) && world.aliasing.separates(a.place.aliasing, b.place.aliasing)
 }
 
 fn conflict(access: &Record, when: Term, why: &'static str) -> Undefined {

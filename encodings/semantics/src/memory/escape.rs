@@ -93,7 +93,9 @@ impl Encoder<'_, '_> {
 
     fn put(&mut self, container: Provenance, holder: Holder, when: Term) {
         let t = self.t;
-        let mut is_public = t.not(container.is_local(t));
+        // Memory at the head of a loop does not remember which argument a pointer is based on.
+        let is_forgotten = matches!(holder, Holder::Argument(_)) && self.config.loops.cuts_any();
+        let mut is_public = t.or(t.bool(is_forgotten), t.not(container.is_local(t)));
         for (id, is) in self.local_candidates(container) {
             let escaped = self.state.locals[&id].escaped;
             is_public = t.or(is_public, t.and(is, escaped));
