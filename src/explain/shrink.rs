@@ -5,7 +5,7 @@
 
 use refines_ir::FloatKind;
 use refines_semantics::marks::SOURCE_COMMITMENT;
-use refines_semantics::{EffectKind, Lane, Mismatch};
+use refines_semantics::{EffectKind, Lane, Mismatch, ObjectKind};
 use refines_term::{Bits, Evaluator, Func, Model, Term, Terms};
 use rustc_hash::FxHashMap;
 
@@ -39,12 +39,14 @@ enum Slot {
 
 /// A counterexample to the same obligation that is no harder to read.
 pub(super) fn shrink(search: &mut Search<'_, '_>, refutation: Refutation) -> Refutation {
-    let (t, mut best) = (search.terms, simplify(search, refutation, &[]));
+    let (t, unrelated) = (search.terms, unrelated_arguments(search, &refutation.model));
+    let is_unrelated = Evaluator::new(t, &refutation.model).holds(unrelated);
+    let mut best = simplify(search, refutation, is_unrelated.then_some(unrelated).as_slice());
     let in_every_release = t.not(t.any(search.encoding.release_rules().iter().map(|&(when, _)| when)));
     let wishes = [
         defined_inputs(search),
         in_every_release,
-        tidy_pointers(search, &best.model),
+        t.and(unrelated, tidy_pointers(search, &best.model)),
         small_integers(search, &best.model),
     ];
     let mut evaluator = Evaluator::new(t, &best.model);
@@ -97,11 +99,21 @@ fn tidy_pointers(search: &Search<'_, '_>, model: &Model) -> Term {
         let is_placed = t.and(t.eq(extent.address, home), is_small(t, extent.size, SMALL));
         t.or(is_known(object), t.all([is_small(t, object, objects), is_placed, is_near]))
     };
-    // A pointer into an object of the program's own would suggest that the object matters.
-    let arguments = encoding.arguments.iter().flatten().filter_map(|lane| Some(lane.provenance?.object));
+    t.all(pointers.into_iter().map(tidy))
+}
 
-    let apart: Vec<Term> = arguments.map(is_known).filter(|&is| !evaluator.holds(is)).collect();
-    t.and(t.all(pointers.into_iter().map(tidy)), t.not(t.any(apart)))
+/// That no argument points into a function, nor into another known object that it does not point into in
+/// the model. Such a pointer would suggest that the object matters.
+fn unrelated_arguments(search: &Search<'_, '_>, model: &Model) -> Term {
+    let (t, encoding) = (search.terms, &search.encoding);
+    let (mut evaluator, mut related) = (Evaluator::new(t, model), Vec::new());
+    for of in encoding.arguments.iter().flatten().filter_map(|lane| lane.provenance).take(MAX_POINTERS) {
+        for known in encoding.objects() {
+            let is = t.eq(known.number, of.object);
+            related.extend((known.kind == ObjectKind::Code || !evaluator.holds(is)).then_some(is));
+        }
+    }
+    t.not(t.any(related))
 }
 
 /// That each integer argument is small, unless all are easy to read already.
