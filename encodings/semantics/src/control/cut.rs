@@ -317,7 +317,7 @@ impl<'m> Encoder<'_, 'm> {
         let first = bindings.len();
         for (index, (ty, &lane)) in self.lane_types(ty)?.into_iter().zip(entry).enumerate() {
             let name = if entry.len() == 1 { name.to_owned() } else { format!("{name}[{index}]") };
-            let binding = self.bind(shape, variable(index), name, ty, lane, theirs, bindings);
+            let binding = self.bind(shape, (variable(index), name, ty), lane, theirs, bindings);
             bindings.push(binding);
         }
         Ok(bindings[first..].iter().map(|binding| binding.head).collect())

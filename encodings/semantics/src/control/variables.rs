@@ -66,11 +66,7 @@ impl Encoder<'_, '_> {
     pub(super) fn bind(
         &mut self,
         shape: &Shape,
-        variable: Variable,
-        name: String,
-        ty: Type,
-        entry: Lane,
-        theirs: &[Binding],
+        (variable, name, ty): (Variable, String, Type), entry: Lane, theirs: &[Binding],
         taken: &[Binding],
     ) -> Binding {
         let t = self.t;
