@@ -1,5 +1,6 @@
 //! Decides whether one function refines another.
 
+mod addresses;
 mod attempt;
 mod bytes;
 mod commitments;
@@ -55,7 +56,7 @@ pub(crate) fn check(source: Definition<'_>, target: Definition<'_>, settings: &S
     if let Some(counterexample) = &mut outcome.counterexample {
         // A hint may cost about as much as the verdict did.
         let spent = settings.timeout.saturating_sub(deadline.saturating_duration_since(Instant::now()));
-        let deadline = deadline.min(Instant::now() + 2 * spent + Duration::from_millis(200));
+        let deadline = deadline.min(Instant::now() + 2 * spent + Duration::from_secs(1));
         let mut recheck = |source: Definition<'_>, target: Definition<'_>| {
             decide(source, target, settings, deadline, false).verdict
         };

@@ -58,10 +58,14 @@ impl Encoder<'_, '_> {
         let is_added = t.and(t.is_zero(ours.autoreleased), t.sgt(theirs.pooled, ours.pooled));
         let stays = |tally: Tally| t.sgt(tally.pooled, t.zext(tally.is_offered, t.width(tally.pooled)));
         let is_dropped = t.and(stays(ours), t.not(stays(theirs)));
-        let is_returned =
-            t.any(traces.source.iter().zip(&account.source.concerns).filter_map(|(entry, &concerned)| {
-                matches!(entry.action, Action::Leave(_)).then(|| t.and(entry.active, concerned))
-            }));
+        let is_returned = t.any(
+            traces
+                .source
+                .iter()
+                .zip(&account.source.concerns)
+                .filter(|(entry, _)| matches!(entry.action, Action::Leave(_)))
+                .map(|(entry, &concerned)| t.and(entry.active, concerned)),
+        );
         t.any([
             self.forbid_at_end(traces, ADDED, is_added, None),
             self.forbid_at_end(traces, DROPPED, t.and(is_dropped, ours.is_lent), None),

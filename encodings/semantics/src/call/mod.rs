@@ -7,6 +7,7 @@ mod inline;
 mod matching;
 mod ordered;
 mod pure;
+mod response;
 mod site;
 mod special;
 mod unknown;

@@ -9,6 +9,7 @@ use refines_term::{Term, Terms};
 use super::CallSite;
 use super::effects::{Effects, Use};
 use super::event::Event;
+use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
 use crate::memory::Place;
@@ -166,8 +167,11 @@ impl<'m> Encoder<'_, 'm> {
         let (releases, acquires) = orders(ordering);
         // After a release, another thread may acquire and write. Reads may still move above it.
         let others = if acquires || releases { ModRef::READ_WRITE } else { ModRef::NONE };
+        let is_plain_load = |instruction: &Instruction| matches!(&instruction.op, Op::Load { access, .. } if access.atomic.is_none());
+        let has_reads =
+            || self.world.source.function.body.iter().flat_map(|body| body.instructions()).any(is_plain_load);
         self.approximate_when(
-            self.t.bool(releases && !acquires && self.side == crate::config::Side::Target),
+            self.t.bool(releases && !acquires && self.side == Side::Target && has_reads()),
             "a read may move above a release",
         );
         effects.memory = effects.memory.with(Location::Other, others);

@@ -5,6 +5,7 @@
 
 mod cut;
 mod flow;
+mod head;
 mod invariants;
 mod path;
 mod plan;

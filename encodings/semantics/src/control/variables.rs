@@ -66,7 +66,9 @@ impl Encoder<'_, '_> {
     pub(super) fn bind(
         &mut self,
         shape: &Shape,
-        (variable, name, ty): (Variable, String, Type), entry: Lane, theirs: &[Binding],
+        (variable, name, ty): (Variable, String, Type),
+        entry: Lane,
+        theirs: &[Binding],
         taken: &[Binding],
     ) -> Binding {
         let t = self.t;
