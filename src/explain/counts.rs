@@ -41,7 +41,8 @@ impl Story<'_, '_> {
         {
             return None;
         }
-        Some(match (before == after, after == 0.into()) {
+        // A dead object stays dead.
+        Some(match (before == after || before == 0.into(), after == 0.into()) {
             (true, _) => format!("{name} has count {before}"),
             (false, false) => format!("the count of {name} goes from {before} to {after}"),
             (false, true) => format!("the count of {name} goes from {before} to 0, and it dies"),

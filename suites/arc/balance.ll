@@ -29,7 +29,7 @@ done:
   ret void
 }
 
-; expect: incorrect, once too often
+; expect: incorrect
 define void @src_extra_release(ptr %x) {
   call void @llvm.objc.release(ptr %x)
   ret void

@@ -56,7 +56,7 @@ define ptr @tgt_attached_call_spelled_out() {
   ret ptr %x
 }
 
-; expect: incorrect, once too often
+; expect: incorrect
 define ptr @src_attached_call_weakened() {
   %x = call ptr @make() [ "clang.arc.attachedcall"(ptr @llvm.objc.retainAutoreleasedReturnValue) ]
   ret ptr %x

@@ -44,6 +44,7 @@ fn a_counterexample_follows_a_reference_count_line_by_line() {
         .prints("it uses an object after its last release")
         .prints("to 0, and it dies")
         .prints("%x has count 0");
+    sandbox.run("refines arc.ll --func=src_leak").exits(1).prints("the count of %x goes from");
 }
 
 #[test]

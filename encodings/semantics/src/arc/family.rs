@@ -50,9 +50,7 @@ impl Encoder<'_, '_> {
         };
         let in_source = roots_in(&mut traces.source.iter().flat_map(|entry| entry.action.pointers()));
         let mut immortal = roots_in(&mut traces.constants.iter());
-        let is_static = |kind| !matches!(kind, ObjectKind::Heap | ObjectKind::Exclusive);
-        let objects = self.world.objects.known().iter();
-        immortal.extend(objects.filter(|object| is_static(object.kind)).map(|object| object.number));
+        immortal.extend(self.static_objects());
 
         let mut families: Vec<Family> = Vec::new();
         for side in [Side::Source, Side::Target] {
@@ -97,7 +95,15 @@ impl Encoder<'_, '_> {
         Ok(families)
     }
 
-    /// A fault shows nothing if its object is also that of a pointer with another root.
+    /// The numbers of the objects that do not lie on the heap.
+    fn static_objects(&self) -> impl Iterator<Item = Term> {
+        let objects = self.world.objects.known().iter();
+        objects
+            .filter(|object| !matches!(object.kind, ObjectKind::Heap | ObjectKind::Exclusive))
+            .map(|object| object.number)
+    }
+
+    /// A fault shows nothing if its object cannot die, or is also that of a pointer with another root.
     pub(super) fn doubt_coincidences(&mut self, families: &[Family]) {
         let t = self.t;
         let faults = families.iter().zip(&self.world.counted).map(|(family, object)| {
@@ -108,6 +114,10 @@ impl Encoder<'_, '_> {
             )
         });
         let coincide = t.any(faults);
+        let is_static = t.any(self.world.counted.iter().map(|object| {
+            t.and(object.is_at_fault, t.any(self.static_objects().map(|number| t.eq(number, object.number))))
+        }));
+        self.world.approximate(is_static, "the counted pointer names a global or a local, which cannot die");
         self.world.approximate(coincide, "two pointers that ARC counts apart name one object");
     }
 }
