@@ -4,7 +4,7 @@
 @h = global i32 0
 
 ; A store may not be repeated after a release.
-; expect: unknown
+; expect: incorrect
 define void @src_store_repeated_after_release() {
   store i8 1, ptr @g
   store atomic i8 1, ptr @h release, align 1
