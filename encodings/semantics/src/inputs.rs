@@ -133,6 +133,14 @@ impl<'m> Encoder<'_, 'm> {
         if let Some(name) = FLOAT_LICENCES.iter().find(is_set) {
             self.approximate_when(Term::TRUE, format!("the attribute \"{name}\" is not modelled"));
         }
+        let (before, after) = (self.world.source.function, self.world.target.function);
+        let is_described = |function: &refines_ir::Function| {
+            function.attributes.alloc_kind().is_some()
+                || function.params.iter().any(|parameter| parameter.attributes.has(Keyword::NoUndef))
+        };
+        if crate::library::is_library_function(&before.name) && is_described(after) && !is_described(before) {
+            self.approximate_when(Term::TRUE, "LLVM gives a library function attributes by its name alone");
+        }
         let mut arguments = inputs.arguments.clone();
         for (position, (parameter, value)) in parameters.iter().zip(&mut arguments).enumerate() {
             self.apply_attributes([&parameter.attributes], &parameter.ty, value, Lasting::Afterwards)?;

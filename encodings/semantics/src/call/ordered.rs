@@ -125,6 +125,14 @@ impl<'m> Encoder<'_, 'm> {
             let size = self.store_size(&ty);
             self.record_access(place, self.amount(size), wanted);
             self.check_promises(place, wanted);
+            if wanted == ModRef::READ {
+                let probe = self.world.objects.probe;
+                let is_probed = t.and(
+                    t.eq(probe.object, place.provenance.object),
+                    t.ult(t.sub(probe.address, place.address), self.amount(size)),
+                );
+                self.approximate_when(is_probed, "a volatile load may find what memory holds");
+            }
             place
         } else {
             self.typed_access(instruction, access, &ty, pointer, wanted)?
