@@ -252,6 +252,12 @@ impl<'m> Encoder<'_, 'm> {
             self.world.ignored_bodies = true;
             return Some(format!("the body of @{} is not used", callee.name));
         }
+        if site.attributes().any(|attributes| attributes.alloc_kind().is_some()) {
+            return Some(format!("the allocator @{} is known only by its effects", callee.name));
+        }
+        if site.has(Keyword::Speculatable) && Effects::of(site, self.config.llvm_version).writes() {
+            return Some(format!("@{} is speculatable, and may write", callee.name));
+        }
         let is_known = self.is_builtin(site) || crate::memory::Allocator::of(site).is_some();
         is_known.then(|| crate::library::not_modelled(&callee.name))
     }
