@@ -14,6 +14,9 @@ use crate::encoding::{Error, Result};
 use crate::trace::EffectKind;
 use crate::value::{Lane, Value, scalar};
 
+/// The most alignment that C may promise of any allocation.
+const FUNDAMENTAL_ALIGN: u64 = 16;
+
 /// What a function of the heap does, with the positions of its arguments.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Allocator {
@@ -349,6 +352,13 @@ impl<'m> Encoder<'_, 'm> {
         self.begin_local(id, memory, t.not(fails));
         let space = site.instruction.ty.address_space().unwrap_or(0);
         let pointer = self.pointer_to(space, id);
+        if allocator.align.is_none() {
+            let misaligned = self.is_misaligned(pointer, FUNDAMENTAL_ALIGN);
+            self.approximate_when(
+                t.and(t.not(fails), misaligned),
+                "C aligns an allocation more than the IR says",
+            );
+        }
         if let Some((from, is_object)) = old {
             let old_size = self.bounds(space, from.provenance).1;
             let to = self.place(space, pointer);
