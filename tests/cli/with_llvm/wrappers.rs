@@ -103,3 +103,13 @@ fn opt_keeps_the_real_tools_output_and_failures() {
         assert_eq!((real.status, real.stdout, real.stderr), (ours.status, ours.stdout, ours.stderr));
     }
 }
+
+#[test]
+fn cc_checks_a_kernel_for_amdgpu_without_an_sdk() {
+    let sandbox = Sandbox::with(&[("smooth.cl", &project_file("examples/smooth.cl"))]);
+    let flags = "--target=amdgcn-amd-amdhsa -mcpu=gfx900 -nogpulib -cl-std=CL2.0 -O2 -c smooth.cl";
+    sandbox.run(&format!("CLANG=clang-22 refines cc --format=json --report=log -- {flags}")).exits(0);
+    assert!(sandbox.path("smooth.o").exists());
+    let steps = sandbox.run("cat log").fields(&["function", "pass", "verdict"]);
+    assert!(steps.iter().any(|step| step == "smooth InferAddressSpacesPass proved"), "{steps:?}");
+}
