@@ -39,6 +39,7 @@ impl Story<'_, '_> {
             around = around.start.min(written.start)..around.end.max(written.end);
         }
         self.tell_bytes(obligation, at, around);
+        self.tell_addresses();
         let [ours, theirs] = [Side::Source, Side::Target].map(|side| replay.name(side));
         if source.bits == target.bits && !target.is_poison {
             self.note("difference", "the bits are equal, but are not part of the same pointer".to_owned());
@@ -73,6 +74,29 @@ impl Story<'_, '_> {
         }
         let returns = matches!(replay.step(Side::Target, end).instruction.op, Op::Ret { .. });
         if returns { String::new() } else { ", on unwinding".to_owned() }
+    }
+
+    /// Shows where each side last writes, if the two differ. Pointers into different address spaces
+    /// do not show that by their bits.
+    fn tell_addresses(&mut self) {
+        let replay = self.replay;
+        let [source, target] = [Side::Source, Side::Target].map(|side| {
+            let writes =
+                replay.trace(side).effects_until(self.end(side)).filter_map(|(step, effect)| match effect {
+                    EffectKind::Write(at, _) => Some((step, at.address)),
+                    _ => None,
+                });
+            writes.max_by_key(|&(step, _)| step).map(|(_, address)| hexadecimal(&replay.value(address)))
+        });
+        if let (true, Some(source), Some(target)) = (replay.encoding.has_address_spaces(), source, target)
+            && source != target
+        {
+            let [ours, theirs] = [Side::Source, Side::Target].map(|side| replay.name(side));
+            self.note(
+                "addresses",
+                format!("in the default space, {ours} last writes at {source} and {theirs} at {target}"),
+            );
+        }
     }
 
     /// Shows the bytes of both memories at those offsets from the one that differs.

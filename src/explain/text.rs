@@ -87,7 +87,7 @@ impl Replay<'_> {
             [Lane { bits, poison, provenance: Some(of) }]
                 if self.value(of.object) == *object && !self.holds(*poison) =>
             {
-                Some(self.value(*bits))
+                Some(self.value(self.encoding.address_of(self.t, *bits)))
             }
             _ => None,
         };

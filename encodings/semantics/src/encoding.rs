@@ -198,6 +198,18 @@ impl Encoding<'_> {
         &self.world.counted
     }
 
+    /// Whether the modules name an address space other than the default one.
+    pub fn has_address_spaces(&self) -> bool {
+        self.world.spaces.are_several
+    }
+
+    /// The address, as a [`Location`](crate::Location) has it, of a pointer that is an argument, was
+    /// loaded, or was returned by a call.
+    pub fn address_of(&self, t: &Terms, bits: Term) -> Term {
+        let known = self.world.spaces.origins.get(&bits).copied();
+        known.unwrap_or_else(|| t.resize(bits, self.world.objects.address_width))
+    }
+
     /// The plan to encode again with, if a loop changed more than this one took it to.
     pub fn revised_plan(&self) -> Option<&LoopPlan> {
         self.world.cuts.is_stale.then_some(&self.world.cuts.plan)

@@ -62,7 +62,7 @@ impl<'m> World<'m> {
             facts: objects.initial_facts(t),
             events: Events::new(t, source, target, config),
             objects,
-            spaces: Spaces::new(source.module, target.module),
+            spaces: Spaces::new(source, target),
             aliasing: Aliasing::default(),
             realism: Realism::default(),
             pure_calls: PureCalls::default(),

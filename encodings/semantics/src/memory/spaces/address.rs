@@ -3,12 +3,14 @@
 //! The default space and those that are parts of it have one *map* of which object holds which
 //! address. Each separate space has a map of its own.
 
+use refines_ir::Type;
 use refines_term::{Bits, Term, Terms};
 
 use super::Unknown;
 use super::targets::Mapping;
 use crate::encoder::Encoder;
 use crate::memory::{ObjectId, ObjectKind, Provenance, Reach, SERIAL_BITS};
+use crate::value::Lane;
 
 /// How many low bits of an address are the same in every space, so that casts keep alignment.
 const ALIGNED_BITS: u32 = 12;
@@ -37,14 +39,29 @@ impl Encoder<'_, '_> {
         let is_narrow = self.layout().index_bits(space) < width;
         let is_relative = match self.mapping(space) {
             Mapping::SameBits => false,
-            Mapping::Window => is_narrow || self.is_surely_inside(space, bits, of),
-            Mapping::Aperture | Mapping::Separate => true,
+            Mapping::Separate => true,
+            // The two forms are equal within the object. The other is the one that a cast gives.
+            Mapping::Aperture | Mapping::Window => {
+                is_narrow && !self.world.spaces.has_cast_instructions
+                    || self.is_surely_inside(space, bits, of)
+            }
         };
         if !is_relative {
             return self.mapped_address(space, bits);
         }
         let (offset, base) = (self.offset_in(space, bits, of), self.extent(space, of).0);
         t.add(base, if is_narrow { widen_offset(t, offset, width) } else { offset })
+    }
+
+    /// Keeps the shared address of a pointer that comes from outside, so that a counterexample can
+    /// name bytes by their distance from it.
+    pub(super) fn note_origin(&mut self, ty: &Type, value: &[Lane]) {
+        if let (true, Some(space), &[pointer]) = (self.world.spaces.are_several, ty.address_space(), value) {
+            let plain = self.world.undefs.plain_lane(self.t, pointer);
+            let of = plain.provenance.expect("a pointer has a provenance");
+            let address = self.shared_address(space, plain.bits, of);
+            self.world.spaces.origins.insert(pointer.bits, address);
+        }
     }
 
     /// The address and size of the object that a pointer into `space` names. It is empty if the

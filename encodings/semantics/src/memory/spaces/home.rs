@@ -18,6 +18,7 @@ const SPACE_BITS: u32 = 24;
 impl Encoder<'_, '_> {
     /// States what the type of an argument, and being a kernel's, say of the objects it points to.
     pub(crate) fn confine_argument(&mut self, ty: &Type, value: &[Lane]) -> Result<()> {
+        self.note_origin(ty, value);
         let (t, spaces) = (self.t, &self.world.spaces);
         let Some(target) = spaces.target.filter(|_| spaces.are_several) else { return Ok(()) };
         for (ty, &lane) in self.lane_types(ty)?.iter().zip(value) {
@@ -68,6 +69,9 @@ impl Encoder<'_, '_> {
         operands: &[Value],
         result: &[Lane],
     ) -> Result<()> {
+        if matches!(instruction.op, Op::Load { .. } | Op::Call(_)) {
+            self.note_origin(&instruction.ty, result);
+        }
         let at = match instruction.op {
             Op::Load { .. } => {
                 self.confine_loaded(instruction, result);

@@ -11,13 +11,14 @@ mod integers;
 mod intrinsics;
 mod targets;
 
-use refines_ir::{Keyword, Module};
+use refines_ir::{CastOp, Keyword, Module, Op};
 use refines_term::{Func, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use targets::ATOMIC_METADATA;
 use targets::{Mapping, Space, Target};
 
 use super::{ObjectId, Provenance};
+use crate::config::Definition;
 use crate::encoder::Encoder;
 use crate::value::Lane;
 
@@ -50,7 +51,8 @@ enum Unknown<'m> {
 pub(crate) struct Spaces<'m> {
     target: Option<&'static Target>,
     /// Whether the modules name a space other than the default one.
-    are_several: bool,
+    pub are_several: bool,
+    has_cast_instructions: bool,
     constants: FxHashMap<Unknown<'m>, Term>,
     functions: FxHashMap<Unknown<'m>, Func>,
     /// The space in which each known object is declared, unless it is the default one, and its
@@ -68,14 +70,18 @@ pub(crate) struct Spaces<'m> {
     extents: Vec<address::Extent>,
     /// For the result of a cast of unknown effect, its operand. Each comes with its space.
     operands: FxHashMap<(u32, Lane), (u32, Lane)>,
+    /// Whether a cast has been encoded, be it an instruction or a constant.
     has_casts: bool,
+    /// The shared address of each pointer that comes from outside, by its bits.
+    pub origins: FxHashMap<Term, Term>,
     /// What the source has converted to an integer, by its map and its address there. `None` if
     /// the target makes a pointer from that integer too.
     converted: FxHashMap<(Option<u32>, Term), Option<Provenance>>,
 }
 
 impl<'m> Spaces<'m> {
-    pub fn new(source: &Module, target: &Module) -> Self {
+    pub fn new(before: Definition<'_>, after: Definition<'_>) -> Self {
+        let (source, target) = (before.module, after.module);
         let (layout, width) = (source.layout(), shared_width(source, target));
         let is_as_described = |space: &Space| {
             let pointer = layout.pointer(space.number);
@@ -87,6 +93,7 @@ impl<'m> Spaces<'m> {
                     Mapping::Window | Mapping::Separate => true,
                 }
         };
+        let are_several = used(source, target).any(|space| space != 0);
         let named = source.triple().filter(|_| source.triple() == target.triple()).and_then(Target::named);
         Self {
             target: named.filter(|named| {
@@ -95,7 +102,8 @@ impl<'m> Spaces<'m> {
                 };
                 named.spaces.iter().filter(is_used).all(is_as_described)
             }),
-            are_several: used(source, target).any(|space| space != 0),
+            are_several,
+            has_cast_instructions: are_several && [before, after].into_iter().any(has_cast_instruction),
             ..Self::default()
         }
     }
@@ -122,6 +130,11 @@ impl<'m> Spaces<'m> {
 /// The width of a shared address: that of the widest space in use.
 pub(super) fn shared_width(source: &Module, target: &Module) -> u32 {
     used(source, target).map(|space| source.layout().index_bits(space)).fold(0, u32::max)
+}
+
+fn has_cast_instruction(definition: Definition<'_>) -> bool {
+    let mut instructions = definition.function.body.iter().flat_map(|body| body.instructions());
+    instructions.any(|instruction| matches!(instruction.op, Op::Cast { op: CastOp::AddrSpaceCast, .. }))
 }
 
 fn used<'a>(source: &'a Module, target: &'a Module) -> impl Iterator<Item = u32> + 'a {
