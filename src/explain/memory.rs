@@ -81,12 +81,12 @@ impl Story<'_, '_> {
     fn tell_addresses(&mut self) {
         let replay = self.replay;
         let [source, target] = [Side::Source, Side::Target].map(|side| {
-            let writes =
-                replay.trace(side).effects_until(self.end(side)).filter_map(|(step, effect)| match effect {
-                    EffectKind::Write(at, _) => Some((step, at.address)),
+            let mut writes =
+                replay.trace(side).effects_until(self.end(side)).filter_map(|(_, effect)| match effect {
+                    EffectKind::Write(at, _) => Some(at.address),
                     _ => None,
                 });
-            writes.max_by_key(|&(step, _)| step).map(|(_, address)| hexadecimal(&replay.value(address)))
+            writes.next_back().map(|address| hexadecimal(&replay.value(address)))
         });
         if let (true, Some(source), Some(target)) = (replay.encoding.has_address_spaces(), source, target)
             && source != target

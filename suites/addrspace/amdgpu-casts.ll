@@ -246,3 +246,17 @@ define void @tgt_private() {
   call void @use(ptr nonnull %a)
   ret void
 }
+
+; Past the end of a private slot, a volatile access may reach a device.
+; expect: unknown
+define void @src_volatile_leaves_slot() {
+  %slot = alloca i32, addrspace(5)
+  store volatile i32 1, ptr addrspace(5) %slot
+  ret void
+}
+define void @tgt_volatile_leaves_slot() {
+  %slot = alloca i32, addrspace(5)
+  %far = getelementptr i8, ptr addrspace(5) %slot, i32 64
+  store volatile i32 1, ptr addrspace(5) %far
+  ret void
+}

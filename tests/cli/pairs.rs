@@ -182,3 +182,13 @@ fn completions_and_the_manual_know_the_flags() {
     assert!(sandbox.read("share/bash-completion/completions/refines").contains("--save-failures"));
     assert!(sandbox.read("share/man/man1/refines-test.1").contains("baseline"));
 }
+
+#[test]
+fn a_cast_through_integers_shows_the_two_addresses() {
+    let sandbox = Sandbox::with(&[("cast.ll", &project_file("suites/addrspace/local-offsets.ll"))]);
+    sandbox
+        .run("refines cast.ll --func=src_through_zext")
+        .exits(1)
+        .prints("@src_through_zext last writes at 0x")
+        .prints("and @tgt_through_zext at 0x");
+}

@@ -155,7 +155,12 @@ impl<'m> Encoder<'_, 'm> {
         // A device sees the address as the space has it.
         let plain = self.world.undefs.plain(t, pointer.bits);
         let seen = if access.volatile { self.mapped_address(space, plain) } else { place.address };
-        let address = crate::value::Lane::defined(t.ite(is_private, self.amount(0), seen));
+        let mut is_hidden = is_private;
+        if access.volatile && is_private != Term::FALSE {
+            let (base, size) = self.bounds(space, place.provenance);
+            is_hidden = t.and(is_private, t.ult(t.sub(place.address, base), size));
+        }
+        let address = crate::value::Lane::defined(t.ite(is_hidden, self.amount(0), seen));
         let space_key = if access.volatile { space } else { 0 };
         operands[at] = (Type::int(t.width(place.address)), scalar(address));
         let kind = format!("{kind} {} {space_key}", access.volatile);
