@@ -79,6 +79,7 @@ impl Encoder<'_, '_> {
             );
         }
         self.blame_bytes(first, place, len);
+        self.note_rebuilt(space, pointer, place.provenance);
         self.check_promises(place, kind);
         self.record_access(place, len, kind);
         place

@@ -144,6 +144,7 @@ impl Encoder<'_, '_> {
     pub(crate) fn pointer_to_int(&mut self, space: u32, pointer: Lane, width: u32) -> Lane {
         self.observe(space, pointer);
 
+        self.note_exposed(space, pointer);
         self.escape_lanes(&[pointer], Term::TRUE);
         Lane::new(self.t.resize(self.bits_as_integer(space, pointer), width), pointer.poison)
     }

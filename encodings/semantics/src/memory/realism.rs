@@ -42,6 +42,8 @@ pub(crate) struct Realism {
     tables: FxHashMap<MemoryId, MemoryId>,
     lookups: Vec<(MemoryId, Query, Lane)>,
     missing: FxHashMap<ObjectId, Term>,
+    /// The objects whose pointers into the default space the source has turned into integers.
+    exposed: Vec<Term>,
     failures: FxHashMap<ObjectId, Term>,
     /// The source's locals that have no partner, whose addresses are the source's to choose.
     unpaired: FxHashSet<ObjectId>,
@@ -95,6 +97,34 @@ impl Encoder<'_, '_> {
                 size,
                 state: self.state.clone(),
             });
+        }
+    }
+
+    /// Notes that a pointer becomes an integer.
+    pub(super) fn note_exposed(&mut self, space: u32, pointer: Lane) {
+        let of = self
+            .world
+            .undefs
+            .plain_lane(self.t, pointer)
+            .provenance
+            .filter(|_| self.side == Side::Source && space == 0);
+        self.world.realism.exposed.extend(of.map(|of| of.object));
+    }
+
+    /// LLVM takes a pointer that is rebuilt from an integer to stay with the object that it came from.
+    pub(super) fn note_rebuilt(&mut self, space: u32, pointer: Lane, found: Provenance) {
+        let (t, exposed) = (self.t, &self.world.realism.exposed);
+        if let Some(of) =
+            pointer.provenance.filter(|_| self.side == Side::Source && space == 0 && !exposed.is_empty())
+        {
+            let strays = t.and(
+                of.is_wildcard(t),
+                t.not(t.any(exposed.iter().map(|&object| t.eq(object, found.object)))),
+            );
+            self.approximate_when(
+                strays,
+                "a pointer that is rebuilt from an integer reaches another object than it came from",
+            );
         }
     }
 
