@@ -43,7 +43,12 @@ pub(super) fn shrink(search: &mut Search<'_, '_>, refutation: Refutation) -> Ref
     let is_unrelated = Evaluator::new(t, &refutation.model).holds(unrelated);
     let mut best = simplify(search, refutation, is_unrelated.then_some(unrelated).as_slice());
     let in_every_release = t.not(t.any(search.encoding.release_rules().iter().map(|&(when, _)| when)));
+    // Across address spaces, two writes that miss each other say more than a write that is UB.
+    let shows_addresses = search.encoding.has_address_spaces()
+        && !search.encoding.obligations()[best.obligation].lanes.is_empty();
+    let undefined = search.encoding.target.undefined.iter().filter(|_| shows_addresses);
     let wishes = [
+        t.not(t.any(undefined.map(|undefined| undefined.when))),
         defined_inputs(search),
         in_every_release,
         t.and(unrelated, tidy_pointers(search, &best.model)),
