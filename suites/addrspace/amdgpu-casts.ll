@@ -260,3 +260,25 @@ define void @tgt_volatile_leaves_slot() {
   store volatile i32 1, ptr addrspace(5) %far
   ret void
 }
+
+; Constant memory may start at address 0, which the flat space does not reach.
+; expect: unknown, address 0
+define i32 @src_object_at_zero() {
+  %v = load i32, ptr addrspace(4) null
+  ret i32 %v
+}
+define i32 @tgt_object_at_zero() {
+  %v = load i32, ptr addrspacecast (ptr addrspace(4) null to ptr)
+  ret i32 %v
+}
+
+; expect: proved
+define i1 @src_flat_access_is_not_null(ptr addrspace(1) %p) {
+  %a = addrspacecast ptr addrspace(1) %p to ptr
+  %v = load i32, ptr %a
+  %r = icmp eq ptr %a, null
+  ret i1 %r
+}
+define i1 @tgt_flat_access_is_not_null(ptr addrspace(1) %p) {
+  ret i1 false
+}

@@ -113,7 +113,8 @@ impl Encoder<'_, '_> {
         let offset = t.sub(place.address, base);
         let inside = t.all([t.ult(offset, size), t.not(t.is_negative(len)), t.ule(t.add(offset, len), size)]);
         self.undefined_when(t.not(inside), "the bytes lie outside the object");
-        if self.world.objects.null_is_valid && !self.null_is_valid(space) {
+        let may_be_at_null = self.world.objects.null_is_valid || self.world.spaces.has_casts;
+        if may_be_at_null && !self.null_is_valid(space) {
             self.undefined_when(t.is_zero(place.address), "the pointer is null");
         }
         let mut alive = self.world.is_alive(t, &self.state, place.provenance);

@@ -179,8 +179,18 @@ impl Encoder<'_, '_> {
 
     /// The shared address and the size of an object.
     pub(super) fn extent(&mut self, space: u32, of: Provenance) -> (Term, Term) {
-        let may_be_at_zero = space != 0 && self.mapping(space) == Mapping::SameBits;
-        self.world.bounds(self.t, of, may_be_at_zero || self.world.objects.null_is_valid)
+        let (t, spaces) = (self.t, &self.world.spaces);
+        let shares_zero = |space| space != 0 && self.mapping(space) == Mapping::SameBits;
+        let is_valid = shares_zero(space) || self.world.objects.null_is_valid;
+        // A cast may bring an object at address 0 into the default space, where LLVM expects none.
+        let listed = spaces.target.iter().flat_map(|target| target.spaces);
+        let may_be_cast = space == 0 && spaces.has_casts && listed.map(|it| it.number).any(shares_zero);
+        let (base, size) = self.world.bounds(t, of, is_valid || may_be_cast);
+        if may_be_cast && !is_valid && self.world.spaces.fitted.insert((of.object, space)) {
+            let is_at_zero = self.world.undefs.plain(t, t.and(is_object(t, of), t.is_zero(base)));
+            self.world.approximate(is_at_zero, "an object at address 0 may be cast to the default space");
+        }
+        (base, size)
     }
 
     /// States that an object lies within a space if that `reaches` it.

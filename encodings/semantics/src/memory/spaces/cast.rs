@@ -117,11 +117,8 @@ impl Encoder<'_, '_> {
         self.doubt_when(t.all([is_stray, t.not(is_null), t.not(is_real)]), STRAYS);
 
         let reached = t.and(self.reaches(from, owner), self.reaches(to, owner));
-        let (base, _) = self.bounds(from, owner);
+        self.bounds(from, owner);
         self.bounds(to, owner);
-        if to == 0 && !self.world.objects.null_is_valid {
-            self.world.know(t.implies(is_object(t, owner), t.is_nonzero(base)));
-        }
         let width = t.width(narrow);
         let null = if self.mapping(to) == Mapping::Aperture { t.ones(width) } else { t.zero(width) };
         Outcome {

@@ -71,7 +71,7 @@ pub(crate) struct Spaces<'m> {
     /// For the result of a cast of unknown effect, its operand. Each comes with its space.
     operands: FxHashMap<(u32, Lane), (u32, Lane)>,
     /// Whether a cast has been encoded, be it an instruction or a constant.
-    has_casts: bool,
+    pub has_casts: bool,
     /// The shared address of each pointer that comes from outside, by its bits.
     pub origins: FxHashMap<Term, Term>,
     /// What the source has converted to an integer, by its map and its address there. `None` if
