@@ -204,6 +204,7 @@ pub(crate) fn added_promise(source: Definition<'_>, target: Definition<'_>) -> O
             .iter()
             .any(|kind| instruction.attachment(kind).is_some())
     });
+    let typed_copies = counts(&|instruction, _| instruction.attachment("tbaa.struct").is_some());
     let must_tail = counts(&|instruction, _| {
         instruction.op.as_call().is_some_and(|call| call.tail == Some(TailKind::MustTail))
     });
@@ -217,6 +218,8 @@ pub(crate) fn added_promise(source: Definition<'_>, target: Definition<'_>) -> O
         "calls an argument dead where a callee may unwind"
     } else if parallel[0] == 0 && parallel[1] > 0 {
         "marks accesses as parallel"
+    } else if typed_copies[0] == 0 && typed_copies[1] > 0 {
+        "adds !tbaa.struct"
     } else if must_tail[1] < must_tail[0] && calls[1] >= calls[0] {
         "drops musttail"
     } else if starts[1] > starts[0] || starts[1] > 0 && starts[1] + ends[0] > starts[0] + ends[1] {
