@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::{Args, Command, FromArgMatches, value_parser};
 
 use crate::checker::{Checker, Services};
-use crate::refine::{NEWEST_LLVM, Settings};
+use crate::refine::{NEWEST_LLVM, Settings, Shortcut};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -42,6 +42,10 @@ pub(crate) struct CheckFlags {
     /// Assume that no input is poison
     #[arg(long, global = true)]
     pub disable_poison_input: bool,
+
+    /// Switch shortcuts off, to test a verdict by slower means
+    #[arg(long, global = true, value_name = "SHORTCUT", value_delimiter = ',', hide_short_help = true)]
+    pub without: Vec<Shortcut>,
 }
 
 impl CheckFlags {
@@ -63,6 +67,7 @@ impl CheckFlags {
             llvm_version: self.llvm_version.or(other.llvm_version),
             disable_undef_input: self.disable_undef_input || other.disable_undef_input,
             disable_poison_input: self.disable_poison_input || other.disable_poison_input,
+            without: [&self.without[..], &other.without].concat(),
         }
     }
 }
@@ -77,6 +82,7 @@ impl Checker {
             undef_inputs: !flags.disable_undef_input,
             poison_inputs: !flags.disable_poison_input,
             max_memory: flags.max_memory,
+            without: flags.without.clone(),
         };
         Self { settings, equivalent: flags.equivalent, services }
     }

@@ -8,7 +8,7 @@ use refines_term::{Model, Term, Terms};
 use super::search::{Decision, Doubt, Search};
 use super::simulation::Simulation;
 use super::trace::trace;
-use super::{Definition, Settings};
+use super::{Definition, Settings, Shortcut};
 use crate::solve::{Answer, Budget, Effort, Solver};
 use crate::verdict::{Outcome, Stats, Verdict};
 
@@ -102,8 +102,10 @@ impl<'a, 'm> Job<'a, 'm> {
         config: &Config,
         examine: impl FnOnce(&mut Search<'_, 'm>) -> T,
     ) -> Result<T, Error> {
-        let terms = Terms::new();
+        let uses = |shortcut| self.settings.uses(shortcut);
+        let terms = if uses(Shortcut::Rewrites) { Terms::new() } else { Terms::without_rewriting() };
         let mut solver = Solver::new(&terms, self.settings.max_memory);
+        solver.only_z3 = !uses(Shortcut::Abstraction);
         let (start, nothing) = (Instant::now(), Model::default());
         let budget = config.deadline.saturating_duration_since(start);
         let simulation = Simulation::new(&terms, &nothing);
@@ -128,6 +130,7 @@ impl<'a, 'm> Job<'a, 'm> {
         self.uses_vscale |= encoding.uses_vscale();
         self.ignored_bodies |= encoding.ignored_bodies();
         let mut search = Search::new(&terms, solver, encoding, self.source, self.target, config);
+        search.guesses_picks = self.settings.uses(Shortcut::Witnesses);
         let result = examine(&mut search);
         self.stats.settled_by = search.settled_by;
         add(&mut self.stats.time_by_stage, search.solver.time_by_stage());

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::attempt::Job;
 use super::search::Search;
-use super::{deep, induction, planner};
+use super::{Shortcut, deep, induction, planner};
 use crate::solve::{Answer, Effort};
 use crate::verdict::{Outcome, Verdict};
 
@@ -35,7 +35,8 @@ pub(super) fn decide(job: &mut Job<'_, '_>) -> Outcome {
         // A callee may have loops.
         return if outcome.verdict == Verdict::Bounded { deepen(job, outcome) } else { outcome };
     }
-    let mut plans = planner::plans(job.source, job.target).into_iter();
+    let inducts = job.settings.uses(Shortcut::Induction);
+    let mut plans = planner::plans(job.source, job.target).into_iter().filter(|_| inducts);
     if let Some(outcome) = plans.next().and_then(|plan| induction::prove(job, plan, 0.5)) {
         return outcome;
     }

@@ -11,6 +11,7 @@ mod loops;
 mod picks;
 mod planner;
 mod search;
+mod shortcut;
 mod simulation;
 #[cfg(test)]
 mod soundness;
@@ -22,6 +23,7 @@ use std::time::{Duration, Instant};
 pub(crate) use refines_semantics::Definition;
 use refines_semantics::{Config, LoopPlan, is_lanewise};
 pub(crate) use search::{Refutation, Search};
+pub(crate) use shortcut::Shortcut;
 
 use crate::verdict::{Outcome, Verdict};
 use attempt::Job;
@@ -44,6 +46,13 @@ pub(crate) struct Settings {
     pub poison_inputs: bool,
     /// The bytes that one pair may use.
     pub max_memory: Option<u64>,
+    pub without: Vec<Shortcut>,
+}
+
+impl Settings {
+    fn uses(&self, shortcut: Shortcut) -> bool {
+        !self.without.contains(&shortcut)
+    }
 }
 
 /// The largest `vscale` that is tried where no `vscale_range` sets a smaller one.
@@ -126,7 +135,7 @@ fn first_config(settings: &Settings, deadline: Instant) -> Config {
         vscale: 1,
         open_commitments: false,
         use_bodies: false,
-        sweeps: true,
+        sweeps: settings.uses(Shortcut::CutPoints),
         lenient_bytes: false,
         fixed_arguments: Vec::new(),
         loops: LoopPlan::default(),

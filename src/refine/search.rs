@@ -36,6 +36,8 @@ pub(crate) struct Search<'a, 'm> {
     pub(super) conventions: Vec<Vec<Convention>>,
     /// The witness for the source's open commitments.
     pub(super) instance: Substitution,
+    /// Whether witnesses are tried for the source's picks before Z3's quantifiers are.
+    pub(super) guesses_picks: bool,
     pub(super) settled_by: &'static str,
 }
 
@@ -110,6 +112,7 @@ impl<'a, 'm> Search<'a, 'm> {
             witnesses,
             conventions,
             instance,
+            guesses_picks: true,
             settled_by: "rewrite",
         }
     }
@@ -197,10 +200,16 @@ impl<'a, 'm> Search<'a, 'm> {
         for round in 0..MAX_ROUNDS {
             let goal = t.and(self.fails(index), t.all(wishes.iter().copied()));
             let premises = self.premises(index);
-            let mut answer = self.ask(goal, &premises, budget);
-            if self.witnesses.is_stuck(index) && matches!(answer, Answer::Sat(_)) {
-                answer = self.ask_for_all_picks(index, goal, &premises, budget);
-            }
+            let answer = if self.guesses_picks {
+                match self.ask(goal, &premises, budget) {
+                    Answer::Sat(_) if self.witnesses.is_stuck(index) => {
+                        self.ask_for_all_picks(index, goal, &premises, budget)
+                    }
+                    answer => answer,
+                }
+            } else {
+                self.ask_for_all_picks(index, t.all(wishes.iter().copied()), &premises, budget)
+            };
             let mut model = match answer {
                 Answer::Sat(model) => model,
                 Answer::Unsat => return doubt.map_or(Decision::Holds, Decision::Open),
@@ -383,6 +392,9 @@ impl<'a, 'm> Search<'a, 'm> {
     fn ask_for_all_picks(&mut self, index: usize, goal: Term, premises: &[Term], budget: Budget) -> Answer {
         let t = self.terms;
         let (bound, body) = self.witnesses.fails_for_all(t, &self.encoding, index, &self.conventions[index]);
+        if bound.is_empty() {
+            return self.ask(t.and(goal, body), premises, budget);
+        }
         let assertions: Vec<Term> = self
             .context
             .iter()

@@ -102,6 +102,7 @@ fn with_job<T>(source: Definition<'_>, target: Definition<'_>, run: impl FnOnce(
         undef_inputs: true,
         poison_inputs: true,
         max_memory: None,
+        without: Vec::new(),
     };
     run(&mut Job::new(source, target, &settings, first_config(&settings, Instant::now() + timeout), false))
 }

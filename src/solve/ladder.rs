@@ -30,6 +30,13 @@ macro_rules! attempt {
 /// Tries ever dearer methods until one decides the query.
 pub(super) fn climb(solver: &mut Solver<'_>, query: &Query, Budget { deadline, effort }: Budget) -> Decision {
     let terms = solver.terms;
+    if solver.only_z3 {
+        let limit = if effort == Effort::Quick { share_of(deadline, SHARE_OF_Z3) } else { deadline };
+        return match solver.stage("z3", |s| z3::decide(terms, query, None, s.max_memory, limit)) {
+            Err(Stop::Timeout) if limit < deadline => Err(Stop::Effort),
+            decision => decision,
+        };
+    }
     let reduced = solver.stage("lanes", |_| lanes::without_twins(terms, query));
     let query = reduced.as_ref().unwrap_or(query);
     let seed = &solver.models.last().cloned().unwrap_or_default();

@@ -84,6 +84,8 @@ type Decision = Result<Option<Model>, Stop>;
 pub(crate) struct Solver<'t> {
     terms: &'t Terms,
     max_memory: u64,
+    /// Whether every query goes whole to Z3.
+    pub only_z3: bool,
     /// The latest models, newest last. Related queries tend to have similar ones.
     models: Vec<Model>,
     times: Vec<(&'static str, Duration)>,
@@ -93,7 +95,7 @@ pub(crate) struct Solver<'t> {
 impl<'t> Solver<'t> {
     pub fn new(terms: &'t Terms, max_memory: Option<u64>) -> Self {
         let max_memory = max_memory.unwrap_or(DEFAULT_MEMORY);
-        Solver { terms, max_memory, models: Vec::new(), times: Vec::new(), last_stage: "rewrite" }
+        Solver { terms, max_memory, only_z3: false, models: Vec::new(), times: Vec::new(), last_stage: "rewrite" }
     }
 
     /// Decides the conjunction of `assertions`.
