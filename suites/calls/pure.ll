@@ -364,3 +364,22 @@ define i8 @tgt_argument_of_other_object(ptr %p, ptr %q) {
   %a = call i8 @peek(ptr %q)
   ret i8 %a
 }
+
+declare i8 @only_speculatable(i8) memory(none) speculatable
+
+; A speculatable callee does nothing but compute its result, so it returns.
+; expect: proved
+define i8 @src_speculatable_returns(i1 %c, i8 %x) {
+entry:
+  br i1 %c, label %then, label %else
+then:
+  %r = call i8 @only_speculatable(i8 %x)
+  ret i8 %r
+else:
+  ret i8 0
+}
+define i8 @tgt_speculatable_returns(i1 %c, i8 %x) {
+  %r = call i8 @only_speculatable(i8 %x)
+  %s = select i1 %c, i8 %r, i8 0
+  ret i8 %s
+}

@@ -176,3 +176,59 @@ define void @tgt_nosync_invented() nosync {
   fence seq_cst
   ret void
 }
+
+; LLVM takes ordinary memory to hold what a volatile load found there.
+; expect: unknown, may find what memory holds
+define i8 @src_volatile_forwarded(ptr %p) {
+  %a = load volatile i8, ptr %p
+  %b = load i8, ptr %p
+  ret i8 %b
+}
+define i8 @tgt_volatile_forwarded(ptr %p) {
+  %a = load volatile i8, ptr %p
+  ret i8 %a
+}
+
+; expect: unknown, may find what memory holds
+define i8 @src_atomic_forwarded(ptr %p) {
+  %a = load atomic i8, ptr %p monotonic, align 1
+  %b = load i8, ptr %p
+  ret i8 %b
+}
+define i8 @tgt_atomic_forwarded(ptr %p) {
+  %a = load atomic i8, ptr %p monotonic, align 1
+  ret i8 %a
+}
+
+; expect: unknown, may find what memory holds
+define void @src_volatile_stored_back(ptr noalias %p) {
+  %a = load volatile i8, ptr %p
+  store i8 %a, ptr %p
+  ret void
+}
+define void @tgt_volatile_stored_back(ptr noalias %p) {
+  %a = load volatile i8, ptr %p
+  ret void
+}
+
+; That says nothing of other bytes.
+; expect: incorrect
+define i8 @src_volatile_forwarded_elsewhere(ptr %p, ptr %q) {
+  %a = load volatile i8, ptr %p
+  %b = load i8, ptr %q
+  ret i8 %b
+}
+define i8 @tgt_volatile_forwarded_elsewhere(ptr %p, ptr %q) {
+  %a = load volatile i8, ptr %p
+  ret i8 %a
+}
+
+; A copy of no bytes does nothing, even if it is volatile.
+; expect: proved
+define void @src_volatile_empty(ptr %p, ptr %q) {
+  call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %q, i64 0, i1 true)
+  ret void
+}
+define void @tgt_volatile_empty(ptr %p, ptr %q) {
+  ret void
+}

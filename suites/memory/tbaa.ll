@@ -234,6 +234,21 @@ define i8 @tgt_invariant_start(ptr %p) {
   ret i8 1
 }
 
+; Invariant bytes of which some are undef stay so, byte by byte.
+; expect: proved
+define i16 @src_invariant_partly_undef(ptr %p) {
+  %t = call ptr @llvm.invariant.start(i64 2, ptr %p)
+  fence acquire
+  %v = load i16, ptr %p
+  ret i16 %v
+}
+define i16 @tgt_invariant_partly_undef(ptr %p) {
+  %t = call ptr @llvm.invariant.start(i64 2, ptr %p)
+  %v = load i16, ptr %p
+  fence acquire
+  ret i16 %v
+}
+
 ; Until invariant.end.
 ; expect: incorrect
 define i8 @src_invariant_end(ptr %p) {

@@ -97,13 +97,16 @@ impl Effects {
         let writes = memory.anywhere().contains(ModRef::WRITE);
         // Before LLVM 23, a nofree callee could still have another thread free an object.
         let is_nofree = site.has(Keyword::NoFree) && (llvm_version >= 23 || site.has(Keyword::NoSync));
+        // A speculatable callee does nothing but compute its result.
+        let is_total = site.has(Keyword::Speculatable);
         // Without an effect of its own, the only way not to make progress is barred.
-        let will_return = site.has(Keyword::WillReturn) || !writes && site.has(Keyword::MustProgress);
+        let will_return =
+            is_total || site.has(Keyword::WillReturn) || !writes && site.has(Keyword::MustProgress);
         let arguments = 0..site.call.args.len();
         let mut effects = Self {
             memory,
             uses: Vec::new(),
-            may_unwind: !site.has(Keyword::NoUnwind),
+            may_unwind: !is_total && !site.has(Keyword::NoUnwind),
             may_halt: !will_return,
             may_return: !site.has(Keyword::NoReturn),
             may_free: writes && !is_nofree,

@@ -62,11 +62,11 @@ impl<'m> Encoder<'_, 'm> {
         if pointers.into_iter().any(|of| !self.local_candidates(of).is_empty()) {
             self.approximate_when(Term::TRUE, "a volatile copy of a local may be split or moved");
         }
-        event.operands[2] = (
-            Type::int(self.world.objects.address_width),
-            scalar(crate::value::Lane::defined(self.length(site.args[2][0]))),
-        );
-        self.event(event, None).map(drop)
+        let len = self.length(site.args[2][0]);
+        event.operands[2] =
+            (Type::int(self.world.objects.address_width), scalar(crate::value::Lane::defined(len)));
+        // A transfer of no bytes is no access.
+        self.branch(self.t.is_nonzero(len), |encoder| encoder.event(event, None).map(drop))
     }
 
     /// What is left in memory is the environment's to choose too, since other threads may write next.
@@ -125,18 +125,14 @@ impl<'m> Encoder<'_, 'm> {
             let size = self.store_size(&ty);
             self.record_access(place, self.amount(size), wanted);
             self.check_promises(place, wanted);
-            if wanted == ModRef::READ {
-                let probe = self.world.objects.probe;
-                let is_probed = t.and(
-                    t.eq(probe.object, place.provenance.object),
-                    t.ult(t.sub(probe.address, place.address), self.amount(size)),
-                );
-                self.approximate_when(is_probed, "a volatile load may find what memory holds");
-            }
             place
         } else {
             self.typed_access(instruction, access, &ty, pointer, wanted)?
         };
+        if wanted == ModRef::READ {
+            let size = self.store_size(&ty);
+            self.note_ordered_load(place, size);
+        }
         if matches!(instruction.op, Op::AtomicRmw { .. } | Op::CmpXchg { .. }) {
             self.check_promises(place, ModRef::READ);
         }

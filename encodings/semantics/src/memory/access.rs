@@ -13,6 +13,8 @@ use crate::encoding::Result;
 use crate::trace::EffectKind;
 use crate::value::Lane;
 
+const ORDERED_LOAD: &str = "a volatile or atomic load may find what memory holds";
+
 /// How many choices between pointers to locals a read follows into.
 const MAX_POINTER_SPLITS: u32 = 3;
 
@@ -179,8 +181,32 @@ impl Encoder<'_, '_> {
         }
         let nothing = || Bytes::from(Lane::new(t.zero(len * 8), Term::TRUE)).for_reader(t, wants_pointer);
         let bytes = found.unwrap_or_else(nothing);
-        self.check_invariants(query, bytes);
-        Ok(bytes)
+        self.doubt_after_ordered_loads(place, len);
+        Ok(self.keep_invariants(query, bytes))
+    }
+
+    /// A volatile or atomic load gives what the environment chooses. In ordinary memory that is also what
+    /// the bytes then hold, and LLVM relies on it, so a run that looks at them again refutes nothing.
+    pub(crate) fn note_ordered_load(&mut self, place: Place, len: u64) {
+        self.approximate_when(self.is_probed(place, len), ORDERED_LOAD);
+        self.promises.ordered_loads.push((self.active(), place, len));
+    }
+
+    fn doubt_after_ordered_loads(&mut self, place: Place, len: u32) {
+        let t = self.t;
+        let overlaps = |&(active, loaded, size): &(Term, Place, u64)| {
+            let same_object = t.eq(place.provenance.object, loaded.provenance.object);
+            if same_object == Term::FALSE {
+                return Term::FALSE;
+            }
+            let starts_in = |a: Place, b: Place, len| t.ult(t.sub(a.address, b.address), self.amount(len));
+            t.all([
+                active,
+                same_object,
+                t.or(starts_in(place, loaded, size), starts_in(loaded, place, len.into())),
+            ])
+        };
+        self.approximate_when(t.any(self.promises.ordered_loads.iter().map(overlaps)), ORDERED_LOAD);
     }
 
     /// A choice between pointers to known objects, as its condition and the two places.

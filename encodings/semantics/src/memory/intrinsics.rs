@@ -3,6 +3,7 @@
 use refines_ir::{Metadata, ModRef, Operand, Type};
 use refines_term::Term;
 
+use super::bytes::Bytes;
 use super::read::Query;
 use super::{MemoryId, Place, Provenance};
 use crate::call::CallSite;
@@ -263,13 +264,10 @@ impl<'m> Encoder<'_, 'm> {
 
     /// From here until an `llvm.invariant.end` of `token`, the bytes may not change.
     pub(super) fn fix_bytes(&mut self, token: Term, place: Place, len: u64) -> Result<()> {
-        let (t, memory, probe) = (self.t, self.memory_at(place.provenance)?, self.world.objects.probe);
+        let (t, memory) = (self.t, self.memory_at(place.provenance)?);
         self.state.raise(t, Ghost::Invariant(self.promises.invariant.len()), Term::TRUE);
         self.promises.invariant.push(Invariant { token, place, len, memory });
-        let is_probed = t.and(
-            t.eq(probe.object, place.provenance.object),
-            t.ult(t.sub(probe.address, place.address), self.amount(len)),
-        );
+        let is_probed = self.is_probed(place, len);
         self.approximate_when(is_probed, "invariant memory is known not to change only where it is read");
         Ok(())
     }
@@ -285,8 +283,9 @@ impl<'m> Encoder<'_, 'm> {
         }
     }
 
-    /// The UB of reading bytes that have changed although they are invariant.
-    pub(super) fn check_invariants(&mut self, query: Query, now: super::bytes::Bytes) {
+    /// Has the UB of reading bytes that have changed although they are invariant, and gives them as they
+    /// were, so that undef ones draw on the same set.
+    pub(super) fn keep_invariants(&mut self, query: Query, mut now: Bytes) -> Bytes {
         let t = self.t;
         for (index, invariant) in self.promises.invariant.clone().into_iter().enumerate() {
             let Some(slack) = invariant.len.checked_sub(query.len.into()) else { continue };
@@ -300,7 +299,9 @@ impl<'m> Encoder<'_, 'm> {
                 let then = self.world.read(t, invariant.memory, query);
                 let changed = self.has_changed(then, now);
                 self.undefined_when(t.and(applies, changed), "the invariant memory has changed");
+                now = Bytes::ite(t, applies, then, now);
             }
         }
+        now
     }
 }

@@ -29,6 +29,8 @@ pub(crate) struct Promises {
     dead_on_unwind: Vec<ObjectId>,
     /// The ranges that `llvm.invariant.start` has fixed, by the token that it gave.
     pub(super) invariant: Vec<super::intrinsics::Invariant>,
+    /// The volatile and atomic loads so far: when each is made, where, and of how many bytes.
+    pub(super) ordered_loads: Vec<(Term, super::Place, u64)>,
 }
 
 impl Promises {

@@ -60,6 +60,13 @@ impl Encoder<'_, '_> {
         }
     }
 
+    /// Whether the probe may be on one of those bytes. All locals are probed at one address.
+    pub(super) fn is_probed(&self, place: super::Place, len: u64) -> Term {
+        let (t, probe) = (self.t, self.world.objects.probe);
+        let in_object = t.or(t.eq(probe.object, place.provenance.object), place.provenance.is_local(t));
+        t.and(in_object, t.ult(t.sub(probe.address, place.address), self.amount(len)))
+    }
+
     /// What a region holds at the probe, which counts when `when` holds.
     pub(crate) fn look(&mut self, region: Region, when: Term) -> Sight {
         let (t, (at, provenance)) = (self.t, self.probe(region));
