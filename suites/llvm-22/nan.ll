@@ -1,0 +1,81 @@
+; Each operation that gives a NaN chooses its sign and payload anew.
+; Each target is what opt 22.1.8 makes of its source.
+; flags: --llvm-version=22
+
+declare void @use(float)
+
+; opt -passes=instcombine
+; expect: incorrect, NaN
+define double @src_narrow_fabs(float noundef %x) {
+  %w = fpext float %x to double
+  %r = call double @llvm.fabs.f64(double %w)
+  ret double %r
+}
+define double @tgt_narrow_fabs(float noundef %x) {
+  %1 = call float @llvm.fabs.f32(float %x)
+  %r = fpext float %1 to double
+  ret double %r
+}
+
+; opt -passes=instcombine
+; expect: incorrect, NaN
+define half @src_select_fptrunc(half noundef %x, float %y, i1 %c) {
+  %w = fpext half %x to float
+  call void @use(float %w)
+  %s = select i1 %c, float %y, float %w
+  %r = fptrunc float %s to half
+  ret half %r
+}
+define half @tgt_select_fptrunc(half noundef %x, float %y, i1 %c) {
+  %w = fpext half %x to float
+  call void @use(float %w)
+  %1 = fptrunc float %y to half
+  %r = select i1 %c, half %1, half %x
+  ret half %r
+}
+
+; opt -passes=instcombine
+; expect: incorrect, NaN
+define half @src_select_ldexp(i1 %c, half noundef %x, i32 noundef %m, i32 noundef %n, ptr %p) {
+  %a = call half @llvm.ldexp.f16.i32(half %x, i32 %m)
+  store half %a, ptr %p
+  %b = call half @llvm.ldexp.f16.i32(half %x, i32 %n)
+  %r = select i1 %c, half %a, half %b
+  ret half %r
+}
+define half @tgt_select_ldexp(i1 %c, half noundef %x, i32 noundef %m, i32 noundef %n, ptr %p) {
+  %a = call half @llvm.ldexp.f16.i32(half %x, i32 %m)
+  store half %a, ptr %p, align 2
+  %1 = select i1 %c, i32 %m, i32 %n
+  %r = call half @llvm.ldexp.f16.i32(half %x, i32 %1)
+  ret half %r
+}
+
+; opt -passes=slp-vectorizer -mtriple=x86_64 -mcpu=slm
+; expect: incorrect, NaN
+define <4 x double> @src_repeated_nan(<4 x double> noundef %a, <4 x double> noundef %b) {
+  %a0 = extractelement <4 x double> %a, i32 0
+  %a1 = extractelement <4 x double> %a, i32 1
+  %b0 = extractelement <4 x double> %b, i32 0
+  %b1 = extractelement <4 x double> %b, i32 1
+  %b2 = extractelement <4 x double> %b, i32 2
+  %b3 = extractelement <4 x double> %b, i32 3
+  %x = fsub double %a0, %a1
+  %y = fsub double %b0, %b1
+  %z = fsub double %b2, %b3
+  %r0 = insertelement <4 x double> poison, double %x, i32 0
+  %r1 = insertelement <4 x double> %r0, double %y, i32 1
+  %r2 = insertelement <4 x double> %r1, double %x, i32 2
+  %r3 = insertelement <4 x double> %r2, double %z, i32 3
+  ret <4 x double> %r3
+}
+define <4 x double> @tgt_repeated_nan(<4 x double> noundef %a, <4 x double> noundef %b) {
+  %1 = shufflevector <4 x double> %a, <4 x double> %b, <2 x i32> <i32 0, i32 4>
+  %2 = shufflevector <4 x double> %a, <4 x double> %b, <2 x i32> <i32 0, i32 6>
+  %3 = shufflevector <2 x double> %1, <2 x double> %2, <4 x i32> <i32 0, i32 1, i32 2, i32 3>
+  %4 = shufflevector <4 x double> %a, <4 x double> %b, <2 x i32> <i32 1, i32 5>
+  %5 = shufflevector <4 x double> %a, <4 x double> %b, <2 x i32> <i32 1, i32 7>
+  %6 = shufflevector <2 x double> %4, <2 x double> %5, <4 x i32> <i32 0, i32 1, i32 2, i32 3>
+  %7 = fsub <4 x double> %3, %6
+  ret <4 x double> %7
+}

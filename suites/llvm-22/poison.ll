@@ -1,0 +1,173 @@
+; The target has poison, or branches on poison or undef, where the source does not.
+; Each target is what opt 22.1.8 makes of its source.
+; flags: --llvm-version=22
+
+declare float @fmodf(float, float)
+declare void @g()
+
+; opt -passes=gvn
+; expect: incorrect, poison
+define i16 @src_forward_lanes(<4 x i8> %v, ptr %p) {
+  store <4 x i8> %v, ptr %p
+  %r = load i16, ptr %p
+  ret i16 %r
+}
+define i16 @tgt_forward_lanes(<4 x i8> %v, ptr %p) {
+  store <4 x i8> %v, ptr %p, align 4
+  %1 = bitcast <4 x i8> %v to i32
+  %2 = trunc i32 %1 to i16
+  ret i16 %2
+}
+
+; opt -passes=instcombine
+; expect: incorrect, poison
+define <2 x half> @src_shuffle_ninf(<2 x half> nofpclass(nan) %v) {
+  %m = fmul ninf <2 x half> %v, <half 2.0, half 3.0>
+  %r = shufflevector <2 x half> %m, <2 x half> %v, <2 x i32> <i32 0, i32 3>
+  ret <2 x half> %r
+}
+define <2 x half> @tgt_shuffle_ninf(<2 x half> nofpclass(nan) %v) {
+  %r = fmul ninf <2 x half> %v, <half 0xH4000, half 0xH3C00>
+  ret <2 x half> %r
+}
+
+; opt -passes=instcombine
+; expect: incorrect, poison
+define float @src_fmod(float noundef nofpclass(inf) %x) {
+  %r = call float @fmodf(float %x, float 2.0)
+  ret float %r
+}
+define float @tgt_fmod(float noundef nofpclass(inf) %x) {
+  %r = frem nnan float %x, 2.000000e+00
+  ret float %r
+}
+
+; opt -passes=loop-vectorize,simplifycfg -force-vector-width=2 -force-vector-interleave=1
+; expect: incorrect, returns 3
+define i8 @src_any_of(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %r = phi i8 [ 3, %entry ], [ %s, %loop ]
+  %q = getelementptr i8, ptr %p, i64 %i
+  %v = load i8, ptr %q
+  %c = icmp eq i8 %v, 0
+  %s = select i1 %c, i8 7, i8 %r
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, 2
+  br i1 %done, label %exit, label %loop
+exit:
+  ret i8 %s
+}
+define i8 @tgt_any_of(ptr %p) {
+entry:
+  %0 = getelementptr i8, ptr %p, i64 0
+  %wide.load = load <2 x i8>, ptr %0, align 1
+  %1 = icmp eq <2 x i8> %wide.load, zeroinitializer
+  %2 = or <2 x i1> zeroinitializer, %1
+  %index.next = add nuw i64 0, 2
+  %3 = call i1 @llvm.vector.reduce.or.v2i1(<2 x i1> %2)
+  %4 = freeze i1 %3
+  %rdx.select = select i1 %4, i8 7, i8 3
+  ret i8 %rdx.select
+}
+
+; opt -passes=indvars, with i8 as a native width
+; expect: incorrect, branches on poison
+define void @src_exit_test(ptr %p, i1 %c) {
+entry:
+  br label %loop
+loop:
+  %j = phi i8 [ -1, %entry ], [ %j.next, %latch ]
+  %i = phi i8 [ -128, %entry ], [ %i.next, %latch ]
+  store i8 %i, ptr %p
+  br i1 %c, label %use, label %latch
+use:
+  store volatile i8 %j, ptr %p
+  br label %latch
+latch:
+  %j.next = add nuw nsw i8 %j, 1
+  %i.next = add nsw i8 %i, 1
+  %more = icmp slt i8 %i, 20
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_exit_test(ptr %p, i1 %c) {
+entry:
+  br label %loop
+loop:
+  %j = phi i8 [ -1, %entry ], [ %j.next, %latch ]
+  %i = phi i8 [ -128, %entry ], [ %i.next, %latch ]
+  store i8 %i, ptr %p, align 1
+  br i1 %c, label %use, label %latch
+use:
+  store volatile i8 %j, ptr %p, align 1
+  br label %latch
+latch:
+  %j.next = add nuw nsw i8 %j, 1
+  %i.next = add nsw i8 %i, 1
+  %exitcond = icmp ne i8 %j.next, -108
+  br i1 %exitcond, label %loop, label %exit
+exit:
+  ret void
+}
+
+; opt -passes=licm -licm-control-flow-hoisting
+; expect: incorrect, branches on poison
+define i8 @src_hoisted_branch(i1 %c, i8 %x) {
+entry:
+  br label %loop
+loop:
+  call void @g()
+  br i1 %c, label %then, label %latch
+then:
+  %a = add i8 %x, 1
+  br label %latch
+latch:
+  %r = phi i8 [ %a, %then ], [ 0, %loop ]
+  %more = icmp eq i8 %r, 7
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i8 %r
+}
+define i8 @tgt_hoisted_branch(i1 %c, i8 %x) {
+entry:
+  br i1 %c, label %then.licm, label %latch.licm
+then.licm:
+  %a = add i8 %x, 1
+  br label %latch.licm
+latch.licm:
+  %r = phi i8 [ %a, %then.licm ], [ 0, %entry ]
+  %more = icmp eq i8 %r, 7
+  br label %loop
+loop:
+  call void @g()
+  br i1 %c, label %then, label %latch
+then:
+  br label %latch
+latch:
+  br i1 %more, label %loop, label %exit
+exit:
+  %r.lcssa = phi i8 [ %r, %latch ]
+  ret i8 %r.lcssa
+}
+
+; opt -passes=sroa<modify-cfg>
+; expect: incorrect, branches on undef
+define void @src_select_load(i1 %a, i1 %b) {
+  %local = alloca i8
+  %p = select i1 %a, ptr %local, ptr %local
+  %q = select i1 %b, ptr %p, ptr %local
+  %r = load i8, ptr %q
+  ret void
+}
+define void @tgt_select_load(i1 %a, i1 %b) {
+  br i1 %b, label %.cont, label %.else
+.else:
+  br label %.cont
+.cont:
+  %r = phi i8 [ undef, %0 ], [ undef, %.else ]
+  ret void
+}
