@@ -64,9 +64,11 @@ fn byte_moves(definition: Definition<'_>) -> FxHashMap<(&'static str, Option<u64
         }
         op => {
             let call = op.as_call()?;
-            let name = definition.module.global(call.direct_callee()?).as_function()?.intrinsic_name();
-            matches!(name, Some("memcpy" | "memmove"))
-                .then(|| ("copy", call.args[2].value.as_constant().and_then(|len| len.as_u64())))
+            let callee = definition.module.global(call.direct_callee()?).as_function()?;
+            let plain = callee.name.trim_start_matches("__").trim_end_matches("_chk");
+            let len = call.args.get(2)?.value.as_constant().and_then(|len| len.as_u64());
+            matches!(callee.intrinsic_name().unwrap_or(plain), "memcpy" | "memmove" | "mempcpy" | "bcopy")
+                .then_some(("copy", len))
         }
     };
     let mut counts = FxHashMap::default();

@@ -95,7 +95,14 @@ pub(crate) struct Solver<'t> {
 impl<'t> Solver<'t> {
     pub fn new(terms: &'t Terms, max_memory: Option<u64>) -> Self {
         let max_memory = max_memory.unwrap_or(DEFAULT_MEMORY);
-        Solver { terms, max_memory, only_z3: false, models: Vec::new(), times: Vec::new(), last_stage: "rewrite" }
+        Solver {
+            terms,
+            max_memory,
+            only_z3: false,
+            models: Vec::new(),
+            times: Vec::new(),
+            last_stage: "rewrite",
+        }
     }
 
     /// Decides the conjunction of `assertions`.

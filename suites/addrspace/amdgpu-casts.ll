@@ -69,6 +69,19 @@ define i1 @tgt_order(ptr addrspace(3) noundef %p, ptr addrspace(3) noundef %q) {
   ret i1 %r
 }
 
+; InferAddressSpaces keeps samesign, although the top bit of a flat address belongs to the aperture.
+; expect: incorrect, poison
+define i1 @src_narrow_samesign(ptr addrspace(3) noundef %p, ptr addrspace(3) noundef %q) {
+  %a = addrspacecast ptr addrspace(3) %p to ptr
+  %b = addrspacecast ptr addrspace(3) %q to ptr
+  %r = icmp samesign eq ptr %a, %b
+  ret i1 %r
+}
+define i1 @tgt_narrow_samesign(ptr addrspace(3) noundef %p, ptr addrspace(3) noundef %q) {
+  %r = icmp samesign eq ptr addrspace(3) %p, %q
+  ret i1 %r
+}
+
 ; expect: proved
 define void @src_memcpy(ptr addrspace(3) %p, ptr addrspace(1) %q) {
   %a = addrspacecast ptr addrspace(3) %p to ptr

@@ -103,3 +103,15 @@ define i1 @src_cluster(ptr addrspace(7) %p) {
 define i1 @tgt_cluster(ptr addrspace(7) %p) {
   ret i1 true
 }
+
+; NVPTX has volatile accesses to shared and global memory, and LLVM moves generic ones there.
+; expect: unknown, move to another address space
+define void @src_volatile(ptr addrspace(3) %p) {
+  %a = addrspacecast ptr addrspace(3) %p to ptr
+  store volatile i32 1, ptr %a
+  ret void
+}
+define void @tgt_volatile(ptr addrspace(3) %p) {
+  store volatile i32 1, ptr addrspace(3) %p
+  ret void
+}

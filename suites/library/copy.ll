@@ -288,3 +288,17 @@ define i32 @tgt_format_counts_all(ptr %d) {
   store i16 112, ptr %d, align 1
   ret i32 1
 }
+
+; A copy by the library that becomes a load and a store is like one by the intrinsic.
+; expect: unknown, bytes may be copied as integers
+define void @src_copy_as_integer(ptr %p, ptr %q) {
+  %r = call ptr @__memmove_chk(ptr %p, ptr %q, i64 2, i64 8)
+  ret void
+}
+define void @tgt_copy_as_integer(ptr %p, ptr %q) {
+  %v = load i16, ptr %q, align 1
+  store i16 %v, ptr %p, align 1
+  ret void
+}
+
+declare ptr @__memmove_chk(ptr, ptr, i64, i64)

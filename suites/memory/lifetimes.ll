@@ -369,3 +369,15 @@ define i8 @tgt_realloc_frees(ptr %p) {
   %v = load i8, ptr %p
   ret i8 1
 }
+
+; LLVM elides an allocation without asking whether it could succeed.
+; expect: unknown, may still be elided
+define void @src_huge_elided() {
+  %p = call ptr @_Znwm(i64 -1)
+  ret void
+}
+define void @tgt_huge_elided() {
+  ret void
+}
+
+declare ptr @_Znwm(i64)

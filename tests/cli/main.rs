@@ -10,6 +10,7 @@ mod sandbox;
 
 mod with_llvm {
     mod gate;
+    mod hunt;
     mod passes;
     mod wrappers;
 }

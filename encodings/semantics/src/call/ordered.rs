@@ -121,6 +121,10 @@ impl<'m> Encoder<'_, 'm> {
             let pointer = self.require_defined(pointer, "the pointer is poison", "the pointer is undef");
             let misaligned = self.is_misaligned(pointer, access.align);
             self.undefined_when(misaligned, "the pointer is misaligned");
+            self.approximate_when(
+                t.bool(self.may_be_moved_volatile(space)),
+                "this target lets a volatile access move to another address space",
+            );
             let place = Place { aliasing: self.aliasing_of(instruction)?, ..self.place(space, pointer) };
             let size = self.store_size(&ty);
             self.record_access(place, self.amount(size), wanted);

@@ -331,6 +331,7 @@ impl<'m> Encoder<'_, 'm> {
             self.approximate_when(fails, "LLVM takes an allocation that is nonnull not to fail");
         }
         if self.side == Side::Source && partner.is_none() {
+            self.approximate_when(fails, "an allocation that is too large to succeed may still be elided");
             let kinds = self.world.objects.pairing.offered().map(|id| self.world.objects.get(id));
             let is_similar = kinds
                 .into_iter()

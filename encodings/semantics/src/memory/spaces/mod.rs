@@ -142,6 +142,19 @@ fn used<'a>(source: &'a Module, target: &'a Module) -> impl Iterator<Item = u32>
 }
 
 impl Encoder<'_, '_> {
+    /// Whether the target's volatile access in `space` may be one that the source makes in the flat space.
+    pub(crate) fn may_be_moved_volatile(&self, space: u32) -> bool {
+        let target = self.world.spaces.target.filter(|target| target.takes_volatile.contains(&space));
+        let (Some(target), Some(body)) = (target, &self.world.source.function.body) else { return false };
+        self.side == crate::Side::Target
+            && body.instructions().any(|instruction| match &instruction.op {
+                Op::Load { pointer, access } | Op::Store { pointer, access, .. } => {
+                    access.volatile && body.type_of(pointer).address_space() == Some(target.flat)
+                }
+                _ => false,
+            })
+    }
+
     /// Whether an object may lie at address 0 of a space.
     pub(crate) fn null_is_valid(&self, space: u32) -> bool {
         space != 0 || self.function_attributes().has(Keyword::NullPointerIsValid)

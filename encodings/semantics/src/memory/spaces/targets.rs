@@ -38,6 +38,8 @@ pub(super) struct Target {
     pub host_pointers: Option<u32>,
     /// The space that only the host writes, so that the flat pointers in it are of that kind too.
     pub host_written: Option<u32>,
+    /// The spaces to which a volatile access may move from the flat one.
+    pub takes_volatile: &'static [u32],
 }
 
 const fn space(number: u32, mapping: Mapping, reaches: &'static [u32]) -> Space {
@@ -58,6 +60,7 @@ const AMDGPU: Target = Target {
     kernels: &["amdgpu_kernel", "spir_kernel"],
     host_pointers: Some(1),
     host_written: Some(4),
+    takes_volatile: &[],
 };
 
 const NVPTX: Target = Target {
@@ -76,6 +79,7 @@ const NVPTX: Target = Target {
     kernels: &["ptx_kernel"],
     host_pointers: Some(1),
     host_written: None,
+    takes_volatile: &[1, 3],
 };
 
 const SPIRV: Target = Target {
@@ -91,6 +95,7 @@ const SPIRV: Target = Target {
     kernels: &["spir_kernel"],
     host_pointers: None,
     host_written: None,
+    takes_volatile: &[],
 };
 
 impl Target {
