@@ -1,18 +1,17 @@
 //! Turns a pair into a record: asks the cache or the checker, and keeps a panic from costing more than the pair.
 
-use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::cache::Cache;
-use crate::error::Result;
+use crate::error::{Result, catch_panic};
 use crate::excerpt::{Excerpt, LineIndex, Remark};
 use crate::interrupt::Interrupt;
 use crate::pair::Pair;
 use crate::record::{Answer, Effort, Example, Named, Record};
 use crate::refine::{self, Settings};
-use crate::verdict::{Counterexample, Outcome, Side, Stats, Verdict};
+use crate::verdict::{Counterexample, Side, Stats, Verdict};
 use crate::{files, passes, reproducer};
 
 /// How pairs are checked.
@@ -52,15 +51,17 @@ impl Checker {
     /// Checks one pair, on a thread with [`refine::STACK_BYTES`] of stack.
     pub fn check(&self, pair: &Pair) -> Record {
         let start = Instant::now();
+        let record = catch_panic(|| self.record(pair))
+            .unwrap_or_else(|error| blank_record(pair, Answer::new(Verdict::Unknown, error.message)));
+        Record { seconds: start.elapsed().as_secs_f64(), ..record }
+    }
+
+    fn record(&self, pair: &Pair) -> Record {
         let mut effort = Effort::default();
         let (mut answer, cached) = self.recall_or_answer(pair, &mut effort);
         passes::withdraw_if_doubtful(pair, &mut answer);
-        let mut record = Record {
-            seconds: start.elapsed().as_secs_f64(),
-            cached,
-            stats: self.services.stats.then_some(effort),
-            ..blank_record(pair, answer)
-        };
+        let mut record =
+            Record { cached, stats: self.services.stats.then_some(effort), ..blank_record(pair, answer) };
         if record.answer.verdict == Verdict::Incorrect {
             record.origin = origin(pair, &record.answer);
             if let Some(folder) = &self.services.save_failures {
@@ -87,8 +88,9 @@ impl Checker {
             return (answer, true);
         }
         let mut answer = self.answer(pair, effort);
-        // A solver that was killed, perhaps by the signal that interrupts us, may do better next time.
-        let is_lasting = !answer.reason.contains("Z3") && self.services.interrupt.signal().is_none();
+        // A solver that was killed, or a pair that a crowded machine stopped, may do better next time.
+        let is_lasting = !["Z3", "out of memory"].iter().any(|cause| answer.reason.contains(cause))
+            && self.services.interrupt.signal().is_none();
         if let Some(slot) = slot.filter(|_| is_lasting) {
             let stored = slot.store(budget, &answer);
             warn_on_error(&mut answer, stored);
@@ -113,12 +115,7 @@ impl Checker {
         let sides = if reversed { [Side::Target, Side::Source] } else { [Side::Source, Side::Target] };
         let [source, target] = sides.map(|side| pair.side(side).definition());
         let settings = Settings { timeout, ..self.settings.clone() };
-        let mut outcome = panic::catch_unwind(AssertUnwindSafe(|| refine::check(source, target, &settings)))
-            .unwrap_or_else(|payload| {
-                let text = payload.downcast_ref::<String>().map(String::as_str);
-                let text = text.or_else(|| payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
-                Outcome::new(Verdict::Unknown, format!("internal error: {}", text.replace('\n', " ")))
-            });
+        let mut outcome = refine::check(source, target, &settings);
         add_effort(effort, &outcome.stats);
         let found = outcome.counterexample.take().map(|found| example(pair, sides, found));
         Answer { reversed, ..Answer::from_outcome(outcome, found) }

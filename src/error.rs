@@ -1,6 +1,7 @@
 //! Why a run, or part of one, could not be checked at all.
 
 use std::fmt::{self, Display};
+use std::panic::{self, AssertUnwindSafe};
 
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +34,15 @@ impl Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Does `work`, and turns a panic in it into an error.
+pub(crate) fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let text = text.or_else(|| payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        Error::new(format!("internal error: {}", text.replace('\n', " ")))
+    })
+}
 
 /// Turns another library's error into ours.
 pub(crate) trait Context<T> {

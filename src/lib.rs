@@ -20,6 +20,7 @@ mod files;
 mod gate;
 mod interrupt;
 mod llvm;
+mod meter;
 mod options;
 mod pair;
 mod passes;
@@ -35,4 +36,6 @@ pub use api::{Finding, Options, check, check_modules};
 #[doc(hidden)]
 pub use cli::main;
 pub use error::Error;
+#[doc(hidden)]
+pub use meter::Allocator;
 pub use verdict::Verdict;

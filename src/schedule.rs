@@ -8,6 +8,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use crate::error::{Context, Error, Result};
 use crate::interrupt::Interrupt;
+use crate::meter::machine;
 use crate::refine::STACK_BYTES;
 
 /// How often the calling thread looks up from waiting.
@@ -37,7 +38,7 @@ pub(crate) fn run<J: Send, T: Send + 'static>(
 ) -> Result<()> {
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
-        .stack_size(STACK_BYTES)
+        .stack_size(STACK_BYTES.min(machine::room_for_stacks() / threads))
         .panic_handler(drop)
         .build()
         .cannot("start", "the worker threads")?;

@@ -14,7 +14,7 @@ use walkdir::WalkDir;
 
 use self::run_lines::OptCommand;
 use crate::checker::{Checker, Services};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, Result, catch_panic};
 use crate::llvm::opt::Opt;
 use crate::llvm::tool::{Input, Tool};
 use crate::options::CheckFlags;
@@ -94,8 +94,8 @@ impl Gate {
     /// Runs a test, from inside a job of [`schedule::run`].
     pub fn run(&self, index: usize, path: &Path) -> TestResult {
         let mut result = TestResult { index, file: path.display().to_string(), ..TestResult::default() };
-        let ending = self.fill(path, &mut result);
-        result.errors.extend(ending.err());
+        let ending = catch_panic(|| self.fill(path, &mut result)).cannot("run", path.display());
+        result.errors.extend(ending.unwrap_or_else(Err).err());
         result
     }
 

@@ -9,8 +9,12 @@ use super::search::{Decision, Doubt, Search};
 use super::simulation::Simulation;
 use super::trace::trace;
 use super::{Definition, Settings, Shortcut};
+use crate::meter::{self, DEFAULT_MEMORY, Overrun};
 use crate::solve::{Answer, Budget, Effort, Solver};
 use crate::verdict::{Outcome, Stats, Verdict};
+
+/// How long after the deadline a stage that has not given up is cut short.
+const GRACE: Duration = Duration::from_millis(300);
 
 /// The checking of one pair, over all its encodings.
 pub(super) struct Job<'a, 'm> {
@@ -102,8 +106,26 @@ impl<'a, 'm> Job<'a, 'm> {
         config: &Config,
         examine: impl FnOnce(&mut Search<'_, 'm>) -> T,
     ) -> Result<T, Error> {
+        self.metered(|job| job.encode_and_examine(config, examine))?
+    }
+
+    /// Does `work`, unless it overruns the pair's time or memory.
+    pub fn metered<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Result<T, Error> {
+        let bytes = self.settings.max_memory.unwrap_or(DEFAULT_MEMORY);
+        meter::within(self.config.deadline + GRACE, bytes, || work(self)).map_err(|overrun| match overrun {
+            Overrun::Time => Error::Timeout,
+            Overrun::Memory => Error::Memory,
+        })
+    }
+
+    fn encode_and_examine<T>(
+        &mut self,
+        config: &Config,
+        examine: impl FnOnce(&mut Search<'_, 'm>) -> T,
+    ) -> Result<T, Error> {
         let uses = |shortcut| self.settings.uses(shortcut);
         let terms = if uses(Shortcut::Rewrites) { Terms::new() } else { Terms::without_rewriting() };
+        let terms = terms.watched(meter::check);
         let mut solver = Solver::new(&terms, self.settings.max_memory);
         solver.only_z3 = !uses(Shortcut::Abstraction);
         let (start, nothing) = (Instant::now(), Model::default());

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::attempt::Job;
 use super::search::Search;
 use super::{Shortcut, deep, induction, planner};
+use crate::meter;
 use crate::solve::{Answer, Effort};
 use crate::verdict::{Outcome, Verdict};
 
@@ -30,7 +31,15 @@ const CERTAIN_PASSES: u32 = 70;
 
 /// Decides the pair at the job's `vscale`.
 pub(super) fn decide(job: &mut Job<'_, '_>) -> Outcome {
-    if [job.source, job.target].into_iter().all(|side| loops_of(side, |_| None).is_empty()) {
+    job.metered(by_plan_or_unrolling).unwrap_or_else(|error| job.failure(error))
+}
+
+fn by_plan_or_unrolling(job: &mut Job<'_, '_>) -> Outcome {
+    let at_header = |_| {
+        meter::check();
+        None
+    };
+    if [job.source, job.target].into_iter().all(|side| loops_of(side, at_header).is_empty()) {
         let outcome = unroll(job, BOUNDS[0], 1.0);
         // A callee may have loops.
         return if outcome.verdict == Verdict::Bounded { deepen(job, outcome) } else { outcome };

@@ -7,6 +7,7 @@ use refines_semantics::{Cut, LoopOutline, LoopPlan, Side, loops_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Definition;
+use crate::meter;
 
 /// How far a loop that is left uncut is unrolled. The proof stands only if that covers it.
 const BOUND: u32 = 8;
@@ -93,8 +94,10 @@ fn size(definition: Definition<'_>) -> usize {
 /// Pairs each of the target's loops, from the outside in, with the source's loop that is most like it.
 fn lay_out(source: Definition<'_>, target: Definition<'_>, heads: Heads) -> Layout {
     let mut layout = Layout::new();
-    let find =
-        |layout: &Layout, side, header| layout.iter().find(|cut| (cut.0, cut.1) == (side, header)).copied();
+    let find = |layout: &Layout, side, header| {
+        meter::check();
+        layout.iter().find(|cut| (cut.0, cut.1) == (side, header)).copied()
+    };
     let outlines = |layout: &Layout, side, definition| {
         loops_of(definition, |header| find(layout, side, header).map(|cut| cut.2))
     };

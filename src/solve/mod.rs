@@ -24,11 +24,10 @@ use std::time::{Duration, Instant};
 
 use refines_term::{Bits, Evaluator, Model, Term, Terms};
 
+use crate::meter::{self, DEFAULT_MEMORY};
 use query::Query;
 pub(crate) use z3::{serve_if_child, version as z3_version};
 
-/// The memory that a query may use if the user sets no limit.
-const DEFAULT_MEMORY: u64 = 4 << 30;
 const REMEMBERED_MODELS: usize = 4;
 
 /// How much a query may cost.
@@ -181,6 +180,7 @@ impl<'t> Solver<'t> {
 
 /// Fails once the deadline has passed.
 fn check_clock(deadline: Instant) -> Result<(), Stop> {
+    meter::check();
     if Instant::now() < deadline { Ok(()) } else { Err(Stop::Timeout) }
 }
 

@@ -3,6 +3,7 @@
 mod alive_tv;
 mod counterexamples;
 mod expectations;
+mod failures;
 mod faulty_opt;
 mod library;
 mod pairs;

@@ -26,6 +26,8 @@ pub enum Error {
     TooLarge,
     #[error("timeout")]
     Timeout,
+    #[error("out of memory")]
+    Memory,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;

@@ -70,7 +70,9 @@ impl<'a, 'm> Encoder<'a, 'm> {
     ) -> Self {
         let Definition { module, function } = world.definition(side);
         Self {
-            frame: Frame::new(module, function, |header| config.loops.cut(side, header).map(|cut| cut.head)),
+            frame: Frame::new(t, module, function, |header| {
+                config.loops.cut(side, header).map(|cut| cut.head)
+            }),
             promises: Promises::new(world.source.function, world.target.function),
             state: State::new(t),
             spinning: Vec::new(),

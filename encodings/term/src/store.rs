@@ -13,6 +13,8 @@ use crate::{Bits, Func, Op, evaluate_op};
 const MAX_REWRITE_DEPTH: u32 = 64;
 /// How far a rule such as truncation is pushed into a term, which it copies on the way.
 const MAX_DESCENT: u32 = 10;
+/// How many terms are built or visited between two calls of the watcher.
+const STEPS_PER_WATCH: u32 = 256;
 
 /// A term of one [`Terms`]. Operands precede their users.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -93,6 +95,8 @@ pub struct Terms {
     depth_left: Cell<u32>,
     descents_left: Cell<u32>,
     hits: RefCell<FxHashMap<&'static str, u64>>,
+    watcher: fn(),
+    steps: Cell<u32>,
 }
 
 impl Default for Terms {
@@ -119,14 +123,31 @@ impl Terms {
             depth_left: Cell::new(depth),
             descents_left: Cell::new(MAX_DESCENT),
             hits: RefCell::default(),
+            watcher: || {},
+            steps: Cell::new(0),
         };
         terms.constant(Bits::from_bool(false));
         terms.constant(Bits::from_bool(true));
         terms
     }
 
+    /// Has `watcher` called every so often while terms are built, walked or evaluated. It may unwind to
+    /// stop that work, after which the store is fit only to be dropped.
+    pub fn watched(self, watcher: fn()) -> Self {
+        Self { watcher, ..self }
+    }
+
+    /// Counts a step of work that touches no term, so that the watcher can stop such work too.
+    pub fn step(&self) {
+        self.steps.set(self.steps.get().wrapping_add(1));
+        if self.steps.get().is_multiple_of(STEPS_PER_WATCH) {
+            (self.watcher)();
+        }
+    }
+
     /// The term for a value.
     pub fn constant(&self, value: Bits) -> Term {
+        self.step();
         let tables = &mut *self.tables.borrow_mut();
         if let Some(&term) = tables.constants.get(&value) {
             return term;
@@ -157,6 +178,7 @@ impl Terms {
 
     /// The simplest term known for the operation. The same request always gets the same answer.
     pub(crate) fn build(&self, op: Op, width: u32, operands: &[Term]) -> Term {
+        self.step();
         if let Some(value) = self.fold(op, width, operands) {
             return self.constant(value);
         }
@@ -219,6 +241,7 @@ impl Terms {
     }
 
     fn push(&self, shape: Shape, marks: u8, facts: Facts) -> Term {
+        self.step();
         let tables = &mut *self.tables.borrow_mut();
         tables.facts.push(facts);
         tables.push(shape, marks, tables.facts.len() - 1)
@@ -258,6 +281,7 @@ impl Terms {
 
     /// What the term computes it from.
     pub fn operands(&self, term: Term) -> Operands {
+        self.step();
         Operands::from_slice(&self.tables.borrow().nodes[term.index()].shape.operands)
     }
 

@@ -44,7 +44,7 @@ impl<'m> Encoder<'_, 'm> {
             );
         }
 
-        let mut frame = Frame::new(self.module, callee, |_| None);
+        let mut frame = Frame::new(self.t, self.module, callee, |_| None);
         frame.callers = [&self.frame.callers[..], &[self.frame.function]].concat();
         let (caller, span, step) = (std::mem::replace(&mut self.frame, frame), self.span, self.step);
         let entry = self.state.clone();

@@ -5,6 +5,7 @@ use refines_ir::{
     BlockId, Body, CastOp, ControlFlow, Function, IntPredicate, Keyword, Metadata, Module, Op, Operand,
     ValueId,
 };
+use refines_term::Terms;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::config::Definition;
@@ -51,30 +52,50 @@ pub fn loops_of(
     definition: Definition<'_>,
     head_of: impl Fn(BlockId) -> Option<BlockId>,
 ) -> Vec<LoopOutline> {
-    Flow::new(definition.module, definition.function, head_of).loops
+    let graph = ControlFlow::new(definition.function.body.as_ref().expect("the function has a body"));
+    outline(definition.module, definition.function, &graph, &head_of).1
+}
+
+/// The outermost blocks and loops of a function, and all its loops.
+fn outline(
+    module: &Module,
+    function: &Function,
+    graph: &ControlFlow,
+    head_of: &dyn Fn(BlockId) -> Option<BlockId>,
+) -> (Vec<Item>, Vec<LoopOutline>) {
+    let body = function.body.as_ref().expect("the function has a body");
+    let order = graph.reverse_postorder();
+    let rank: FxHashMap<BlockId, usize> =
+        order.iter().enumerate().map(|(rank, &block)| (block, rank)).collect();
+    let mut nest = Nest { body, rank, head_of, loops: Vec::new() };
+    let items = nest.arrange(&order.iter().copied().collect(), &[body.entry()], None);
+    let mut loops = nest.loops;
+    let always = [Keyword::MustProgress, Keyword::WillReturn]
+        .into_iter()
+        .any(|keyword| function.attributes.has(keyword));
+    for outline in &mut loops {
+        let latches =
+            graph.predecessors(outline.header).iter().filter(|block| outline.blocks.contains(block));
+        let marked: Vec<bool> = latches.map(|&latch| is_marked_progressing(module, body, latch)).collect();
+        outline.must_progress = always || marked.iter().all(|&marked| marked) && !marked.is_empty();
+    }
+    (items, loops)
 }
 
 impl Flow {
     /// `head_of` may name, for a loop's header, another block at which its passes start.
-    pub fn new(module: &Module, function: &Function, head_of: impl Fn(BlockId) -> Option<BlockId>) -> Self {
+    pub fn new(
+        t: &Terms,
+        module: &Module,
+        function: &Function,
+        head_of: impl Fn(BlockId) -> Option<BlockId>,
+    ) -> Self {
         let body = function.body.as_ref().expect("the function has a body");
         let graph = ControlFlow::new(body);
-        let order = graph.reverse_postorder();
-        let rank: FxHashMap<BlockId, usize> =
-            order.iter().enumerate().map(|(rank, &block)| (block, rank)).collect();
-        let mut nest = Nest { body, rank, head_of: &head_of, loops: Vec::new() };
-        let items = nest.arrange(&order.iter().copied().collect(), &[body.entry()], None);
-        let mut loops = nest.loops;
-        let always = [Keyword::MustProgress, Keyword::WillReturn]
-            .into_iter()
-            .any(|keyword| function.attributes.has(keyword));
-        for outline in &mut loops {
-            let latches =
-                graph.predecessors(outline.header).iter().filter(|block| outline.blocks.contains(block));
-            let marked: Vec<bool> =
-                latches.map(|&latch| is_marked_progressing(module, body, latch)).collect();
-            outline.must_progress = always || marked.iter().all(|&marked| marked) && !marked.is_empty();
-        }
+        let (items, loops) = outline(module, function, &graph, &|header| {
+            t.step();
+            head_of(header)
+        });
         let reads_addresses = body.instructions().any(|instruction| match &instruction.op {
             Op::Cast { op, .. } => matches!(op, CastOp::PtrToInt | CastOp::PtrToAddr),
             Op::ICmp { predicate, lhs, .. } => {
@@ -85,7 +106,7 @@ impl Flow {
         });
         Self {
             reads_addresses,
-            carried: carried(body, &graph, &loops),
+            carried: carried(t, body, &graph, &loops),
             items,
             loops,
             with_lifetime: with_lifetime(module, body),
@@ -183,7 +204,12 @@ fn is_marked_progressing(module: &Module, body: &Body, latch: BlockId) -> bool {
         .any(|name| name == "llvm.loop.mustprogress")
 }
 
-fn carried(body: &Body, graph: &ControlFlow, loops: &[LoopOutline]) -> SecondaryMap<BlockId, Vec<ValueId>> {
+fn carried(
+    t: &Terms,
+    body: &Body,
+    graph: &ControlFlow,
+    loops: &[LoopOutline],
+) -> SecondaryMap<BlockId, Vec<ValueId>> {
     let mut carried: SecondaryMap<BlockId, Vec<ValueId>> = SecondaryMap::new();
     let in_loop: FxHashSet<BlockId> = loops
         .iter()
@@ -209,6 +235,7 @@ fn carried(body: &Body, graph: &ControlFlow, loops: &[LoopOutline]) -> Secondary
     }
     let mut seen = FxHashSet::default();
     while let Some((value, block)) = uses.pop() {
+        t.step();
         let refines_ir::Definition::Instruction { block: home, .. } = body.values[value].definition else {
             continue;
         };

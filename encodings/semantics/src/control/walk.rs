@@ -41,6 +41,7 @@ pub(crate) struct Frame<'m> {
 impl<'m> Frame<'m> {
     /// `head_of` may name, for a loop's header, another block at which its passes start.
     pub fn new(
+        t: &refines_term::Terms,
         module: &refines_ir::Module,
         function: &'m Function,
         head_of: impl Fn(BlockId) -> Option<BlockId>,
@@ -49,7 +50,7 @@ impl<'m> Frame<'m> {
         Self {
             function,
             body,
-            flow: Rc::new(Flow::new(module, function, head_of)),
+            flow: Rc::new(Flow::new(t, module, function, head_of)),
             values: SecondaryMap::new(),
             allocas: Vec::new(),
             callers: Vec::new(),

@@ -1,0 +1,101 @@
+//! What a failing solver or a lack of memory costs: one pair.
+
+use std::process::{Command, Stdio};
+
+use crate::sandbox::{REFINES, Sandbox, right, wrong};
+
+/// A pair that is left to Z3's quantifiers.
+const FOR_Z3: &str = "define i8 @src_hard(i8 noundef %x) {
+  %any = mul i8 undef, 3
+  %mixed = xor i8 %any, %x
+  %r = mul i8 %mixed, 5
+  ret i8 %r
+}
+define i8 @tgt_hard(i8 noundef %x) {
+  %r = mul i8 %x, %x
+  ret i8 %r
+}
+";
+
+const AROUND_UNKNOWN: [&str; 3] = ["src1 proved", "src_hard unknown", "src2 incorrect"];
+
+/// A sandbox with [`FOR_Z3`] between two easy pairs in `a.ll`, and a `z3.so` that does this with a query.
+fn with_z3_that(answers: &str) -> Sandbox {
+    let library = format!(
+        "#include <fcntl.h>\n#include <signal.h>\n#include <unistd.h>\n\
+         const char *Z3_get_full_version(void) {{ return \"0\"; }}\n\
+         void *Z3_mk_context(void) {{ return \"\"; }}\n\
+         void Z3_global_param_set(void) {{}}\nvoid Z3_del_context(void) {{}}\nvoid Z3_set_error_handler(void) {{}}\n\
+         const char *Z3_eval_smtlib2_string(void) {{ {answers}; return \"\"; }}\n"
+    );
+    let sandbox = Sandbox::with(&[("z3.c", &library), ("a.ll", &(right("1") + FOR_Z3 + &wrong("2")))]);
+    sandbox.run("cc -shared -fPIC z3.c -o z3.so").exits(0);
+    sandbox
+}
+
+/// A pair that adds to a vector of many lanes again and again, and so needs hundreds of megabytes.
+fn greedy() -> String {
+    let function = |name: &str, op: &str| {
+        let steps: String =
+            (0..100).map(|n| format!("  %v{} = {op} <16384 x i32> %v{n}, %y\n", n + 1)).collect();
+        let ty = "<16384 x i32>";
+        format!("define {ty} @{name}({ty} noundef %v0, {ty} noundef %y) {{\n{steps}  ret {ty} %v100\n}}\n")
+    };
+    function("src_hard", "shl") + &function("tgt_hard", "lshr")
+}
+
+#[test]
+fn a_fault_inside_z3_costs_one_pair_and_is_not_cached() {
+    let faults = [
+        ("raise(SIGKILL)", "Z3 crashed"),
+        ("_exit(101)", "out of memory"),
+        ("return \"sat\\n\"", "Z3 gave an unreadable model"),
+    ];
+    for (fault, reason) in faults {
+        let sandbox = with_z3_that(fault);
+        let check = || sandbox.run("REFINES_Z3=./z3.so refines a.ll --format=json --timeout=600 --cache=c");
+        assert_eq!(check().exits(1).prints(reason).verdicts(), AROUND_UNKNOWN);
+        let cached: Vec<bool> = check().records().iter().map(|record| record["cached"] == true).collect();
+        assert_eq!(cached, [true, false, true]);
+    }
+}
+
+#[test]
+fn a_hang_inside_z3_is_a_timeout() {
+    let sandbox = with_z3_that("for (;;) pause()");
+    sandbox.write("t/1.ll", &format!("; flags: --timeout=0.5\n; expect: unknown, timeout\n{FOR_Z3}"));
+    sandbox.write("t/2.ll", &format!("; expect: proved\n{}", right("")));
+    sandbox.run("REFINES_Z3=./z3.so refines test t --jobs=1 --timeout=600").exits(0).prints("2 as expected");
+}
+
+#[test]
+fn z3_does_not_outlive_a_run_that_is_interrupted_or_killed() {
+    // Z3 holds the pipe `alive` open for as long as it lives.
+    let sandbox = with_z3_that("open(\"alive\", O_WRONLY); for (;;) pause()");
+    sandbox.run("mkfifo alive").exits(0);
+    for (signal, status) in [("INT", Some(130)), ("TERM", Some(143)), ("KILL", None)] {
+        let known = "# refines baseline, version 1\ngone.ll\t@src\n";
+        sandbox.write("known", known);
+        let mut command = Command::new(REFINES);
+        sandbox.enter(&mut command).env("REFINES_Z3", "./z3.so").env("TMPDIR", sandbox.path("."));
+        command.args(["test", "a.ll", "--timeout=600", "--baseline=known", "--update-baseline"]);
+        let mut refines = command.stdout(Stdio::null()).spawn().unwrap();
+        let alive = std::fs::File::open(sandbox.path("alive")).unwrap();
+
+        sandbox.run(&format!("kill -{signal} {}", refines.id())).exits(0);
+        assert_eq!(refines.wait().unwrap().code(), status);
+        assert_eq!(std::io::read_to_string(alive).unwrap(), "");
+        assert_eq!(sandbox.read("known"), known);
+    }
+}
+
+#[test]
+fn a_pair_that_runs_out_of_memory_costs_no_other() {
+    let sandbox = Sandbox::with(&[("a.ll", &(right("1") + &greedy() + &wrong("2")))]);
+    // The address space is too small for the whole pair, so a limit that did not hold would end the run.
+    for limit in ["--max-memory=20M", ""] {
+        let run = sandbox
+            .run(&format!("ulimit -v 500000; refines a.ll --format=json --timeout=600 --jobs=2 {limit}"));
+        assert_eq!(run.exits(1).prints("out of memory").verdicts(), AROUND_UNKNOWN);
+    }
+}
