@@ -15,6 +15,7 @@ use walkdir::WalkDir;
 use self::run_lines::OptCommand;
 use crate::checker::{Checker, Services};
 use crate::error::{Context, Error, Result, catch_panic};
+use crate::llvm::dumps::is_disk_fault;
 use crate::llvm::opt::Opt;
 use crate::llvm::tool::{Input, Tool};
 use crate::options::CheckFlags;
@@ -146,6 +147,7 @@ impl Gate {
                     run: Some(command.flags.clone()),
                     ..record
                 }),
+                Err(error) if is_disk_fault(&error.message) => return Err(error),
                 Err(error) => {
                     refused = true;
                     result.skipped.push(Skip::new(Some(command.line), REFUSED, error.message));

@@ -139,7 +139,7 @@ impl Iterator for Dumps {
             status.to_string()
         };
         Some(Err(match running {
-            Some(during) if is_crash(status) => Failure::Crashed { during, message },
+            Some(during) if is_crash(status) && !is_disk_fault(&message) => Failure::Crashed { during, message },
             _ => Failure::Refused(message),
         }))
     }
@@ -158,6 +158,11 @@ fn is_crash(status: std::process::ExitStatus) -> bool {
     const INTERNAL_ERROR: i32 = 70;
     let faults = [libc::SIGSEGV, libc::SIGABRT, libc::SIGILL, libc::SIGBUS, libc::SIGFPE, libc::SIGTRAP];
     status.signal().is_some_and(|signal| faults.contains(&signal)) || status.code() == Some(INTERNAL_ERROR)
+}
+
+/// Whether a tool's message says that it could not write a file, which is no fault of a pass or a test.
+pub(crate) fn is_disk_fault(message: &str) -> bool {
+    ["IO failure on output stream", "No space left on device", "Disk quota exceeded"].iter().any(|mark| message.contains(mark))
 }
 
 fn is_error(line: &str) -> bool {

@@ -92,6 +92,17 @@ fn a_pass_that_crashes_fails_and_costs_no_earlier_step() {
 }
 
 #[test]
+fn a_tool_that_fills_the_disk_is_an_error_and_neither_a_crash_nor_a_skip() {
+    let complaint = "Running pass: Wordy on f\nLLVM ERROR: IO failure on output stream: No space left on device";
+    for ending in ["exit 1", "kill -ABRT $$"] {
+        let sandbox = playing(&[("At Start", &adding(""))], &format!("echo '{complaint}' >&2; {ending}"));
+        sandbox.write("a.ll", "; RUN: opt -passes=p %s\n");
+        sandbox.run(CHECK).exits(2).complains("No space left");
+        sandbox.run("refines test a.ll --opt=./opt").exits(2).complains("No space left");
+    }
+}
+
+#[test]
 fn an_interrupt_reports_what_is_known_and_leaves_no_child() {
     // The script holds the pipe `alive` open for as long as it lives.
     let hang = "exec 3> alive; echo 'Running pass: Slow on f' >&2; exec sleep 600";
