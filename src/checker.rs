@@ -215,3 +215,22 @@ fn add_effort(effort: &mut Effort, stats: &Stats) {
 fn warn_on_error<T>(answer: &mut Answer, result: Result<T>) -> Option<T> {
     result.map_err(|error| answer.warnings.push(error.to_string())).ok()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::document::Document;
+    use crate::options::CheckFlags;
+    use crate::pair::Version;
+
+    #[test]
+    fn a_panic_makes_its_pair_unknown() {
+        // No command makes a pair of functions that have no body.
+        let document = Document::parse("a.ll".to_owned(), "declare void @f()").unwrap();
+        let version = Version::new(&document, document.module.find_function("f").unwrap());
+        let pair = Pair { source: version.clone(), target: version, step: None };
+        let answer = Checker::new(&CheckFlags::default(), None, Services::default()).check(&pair).answer;
+        assert_eq!(answer.verdict, Verdict::Unknown);
+        assert!(answer.reason.starts_with("internal error: "), "{}", answer.reason);
+    }
+}

@@ -139,7 +139,9 @@ impl Iterator for Dumps {
             status.to_string()
         };
         Some(Err(match running {
-            Some(during) if is_crash(status) && !is_disk_fault(&message) => Failure::Crashed { during, message },
+            Some(during) if is_crash(status) && !is_disk_fault(&message) => {
+                Failure::Crashed { during, message }
+            }
             _ => Failure::Refused(message),
         }))
     }
@@ -162,7 +164,9 @@ fn is_crash(status: std::process::ExitStatus) -> bool {
 
 /// Whether a tool's message says that it could not write a file, which is no fault of a pass or a test.
 pub(crate) fn is_disk_fault(message: &str) -> bool {
-    ["IO failure on output stream", "No space left on device", "Disk quota exceeded"].iter().any(|mark| message.contains(mark))
+    ["IO failure on output stream", "No space left on device", "Disk quota exceeded"]
+        .iter()
+        .any(|mark| message.contains(mark))
 }
 
 fn is_error(line: &str) -> bool {

@@ -93,7 +93,8 @@ fn a_pass_that_crashes_fails_and_costs_no_earlier_step() {
 
 #[test]
 fn a_tool_that_fills_the_disk_is_an_error_and_neither_a_crash_nor_a_skip() {
-    let complaint = "Running pass: Wordy on f\nLLVM ERROR: IO failure on output stream: No space left on device";
+    let complaint =
+        "Running pass: Wordy on f\nLLVM ERROR: IO failure on output stream: No space left on device";
     for ending in ["exit 1", "kill -ABRT $$"] {
         let sandbox = playing(&[("At Start", &adding(""))], &format!("echo '{complaint}' >&2; {ending}"));
         sandbox.write("a.ll", "; RUN: opt -passes=p %s\n");
