@@ -1,7 +1,7 @@
 //! Searches for witnesses of the source's commitments, or for a run that none can match.
 //!
 //! One choice of the commitments must explain all outputs together. So the query asks for a run
-//! that defeats each witness so far in some obligation, with picks and a probe of its own for each.
+//! that defeats each witness so far in some obligation, with picks, a probe and a stop of its own for each.
 
 use refines_semantics::marks::{PICK, PROBE, SOURCE_COMMITMENT, SOURCE_PICK, TARGET_COMMITMENT};
 use refines_term::{Bits, Evaluator, Model, Substitution, Term};
@@ -81,24 +81,24 @@ impl Search<'_, '_> {
     /// commitments. Nothing if some witness serves in every run.
     fn defeat_all(&mut self, instances: &mut [Instance]) -> Result<Option<Vec<Refutation>>, Doubt> {
         let (t, budget, count) = (self.terms, self.budget(Effort::Full), self.encoding.obligations().len());
-        let premises = self
-            .encoding
-            .source
-            .cut_offs
-            .iter()
-            .chain(&self.encoding.target.cut_offs)
-            .map(|&beyond| t.not(beyond));
-        let premises: Vec<Term> = premises.collect();
+        let beyond = t.any(self.encoding.source.cut_offs.iter().copied());
+        let within = self.encoding.target.cut_offs.iter().map(|&beyond| t.not(beyond));
+        let premises: Vec<Term> = within.collect();
         'again: for _ in 0..MAX_WITNESSES {
             let failures: Vec<Term> = (0..count).map(|index| self.fails(index)).collect();
-            let mut formula = [&self.context[..], &premises].concat();
-            formula.push(t.any(failures.iter().copied()));
-            let inner = t.variables(&formula, PICK | PROBE);
-            let (mut goals, mut context) = (Vec::new(), Vec::new());
-            for instance in instances.iter_mut() {
+            let fails = t.any(failures.iter().copied());
+            let formula = [&self.context[..], &premises].concat();
+            let mut inner = t.variables(&[&formula[..], &[fails, beyond]].concat(), PICK | PROBE);
+            inner.extend(self.encoding.stops());
+            // A witness that mentions a stop is taken at the run that goes on.
+            let mut context: Vec<Term> = self.encoding.stops().map(|stop| t.is_zero(stop)).collect();
+            let mut goals = Vec::new();
+            for (index, instance) in instances.iter_mut().enumerate() {
                 let mut substitution = self.substitution(instance, &inner);
                 context.extend(formula.iter().map(|&term| substitution.apply(t, term)));
-                goals.extend(context.pop());
+                // The first witness settles which runs lie within the bound. No other may escape past it.
+                let goal = if index == 0 { t.and(fails, t.not(beyond)) } else { t.or(fails, beyond) };
+                goals.push(substitution.apply(t, goal));
             }
             let model = match self.solver.check_focused(t.all(goals), &context, budget) {
                 Answer::Sat(model) => model,
@@ -109,6 +109,9 @@ impl Search<'_, '_> {
             for instance in instances.iter() {
                 let model = self.model_of(instance, &model);
                 let mut evaluator = Evaluator::new(t, &model);
+                if evaluator.holds(beyond) {
+                    continue;
+                }
                 let obligation = failures
                     .iter()
                     .position(|&fails| evaluator.holds(fails))
@@ -133,7 +136,7 @@ impl Search<'_, '_> {
                 .filter(|variable| !copied.contains(variable))
                 .map(|&variable| (variable, t.var(t.width(variable)))),
         );
-        let mut substitution = Substitution::new(SOURCE_COMMITMENT | PICK | PROBE);
+        let mut substitution = Substitution::anywhere();
         self.replacements(instance).for_each(|(variable, term)| substitution.insert(variable, term));
         substitution
     }
@@ -151,23 +154,20 @@ impl Search<'_, '_> {
     }
 
     /// Terms for the commitments under which the source has UB or matches the target in all the
-    /// models, which differ only in their picks and probes. Nothing if no values do.
+    /// models, which differ only in their picks, probes and stops. Nothing if no values do.
     pub(super) fn better_commitments(&mut self, models: &[Model]) -> Result<Option<Vec<Term>>, Doubt> {
         let t = self.terms;
         if self.encoding.commitments().is_empty() {
             return Ok(None);
         }
         let source = &self.encoding.source;
-        let excuses: Vec<Term> = source
-            .undefined
-            .iter()
-            .map(|undefined| undefined.when)
-            .chain(source.cut_offs.iter().copied())
-            .collect();
-        let mut specialiser = Specialiser::new(t, &models[0], SOURCE_COMMITMENT | PICK);
-        let excused = t.any(excuses.into_iter().map(|excuse| specialiser.apply(excuse)));
-        let mut matched = Vec::new();
+        let undefined = t.any(source.undefined.iter().map(|undefined| undefined.when));
+        let beyond = t.any(source.cut_offs.iter().copied());
+        let (mut served, mut unrefuted) = (Vec::new(), Vec::new());
         for model in models {
+            let mut specialiser = Specialiser::new(t, model, SOURCE_COMMITMENT | PICK);
+            let (undefined, beyond) = (specialiser.apply(undefined), specialiser.apply(beyond));
+            let mut matched = vec![t.not(beyond)];
             let mut specialiser = Specialiser::new(t, model, SOURCE_COMMITMENT | SOURCE_PICK);
             for index in 0..self.encoding.obligations().len() {
                 let (_, fails) = self.witnesses.fails_for_all(
@@ -178,10 +178,24 @@ impl Search<'_, '_> {
                 );
                 matched.push(t.not(specialiser.apply(fails)));
             }
+            let is_served = t.or(undefined, t.all(matched));
+            served.push(is_served);
+            unrefuted.push(t.or(is_served, beyond));
         }
-        let good = t.or(excused, t.all(matched));
-        match self.solver.check(&[good], self.budget(Effort::Full)) {
-            Answer::Sat(found) => Ok(Some(self.generalise(good, found, &models[0]))),
+        let (good, unrefuted) = (t.all(served), t.all(unrefuted));
+        let mut answer = self.solver.check(&[good], self.budget(Effort::Full));
+        if let Answer::Sat(found) = answer {
+            let mut model = models[0].clone();
+            self.encoding.stops().for_each(|stop| model.set(stop, Bits::zero(t.width(stop))));
+            return Ok(Some(self.generalise(good, found, &model)));
+        }
+        if matches!(answer, Answer::Unsat) && unrefuted != good {
+            answer = self.solver.check(&[unrefuted], self.budget(Effort::Full));
+        }
+        match answer {
+            Answer::Sat(_) => {
+                Err(Doubt::Approximate("the source may choose to run past the bound".to_owned()))
+            }
             Answer::Unsat => Ok(None),
             Answer::Unknown(stop) => Err(Doubt::Stopped(stop)),
         }

@@ -176,3 +176,54 @@ define i8 @tgt_chosen_too_late() {
   %v = call i8 @next()
   ret i8 0
 }
+
+declare void @observe(i4) nounwind
+
+; The source could reach UB by freezing to 0, but must first make the target's call, which may not return.
+; expect: incorrect
+define i4 @src_ub_after_other_call(i4 %x) {
+  %f = freeze i4 %x
+  call void @observe(i4 %f)
+  %r = udiv i4 1, %f
+  ret i4 0
+}
+define i4 @tgt_ub_after_other_call(i4 %x) {
+  %f = freeze i4 %x
+  call void @observe(i4 %f)
+  %g = freeze i4 %x
+  %r = xor i4 %f, %g
+  ret i4 %r
+}
+
+; The same where the second freeze of the source could follow the target's first or second.
+; expect: incorrect
+define i4 @src_ub_by_later_choice(i4 %x) {
+  %f = freeze i4 %x
+  %g = freeze i4 %x
+  call void @observe(i4 %f)
+  call void @observe(i4 %g)
+  %same = icmp eq i4 %f, %g
+  call void @llvm.assume(i1 %same)
+  ret i4 %g
+}
+define i4 @tgt_ub_by_later_choice(i4 %x) {
+  %f = freeze i4 %x
+  call void @observe(i4 %f)
+  call void @observe(i4 %f)
+  %g = freeze i4 %x
+  ret i4 %g
+}
+
+; A choice that the call does not show is free to lead to UB.
+; expect: proved
+define i4 @src_ub_after_same_call(i4 noundef %x) {
+  %f = freeze i4 poison
+  call void @observe(i4 %x)
+  %g = add i4 %f, 3
+  %r = udiv i4 1, %g
+  ret i4 0
+}
+define i4 @tgt_ub_after_same_call(i4 noundef %x) {
+  call void @observe(i4 %x)
+  ret i4 1
+}

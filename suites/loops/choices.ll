@@ -339,3 +339,34 @@ body:
 exit:
   ret void
 }
+
+; The source may choose to loop for ever, which excuses no UB of the target. The pair is wrong, and lies
+; beyond what the checker can refute.
+; expect: unknown
+define void @src_escapes_past_bound(i16 noundef %x) {
+entry:
+  br label %loop
+loop:
+  %amount = phi i16 [ %x, %entry ], [ %i, %loop ]
+  %v = phi i16 [ 0, %entry ], [ %next, %loop ]
+  %i = add i16 %amount, 1
+  %next = shl i16 %v, %amount
+  %f = freeze i16 %next
+  %again = icmp eq i16 %f, 2
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_escapes_past_bound(i16 noundef %x) {
+entry:
+  br label %loop
+loop:
+  %amount = phi i16 [ %x, %entry ], [ %i, %loop ]
+  %v = phi i16 [ 0, %entry ], [ %next, %loop ]
+  %i = add i16 %amount, 1
+  %next = shl i16 %v, %amount
+  %again = icmp eq i16 %next, 2
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}

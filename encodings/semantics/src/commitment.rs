@@ -27,6 +27,9 @@ pub(crate) struct Commitments {
     /// From the plain bits of each lane that the target freezes to the result.
     frozen_lanes: Substitution,
     guesses: Substitution,
+    /// The variables by which the environment ends a run at an event, and what makes them all false.
+    pub stops: Vec<Term>,
+    unstopped: Substitution,
     pub open: Vec<Commitment>,
     /// When the source makes a choice that was replaced by its witness.
     pub guessed: Vec<Term>,
@@ -40,6 +43,8 @@ impl Default for Commitments {
             frozen_picks: FxHashMap::default(),
             frozen_lanes: Substitution::anywhere(),
             guesses: Substitution::new(SOURCE_COMMITMENT),
+            stops: Vec::new(),
+            unstopped: Substitution::anywhere(),
             open: Vec::new(),
             guessed: Vec::new(),
         }
@@ -52,6 +57,15 @@ impl Commitments {
         self.guesses.apply(t, term)
     }
 
+    /// Notes a variable that may end the run at an event. No commitment may depend on it: the source could
+    /// match an event where the run ends there, and choose later UB in place of a match where it goes on.
+    pub fn note_stop(&mut self, stop: Term) {
+        if stop != Term::FALSE {
+            self.stops.push(stop);
+            self.unstopped.insert(stop, Term::FALSE);
+        }
+    }
+
     /// The target's choice in the same situation: the one made on the same path, if that is clear.
     fn counterpart(&mut self, t: &Terms, situation: Situation, active: Term) -> Option<Term> {
         let choices = self.of_target.get(&situation)?;
@@ -62,7 +76,7 @@ impl Commitments {
             return Some(in_turn);
         }
         let others = choices.iter().rev().fold(in_turn, |rest, &(when, choice)| t.ite(when, choice, rest));
-        Some(t.ite(when, in_turn, others))
+        Some(self.unstopped.apply(t, t.ite(when, in_turn, others)))
     }
 }
 

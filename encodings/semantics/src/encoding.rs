@@ -175,6 +175,12 @@ impl Encoding<'_> {
         &self.world.commitments.open
     }
 
+    /// The variables that say at which event a run is stopped, if any; none is if all are 0. The source
+    /// commits before they are chosen.
+    pub fn stops(&self) -> impl Iterator<Item = Term> {
+        self.world.commitments.stops.iter().copied().chain([self.world.events.final_clock])
+    }
+
     /// The conditions under which the source makes a choice that was replaced by its witness.
     pub fn guessed_commitments(&self) -> &[Term] {
         &self.world.commitments.guessed

@@ -107,11 +107,20 @@ impl Encoder<'_, '_> {
             frees,
             clock: advances.then(|| clock(t, number as u64)),
         };
+        let [halts, unwinds] = [effects.may_halt, effects.may_unwind].map(choice);
+        self.world.commitments.note_stop(halts);
+        if self.world.events.exception_type.is_none() {
+            self.world.commitments.note_stop(unwinds);
+        } else if self.config.open_commitments && effects.may_unwind && !effects.may_halt {
+            self.world
+                .unchecked
+                .push("a choice of the source may depend on whether a call unwinds".to_owned());
+        }
         Ok(Response {
             result,
             exception,
-            halts: choice(effects.may_halt),
-            unwinds: choice(effects.may_unwind),
+            halts,
+            unwinds,
             returned: effects.returned,
             captured,
             searched,
