@@ -104,7 +104,7 @@ define i1 @tgt_cluster(ptr addrspace(7) %p) {
   ret i1 true
 }
 
-; NVPTX has volatile accesses to shared and global memory, and LLVM moves generic ones there.
+; NVPTX has volatile accesses to its other spaces, and LLVM moves generic ones there.
 ; expect: unknown, move to another address space
 define void @src_volatile(ptr addrspace(3) %p) {
   %a = addrspacecast ptr addrspace(3) %p to ptr

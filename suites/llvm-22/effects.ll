@@ -45,4 +45,33 @@ define void @tgt_early_release(ptr %p) {
   ret void
 }
 
+; opt -passes=objc-arc
+; expect: incorrect, after its last release
+define void @src_both_pairs(ptr noundef %p, i1 noundef %c) {
+entry:
+  %outer = call ptr @llvm.objc.retain(ptr %p)
+  %inner = call ptr @llvm.objc.retain(ptr %p)
+  br label %loop
+loop:
+  call void @g(ptr %p)
+  br label %latch
+latch:
+  br i1 %c, label %exit, label %loop
+exit:
+  call void @llvm.objc.release(ptr %p)
+  call void @llvm.objc.release(ptr %p), !clang.imprecise_release !0
+  ret void
+}
+define void @tgt_both_pairs(ptr noundef %p, i1 noundef %c) {
+entry:
+  br label %loop
+loop:
+  call void @g(ptr %p)
+  br label %latch
+latch:
+  br i1 %c, label %exit, label %loop
+exit:
+  ret void
+}
+
 !0 = !{}

@@ -3,6 +3,7 @@
 ; flags: --llvm-version=22
 
 declare void @use(float)
+declare void @use_double(double)
 
 ; opt -passes=instcombine
 ; expect: incorrect, NaN
@@ -78,4 +79,20 @@ define <4 x double> @tgt_repeated_nan(<4 x double> noundef %a, <4 x double> noun
   %6 = shufflevector <2 x double> %4, <2 x double> %5, <4 x i32> <i32 0, i32 1, i32 2, i32 3>
   %7 = fsub <4 x double> %3, %6
   ret <4 x double> %7
+}
+
+; opt -passes=instcombine
+; expect: incorrect, NaN
+define float @src_narrow_floor(float noundef %x) {
+  %w = fpext float %x to double
+  %f = call double @llvm.floor.f64(double %w)
+  %r = fptrunc double %f to float
+  call void @use_double(double %f)
+  ret float %r
+}
+define float @tgt_narrow_floor(float noundef %x) {
+  %1 = call float @llvm.floor.f32(float %x)
+  %f = fpext float %1 to double
+  call void @use_double(double %f)
+  ret float %1
 }

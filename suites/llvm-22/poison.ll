@@ -5,6 +5,38 @@
 declare float @fmodf(float, float)
 declare void @g()
 
+; opt -passes=loop-idiom
+; expect: incorrect, leaves poison
+define void @src_memset_undef(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %a = getelementptr inbounds [2 x i8], ptr %p, i64 %i
+  store i8 poison, ptr %a
+  %b = getelementptr inbounds i8, ptr %a, i64 1
+  store i8 0, ptr %b
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, 2
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_memset_undef(ptr %p) {
+entry:
+  call void @llvm.memset.p0.i64(ptr align 1 %p, i8 poison, i64 4, i1 false)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %a = getelementptr inbounds [2 x i8], ptr %p, i64 %i
+  %b = getelementptr inbounds i8, ptr %a, i64 1
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, 2
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
 ; opt -passes=gvn
 ; expect: incorrect, poison
 define i16 @src_forward_lanes(<4 x i8> %v, ptr %p) {

@@ -236,3 +236,17 @@ define void @tgt_slot_forwarded(ptr noalias writable dereferenceable(1) %p) {
   call void @borrow(ptr %p)
   ret void
 }
+
+; Either unnamed local of the source may be the one that is left, and a comparison tells them apart.
+; expect: unknown, paired in another way
+define i1 @src_pairing_seen_by_address(ptr noundef %p) {
+  %1 = alloca i32
+  %2 = alloca i32
+  %c = icmp eq ptr %2, %p
+  ret i1 %c
+}
+define i1 @tgt_pairing_seen_by_address(ptr noundef %p) {
+  %1 = alloca i32
+  %c = icmp eq ptr %1, %p
+  ret i1 %c
+}

@@ -20,6 +20,8 @@ pub(super) struct Pairing {
     all: Vec<ObjectId>,
     /// The instructions of the target that have a partner.
     promised: FxHashSet<Span>,
+    /// Whether some locals have come or gone, and one of the target is equally like several of the source.
+    pub is_guess: bool,
 }
 
 /// What an allocating instruction looks like from outside.
@@ -53,9 +55,14 @@ impl Pairing {
         let left = theirs.iter().filter(|look| look.name.is_none_or(|name| by_name.contains_key(name)));
         let mut options: Vec<_> =
             left.flat_map(|b| unnamed.iter().map(move |&a| (likeness(a, b), a, b))).collect();
+        let is_guess = ours.len() != theirs.len()
+            && options.chunk_by(|a, b| std::ptr::eq(a.2, b.2)).any(|rivals| {
+                let best = rivals.iter().map(|&(likeness, ..)| likeness).max();
+                rivals.iter().filter(|&&(likeness, ..)| likeness > 0 && Some(likeness) == best).count() > 1
+            });
         options.sort_by_key(|&(likeness, ..)| Reverse(likeness));
         options.into_iter().filter(|&(likeness, ..)| likeness > 0).for_each(|(_, a, b)| pair(a, b));
-        Self { partners, free: Vec::new(), all: Vec::new(), promised }
+        Self { partners, free: Vec::new(), all: Vec::new(), promised, is_guess }
     }
 
     /// Offers an object that the target made at `span`.

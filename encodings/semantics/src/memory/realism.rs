@@ -133,6 +133,11 @@ impl Encoder<'_, '_> {
         let Some(of) = self.world.undefs.plain_lane(self.t, pointer).provenance else { return };
         self.sight(space, of, true);
         self.note_observed_argument(of);
+        if self.world.objects.pairing.is_guess {
+            let is_own = |kind| matches!(kind, ObjectKind::Stack | ObjectKind::Heap);
+            let is_own = self.world.objects.is_kind(self.t, of, is_own);
+            self.approximate_when(is_own, "the locals of the two sides may be paired in another way");
+        }
     }
 
     /// The source places a local that has no partner away from the pointers that it is compared with.

@@ -79,7 +79,7 @@ const NVPTX: Target = Target {
     kernels: &["ptx_kernel"],
     host_pointers: Some(1),
     host_written: None,
-    takes_volatile: &[1, 3],
+    takes_volatile: &[1, 3, 4, 5, 7, 101],
 };
 
 const SPIRV: Target = Target {
