@@ -32,6 +32,58 @@ define void @tgt_volatile_nonnull(ptr %p) {
   ret void
 }
 
+; opt -passes=loop-vectorize,simplifycfg,adce -enable-vplan-native-path -force-vector-width=2
+; The outer loop had the hint llvm.loop.vectorize.enable.
+; expect: incorrect
+define void @src_outer_volatile(ptr %p) {
+entry:
+  br label %outer
+outer:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  %q = getelementptr i8, ptr %p, i64 %i
+  store volatile i8 0, ptr %q
+  br label %inner
+inner:
+  %j = phi i64 [ 0, %outer ], [ %j.next, %inner ]
+  %j.next = add i64 %j, 1
+  %j.done = icmp eq i64 %j.next, 2
+  br i1 %j.done, label %latch, label %inner
+latch:
+  %i.next = add i64 %i, 1
+  %i.done = icmp eq i64 %i.next, 2
+  br i1 %i.done, label %exit, label %outer
+exit:
+  ret void
+}
+define void @tgt_outer_volatile(ptr %p) {
+entry:
+  %0 = getelementptr i8, ptr %p, <2 x i64> <i64 0, i64 1>
+  call void @llvm.masked.scatter.v2i8.v2p0(<2 x i8> zeroinitializer, <2 x ptr> align 1 %0, <2 x i1> splat (i1 true))
+  br label %inner1
+inner1:
+  %1 = phi <2 x i64> [ zeroinitializer, %entry ], [ %2, %inner1 ]
+  %2 = add <2 x i64> %1, splat (i64 1)
+  %3 = icmp eq <2 x i64> %2, splat (i64 2)
+  %4 = extractelement <2 x i1> %3, i32 0
+  br i1 %4, label %exit, label %inner1
+exit:
+  ret void
+}
+
+; opt -passes=memcpyopt
+; expect: incorrect, undefined behaviour
+define void @src_early_copy(ptr noalias %from, ptr %to) {
+  %v = load { i8, i8 }, ptr %from
+  store volatile i8 0, ptr %from
+  store { i8, i8 } %v, ptr %to
+  ret void
+}
+define void @tgt_early_copy(ptr noalias %from, ptr %to) {
+  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %to, ptr align 1 %from, i64 2, i1 false)
+  store volatile i8 0, ptr %from, align 1
+  ret void
+}
+
 ; opt -passes=objc-arc
 ; expect: incorrect, after its last release
 define void @src_early_release(ptr %p) {

@@ -96,3 +96,24 @@ define float @tgt_narrow_floor(float noundef %x) {
   call void @use_double(double %f)
   ret float %1
 }
+
+; opt -passes=slp-vectorizer -mtriple=x86_64
+; expect: incorrect, NaN
+define <4 x float> @src_padded_lane(<4 x float> noundef %a) {
+  %a0 = extractelement <4 x float> %a, i32 0
+  %a1 = extractelement <4 x float> %a, i32 1
+  %a2 = extractelement <4 x float> %a, i32 2
+  %a3 = extractelement <4 x float> %a, i32 3
+  %x = fsub float %a0, 1.0
+  %y = fsub float %a1, 2.0
+  %z = fsub float %a2, 3.0
+  %r0 = insertelement <4 x float> poison, float %x, i32 0
+  %r1 = insertelement <4 x float> %r0, float %y, i32 1
+  %r2 = insertelement <4 x float> %r1, float %z, i32 2
+  %r3 = insertelement <4 x float> %r2, float %a3, i32 3
+  ret <4 x float> %r3
+}
+define <4 x float> @tgt_padded_lane(<4 x float> noundef %a) {
+  %1 = fsub <4 x float> %a, <float 1.000000e+00, float 2.000000e+00, float 3.000000e+00, float 0.000000e+00>
+  ret <4 x float> %1
+}

@@ -4,6 +4,8 @@
 
 declare float @fmodf(float, float)
 declare void @g()
+declare i32 @bcmp(ptr, ptr, i64)
+declare i32 @memcmp(ptr, ptr, i64)
 
 ; opt -passes=loop-idiom
 ; expect: incorrect, leaves poison
@@ -202,4 +204,17 @@ define void @tgt_select_load(i1 %a, i1 %b) {
 .cont:
   %r = phi i8 [ undef, %0 ], [ undef, %.else ]
   ret void
+}
+
+; opt -passes=instcombine -mtriple=x86_64-linux-gnu
+; expect: incorrect, poison
+define i1 @src_bcmp_samesign(ptr %p, ptr %q) {
+  %d = call i32 @memcmp(ptr %p, ptr %q, i64 3)
+  %r = icmp samesign eq i32 %d, 0
+  ret i1 %r
+}
+define i1 @tgt_bcmp_samesign(ptr %p, ptr %q) {
+  %bcmp = call i32 @bcmp(ptr noundef nonnull dereferenceable(3) %p, ptr noundef nonnull dereferenceable(3) %q, i64 3)
+  %r = icmp samesign eq i32 %bcmp, 0
+  ret i1 %r
 }

@@ -93,3 +93,16 @@ define half @tgt_split_select(i1 %c, i32 noundef %n, i32 noundef %m) {
   %r = call half @llvm.ldexp.f16.i32(half %1, i32 %2)
   ret half %r
 }
+
+; opt -passes=correlated-propagation
+; expect: incorrect, poison
+define i8 @src_select_range(i8 %x) {
+  %c = icmp sgt i8 %x, 0
+  %r = select i1 %c, i8 %x, i8 0
+  ret i8 %r
+}
+define range(i8 0, -128) i8 @tgt_select_range(i8 %x) {
+  %c = icmp sgt i8 %x, 0
+  %r = select i1 %c, i8 %x, i8 0
+  ret i8 %r
+}
