@@ -52,7 +52,7 @@ fn findings(found: Pairing, options: &Options) -> Result<Vec<Finding>, Error> {
     schedule::run(
         1,
         &Interrupt::default(),
-        found.pairs.into_iter(),
+        found.pairs.into_iter().enumerate(),
         move |pair| checker.check(&pair),
         |event| {
             if let Event::Result(record) = event {

@@ -78,6 +78,12 @@ impl Version {
 }
 
 impl Pair {
+    /// The instructions on both sides.
+    pub fn size(&self) -> usize {
+        let bodies = [&self.source, &self.target].into_iter().flat_map(|side| &side.function().body);
+        bodies.map(|body| body.instructions().count()).sum()
+    }
+
     pub fn side(&self, side: Side) -> &Version {
         match side {
             Side::Source => &self.source,

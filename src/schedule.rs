@@ -1,5 +1,6 @@
 //! Runs jobs on worker threads, and hands their results to the calling thread in input order.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -25,14 +26,27 @@ pub(crate) enum Event<T> {
 /// Whether the listener wants to hear more.
 pub(crate) type Flow = std::ops::ControlFlow<()>;
 
-/// Does `work` on each job, with at most `threads` threads.
+/// How many times the median size makes a job likely to be slow.
+const OUTSIZE: usize = 4;
+
+/// The jobs with their places in the input, the outsize ones first so that none is left to run alone.
+pub(crate) fn slowest_first<J>(jobs: Vec<J>, size: impl Fn(&J) -> usize) -> std::vec::IntoIter<(usize, J)> {
+    let mut sizes: Vec<usize> = jobs.iter().map(&size).collect();
+    sizes.sort_unstable();
+    let usual = sizes.get(sizes.len() / 2).map_or(0, |median| OUTSIZE * median);
+    let mut placed: Vec<(usize, J)> = jobs.into_iter().enumerate().collect();
+    placed.sort_by_cached_key(|(_, job)| Reverse(size(job).max(usual)));
+    placed.into_iter()
+}
+
+/// Does `work` on each job, which comes with its place in the input, with at most `threads` threads.
 ///
 /// A job is drawn only when a worker is free, so a stream of large jobs takes bounded memory. When the run
 /// is interrupted or the listener has had enough, jobs in hand are abandoned rather than awaited.
 pub(crate) fn run<J: Send, T: Send + 'static>(
     threads: usize,
     interrupt: &Interrupt,
-    jobs: impl Iterator<Item = J> + Send + 'static,
+    jobs: impl Iterator<Item = (usize, J)> + Send + 'static,
     work: impl Fn(J) -> T + Send + Sync + 'static,
     mut listen: impl FnMut(Event<T>) -> Flow,
 ) -> Result<()> {
@@ -45,7 +59,7 @@ pub(crate) fn run<J: Send, T: Send + 'static>(
     let (sender, receiver) = mpsc::channel();
     let watched = interrupt.clone();
     pool.spawn(move || {
-        jobs.enumerate().par_bridge().try_for_each(|(index, job)| {
+        jobs.par_bridge().try_for_each(|(index, job)| {
             let result = work(job);
             // The signal may have killed this job's tools too, and then its result means nothing.
             watched.signal().is_none().then(|| sender.send(Some((index, result))).ok())?
@@ -99,7 +113,7 @@ mod tests {
 
     fn collect(work: impl Fn(u32) -> u32 + Send + Sync + 'static) -> (Vec<u32>, Result<()>) {
         let mut results = Vec::new();
-        let ending = run(2, &Interrupt::default(), 0..4, work, |event| {
+        let ending = run(2, &Interrupt::default(), (0..4).enumerate(), work, |event| {
             if let Event::Result(result) = event {
                 results.push(result);
             }
@@ -122,6 +136,13 @@ mod tests {
         });
         assert!(ending.is_ok());
         assert_eq!(results, [0, 1, 2, 3]);
+    }
+
+    #[test]
+    fn only_outsize_jobs_jump_the_queue() {
+        let order: Vec<usize> =
+            slowest_first(vec![2, 3, 50, 1, 90], |&size| size).map(|(place, _)| place).collect();
+        assert_eq!(order, [4, 2, 0, 1, 3]);
     }
 
     #[test]

@@ -14,6 +14,7 @@ use crate::llvm::tool::{Input, Tool};
 use crate::pair::{Pairing, Selection};
 use crate::passes::{Pipeline, Steps};
 use crate::report::Status;
+use crate::schedule;
 
 pub(super) fn run(cli: &Cli) -> Result<ExitCode> {
     let file =
@@ -38,9 +39,11 @@ fn check_pairs(cli: &Cli, file: &Path) -> Result<ExitCode> {
     found.warnings.iter().for_each(|warning| report.warn(warning));
     found.errors.iter().for_each(|error| report.error(error));
     let checker = Checker::new(&flags.check, None, services);
-    let threads = if found.pairs.len() > 1 { flags.threads().min(found.pairs.len()) } else { 1 };
+    // A slow pair can use two cores.
+    let threads = flags.threads().min(2 * found.pairs.len()).max(1);
+    let pairs = schedule::slowest_first(found.pairs, |pair| if threads > 1 { pair.size() } else { 0 });
     let check = move |pair| checker.check(&pair);
-    report.run(threads, found.pairs.into_iter(), check, |report, record| report.record(&record));
+    report.run(threads, pairs, check, |report, record| report.record(&record));
     report.summarise();
     Ok(report.finish())
 }
@@ -68,7 +71,7 @@ fn check_pipeline(flags: &Flags, file: &Path, passes: &str) -> Result<ExitCode> 
     }
     report.run(
         flags.threads(),
-        steps,
+        steps.enumerate(),
         move |job| job.map(|job| checker.finish(job)),
         |report, finding| match finding {
             Ok(record) => report.record(&record),

@@ -61,7 +61,7 @@ pub(super) fn test(
         .filter(|(place, _)| shard.is_none_or(|shard| shard.holds(*place)))
         .collect();
     let (expected, run) = (ours.len(), move |(index, path): (usize, PathBuf)| gate.run(index, &path));
-    report.run(flags.threads(), ours.into_iter(), run, |report, mut test| {
+    report.run(flags.threads(), ours.into_iter().enumerate(), run, |report, mut test| {
         suite.add(report, &mut test);
         if let Some(manifest) = &mut manifest {
             manifest.tests.push(TestResult { records: Vec::new(), ..test });

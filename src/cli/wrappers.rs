@@ -101,7 +101,7 @@ impl<'a> Wrapper<'a> {
             dumps,
         );
         let check = move |job: Result<_>| job.map(|job| checker.finish(job));
-        self.report.run(self.flags.threads(), steps, check, |report, finding| match finding {
+        self.report.run(self.flags.threads(), steps.enumerate(), check, |report, finding| match finding {
             Ok(record) => report.record(&record),
             Err(error) => self.unchecked.push((file.clone(), error)),
         });

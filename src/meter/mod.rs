@@ -4,6 +4,7 @@
 //! of terms and the solvers call [`check`] often, and it unwinds to the enclosing [`within`].
 
 mod allocator;
+pub(crate) mod clock;
 pub(crate) mod machine;
 
 use std::cell::Cell;
@@ -60,7 +61,7 @@ pub(crate) fn check() {
     if held > limits.bytes || crowds_the_machine(held / SHARE_BYTES) {
         panic::resume_unwind(Box::new(Overrun::Memory));
     }
-    if Instant::now() > limits.deadline {
+    if clock::has_passed(limits.deadline) {
         panic::resume_unwind(Box::new(Overrun::Time));
     }
 }

@@ -9,7 +9,7 @@ use super::search::{Decision, Doubt, Search};
 use super::simulation::Simulation;
 use super::trace::trace;
 use super::{Definition, Settings, Shortcut};
-use crate::meter::{self, DEFAULT_MEMORY, Overrun};
+use crate::meter::{self, DEFAULT_MEMORY, Overrun, clock};
 use crate::solve::{Answer, Budget, Effort, Solver};
 use crate::verdict::{Outcome, Stats, Verdict};
 
@@ -92,7 +92,7 @@ impl<'a, 'm> Job<'a, 'm> {
 
     /// The time that is left.
     pub fn remaining(&self) -> Duration {
-        self.config.deadline.saturating_duration_since(Instant::now())
+        clock::left(self.config.deadline)
     }
 
     /// The configuration for a plan that may take `share` of the time that is left.

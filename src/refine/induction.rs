@@ -1,9 +1,10 @@
 //! Proves a pair with loops by induction over a plan's cuts.
 
-use refines_semantics::{Candidate, LoopPlan, Mismatch};
-use refines_term::{Evaluator, Term};
+use refines_semantics::{Induction, LoopPlan, Mismatch};
+use refines_term::Term;
 
 use super::attempt::Job;
+use super::invariants;
 use super::search::{Decision, Doubt, Search};
 use super::trace::trace;
 use crate::solve::{Answer, Budget, Effort, Stop};
@@ -59,13 +60,10 @@ impl Prover<'_, '_, '_> {
                 return if is_revised { Attempt::Revised(plan) } else { Attempt::Failed };
             }
         }
-        let rankings: Vec<Vec<Term>> = self
-            .search
-            .encoding
-            .inductions()
-            .iter()
-            .filter_map(|induction| induction.rankings.clone())
-            .collect();
+        let (t, encoding) = (self.search.terms, &mut self.search.encoding);
+        let ending: Vec<usize> =
+            (0..encoding.inductions().len()).filter(|&cut| encoding.inductions()[cut].must_end).collect();
+        let rankings: Vec<Vec<Term>> = ending.into_iter().map(|cut| encoding.rankings(t, cut)).collect();
         let ends = |search: &mut Search<'_, '_>, ranking: &[Term]| {
             ranking
                 .iter()
@@ -80,13 +78,8 @@ impl Prover<'_, '_, '_> {
         if outcome.verdict != Verdict::Proved {
             return Attempt::Failed;
         }
-        outcome.invariants = self
-            .search
-            .encoding
-            .inductions()
-            .iter()
-            .flat_map(|induction| induction.relations.clone())
-            .collect();
+        outcome.invariants =
+            self.search.encoding.inductions().iter().flat_map(Induction::relations).collect();
         outcome.invariants.extend(self.invariants);
         let mut seen = rustc_hash::FxHashSet::default();
         outcome.invariants.retain(|invariant| seen.insert(invariant.clone()));
@@ -107,59 +100,9 @@ impl Prover<'_, '_, '_> {
         true
     }
 
-    /// Drops candidates until the rest are inductive, and adds those. Says whether there were any.
+    /// Adds the invariants that can be found. Says whether there were any.
     fn add_invariants(&mut self, only_basic: bool) -> bool {
-        let (t, budget) = (self.search.terms, self.search.budget(Effort::Quick));
-        let is_wanted = |candidate: &&Candidate| {
-            (candidate.is_basic || !only_basic) && !self.search.context.contains(&candidate.assumed)
-        };
-        let inductions = self.search.encoding.inductions().iter();
-        let mut cuts: Vec<Vec<Candidate>> = inductions
-            .map(|induction| induction.candidates.iter().filter(is_wanted).cloned().collect())
-            .collect();
-        let mut is_stable = false;
-        while !std::mem::replace(&mut is_stable, true) {
-            for (phase, cut) in [0, 1]
-                .into_iter()
-                .flat_map(|phase| (0..cuts.len()).map(move |cut| (phase, cut)))
-                .collect::<Vec<_>>()
-            {
-                loop {
-                    let assumed: Vec<Term> =
-                        cuts.iter().flatten().map(|candidate| candidate.assumed).collect();
-                    let before = cuts[cut].len();
-                    match self.search.ask(
-                        t.any(cuts[cut].iter().map(|candidate| candidate.broken[phase])),
-                        &assumed,
-                        budget,
-                    ) {
-                        Answer::Unsat => break,
-                        Answer::Sat(model) => {
-                            let mut evaluator = Evaluator::new(t, &model);
-                            cuts.iter_mut().for_each(|cut| {
-                                cut.retain(|candidate| {
-                                    !candidate.broken.iter().any(|&broken| evaluator.holds(broken))
-                                })
-                            });
-                        }
-                        Answer::Unknown(Stop::Effort) => {
-                            cuts[cut].retain(|candidate| {
-                                matches!(
-                                    self.search.ask(candidate.broken[phase], &assumed, budget),
-                                    Answer::Unsat
-                                )
-                            });
-                            if cuts[cut].len() == before {
-                                break;
-                            }
-                        }
-                        Answer::Unknown(_) => return false,
-                    }
-                    is_stable = false;
-                }
-            }
-        }
-        let kept: Vec<Candidate> = cuts.into_iter().flatten().collect();
+        let kept = invariants::find(self.search, only_basic).unwrap_or_default();
         trace!("  invariants: {:?}", kept.iter().map(|candidate| &candidate.text).collect::<Vec<_>>());
         self.search.context.extend(kept.iter().map(|candidate| candidate.assumed));
         self.invariants.extend(kept.iter().map(|candidate| candidate.text.clone()));

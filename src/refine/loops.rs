@@ -45,7 +45,7 @@ fn by_plan_or_unrolling(job: &mut Job<'_, '_>) -> Outcome {
         return if outcome.verdict == Verdict::Bounded { deepen(job, outcome) } else { outcome };
     }
     let inducts = job.settings.uses(Shortcut::Induction);
-    let mut plans = planner::plans(job.source, job.target).into_iter().filter(|_| inducts);
+    let mut plans = planner::plans(job.source, job.target).take_while(|_| inducts);
     if let Some(outcome) = plans.next().and_then(|plan| induction::prove(job, plan, 0.5)) {
         return outcome;
     }

@@ -7,10 +7,12 @@ mod commitments;
 mod confirm;
 mod deep;
 mod induction;
+mod invariants;
 mod loops;
 mod picks;
 mod planner;
 mod search;
+mod second;
 mod shortcut;
 mod simulation;
 #[cfg(test)]
@@ -21,7 +23,7 @@ mod trace;
 use std::time::{Duration, Instant};
 
 pub(crate) use refines_semantics::Definition;
-use refines_semantics::{Config, LoopPlan, is_lanewise};
+use refines_semantics::{Config, GAVE_UP_FOLLOWING, LoopPlan, is_lanewise};
 pub(crate) use search::{Refutation, Search};
 pub(crate) use shortcut::Shortcut;
 
@@ -61,7 +63,8 @@ const MAX_VSCALE: u32 = 4;
 /// Checks that `target` refines `source`.
 pub(crate) fn check(source: Definition<'_>, target: Definition<'_>, settings: &Settings) -> Outcome {
     let deadline = Instant::now() + settings.timeout;
-    let mut outcome = decide(source, target, settings, deadline, true);
+    let usual = || decide(source, target, settings, deadline, true);
+    let mut outcome = second::beside(usual, source, target, settings, deadline);
     if let Some(counterexample) = &mut outcome.counterexample {
         // A hint may cost about as much as the verdict did.
         let spent = settings.timeout.saturating_sub(deadline.saturating_duration_since(Instant::now()));
@@ -117,13 +120,24 @@ fn decide(
 /// Calls that a pass left alone match as they are, so bodies are used only where that fails.
 fn at_one_vscale(job: &mut Job<'_, '_>) -> Outcome {
     job.config.use_bodies = false;
-    let outcome = bytes::decide(job, loops::decide);
+    let outcome = as_thoroughly_as_needed(job);
     if !job.ignored_bodies || outcome.verdict != Verdict::Unknown || outcome.timed_out {
         return outcome;
     }
     job.config.use_bodies = true;
-    let with_bodies = bytes::decide(job, loops::decide);
+    let with_bodies = as_thoroughly_as_needed(job);
     if with_bodies.verdict == Verdict::Unsupported { outcome } else { with_bodies }
+}
+
+/// Following every use of undef and every copy is costly, so it waits until nothing less will do.
+fn as_thoroughly_as_needed(job: &mut Job<'_, '_>) -> Outcome {
+    job.config.is_thorough = false;
+    let outcome = bytes::decide(job, loops::decide);
+    if outcome.verdict != Verdict::Unknown || !outcome.reason.ends_with(GAVE_UP_FOLLOWING) {
+        return outcome;
+    }
+    job.config.is_thorough = true;
+    Some(bytes::decide(job, loops::decide)).filter(|thorough| !thorough.timed_out).unwrap_or(outcome)
 }
 
 /// The configuration that every pair starts from.
@@ -137,6 +151,7 @@ fn first_config(settings: &Settings, deadline: Instant) -> Config {
         use_bodies: false,
         sweeps: settings.uses(Shortcut::CutPoints),
         lenient_bytes: false,
+        is_thorough: false,
         fixed_arguments: Vec::new(),
         loops: LoopPlan::default(),
         deadline,

@@ -116,7 +116,7 @@ impl Witnesses {
     ) -> Term {
         let obligation = &encoding.obligations()[index];
         if obligation.lanes.is_empty() {
-            return obligation.when;
+            return obligation.fails(t, conventions);
         }
         let is_served = |group: &Group| {
             t.any(group.witnesses.iter().map(|witness| group.is_refined(t, conventions, witness)))
@@ -141,7 +141,11 @@ impl Witnesses {
         }
         (
             bound,
-            if refined.is_empty() { obligation.when } else { t.and(obligation.when, t.not(t.all(refined))) },
+            if refined.is_empty() {
+                obligation.fails(t, conventions)
+            } else {
+                t.and(obligation.when, t.not(t.all(refined)))
+            },
         )
     }
 

@@ -13,8 +13,13 @@ use super::attempt::Job;
 use super::{Definition, NEWEST_LLVM, STACK_BYTES, Settings, deep, first_config, induction, planner};
 use crate::verdict::{Outcome, Verdict};
 
-const SUITES: [&str; 2] =
-    [include_str!("../../suites/loops.ll"), include_str!("../../suites/freeze-recurrence.ll")];
+const SUITES: [&str; 5] = [
+    include_str!("../../suites/loops.ll"),
+    include_str!("../../suites/freeze-recurrence.ll"),
+    include_str!("../../suites/loops/idioms.ll"),
+    include_str!("../../suites/loops/remainders.ll"),
+    include_str!("../../suites/loops/load-to-phi.ll"),
+];
 
 /// How many mutants were made, how many were refuted, and which of those induction proved.
 #[derive(Default)]
@@ -109,7 +114,7 @@ fn with_job<T>(source: Definition<'_>, target: Definition<'_>, run: impl FnOnce(
 
 fn by_induction(source: Definition<'_>, target: Definition<'_>) -> bool {
     with_job(source, target, |job| {
-        planner::plans(source, target).into_iter().any(|plan| induction::prove(job, plan, 0.5).is_some())
+        planner::plans(source, target).any(|plan| induction::prove(job, plan, 0.5).is_some())
     })
 }
 

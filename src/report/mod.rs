@@ -98,7 +98,7 @@ impl Report {
     pub fn run<J: Send, T: Send + 'static>(
         &mut self,
         threads: usize,
-        jobs: impl Iterator<Item = J> + Send + 'static,
+        jobs: impl Iterator<Item = (usize, J)> + Send + 'static,
         work: impl Fn(J) -> T + Send + Sync + 'static,
         mut take: impl FnMut(&mut Self, T),
     ) {

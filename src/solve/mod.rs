@@ -24,7 +24,7 @@ use std::time::{Duration, Instant};
 
 use refines_term::{Bits, Evaluator, Model, Term, Terms};
 
-use crate::meter::{self, DEFAULT_MEMORY};
+use crate::meter::{self, DEFAULT_MEMORY, clock};
 use query::Query;
 pub(crate) use z3::{serve_if_child, version as z3_version};
 
@@ -181,7 +181,7 @@ impl<'t> Solver<'t> {
 /// Fails once the deadline has passed.
 fn check_clock(deadline: Instant) -> Result<(), Stop> {
     meter::check();
-    if Instant::now() < deadline { Ok(()) } else { Err(Stop::Timeout) }
+    if clock::has_passed(deadline) { Err(Stop::Timeout) } else { Ok(()) }
 }
 
 /// The arguments of each of `count` consecutive cells, given those of the first.

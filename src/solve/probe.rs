@@ -8,6 +8,7 @@ use refines_term::{Bits, Evaluator, FloatFormat, Model, Op, Term, Terms};
 use super::Query;
 use super::float::bias;
 use super::random::Random;
+use crate::meter::clock;
 
 const MOST_RUNS: usize = 64;
 /// The number of terms to evaluate in all runs together.
@@ -29,7 +30,7 @@ pub(super) fn find_model(
     let cone = terms.cone(&query.conjuncts().collect::<Vec<_>>());
     let mut sampler = Sampler::for_terms(terms, cone.iter().copied());
     let nothing = Model::default();
-    (0..MOST_RUNS.min(WORK / cone.len().max(1))).take_while(|_| Instant::now() < deadline).find_map(|_| {
+    (0..MOST_RUNS.min(WORK / cone.len().max(1))).take_while(|_| !clock::has_passed(deadline)).find_map(|_| {
         let mut evaluator = Evaluator::with_defaults(terms, &nothing, |_, width| sampler.value(width));
         query.holds(&mut evaluator).then(|| evaluator.into_model())
     })

@@ -172,3 +172,20 @@ define i8 @tgt_scaled_part_slip(<vscale x 4 x i8> %v) vscale_range(2,2) {
   %r = extractelement <vscale x 4 x i8> %v, i32 2
   ret i8 %r
 }
+
+; Each lane of a splat picks from an undef scalar by itself.
+; expect: proved
+define <vscale x 2 x i8> @src_sum_of_splats(i8 %x, i8 %y) {
+  %i = insertelement <vscale x 2 x i8> poison, i8 %x, i32 0
+  %s = shufflevector <vscale x 2 x i8> %i, <vscale x 2 x i8> poison, <vscale x 2 x i32> zeroinitializer
+  %j = insertelement <vscale x 2 x i8> poison, i8 %y, i32 0
+  %t = shufflevector <vscale x 2 x i8> %j, <vscale x 2 x i8> poison, <vscale x 2 x i32> zeroinitializer
+  %r = add <vscale x 2 x i8> %s, %t
+  ret <vscale x 2 x i8> %r
+}
+define <vscale x 2 x i8> @tgt_sum_of_splats(i8 %x, i8 %y) {
+  %sum = add i8 %x, %y
+  %i = insertelement <vscale x 2 x i8> poison, i8 %sum, i32 0
+  %r = shufflevector <vscale x 2 x i8> %i, <vscale x 2 x i8> poison, <vscale x 2 x i32> zeroinitializer
+  ret <vscale x 2 x i8> %r
+}

@@ -8,6 +8,7 @@ mod faulty_opt;
 mod library;
 mod pairs;
 mod sandbox;
+mod shortcuts;
 
 mod with_llvm {
     mod gate;

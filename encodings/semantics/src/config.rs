@@ -21,6 +21,9 @@ pub struct Definition<'m> {
     pub function: &'m Function,
 }
 
+/// How the reason ends for each approximation that [`Config::is_thorough`] may avoid.
+pub const GAVE_UP_FOLLOWING: &str = " to follow";
+
 /// How to encode a pair.
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -39,6 +42,8 @@ pub struct Config {
     pub sweeps: bool,
     /// Whether unknown memory holds no poison, and a byte may lose its provenance.
     pub lenient_bytes: bool,
+    /// Whether uses of undef and copies of bytes are followed much further before they are approximated.
+    pub is_thorough: bool,
     /// The bits of those integer arguments that are not to be unknown.
     pub fixed_arguments: Vec<Option<Bits>>,
     pub loops: LoopPlan,

@@ -40,13 +40,16 @@ impl Encoder<'_, '_> {
             BinaryOp::Shl => {
                 let bits = t.shl(a, b);
                 let too_far = self.shifts_too_far(b);
-                (
-                    bits,
-                    t.or(
-                        too_far,
-                        self.wraps(flags, || t.ne(t.lshr(bits, b), a), || t.ne(t.ashr(bits, b), a)),
-                    ),
-                )
+                // Passes turn products and shifts into each other, so both wrap in the same terms.
+                let factor = t.as_const(t.shl(t.int(t.width(a), 1), b));
+                let wraps = match factor.filter(|factor| !factor.is_zero() && !factor.is_negative()) {
+                    Some(factor) => {
+                        let factor = t.constant(factor);
+                        self.wraps(flags, || t.umul_overflows(a, factor), || t.smul_overflows(a, factor))
+                    }
+                    None => self.wraps(flags, || t.ne(t.lshr(bits, b), a), || t.ne(t.ashr(bits, b), a)),
+                };
+                (bits, t.or(too_far, wraps))
             }
             BinaryOp::LShr | BinaryOp::AShr => {
                 let bits = if op == BinaryOp::LShr { t.lshr(a, b) } else { t.ashr(a, b) };

@@ -35,7 +35,7 @@ mod vector;
 mod world;
 
 pub use arc::{CountAt, CountedObject};
-pub use config::{Config, Definition, Prover, Side};
+pub use config::{Config, Definition, GAVE_UP_FOLLOWING, Prover, Side};
 pub use control::{Candidate, Cut, Induction, Link, LinkKind, LoopOutline, LoopPlan, loops_of};
 pub use encoding::{
     Approximation, Commitment, Encoding, Error, PoisonCause, PoisonRule, Run, Step, Undefined,

@@ -15,8 +15,9 @@ pub struct Obligation {
     pub when: Term,
     /// Pairs of a source lane and a target lane.
     pub lanes: Vec<(Lane, Lane)>,
-    /// For a byte of memory, whether the source has left it as it was.
-    pub rewritten: Term,
+    /// When a convention applies: for a byte of memory, whether the source has left it as it was; for a
+    /// switch on undef, whether it takes the same case all the same.
+    pub excuse: Term,
     pub source_step: Option<usize>,
     pub target_step: Option<usize>,
     /// Why a failure would show nothing, if the obligation asks for more than refinement does.
@@ -59,22 +60,25 @@ pub enum Ending {
     Never,
 }
 
-/// A replacement of pointers that LLVM makes, and that LangRef's exact rules do not allow.
+/// A rewrite that LLVM makes, and that LangRef's exact rules do not allow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Convention {
     NullPointer,
     RebuiltPointer,
     RewrittenByte,
+    SettledSwitch,
 }
 
 impl Convention {
     /// Every convention.
-    pub const ALL: [Self; 3] = [Self::NullPointer, Self::RebuiltPointer, Self::RewrittenByte];
+    pub const ALL: [Self; 4] =
+        [Self::NullPointer, Self::RebuiltPointer, Self::RewrittenByte, Self::SettledSwitch];
 
     /// The assumption, as a report lists it.
     pub fn assumption(self) -> &'static str {
         match self {
             Self::RewrittenByte => "storing the integer that memory already holds keeps its provenance",
+            Self::SettledSwitch => "a switch on partly undef bytes is not UB if its case is certain",
             Self::NullPointer => "a pointer that equals null may be replaced by null",
             Self::RebuiltPointer => "a pointer made by inttoptr may be replaced by another with its address",
         }
@@ -88,7 +92,7 @@ impl Obligation {
             kind,
             when,
             lanes: Vec::new(),
-            rewritten: Term::FALSE,
+            excuse: Term::FALSE,
             source_step: None,
             target_step: None,
             doubt: None,
@@ -113,7 +117,8 @@ impl Obligation {
             let of_target = target.provenance.unwrap_or_else(|| Provenance::none(t));
             let excuses = conventions.iter().map(|convention| match convention {
                 Convention::NullPointer => t.is_zero(source.bits),
-                Convention::RewrittenByte => self.rewritten,
+                Convention::RewrittenByte => self.excuse,
+                Convention::SettledSwitch => Term::FALSE,
                 Convention::RebuiltPointer => of_source.is_wildcard(t),
             });
             t.or(of_source.is_refined_by(t, of_target), t.any(excuses))
@@ -124,6 +129,10 @@ impl Obligation {
     /// Whether it fails when each pick of the source is the target's of the same name.
     pub fn fails(&self, t: &Terms, conventions: &[Convention]) -> Term {
         let refined = self.lanes.iter().map(|&(source, target)| self.refines(t, conventions, source, target));
-        if self.lanes.is_empty() { self.when } else { t.and(self.when, t.not(t.all(refined))) }
+        if !self.lanes.is_empty() {
+            return t.and(self.when, t.not(t.all(refined)));
+        }
+        let is_excused = t.and(t.bool(conventions.contains(&Convention::SettledSwitch)), self.excuse);
+        t.and(self.when, t.not(is_excused))
     }
 }

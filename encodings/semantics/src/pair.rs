@@ -54,6 +54,7 @@ pub fn encode<'m>(
     {
         world.require(Obligation {
             target_step: undefined.step,
+            excuse: world.same_cases.get(&undefined.when).copied().unwrap_or(Term::FALSE),
             ..Obligation::never(Mismatch::Undefined(index), undefined.when)
         });
     }

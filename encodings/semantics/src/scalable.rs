@@ -11,7 +11,7 @@ use crate::intrinsics::is_elementwise;
 ///
 /// It does if both functions are one block without memory or events, all their scalable vectors have
 /// the same length `vscale x N`, and a lane from `N` on depends only on that lane of the inputs and
-/// on scalars that involve no choice. Those lanes are then independent copies of one program, and
+/// on scalars whose choices the lanes do not share. Those lanes are then independent copies of one program, and
 /// nothing else depends on them. So a counterexample at a larger `vscale` fails in the first `N`
 /// lanes, in a scalar or in one other lane, and stays one when that lane takes the place of all others.
 pub fn is_lanewise(source: Definition<'_>, target: Definition<'_>) -> bool {
@@ -26,11 +26,27 @@ pub fn is_lanewise(source: Definition<'_>, target: Definition<'_>) -> bool {
     }
     lengths.dedup();
     let [length] = lengths[..] else { return false };
+    let source_commits = source.function.body.iter().any(may_commit);
     [source, target].into_iter().all(|definition| {
         definition.function.body.iter().all(|body| {
-            let scan = Scan { definition, body, length };
+            let scan = Scan { definition, body, length, source_commits };
             body.instructions().all(|instruction| scan.is_lanewise(&instruction.op, &instruction.ty))
         })
+    })
+}
+
+/// Whether a function may make a choice once for all its uses, as `freeze` and floating point do.
+fn may_commit(body: &Body) -> bool {
+    body.instructions().any(|instruction| {
+        let mut types = instruction
+            .operands()
+            .into_iter()
+            .map(|operand| body.type_of(operand))
+            .chain([instruction.ty.clone()]);
+        let is_expression = |constant: &Constant| matches!(constant.kind(), ConstantKind::Expr { .. });
+        matches!(instruction.op, Op::Freeze { .. })
+            || types.any(|ty| !ty.scalar().is_int() && !ty.is_void())
+            || instruction.operands().into_iter().filter_map(Operand::as_constant).any(is_expression)
     })
 }
 
@@ -49,6 +65,7 @@ struct Scan<'m> {
     definition: Definition<'m>,
     body: &'m Body,
     length: u32,
+    source_commits: bool,
 }
 
 impl Scan<'_> {
@@ -81,7 +98,10 @@ impl Scan<'_> {
                     !is_scalable(vector)
                         || constant_index(index).is_some_and(|index| index < self.length.into())
                 }
-                Op::ShuffleVector { lhs, .. } => !ty.is_scalable() || self.is_first_lane_settled(lhs),
+                // Each lane of a splat picks afresh, so they share only commitments.
+                Op::ShuffleVector { lhs, .. } => {
+                    !ty.is_scalable() || !self.source_commits || self.is_first_lane_settled(lhs)
+                }
                 Op::Call(call) => {
                     let callee =
                         call.direct_callee().and_then(|id| self.definition.module.global(id).as_function());

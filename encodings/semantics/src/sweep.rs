@@ -3,10 +3,12 @@
 //!
 //! Each replacement is an equality that the prover has confirmed for every run without UB in the
 //! source, and for every choice of the picks. So it loses nothing, for a proof or a counterexample.
+//! Induction, which only proves, also takes what merely refines the source's own.
 
 use refines_ir::{BlockId, Instruction};
 use refines_term::{Op, Term, Terms};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use crate::config::Side;
 use crate::control::State;
@@ -20,6 +22,10 @@ const MIN_STEPS: usize = 24;
 /// How many of the target's values the prover is asked about for one of the source's.
 const MAX_QUESTIONS: usize = 2;
 
+/// After so many versions of memory, or conditions of poison, that could not be shown equal, only
+/// plainly equal ones are taken.
+const MAX_FAILURES: usize = 6;
+
 /// What the target leaves for the source to match.
 #[derive(Default)]
 pub(crate) struct Sweep<'m> {
@@ -32,6 +38,11 @@ pub(crate) struct Sweep<'m> {
     visits: FxHashMap<(bool, &'m str), usize>,
     /// The bits of each of the target's lanes, and whether the source has computed them too.
     is_shared: FxHashMap<Term, bool>,
+    /// The ways in which the target's lanes with those bits are poison.
+    poisons: FxHashMap<Term, SmallVec<[Term; 1]>>,
+    /// The source's ways of being poison that were found to be none of the target's.
+    own_poisons: FxHashSet<Term>,
+    poison_failures: usize,
     supports: FxHashMap<Term, u64>,
     steps: usize,
 }
@@ -67,13 +78,20 @@ impl<'m> Encoder<'_, 'm> {
     }
 
     /// Offers a result of the target, or gives the source's the target's terms where they are equal.
-    pub(crate) fn sweep_value(&mut self, instruction: &'m Instruction, value: &mut Value) {
+    pub(crate) fn sweep_value(
+        &mut self,
+        instruction: &'m Instruction,
+        operands: &[Value],
+        value: &mut Value,
+    ) {
         let Some(id) = instruction.result.filter(|_| self.sweeps()) else { return };
         let (t, name) = (self.t, self.frame.body.values[id].name.as_str());
         if self.side == Side::Target {
             self.world.sweep.steps = self.run.steps.len();
             self.world.sweep.by_name.entry(name).or_default().push(value.clone());
             for &lane in value.iter() {
+                let poisons = self.world.sweep.poisons.entry(lane.bits).or_default();
+                poisons.extend((!poisons.contains(&lane.poison)).then_some(lane.poison));
                 if self.world.sweep.is_shared.insert(lane.bits, false).is_none() {
                     let key = self.sweep_key(lane);
                     self.world.sweep.by_support.entry(key).or_default().push(lane);
@@ -103,7 +121,32 @@ impl<'m> Encoder<'_, 'm> {
                     self.equal_lane(*lane, namesake.as_ref().map(|theirs| theirs[index])).unwrap_or(*lane);
             }
             self.world.sweep.is_shared.entry(lane.bits).and_modify(|is_shared| *is_shared = true);
+            lane.poison = self.shared_poison(*lane, namesake.as_ref().map(|theirs| theirs[index]), operands);
         }
+    }
+
+    /// When the target's lane with the same bits is poison, if the source may take that; else its own.
+    fn shared_poison(&mut self, ours: Lane, namesake: Option<Lane>, operands: &[Value]) -> Term {
+        let (t, sweep) = (self.t, &self.world.sweep);
+        let known = sweep.poisons.get(&ours.bits).filter(|_| t.as_const(ours.bits).is_none());
+        let Some(known) = known.filter(|known| !known.contains(&ours.poison)) else { return ours.poison };
+        let namesake = namesake.filter(|theirs| theirs.bits == ours.bits);
+        let theirs = namesake.map_or(known[0], |lane| lane.poison);
+        let differs = match namesake {
+            Some(_) if self.config.loops.cuts_any() => t.and(theirs, t.not(ours.poison)),
+            _ => t.ne(theirs, ours.poison),
+        };
+        // A difference is handed on to each user, and is asked about only once.
+        if !operands.iter().flatten().any(|lane| sweep.own_poisons.contains(&lane.poison))
+            && sweep.poison_failures < MAX_FAILURES
+        {
+            if self.is_impossible(t.and(self.active(), differs)) {
+                return theirs;
+            }
+            self.world.sweep.poison_failures += 1;
+        }
+        self.world.sweep.own_poisons.extend(t.as_bool(ours.poison).is_none().then_some(ours.poison));
+        ours.poison
     }
 
     fn sweep_key(&mut self, lane: Lane) -> (u32, u64) {
@@ -188,14 +231,12 @@ impl<'m> Encoder<'_, 'm> {
         let b = self.look(region, Term::TRUE).byte;
         let arguments =
             a.provenance.zip(b.provenance).map_or(Term::FALSE, |(a, b)| t.ne(a.argument, b.argument));
+        let loses_poison = t.and(t.bool(!self.config.loops.cuts_any()), t.and(a.poison, t.not(b.poison)));
         let differs =
-            t.or(t.ne(a.poison, b.poison), t.and(t.not(a.poison), t.or(a.differs(t, b), arguments)));
-        if a != b && (failures >= MAX_MEMORY_FAILURES || !self.is_impossible(t.and(self.active(), differs))) {
+            t.or(loses_poison, t.and(t.not(a.poison), t.any([b.poison, a.differs(t, b), arguments])));
+        if a != b && (failures >= MAX_FAILURES || !self.is_impossible(t.and(self.active(), differs))) {
             self.state.set_memory(region, ours);
             self.world.sweep.next_visit(true, "");
         }
     }
 }
-
-/// After so many versions of memory that could not be shown equal, only plainly equal ones are taken.
-const MAX_MEMORY_FAILURES: usize = 6;

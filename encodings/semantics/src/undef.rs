@@ -18,6 +18,9 @@ use crate::value::{Lane, Value};
 /// The most picks that one lane may have before it becomes an opaque set.
 const MAX_PICKS: u32 = 48;
 
+/// By how much a thorough encoding multiplies these limits.
+const THOROUGH: u32 = 8;
+
 /// The most sets that a stored value may draw on where it is unlikely to be read.
 const MAX_STORED_SETS: usize = 2;
 
@@ -65,6 +68,8 @@ type Usage = Rc<[(SetId, u32)]>;
 /// All the sets of one pair.
 #[derive(Default)]
 pub struct Undefs {
+    /// What the limits on picks are multiplied by.
+    scale: u32,
     sets: Vec<Set>,
     literals: FxHashMap<u32, SetId>,
     /// The first pick from the set with a given plain member.
@@ -78,6 +83,10 @@ pub struct Undefs {
 }
 
 impl Undefs {
+    pub(crate) fn new(is_thorough: bool) -> Self {
+        Self { scale: if is_thorough { THOROUGH } else { 1 }, ..Self::default() }
+    }
+
     /// The set that a pick picks from, and the pick's number.
     pub fn owner(&self, pick: Term) -> (SetId, u32) {
         self.owners[&pick]
@@ -163,7 +172,7 @@ impl Undefs {
     /// Replaces a lane with too many picks by an opaque set, and says when that loses precision.
     /// The source, unless the target has the same set, keeps one pick from each of its sets instead.
     pub(crate) fn limit(&mut self, t: &Terms, lane: Lane, side: Side) -> Option<(Lane, Term)> {
-        if picks_in(&self.usage_of(t, lane.terms())) <= MAX_PICKS {
+        if picks_in(&self.usage_of(t, lane.terms())) <= MAX_PICKS * self.scale {
             return None;
         }
         if side == Side::Target || self.opaque.contains_key(&lane) {
@@ -178,7 +187,8 @@ impl Undefs {
 
     /// The same for a lane that draws on many sets, on either side.
     pub(crate) fn hide(&mut self, t: &Terms, lane: Lane) -> Option<(Lane, Term)> {
-        (self.usage_of(t, lane.terms()).len() > MAX_STORED_SETS).then(|| self.opaque_for(t, lane))
+        (self.usage_of(t, lane.terms()).len() > MAX_STORED_SETS * self.scale as usize)
+            .then(|| self.opaque_for(t, lane))
     }
 
     fn opaque_for(&mut self, t: &Terms, lane: Lane) -> (Lane, Term) {
@@ -225,6 +235,13 @@ impl Undefs {
     pub(crate) fn may_vary(&mut self, t: &Terms, lane: Lane) -> Term {
         let usage = self.usage_of(t, lane.terms());
         t.any(usage.iter().map(|&(set, _)| self.set(set).varies))
+    }
+
+    /// Whether the term may take several values through an argument, a call's result or a constant.
+    pub(crate) fn varies_outside_memory(&mut self, t: &Terms, term: Term) -> Term {
+        let usage = self.usage_of(t, [term]);
+        let sets = usage.iter().map(|&(set, _)| self.set(set));
+        t.any(sets.filter(|set| matches!(set.origin, Origin::Input | Origin::Literal)).map(|set| set.varies))
     }
 
     /// A condition without picks that holds only when the term can take several values.

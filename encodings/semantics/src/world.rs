@@ -41,6 +41,8 @@ pub(crate) struct World<'m> {
     pub approximations: Vec<Approximation>,
     /// The conditions under which a stored value was made opaque.
     pub hidden: rustc_hash::FxHashSet<Term>,
+    /// From when the target switches on undef, to when it takes the same case all the same.
+    pub same_cases: rustc_hash::FxHashMap<Term, Term>,
     pub assumptions: Vec<String>,
     /// Why the pair cannot be proved although every obligation may hold.
     pub unchecked: Vec<String>,
@@ -55,7 +57,7 @@ impl<'m> World<'m> {
         Self {
             source,
             target,
-            undefs: Undefs::default(),
+            undefs: Undefs::new(config.is_thorough),
             commitments: Commitments::default(),
             log: Log::new(t, config),
             floats: FloatWorld::default(),
@@ -74,6 +76,7 @@ impl<'m> World<'m> {
             obligations: Vec::new(),
             approximations: Vec::new(),
             hidden: rustc_hash::FxHashSet::default(),
+            same_cases: rustc_hash::FxHashMap::default(),
             assumptions: Vec::new(),
             unchecked: Vec::new(),
             release_rules: Vec::new(),

@@ -76,7 +76,7 @@ fn check(flags: &Flags, args: &Args) -> Result<ExitCode> {
     } else {
         let (always, both_ways) = (args.always_verify, args.bidirectional);
         let check = move |pair| Finding::of(&checker, &pair, always, both_ways);
-        report.run(flags.threads(), pairs.into_iter(), check, |report, finding| {
+        report.run(flags.threads(), pairs.into_iter().enumerate(), check, |report, finding| {
             output.add(report, &finding);
         });
     }
@@ -123,7 +123,7 @@ fn check_pipeline(
         })
     };
     let mut refusal = None;
-    report.run(flags.threads(), steps, check, |_, step| match step {
+    report.run(flags.threads(), steps.enumerate(), check, |_, step| match step {
         Ok(step) => match places.get(&step.record.function) {
             Some(&place) => findings[place].follow(step),
             None => {

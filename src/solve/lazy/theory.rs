@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::encoding::{Encoding, Growth, is_input};
 use super::integers::{Choice, Hint, Integers, is_comparison};
+use crate::meter::clock;
 use crate::solve::linear::{Constraint, Finding, Overflow};
 use crate::solve::sat::{Assignment, Lit};
 
@@ -209,7 +210,7 @@ impl<'t> Theory<'t> {
         fixed: &[Constraint],
         deadline: Instant,
     ) -> Result<Option<Vec<Lit>>, Overflow> {
-        while Instant::now() < deadline {
+        while !clock::has_passed(deadline) {
             let constraints: Vec<Constraint> =
                 claims.iter().map(|claim| claim.constraint).chain(fixed.iter().copied()).collect();
             let (core, proved) = match self.integers.system.check(&constraints)? {

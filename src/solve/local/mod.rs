@@ -13,6 +13,7 @@ use refines_term::{Bits, Model, Op, Terms};
 
 use super::probe::Sampler;
 use super::query::{Query, negated};
+use crate::meter::clock;
 use state::State;
 
 /// The inputs that one move may set.
@@ -68,7 +69,7 @@ impl<'a> LocalSearch<'a> {
                 (fewest, furthest) = (fewest.min(violated.len()), furthest.max(oldest));
                 most_work = self.state.work + patience * self.state.nodes.len().min(LARGEST_PASS) as u64;
             }
-            if self.state.work > most_work || Instant::now() >= deadline {
+            if self.state.work > most_work || clock::has_passed(deadline) {
                 return None;
             }
             // Older conjuncts come first, since they decide the path and the addresses of the others.

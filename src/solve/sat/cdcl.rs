@@ -8,6 +8,7 @@ use std::time::Instant;
 use super::order::Order;
 use super::watches::{Watch, Watches};
 use super::{Lit, Outcome};
+use crate::meter::clock;
 
 /// Learnt clauses over at most this many decision levels are never forgotten.
 const KEPT_GLUE: u32 = 4;
@@ -159,7 +160,7 @@ impl Cdcl {
                 return Outcome::Unknown;
             }
             if self.propagations > next_clock_read {
-                if Instant::now() >= deadline {
+                if clock::has_passed(deadline) {
                     return Outcome::Unknown;
                 }
                 next_clock_read = self.propagations + PROPAGATIONS_BETWEEN_CLOCK_READS;

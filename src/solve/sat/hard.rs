@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use super::sweep::sweep;
 use super::{Circuit, Gate, Lit, Outcome};
+use crate::meter::clock;
 
 /// About how many gates can be simulated in the time of one conflict.
 const GATES_PER_CONFLICT: u64 = 5000;
@@ -109,7 +110,7 @@ impl<'a> Search<'a> {
             .filter(|&(_, gate)| gate != Gate::Input)
             .collect();
         for batch in 0..1u64 << across_batches.len() {
-            if batch.is_multiple_of(16) && Instant::now() >= self.deadline {
+            if batch.is_multiple_of(16) && clock::has_passed(self.deadline) {
                 return Err(Outcome::Unknown);
             }
             for (bit, &input) in across_batches.iter().enumerate() {
@@ -149,7 +150,7 @@ impl<'a> Search<'a> {
         solver.set_callbacks(Some(Deadline(self.deadline)));
         solver.set_limit("conflicts", i32::try_from(conflicts).unwrap_or(-1)).expect("the limit exists");
         for nodes in self.cone.chunks(4096) {
-            if Instant::now() >= self.deadline {
+            if clock::has_passed(self.deadline) {
                 return Err(Outcome::Unknown);
             }
             for &node in nodes {
@@ -173,6 +174,6 @@ struct Deadline(Instant);
 
 impl cadical::Callbacks for Deadline {
     fn terminate(&mut self) -> bool {
-        Instant::now() >= self.0
+        clock::has_passed(self.0)
     }
 }

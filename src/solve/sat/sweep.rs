@@ -8,6 +8,7 @@ use std::time::Instant;
 use rustc_hash::FxHashMap;
 
 use super::{Circuit, Gate, Lit, Outcome, Problem};
+use crate::meter::clock;
 use crate::solve::random::Random;
 
 const RANDOM_BATCHES: usize = 24;
@@ -31,7 +32,7 @@ pub(super) fn sweep(
         let copy = sweeper.swept.circuit.copy(circuit.gate(node), &sweeper.image);
         sweeper.image[node] = sweeper.merged.get(&copy).copied().unwrap_or(copy);
         if copy.node() >= size && sweeper.swept.work() + sweeper.simulated < work {
-            if Instant::now() >= deadline {
+            if clock::has_passed(deadline) {
                 return None;
             }
             sweeper.merge(node);
@@ -78,7 +79,7 @@ impl<'a> Sweeper<'a> {
             simulated: 0,
         };
         sweeper.polarity = sweeper.simulate(|_, _| 0).iter().map(|&value| value != 0).collect();
-        for batch in (0..RANDOM_BATCHES).take_while(|_| Instant::now() < deadline) {
+        for batch in (0..RANDOM_BATCHES).take_while(|_| !clock::has_passed(deadline)) {
             // Neighbouring inputs are mostly bits of one word, and long runs of equal bits exercise carries.
             let mut previous = 0;
             let values = sweeper.simulate(|random, _| {

@@ -13,13 +13,16 @@ use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::library::Library;
+use crate::meter::clock;
 use crate::solve::Stop;
 
 /// Set in a server's environment, to the bytes that it may use.
 const SERVER_VARIABLE: &str = "REFINES_Z3_SERVER";
+/// How often a thread that waits for Z3 looks whether its work was called off.
+const TICK: Duration = Duration::from_millis(10);
 const STACK_BYTES: usize = 256 << 20;
 /// The status with which Z3 ends the process when it passes its memory limit.
 const OUT_OF_MEMORY_STATUS: i32 = 101;
@@ -115,7 +118,7 @@ impl Server {
 
     fn exchange(&mut self, script: &str, deadline: Instant) -> io::Result<String> {
         let remaining = || {
-            let left = deadline.saturating_duration_since(Instant::now());
+            let left = clock::left(deadline);
             if left.is_zero() { Err(ErrorKind::TimedOut) } else { Ok(Some(left)) }
         };
         for piece in script.as_bytes().chunks(1 << 16).chain([&[0][..]]) {
@@ -124,11 +127,11 @@ impl Server {
         }
         let (mut output, mut buffer) = (Vec::new(), [0; 1 << 14]);
         while output.pop_if(|last| *last == 0).is_none() {
-            self.socket.set_read_timeout(remaining()?)?;
+            self.socket.set_read_timeout(remaining()?.min(Some(TICK)))?;
             match self.socket.read(&mut buffer) {
                 Ok(0) => return Err(ErrorKind::UnexpectedEof.into()),
                 Ok(length) => output.extend(&buffer[..length]),
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) if matches!(error.kind(), ErrorKind::Interrupted | ErrorKind::WouldBlock) => {}
                 Err(error) => return Err(error),
             }
         }

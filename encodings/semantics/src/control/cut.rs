@@ -73,6 +73,9 @@ pub(super) struct TargetCut {
     end: Option<Arrival>,
     pub head: Head,
     must_progress: bool,
+    stands_for: u32,
+    /// One past the index of the last term that was made for its step.
+    last_term: usize,
 }
 
 /// The unknown state at a cut.
@@ -136,7 +139,10 @@ impl<'m> Encoder<'_, 'm> {
     pub(super) fn cut_loop(&mut self, outline: &LoopOutline) -> Result<()> {
         let t = self.t;
         let Some(entry) = self.arrivals(outline.head) else { return Ok(()) };
-        let cut = self.world.cuts.plan.cut(self.side, outline.header).expect("the loop is cut").clone();
+        let mut cut = self.world.cuts.plan.cut(self.side, outline.header).expect("the loop is cut").clone();
+        if self.side == Side::Target || self.frame.flow.is_large {
+            self.foresee_changes(outline, &entry, &mut cut.shape);
+        }
         (self.state, self.span, self.step) =
             (entry.state.clone(), self.frame.body.blocks[outline.header].span, None);
         if self.side == Side::Target || cut.group.is_none() {
@@ -144,6 +150,10 @@ impl<'m> Encoder<'_, 'm> {
         }
         let in_group = self.world.cuts.of_target.iter().filter(|theirs| Some(theirs.group) == cut.group);
         let partners: Vec<Rc<TargetCut>> = in_group.cloned().collect();
+        if cut.is_chained {
+            self.frame.pending[outline.head].push(entry);
+            return self.follow_chain(outline, &cut, &partners);
+        }
         let arrivals: Vec<(Term, &Position)> = partners
             .iter()
             .map(|theirs| (theirs.entry.state.active(t), &theirs.entry.state.last_event))
@@ -170,6 +180,63 @@ impl<'m> Encoder<'_, 'm> {
         Ok(())
     }
 
+    /// Goes through the target's loops in turn, with each that is entered for as long as it goes on.
+    /// What is left after the last is unrolled.
+    fn follow_chain(&mut self, outline: &LoopOutline, cut: &Cut, partners: &[Rc<TargetCut>]) -> Result<()> {
+        for (position, theirs) in partners.iter().enumerate() {
+            let Some(mut entry) = self.arrivals(outline.head) else { return Ok(()) };
+            let is_chained = position + 1 < partners.len() || theirs.stands_for > 1;
+            let cut = Cut { stride: theirs.stands_for, is_chained, ..cut.clone() };
+            let mut passing = None;
+            if is_chained {
+                passing = Some(self.part_from(&mut entry, Some(&theirs.entry)));
+            } else {
+                self.state = entry.state.clone();
+                self.require_in_step(outline, &cut, true, Some(&theirs.entry));
+            }
+            self.state = entry.state.clone();
+            if self.active() != Term::FALSE {
+                self.step_from_unknown(outline, &cut, entry, Some(theirs))?;
+            }
+            self.frame.pending[outline.head].extend(passing);
+        }
+        self.unroll(outline, partners.last().map_or(0, |theirs| theirs.stands_for - 1))
+    }
+
+    /// Whether the target is at the head of its loop too, after the same event.
+    fn is_in_step(&self, ours: &State, theirs: Option<&Arrival>) -> Term {
+        let t = self.t;
+        theirs.map_or(Term::FALSE, |Arrival { state, .. }| {
+            t.and(state.active(t), t.eq(state.last_event.number, ours.last_event.number))
+        })
+    }
+
+    fn require_in_step(
+        &mut self,
+        outline: &LoopOutline,
+        cut: &Cut,
+        at_entry: bool,
+        theirs: Option<&Arrival>,
+    ) {
+        let missed = self.t.not(self.is_in_step(&self.state, theirs));
+        self.require_link(
+            outline,
+            cut,
+            at_entry,
+            LinkKind::InStep,
+            self.obligation(Mismatch::MissingEvent, missed),
+        );
+    }
+
+    /// Narrows an edge to the runs that are in step with the target, and gives the others.
+    fn part_from(&self, edge: &mut Edge, theirs: Option<&Arrival>) -> Edge {
+        let (t, in_step) = (self.t, self.is_in_step(&edge.state, theirs));
+        let mut paths = edge.state.path.fork(t, &[in_step, t.not(in_step)]);
+        let mut rest = edge.clone();
+        (edge.state.path, rest.state.path) = (paths.remove(0), paths.remove(0));
+        rest
+    }
+
     fn step_from_unknown(
         &mut self,
         outline: &LoopOutline,
@@ -182,7 +249,14 @@ impl<'m> Encoder<'_, 'm> {
         if let Some(theirs) = partner {
             self.world.cuts.ahead.retain(|step| step.start != theirs.head.first_term);
         }
+        let fills_range = cut.fills_range && self.side == Side::Source && cut.group.is_none();
+        let strided = if fills_range { self.strided(outline, &entry.values)? } else { None };
         let (mut head, cells, values) = self.unknown_head(outline, cut, &entry, partner)?;
+        let mut claims = Vec::new();
+        if let Some(strided) = &strided {
+            self.take_summary(outline, strided, &values)?;
+            (head.state, claims) = (self.state.clone(), self.range_claims(outline, strided, &values)?);
+        }
         self.state = entry.state.clone();
         let entered = self.relate(outline, cut, &head, &cells, partner, true)?;
 
@@ -190,14 +264,33 @@ impl<'m> Encoder<'_, 'm> {
         let wandering = head.bindings.iter().filter_map(Binding::wandering_object);
         let traced_head = self.note_loop_head(cut.group.is_some(), wandering);
         self.open_cuts.push(OpenCut { header: outline.header });
-        self.pass(outline, Edge { state: head.state.clone(), values })?;
+        self.pass(outline, Edge { state: head.state.clone(), values: values.clone() })?;
         self.passes(outline, cut.stride - 1)?;
         self.open_cuts.pop();
 
         (self.span, self.step) = (self.frame.body.blocks[outline.header].span, None);
         let (mut ended, mut goes_on) = (None, Term::FALSE);
-        if let Some(end) = self.arrivals(outline.head) {
+        if let Some(mut end) = self.arrivals(outline.head) {
+            if let Some(theirs) = partner.filter(|_| cut.is_chained) {
+                let rest = self.part_from(&mut end, theirs.end.as_ref());
+                self.frame.pending[outline.head].push(rest);
+            }
             (self.state, goes_on) = (end.state.clone(), end.state.active(t));
+            if let Some(strided) = &strided {
+                let mut obligations = self.check_summary(outline, strided, &end.values)?;
+                // A scope or a life that starts anew in each pass would not span the range.
+                if cut.shape.ghosts.is_empty() && cut.shape.dying.is_empty() {
+                    obligations.extend(self.record_ranges(
+                        outline,
+                        strided,
+                        (&head.state, &values),
+                        &end.values,
+                    )?);
+                }
+                for obligation in obligations {
+                    self.require_link(outline, cut, false, LinkKind::Memory, obligation);
+                }
+            }
             let lanes = end.values.into_iter().chain(self.read_cells(&cells)?).flatten();
             head.bindings.iter_mut().zip(lanes).for_each(|(binding, lane)| binding.next = Some(lane));
             self.learn(outline, cut, &head, partner)?;
@@ -216,14 +309,28 @@ impl<'m> Encoder<'_, 'm> {
             (Side::Source, None) => !outline.must_progress,
             (Side::Target, _) => cut.group.is_none(),
         };
-        let theirs = partner.map_or(&[][..], |theirs| &theirs.head.bindings);
-        let first_term = partner.map_or(head.first_term, |theirs| theirs.head.first_term);
         let guards = [entry.state.active(t), head.state.active(t), goes_on];
-        let mut induction =
-            self.propose_invariants(&head.bindings, theirs, guards, first_step, first_term, must_end);
-        if cut.group.is_none() {
-            induction.ends = Some((self.side, t.not(t.or(t.and(guards[0], head.stops), goes_on))));
-        }
+        claims.extend(head.bindings.iter().filter_map(|binding| self.stays_in_object(binding)));
+        let induction = Induction {
+            must_end,
+            span: match (self.side, partner) {
+                (Side::Target, _) => head.first_term..t.len(),
+                (Side::Source, Some(theirs)) => theirs.head.first_term..theirs.last_term,
+                (Side::Source, None) => 0..usize::MAX,
+            },
+            ends: cut
+                .group
+                .is_none()
+                .then(|| (self.side, t.not(t.or(t.and(guards[0], head.stops), goes_on)))),
+            side: self.side,
+            ours: head.bindings.clone(),
+            theirs: partner.map_or(Vec::new(), |theirs| theirs.head.bindings.clone()),
+            guards,
+            steps: first_step..self.run.steps.len(),
+            first_term: partner.map_or(head.first_term, |theirs| theirs.head.first_term),
+            claims,
+        };
+        let last_term = induction.span.end;
         self.world.cuts.inductions.push(induction);
         if self.side == Side::Target {
             self.world.cuts.ahead.push(head.first_term..t.len());
@@ -236,6 +343,8 @@ impl<'m> Encoder<'_, 'm> {
                 end: ended,
                 head,
                 must_progress,
+                stands_for: cut.stands_for,
+                last_term,
             }));
         }
         Ok(())
@@ -254,23 +363,25 @@ impl<'m> Encoder<'_, 'm> {
         let t = self.t;
         let their_bindings = partner.map_or(&[][..], |theirs| &theirs.head.bindings);
         let value_of = |binding: &Binding| if at_entry { Some(binding.entry) } else { binding.next };
-        if let Some(theirs) = partner.filter(|_| !at_entry) {
-            let in_step = |end: &Arrival| {
-                t.and(end.state.active(t), t.eq(end.state.last_event.number, self.state.last_event.number))
-            };
-            let missed = t.not(theirs.end.as_ref().map_or(Term::FALSE, in_step));
-            self.require_link(
-                outline,
-                cut,
-                false,
-                LinkKind::InStep,
-                self.obligation(Mismatch::MissingEvent, missed),
-            );
+        if let Some(theirs) = partner.filter(|_| !at_entry && !cut.is_chained) {
+            self.require_in_step(outline, cut, false, theirs.end.as_ref());
         }
         for binding in &head.bindings {
             let (Meaning::Related(relation, index), Some(ours)) = (binding.meaning, value_of(binding)) else {
                 continue;
             };
+            if let Some(place) = binding.home {
+                let lanes = vec![(self.load(place, &binding.ty)?[0], ours)];
+                let obligation = Obligation { lanes, ..self.obligation(Mismatch::MissingEvent, Term::TRUE) };
+                self.require_link(
+                    outline,
+                    cut,
+                    at_entry,
+                    LinkKind::Variable(binding.variable, relation),
+                    obligation,
+                );
+                continue;
+            }
             let Some(theirs) = index.map_or(Some(binding.head), |index| value_of(&their_bindings[index]))
             else {
                 continue;

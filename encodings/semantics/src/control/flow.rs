@@ -2,13 +2,16 @@
 
 use cranelift_entity::SecondaryMap;
 use refines_ir::{
-    BlockId, Body, CastOp, ControlFlow, Function, IntPredicate, Keyword, Metadata, Module, Op, Operand,
-    ValueId,
+    BlockId, Body, CastOp, ControlFlow, Flags, Function, Instruction, IntPredicate, Keyword, Metadata,
+    Module, Op, Operand, ValueId,
 };
 use refines_term::Terms;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::config::Definition;
+
+/// A function of more instructions is large.
+const LARGE: usize = 100;
 
 /// A block, or a whole loop.
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +44,10 @@ pub(crate) struct Flow {
     /// For each block, its phis, then the values that are defined in a loop and needed from it on.
     /// Any other value is computed only once, so no edge has to carry it.
     pub(super) carried: SecondaryMap<BlockId, Vec<ValueId>>,
+    /// The blocks that only hand their phis on to one successor, which goes with each.
+    pub(super) relays: FxHashMap<BlockId, BlockId>,
+    /// Whether it has so many instructions that finding any run of it is costly.
+    pub(super) is_large: bool,
     with_lifetime: FxHashSet<ValueId>,
     /// Whether it looks at addresses for more than their equality.
     pub reads_addresses: bool,
@@ -106,6 +113,8 @@ impl Flow {
         });
         Self {
             reads_addresses,
+            relays: relays(body, &loops),
+            is_large: body.instructions().count() > LARGE,
             carried: carried(t, body, &graph, &loops),
             items,
             loops,
@@ -249,6 +258,41 @@ fn carried(
         }
     }
     carried
+}
+
+fn relays(body: &Body, loops: &[LoopOutline]) -> FxHashMap<BlockId, BlockId> {
+    let mut relays = FxHashMap::default();
+    if loops.is_empty() {
+        return relays;
+    }
+    for (id, block) in body.blocks.iter() {
+        let Some((Instruction { op: Op::Br { target }, .. }, others)) = block.instructions.split_last()
+        else {
+            continue;
+        };
+        if others.iter().all(|phi| matches!(phi.op, Op::Phi { .. }) && phi.flags == Flags::NONE) {
+            relays.insert(id, *target);
+        }
+    }
+    relays.retain(|&block, _| loops.iter().all(|outline| block != outline.header && block != outline.head));
+    // A relay's phi has a value only while an edge passes through, so only its successor's phis may use it.
+    let mut note_use = |operand: &Operand, via: Option<BlockId>| {
+        if let Some(value) = operand.as_local()
+            && let refines_ir::Definition::Instruction { block, .. } = body.values[value].definition
+            && via != Some(block)
+        {
+            relays.remove(&block);
+        }
+    };
+    for instruction in body.instructions() {
+        match &instruction.op {
+            Op::Phi { incoming } => {
+                incoming.iter().for_each(|(operand, from)| note_use(operand, Some(*from)))
+            }
+            op => op.operands().into_iter().for_each(|operand| note_use(operand, None)),
+        }
+    }
+    relays
 }
 
 fn with_lifetime(module: &Module, body: &Body) -> FxHashSet<ValueId> {

@@ -2,9 +2,9 @@
 
 use super::cut::{Cell, Head, TargetCut, is_shared};
 use super::flow::LoopOutline;
-use super::plan::{Cut, Shape, Variable};
+use super::plan::{Cut, Relation, Shape, Variable};
 use super::summary::{LoopWrites, Store};
-use super::variables::Binding;
+use super::variables::{Binding, Meaning};
 use super::{Edge, Ghost, Position, State};
 use crate::config::Side;
 use crate::encoder::Encoder;
@@ -41,8 +41,12 @@ impl<'m> Encoder<'_, 'm> {
                 theirs,
             )?);
         }
+        let homes = self.homes(outline, shape)?;
         let object_of = |id| {
             let position = carried.iter().position(|&other| other == id)?;
+            if homes.iter().any(|&(stored, _)| stored == position) {
+                return None;
+            }
             values[position][0]
                 .provenance
                 .filter(|&at_head| Some(at_head) == entry.values[position][0].provenance)
@@ -58,6 +62,15 @@ impl<'m> Encoder<'_, 'm> {
         let mut writes = LoopWrites(stores.iter().map(|store| store.write).collect());
         writes.0.extend(partner.iter().flat_map(|theirs| theirs.head.writes.0.iter().copied()));
         let regions = self.forget_memory(shape, &stores, &writes, contents, partner);
+        for (position, place) in homes {
+            let variable = Variable::Value(carried[position], 0);
+            let Some(binding) = bindings.iter_mut().find(|binding| binding.variable == variable) else {
+                continue;
+            };
+            values[position] = self.load(place, &binding.ty)?;
+            (binding.head, binding.home) = (values[position][0], Some(place));
+            binding.meaning = Meaning::Related(Relation::Stored, None);
+        }
         for (cell, value) in cells.iter().zip(&cell_entries) {
             let at_head = self.bind_value(
                 shape,

@@ -3,15 +3,18 @@
 //! Each is a formula over the unknowns at the head. The checker keeps those that hold at the entry
 //! and after a step, so a wrong proposal costs only time.
 
-use refines_ir::{IntPredicate, Op};
+use std::ops::Range;
+
+use refines_ir::{Constant, IntPredicate, Op, Operand};
 use refines_term::{Bits, Substitution, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plan::Relation;
 use super::variables::{Binding, Meaning, Unknown};
 use crate::config::Side;
-use crate::encoder::Encoder;
+use crate::encoding::{Encoding, Step};
 use crate::integer::holds;
+use crate::undef::Undefs;
 
 /// The most comparisons of one loop from which bounds are taken.
 const MAX_BOUNDS: usize = 12;
@@ -21,17 +24,33 @@ const ORDERS: [IntPredicate; 9] = {
     [Ult, Ule, Ugt, Uge, Slt, Sle, Sgt, Sge, Ne]
 };
 
-/// What one cut proposes and needs.
-#[derive(Default)]
+/// Each strict order, with what it implies.
+const IMPLIED_ORDERS: [[IntPredicate; 2]; 8] = {
+    use IntPredicate::{Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
+    [[Ult, Ule], [Ugt, Uge], [Slt, Sle], [Sgt, Sge], [Ult, Ne], [Ugt, Ne], [Slt, Ne], [Sgt, Ne]]
+};
+
+/// One cut, as far as its invariants and its termination need it.
 pub struct Induction {
-    /// The header's name and the relations that the cut takes for granted, in the user's names.
-    pub relations: Vec<String>,
-    pub candidates: Vec<Candidate>,
-    /// If the loop must be shown to end: for each ranking function, when a step fails to lower it.
-    pub rankings: Option<Vec<Term>>,
+    /// Whether the loop must be shown to end.
+    pub must_end: bool,
     /// For a loop without a partner, the side that it is on and that its step is the last. Once the
     /// loop is known to end, whatever is not about the loop itself may assume that.
     pub ends: Option<(Side, Term)>,
+    /// Where it lies among the target's cuts: before, after or within each. A loop that only the source
+    /// has may lie anywhere.
+    pub span: Range<usize>,
+    pub(super) side: Side,
+    pub(super) ours: Vec<Binding>,
+    /// The partner's variables.
+    pub(super) theirs: Vec<Binding>,
+    /// That execution gets to the entry, to the head and to the end of the step.
+    pub(super) guards: [Term; 3],
+    pub(super) steps: Range<usize>,
+    /// The index of the first term that may differ from step to step.
+    pub(super) first_term: usize,
+    /// Claims about memory, which only the encoder can state, with their texts.
+    pub(super) claims: Vec<(Term, String)>,
 }
 
 /// A proposed invariant.
@@ -41,8 +60,8 @@ pub struct Candidate {
     pub assumed: Term,
     /// That execution gets to the entry, or to the end of a step, and it does not hold.
     pub broken: [Term; 2],
-    /// Whether it only says that a value is neither poison nor undef.
-    pub is_basic: bool,
+    /// What stronger candidates assume, beside any of which this one says nothing more.
+    pub implied_by: Vec<Term>,
     pub text: String,
 }
 
@@ -81,67 +100,107 @@ impl Constancy {
     }
 }
 
-impl Encoder<'_, '_> {
-    /// `guards` say that execution gets to the entry, to the head and to the end of the step.
-    pub(super) fn propose_invariants(
-        &mut self,
-        ours: &[Binding],
-        theirs: &[Binding],
-        guards: [Term; 3],
-        first_step: usize,
-        first_term: usize,
-        must_end: bool,
-    ) -> Induction {
-        let t = self.t;
-        let frees = self.frees(ours, theirs, first_term);
+impl Induction {
+    /// The relations that the cut takes for granted, in the user's names.
+    pub fn relations(&self) -> Vec<String> {
+        describe(&self.ours, &self.theirs)
+    }
+}
+
+/// Makes the formulas for one cut. Most proofs need none, so that waits until they are asked for.
+struct Proposer<'a> {
+    t: &'a Terms,
+    undefs: &'a mut Undefs,
+    cut: &'a Induction,
+    steps: &'a [Step<'a>],
+}
+
+impl Encoding<'_> {
+    /// The invariants to try at the cut with that index.
+    pub fn candidates(&mut self, t: &Terms, index: usize, only_basic: bool) -> Vec<Candidate> {
+        self.proposer(t, index).candidates(only_basic)
+    }
+
+    /// For each ranking function to try at the cut with that index, when a step fails to lower it.
+    pub fn rankings(&mut self, t: &Terms, index: usize) -> Vec<Term> {
+        self.proposer(t, index).rankings()
+    }
+
+    fn proposer<'a>(&'a mut self, t: &'a Terms, index: usize) -> Proposer<'a> {
+        let cut = &self.world.cuts.inductions[index];
+        let run = if cut.side == Side::Source { &self.source } else { &self.target };
+        Proposer { t, undefs: &mut self.world.undefs, cut, steps: &run.steps[cut.steps.clone()] }
+    }
+}
+
+impl<'a> Proposer<'a> {
+    fn candidates(&mut self, only_basic: bool) -> Vec<Candidate> {
+        let (t, guards, frees) = (self.t, self.cut.guards, self.frees());
         let [mut at_entry, mut at_end] = [true, false].map(|at_entry| self.instance(&frees, at_entry));
-        let bounds = self.bounds_in(first_step, first_term, &frees);
-        let mut proposals = Vec::new();
-        for (index, free) in frees.iter().enumerate() {
-            if free.is_ours {
-                proposals.extend(self.own_proposals(free));
+        let (mut proposals, mut implications) = (basic_proposals(t, &frees), Vec::new());
+        if !only_basic {
+            proposals.extend(self.cut.claims.iter().cloned());
+            for (index, free) in frees.iter().enumerate() {
+                if free.is_ours {
+                    proposals.extend(own_proposals(t, free, &mut implications));
+                }
+                for other in frees[..index].iter().filter(|other| free.is_ours || other.is_ours) {
+                    proposals.extend(pair_proposals(t, free, other));
+                }
             }
-            for other in frees[..index].iter().filter(|other| free.is_ours || other.is_ours) {
-                proposals.extend(pair_proposals(t, free, other));
+            for Bound { value, limit, poison, text } in self.bounds(&frees) {
+                // A loop that tests at its foot makes its first pass whatever the bound.
+                let is_first = t.eq(value, at_entry.apply(t, value));
+                for order in
+                    [IntPredicate::Ult, IntPredicate::Slt].into_iter().filter(|_| self.cut.ends.is_some())
+                {
+                    let strict = t.or(poison, holds(t, order, value, limit));
+                    let text = format!("{} after the first pass", text.replace('?', order.name()));
+                    proposals.push((t.or(is_first, strict), text));
+                    implications.push([strict, t.or(is_first, strict)]);
+                }
+                let claim = |order| t.or(poison, holds(t, order, value, limit));
+                proposals.extend(ORDERS.map(|order| (claim(order), text.replace('?', order.name()))));
+                implications.extend(IMPLIED_ORDERS.map(|orders| orders.map(claim)));
             }
         }
-        for Bound { value, limit, poison, text } in &bounds {
-            proposals.extend(ORDERS.map(|order| {
-                (t.or(*poison, holds(t, order, *value, *limit)), false, text.replace('?', order.name()))
-            }));
-        }
-        let mut seen = FxHashSet::default();
-        let mut candidates = Vec::new();
-        for (claim, is_basic, text) in
-            proposals.into_iter().filter(|&(claim, ..)| t.as_bool(claim).is_none() && seen.insert(claim))
+        let (mut seen, mut candidates) = (FxHashSet::default(), Vec::new());
+        for (claim, text) in
+            proposals.into_iter().filter(|&(claim, _)| t.as_bool(claim).is_none() && seen.insert(claim))
         {
             let (entered, kept) = (at_entry.apply(t, claim), at_end.apply(t, claim));
             if entered != Term::FALSE && (kept != Term::FALSE || guards[2] == Term::FALSE) {
                 let broken = [t.and(guards[0], t.not(entered)), t.and(guards[2], t.not(kept))];
-                candidates.push(Candidate { assumed: t.implies(guards[1], claim), broken, is_basic, text });
+                let stronger =
+                    implications.iter().filter(|&&[strong, weak]| weak == claim && strong != claim);
+                let implied_by = stronger.map(|&[strong, _]| t.implies(guards[1], strong)).collect();
+                candidates.push(Candidate { assumed: t.implies(guards[1], claim), broken, implied_by, text });
             }
         }
-        let mut lowers = |measure: Term| t.and(guards[2], t.not(t.ult(at_end.apply(t, measure), measure)));
-        let rankings = must_end
-            .then(|| measures(t, &frees, &bounds).into_iter().map(&mut lowers).chain([guards[2]]).collect());
-        Induction { relations: describe(ours, theirs), candidates, rankings, ends: None }
+        candidates
     }
 
-    fn frees<'a>(&mut self, ours: &'a [Binding], theirs: &'a [Binding], first_term: usize) -> Vec<Free<'a>> {
-        let t = self.t;
+    fn rankings(&mut self) -> Vec<Term> {
+        let (t, goes_on, frees) = (self.t, self.cut.guards[2], self.frees());
+        let (mut at_end, bounds) = (self.instance(&frees, false), self.bounds(&frees));
+        let lowers = |measure: Term| t.and(goes_on, t.not(t.ult(at_end.apply(t, measure), measure)));
+        measures(t, &frees, &bounds).into_iter().map(lowers).chain([goes_on]).collect()
+    }
+
+    fn frees(&mut self) -> Vec<Free<'a>> {
+        let (t, &Induction { ref ours, ref theirs, first_term, .. }) = (self.t, self.cut);
         let mut constancy = Constancy { first_term, known: FxHashMap::default() };
         let sides =
             theirs.iter().map(|binding| (binding, false)).chain(ours.iter().map(|binding| (binding, true)));
         let free = |(binding, is_ours): (&'a Binding, bool)| {
             let Meaning::Unknown(unknown) = binding.meaning else { return None };
-            let change =
-                binding.next.map(|next| t.sub(self.world.undefs.plain(t, next.bits), unknown.plain.bits));
-            let side = if is_ours && self.side == Side::Source { "source" } else { "target" };
+            let change = binding.next.map(|next| t.sub(self.undefs.plain(t, next.bits), unknown.plain.bits));
+            let side = if is_ours && self.cut.side == Side::Source { "source" } else { "target" };
             Some(Free {
                 binding,
                 unknown,
                 name: format!("{side} {}", binding.name),
-                start: self.world.undefs.plain(t, binding.entry.bits),
+                start: self.undefs.plain(t, binding.entry.bits),
                 step: change.filter(|&change| constancy.is_fixed(t, change, &FxHashSet::default())),
                 is_ours,
             })
@@ -154,7 +213,7 @@ impl Encoder<'_, '_> {
         let (t, mut instance) = (self.t, Substitution::anywhere());
         for Free { binding, unknown, .. } in frees {
             let Some(lane) = (if at_entry { Some(binding.entry) } else { binding.next }) else { continue };
-            let plain = self.world.undefs.plain_lane(t, lane);
+            let plain = self.undefs.plain_lane(t, lane);
             instance.insert(unknown.plain.bits, plain.bits);
             instance.insert(unknown.plain.poison, plain.poison);
             instance.insert(unknown.varies, t.or(lane.differs(t, plain), t.ne(lane.poison, plain.poison)));
@@ -162,83 +221,19 @@ impl Encoder<'_, '_> {
         instance
     }
 
-    /// What may hold of one variable: each claim, whether it is basic, and its text.
-    fn own_proposals(&mut self, free: &Free<'_>) -> Vec<(Term, bool, String)> {
-        let (t, name, lane) = (self.t, &free.name, free.unknown.plain);
-        let (value, zero) = (lane.bits, t.zero(t.width(lane.bits)));
-        let mut claims = vec![(t.eq(value, free.start), "keeps its first value".to_owned())];
-        let orders = [IntPredicate::Ule, IntPredicate::Uge, IntPredicate::Sle, IntPredicate::Sge];
-        if t.width(value) > 1 && !free.binding.ty.is_float() {
-            claims.extend(
-                orders.map(|order| (holds(t, order, value, free.start), format!("{order} its first value"))),
-            );
-            claims.extend(
-                [IntPredicate::Sge, IntPredicate::Sgt, IntPredicate::Ne]
-                    .map(|order| (holds(t, order, value, zero), format!("{order} 0"))),
-            );
-            let ends = [
-                Bits::ones(t.width(value)),
-                Bits::signed_max(t.width(value)),
-                Bits::signed_min(t.width(value)),
-            ];
-            claims.extend(
-                ends.map(|end| (t.ne(value, t.constant(end.clone())), format!("ne {}", end.to_bigint()))),
-            );
-            let stride = free.step.and_then(|step| t.as_const(step)).map_or(0, |step| step.trailing_zeros());
-            if (1..t.width(value)).contains(&stride) {
-                claims.push((
-                    t.is_zero(t.trunc(t.sub(value, free.start), stride)),
-                    format!("moves in steps of 2^{stride}"),
-                ));
-            }
-            let narrower = [1, 8, 16, 32]
-                .into_iter()
-                .filter(|&width| width < t.width(value) && lane.provenance.is_none());
-            claims.extend(narrower.map(|width| {
-                (t.eq(t.zext(t.trunc(value, width), t.width(value)), value), format!("fits in {width} bits"))
-            }));
-            if t.width(value) > 32 && lane.provenance.is_none() {
-                claims.push((
-                    t.eq(t.sext(t.trunc(value, 32), t.width(value)), value),
-                    "fits in 32 signed bits".to_owned(),
-                ));
-            }
-        }
-        if let (Some(space), true) =
-            (free.binding.ty.address_space(), lane.provenance == free.binding.entry.provenance)
-        {
-            let pointer = self.world.undefs.plain_lane(t, lane);
-            let place = self.place(space, pointer);
-            let (base, size) = self.bounds(space, place.provenance);
-            claims.push((t.ule(t.sub(place.address, base), size), "stays in its object".to_owned()));
-        }
-        let basics = [
-            (t.not(lane.poison), true, format!("{name} is not poison")),
-            (t.not(free.unknown.varies), true, format!("{name} is not undef")),
-        ];
-        basics
-            .into_iter()
-            .chain(
-                claims
-                    .into_iter()
-                    .map(|(claim, text)| (t.or(lane.poison, claim), false, format!("{name} {text}"))),
-            )
-            .collect()
-    }
-
     /// The comparisons in the step between a function of the unknowns and something fixed.
-    fn bounds_in(&mut self, first_step: usize, first_term: usize, frees: &[Free<'_>]) -> Vec<Bound> {
-        let t = self.t;
+    fn bounds(&mut self, frees: &[Free<'_>]) -> Vec<Bound> {
+        let (t, first_term) = (self.t, self.cut.first_term);
         let unknowns: FxHashSet<Term> = frees.iter().map(|free| free.unknown.plain.bits).collect();
         let [mut fixed, mut derived] =
             [(); 2].map(|()| Constancy { first_term, known: FxHashMap::default() });
         let (mut bounds, mut seen) = (Vec::new(), FxHashSet::default());
-        for step in &self.run.steps[first_step..] {
+        for step in self.steps {
             let (Op::ICmp { .. }, [a, b]) = (&step.instruction.op, &step.operands[..]) else { continue };
             let ([a], [b]) = (&a[..], &b[..]) else { continue };
             let names: Vec<String> =
-                step.instruction.operands().into_iter().map(|operand| self.operand_text(operand)).collect();
-            let [a, b] = [a, b].map(|lane| self.world.undefs.plain(t, lane.bits));
+                step.instruction.operands().into_iter().map(|operand| operand_text(step, operand)).collect();
+            let [a, b] = [a, b].map(|lane| self.undefs.plain(t, lane.bits));
             for (value, limit, names) in [(a, b, [&names[0], &names[1]]), (b, a, [&names[1], &names[0]])] {
                 let is_bound =
                     derived.is_fixed(t, limit, &unknowns) && !fixed.is_fixed(t, value, &FxHashSet::default());
@@ -270,15 +265,16 @@ impl Encoder<'_, '_> {
         }
         bounds
     }
+}
 
-    fn operand_text(&self, operand: &refines_ir::Operand) -> String {
-        match (operand.as_local(), operand.as_constant().and_then(|constant| constant.as_int())) {
-            (Some(id), _) => {
-                self.frame.body.values.get(id).map_or_else(String::new, |value| format!("%{}", value.name))
-            }
-            (_, Some(value)) => value.to_string(),
-            _ => "a constant".to_owned(),
-        }
+fn operand_text(step: &Step<'_>, operand: &Operand) -> String {
+    match (
+        operand.as_local().zip(step.function.body.as_ref()),
+        operand.as_constant().and_then(Constant::as_int),
+    ) {
+        (Some((id, body)), _) => format!("%{}", body.values[id].name),
+        (_, Some(value)) => value.to_string(),
+        _ => "a constant".to_owned(),
     }
 }
 
@@ -291,8 +287,67 @@ struct Bound {
     text: String,
 }
 
+/// That values are neither poison nor undef, which is all that many proofs need.
+fn basic_proposals(t: &Terms, frees: &[Free<'_>]) -> Vec<(Term, String)> {
+    let mut proposals = Vec::new();
+    for Free { unknown, name, .. } in frees.iter().filter(|free| free.is_ours) {
+        proposals.push((t.not(unknown.plain.poison), format!("{name} is not poison")));
+        proposals.push((t.not(unknown.varies), format!("{name} is not undef")));
+        proposals.extend(frees.iter().filter(|other| !other.is_ours).map(|other| {
+            let claim = t.implies(other.unknown.plain.poison, unknown.plain.poison);
+            (claim, format!("{} is poison only if {name} is", other.name))
+        }));
+    }
+    proposals
+}
+
+/// What may hold of one variable: each claim, and its text. Notes which claims imply which.
+fn own_proposals(t: &Terms, free: &Free<'_>, implications: &mut Vec<[Term; 2]>) -> Vec<(Term, String)> {
+    use IntPredicate::{Eq, Ne, Sge, Sgt, Sle, Uge, Ule};
+    let (lane, width) = (free.unknown.plain, t.width(free.unknown.plain.bits));
+    let (value, mut claims) = (lane.bits, Vec::new());
+    let mut propose = |claim: Term, text: String, stronger: &[Term]| {
+        let claim = t.or(lane.poison, claim);
+        claims.push((claim, format!("{} {text}", free.name)));
+        implications.extend(stronger.iter().map(|&strong| [strong, claim]));
+        claim
+    };
+    let fixed = propose(holds(t, Eq, value, free.start), "keeps its first value".to_owned(), &[]);
+    if width == 1 || free.binding.ty.is_float() {
+        return claims;
+    }
+    for order in [Ule, Uge, Sle, Sge] {
+        propose(holds(t, order, value, free.start), format!("{order} its first value"), &[fixed]);
+    }
+    let mut fits = Vec::new();
+    for bits in [1, 8, 16, 32].into_iter().filter(|&bits| bits < width && lane.provenance.is_none()) {
+        if bits == 32 {
+            let claim = t.eq(t.sext(t.trunc(value, bits), width), value);
+            propose(claim, "fits in 32 signed bits".to_owned(), &fits);
+        }
+        let claim = t.eq(t.zext(t.trunc(value, bits), width), value);
+        fits.push(propose(claim, format!("fits in {bits} bits"), &fits));
+    }
+    let mut compare = |order, limit: Bits, stronger: &[Term]| {
+        let text = format!("{order} {}", limit.to_bigint());
+        propose(holds(t, order, value, t.constant(limit)), text, stronger)
+    };
+    let positive = compare(Sgt, Bits::zero(width), &[]);
+    let natural = compare(Sge, Bits::zero(width), &[&fits[..], &[positive]].concat());
+    compare(Ne, Bits::zero(width), &[positive]);
+    compare(Ne, Bits::ones(width), &[natural]);
+    compare(Ne, Bits::signed_min(width), &[natural]);
+    compare(Ne, Bits::signed_max(width), &fits);
+    let stride = free.step.and_then(|step| t.as_const(step)).map_or(0, |step| step.trailing_zeros());
+    if (1..width).contains(&stride) {
+        let claim = t.is_zero(t.trunc(t.sub(value, free.start), stride));
+        propose(claim, format!("moves in steps of 2^{stride}"), &[]);
+    }
+    claims
+}
+
 /// What may hold between two variables, unless the first is poison.
-fn pair_proposals(t: &Terms, a: &Free<'_>, b: &Free<'_>) -> Vec<(Term, bool, String)> {
+fn pair_proposals(t: &Terms, a: &Free<'_>, b: &Free<'_>) -> Vec<(Term, String)> {
     let (x, y) = (a.unknown.plain, b.unknown.plain);
     let width = t.width(x.bits).max(t.width(y.bits));
     let mut claims = Vec::new();
@@ -311,18 +366,10 @@ fn pair_proposals(t: &Terms, a: &Free<'_>, b: &Free<'_>) -> Vec<(Term, bool, Str
             claims.push((t.eq(t.mul(moved(a), step_b), t.mul(moved(b), step_a)), "moves in step with"));
         }
     }
-    let mut proposals: Vec<_> = claims
+    claims
         .into_iter()
-        .map(|(claim, text)| (t.or(x.poison, claim), false, format!("{} {text} {}", a.name, b.name)))
-        .collect();
-    if a.is_ours != b.is_ours {
-        proposals.push((
-            t.implies(y.poison, x.poison),
-            true,
-            format!("{} is poison only if {} is", b.name, a.name),
-        ));
-    }
-    proposals
+        .map(|(claim, text)| (t.or(x.poison, claim), format!("{} {text} {}", a.name, b.name)))
+        .collect()
 }
 
 /// Two steps, divided by the smaller where it divides the other.
@@ -356,6 +403,9 @@ fn describe(ours: &[Binding], theirs: &[Binding]) -> Vec<String> {
         }
         Meaning::Related(_, Some(index)) => {
             Some(format!("source {} is the low bits of target {}", binding.name, theirs[index].name))
+        }
+        Meaning::Related(Relation::Stored, _) => {
+            Some(format!("target {} is what memory holds", binding.name))
         }
         Meaning::Related(_, None) => Some(format!("{} keeps its first value", binding.name)),
         Meaning::Unknown(_) => None,

@@ -10,6 +10,7 @@ mod invariants;
 mod path;
 mod plan;
 mod state;
+mod strided;
 mod summary;
 mod unroll;
 mod variables;

@@ -29,6 +29,13 @@ pub struct Cut {
     pub stride: u32,
     /// Loops of one group, on the two sides, go in step. A loop without one must end by itself.
     pub group: Option<u32>,
+    /// Whether this loop of the source goes through those of its group one after another, as it does
+    /// through a vectorised loop and its remainder. Otherwise it goes with just one of them.
+    pub is_chained: bool,
+    /// For a loop of the target in such a chain, how many of the source's passes make one step.
+    pub stands_for: u32,
+    /// Whether this loop of the source, which has no partner, is taken to fill or copy a range.
+    pub fills_range: bool,
     pub(super) shape: Shape,
 }
 
@@ -71,6 +78,8 @@ pub enum Relation {
     Same(Variable),
     /// The low bits of a wider variable of the target.
     Narrowed(Variable),
+    /// For a variable of the target, what memory holds at a fixed place, which the source loads anew.
+    Stored,
 }
 
 /// One of the things that make a cut valid.
@@ -98,7 +107,16 @@ pub enum LinkKind {
 impl Cut {
     /// A cut at `head`, with steps of one pass from the first on.
     pub fn new(head: BlockId, group: Option<u32>) -> Self {
-        Self { head, peel: 0, stride: 1, group, shape: Shape::default() }
+        Self {
+            head,
+            peel: 0,
+            stride: 1,
+            group,
+            is_chained: false,
+            stands_for: 1,
+            fills_range: false,
+            shape: Shape::default(),
+        }
     }
 }
 

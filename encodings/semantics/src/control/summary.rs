@@ -1,9 +1,13 @@
 //! What can be said of a loop's values and writes before its body is executed.
 
-use refines_ir::{Definition, Instruction, Op, Operand, Type};
+use refines_ir::{BinaryOp, Block, Body, CastOp, Definition, Instruction, Op, Operand, Type, ValueId};
 use refines_term::{Term, Terms};
+use rustc_hash::FxHashSet;
 
+use super::Edge;
 use super::flow::LoopOutline;
+use super::plan::{Relation, Shape, Variable};
+use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
 use crate::memory::{AliasId, Aliasing, Location, Place, Provenance, split_address};
@@ -58,11 +62,76 @@ impl<'m> Encoder<'_, 'm> {
         blocks.flat_map(|(_, block)| &block.instructions).collect()
     }
 
+    /// Adds to a shape the scalars that each pass plainly computes anew, which spares an encoding.
+    pub(super) fn foresee_changes(&self, outline: &LoopOutline, entry: &Edge, shape: &mut Shape) {
+        let scalars = self.frame.flow.carried[outline.head].iter().zip(&entry.values);
+        for (&id, _) in scalars.filter(|(_, value)| value.len() == 1) {
+            let (mut pending, mut seen) = (vec![id], FxHashSet::default());
+            while let Some(value) = pending.pop() {
+                match self.defined_in(outline, &Operand::Local(value)).map(|instruction| &instruction.op) {
+                    Some(Op::Phi { incoming }) => {
+                        let inside = incoming.iter().filter(|(_, from)| outline.blocks.contains(from));
+                        let values = inside.filter_map(|(operand, _)| operand.as_local());
+                        pending.extend(values.filter(|&value| seen.insert(value)));
+                    }
+                    Some(_) => {
+                        shape.rejected.insert((Variable::Value(id, 0), Relation::Fixed));
+                        break;
+                    }
+                    None => {}
+                }
+            }
+        }
+    }
+
+    /// The phis that the target has gained at the head and that may hold what memory does: the position
+    /// of each, and that place.
+    pub(super) fn homes(&mut self, outline: &LoopOutline, shape: &Shape) -> Result<Vec<(usize, Place)>> {
+        let (body, mut homes) = (self.frame.body, Vec::new());
+        let Some(source) = self.world.source.function.body.as_ref() else { return Ok(homes) };
+        let phis = |block: &'m Block| {
+            block
+                .instructions
+                .iter()
+                .filter(|it| matches!(it.op, Op::Phi { .. }))
+                .filter_map(|phi| phi.result)
+        };
+        let head = &body.blocks[outline.head];
+        let namesake = source.blocks.values().find(|block| block.name == head.name);
+        let known: Vec<&str> =
+            namesake.into_iter().flat_map(phis).map(|id| &*source.values[id].name).collect();
+        if self.side == Side::Source
+            || self.world.arc.is_some()
+            || namesake.is_none()
+            || phis(head).count() <= known.len()
+        {
+            return Ok(homes);
+        }
+        for (position, id) in phis(head).enumerate() {
+            let (name, ty) = (&body.values[id].name, &body.values[id].ty);
+            let is_known = known.contains(&name.as_str()) && name.parse::<u64>().is_err();
+            let is_scalar = ty.is_int() || ty.is_float() || ty.is_pointer();
+            if is_known || !is_scalar || shape.rejected.contains(&(Variable::Value(id, 0), Relation::Stored))
+            {
+                continue;
+            }
+            for pointer in loaded_from(body, id) {
+                if let Some(fixed) = self.fixed_value(outline, pointer)? {
+                    let (space, fixed) = (self.type_of(pointer).address_space().unwrap_or(0), fixed[0]);
+                    let fixed = self.world.undefs.plain_lane(self.t, fixed);
+                    homes.push((position, self.place(space, fixed)));
+                    break;
+                }
+            }
+        }
+        Ok(homes)
+    }
+
     /// The stores of a loop. `object_of` gives the provenance of a value at its head that keeps it.
     pub(super) fn stores_in(
         &mut self,
         outline: &LoopOutline,
-        object_of: &dyn Fn(refines_ir::ValueId) -> Option<Provenance>,
+        object_of: &dyn Fn(ValueId) -> Option<Provenance>,
     ) -> Result<Vec<Store<'m>>> {
         let mut stores = Vec::new();
         for instruction in self.instructions_in(outline) {
@@ -71,7 +140,7 @@ impl<'m> Encoder<'_, 'm> {
             let aliasing = self.aliasing_of(instruction)?;
             let is_plain = |provenance: &Provenance| provenance.is_wildcard(self.t) == Term::FALSE;
             let provenance = self.fixed_provenance(outline, pointer, object_of, MAX_DEPTH)?.filter(is_plain);
-            let fixed = self.fixed_value(outline, pointer, MAX_DEPTH)?.filter(|_| provenance.is_some());
+            let fixed = self.fixed_value(outline, pointer)?.filter(|_| provenance.is_some());
             let fixed = fixed.map(|pointer| self.world.undefs.plain_lane(self.t, pointer[0]));
             let place = fixed.map(|pointer| Place { aliasing, ..self.place(space, pointer) });
             let range = place.map(|place| (place.address, self.store_size(&ty)));
@@ -88,7 +157,7 @@ impl<'m> Encoder<'_, 'm> {
     }
 
     /// The instruction that defines an operand, if it lies in the loop.
-    fn defined_in(&self, outline: &LoopOutline, operand: &Operand) -> Option<&'m Instruction> {
+    pub(super) fn defined_in(&self, outline: &LoopOutline, operand: &Operand) -> Option<&'m Instruction> {
         let body = self.frame.body;
         match body.values[operand.as_local()?].definition {
             Definition::Instruction { block, index } if outline.blocks.contains(&block) => {
@@ -99,23 +168,49 @@ impl<'m> Encoder<'_, 'm> {
     }
 
     /// The value of an operand, if it is plainly the same in each pass.
-    fn fixed_value(&mut self, outline: &LoopOutline, operand: &Operand, depth: u32) -> Result<Option<Value>> {
+    fn fixed_value(&mut self, outline: &LoopOutline, operand: &Operand) -> Result<Option<Value>> {
+        self.value_in_pass(outline, operand, &[])
+    }
+
+    /// The value of an operand, flags aside, if it follows plainly from those that the head is given.
+    pub(super) fn value_in_pass(
+        &mut self,
+        outline: &LoopOutline,
+        operand: &Operand,
+        at_head: &[Value],
+    ) -> Result<Option<Value>> {
+        self.derive(outline, operand, at_head, MAX_DEPTH)
+    }
+
+    fn derive(
+        &mut self,
+        outline: &LoopOutline,
+        operand: &Operand,
+        at_head: &[Value],
+        depth: u32,
+    ) -> Result<Option<Value>> {
         let Some(instruction) = self.defined_in(outline, operand) else {
             // A value whose block was never reached is used only where execution cannot get.
             return self.operand(operand).map(|value| Some(value).filter(|value| !value.is_empty()));
         };
+        let mut carried = self.frame.flow.carried[outline.head].iter().zip(at_head);
+        if let Some((_, value)) = carried.find(|&(&id, _)| Some(id) == instruction.result) {
+            return Ok(Some(value.clone()));
+        }
         let is_harmless = match &instruction.op {
-            Op::Cast { op, .. } => matches!(
-                op,
-                refines_ir::CastOp::ZExt | refines_ir::CastOp::SExt | refines_ir::CastOp::BitCast
-            ),
+            Op::Cast { op, .. } => matches!(op, CastOp::ZExt | CastOp::SExt | CastOp::BitCast),
+            Op::Binary { op, .. } => {
+                matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl)
+            }
             op => matches!(op, Op::GetElementPtr { .. }),
         };
         if depth == 0 || !is_harmless {
             return Ok(None);
         }
-        let operands =
-            instruction.operands().into_iter().map(|operand| self.fixed_value(outline, operand, depth - 1));
+        let operands = instruction
+            .operands()
+            .into_iter()
+            .map(|operand| self.derive(outline, operand, at_head, depth - 1));
         let Some(operands) = operands.collect::<Result<Option<Vec<Value>>>>()? else { return Ok(None) };
         self.operation(&instruction.op, refines_ir::Flags::NONE, &instruction.ty, &operands).map(Some)
     }
@@ -124,7 +219,7 @@ impl<'m> Encoder<'_, 'm> {
         &mut self,
         outline: &LoopOutline,
         pointer: &Operand,
-        object_of: &dyn Fn(refines_ir::ValueId) -> Option<Provenance>,
+        object_of: &dyn Fn(ValueId) -> Option<Provenance>,
         depth: u32,
     ) -> Result<Option<Provenance>> {
         match self.defined_in(outline, pointer).map(|instruction| &instruction.op) {
@@ -135,4 +230,20 @@ impl<'m> Encoder<'_, 'm> {
             Some(_) => Ok(pointer.as_local().and_then(object_of)),
         }
     }
+}
+
+/// The pointers of the loads whose results a phi may take, through other phis.
+fn loaded_from(body: &Body, phi: ValueId) -> Vec<&Operand> {
+    let (mut pending, mut seen, mut pointers) = (vec![phi], FxHashSet::default(), Vec::new());
+    while let Some(value) = pending.pop() {
+        match body.instruction_of(value).map(|instruction| &instruction.op) {
+            Some(Op::Phi { incoming }) => {
+                let values = incoming.iter().filter_map(|(operand, _)| operand.as_local());
+                pending.extend(values.filter(|&value| seen.insert(value)));
+            }
+            Some(Op::Load { pointer, .. }) => pointers.push(pointer),
+            _ => {}
+        }
+    }
+    pointers
 }

@@ -23,7 +23,7 @@ impl Encoder<'_, '_> {
                 self.passes(outline, peel)?;
                 self.cut_loop(outline)?;
             }
-            None => self.unroll(outline)?,
+            None => self.unroll(outline, self.config.loops.bound)?,
         }
         self.frame.iteration = outer_iteration;
         Ok(())
@@ -47,7 +47,7 @@ impl Encoder<'_, '_> {
     }
 
     /// A pass that is sure to be followed by another does not count against the bound.
-    fn unroll(&mut self, outline: &LoopOutline) -> Result<()> {
+    pub(super) fn unroll(&mut self, outline: &LoopOutline, bound: u32) -> Result<()> {
         let t = self.t;
         let (mut counted, mut certain) = (0, 0);
         let Some(mut edge) = self.arrivals(outline.head) else { return Ok(()) };
@@ -65,7 +65,7 @@ impl Encoder<'_, '_> {
             } else {
                 counted += 1;
             }
-            let is_last = counted > self.config.loops.bound;
+            let is_last = counted > bound;
             let may_repeat = !self.counts_since(traced);
             let plainly_repeats =
                 may_repeat && landmark.values == next.values && self.repeats(&landmark, &next) == Term::TRUE;

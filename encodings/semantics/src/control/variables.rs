@@ -7,9 +7,14 @@ use refines_ir::Type;
 use refines_term::{Term, Terms};
 
 use super::plan::{Relation, Shape, Variable};
+use crate::config::Side;
 use crate::encoder::Encoder;
-use crate::memory::{Provenance, Reach};
+use crate::memory::{Place, Provenance, Reach};
 use crate::value::Lane;
+
+/// What speaks for relating two variables. A like name, or like values at the entry, count for less.
+const SAME_NAME: u32 = 6;
+const SAME_ENTRY: u32 = 4;
 
 /// A variable at one cut.
 #[derive(Clone)]
@@ -24,6 +29,8 @@ pub(super) struct Binding {
     /// Its value at the end of a step, if a step can end.
     pub next: Option<Lane>,
     pub meaning: Meaning,
+    /// The place of a [`Relation::Stored`].
+    pub home: Option<Place>,
 }
 
 /// Where the value at the head comes from.
@@ -56,7 +63,7 @@ impl Relation {
     pub(super) fn apply(self, t: &Terms, theirs: Lane, width: u32) -> Lane {
         match self {
             Self::Narrowed(_) => Lane::new(t.trunc(theirs.bits, width), theirs.poison),
-            Self::Fixed | Self::Same(_) => theirs,
+            Self::Fixed | Self::Same(_) | Self::Stored => theirs,
         }
     }
 }
@@ -72,6 +79,13 @@ impl Encoder<'_, '_> {
         taken: &[Binding],
     ) -> Binding {
         let t = self.t;
+        // A wrong guess takes long to refute in a large function, and what no pass changes needs none.
+        let may_be_fixed = !shape.rejected.contains(&(variable, Relation::Fixed));
+        let least = match (self.frame.flow.is_large, may_be_fixed) {
+            (true, true) => SAME_ENTRY,
+            (true, false) => 1,
+            (false, _) => 0,
+        };
         let mut best: Option<(Option<_>, Relation, usize)> = None;
         for (index, other) in theirs.iter().enumerate() {
             let relation = match (ty.int_width(), other.ty.int_width()) {
@@ -83,8 +97,8 @@ impl Encoder<'_, '_> {
             let is_free = !taken
                 .iter()
                 .any(|binding| matches!(binding.meaning, Meaning::Related(_, Some(used)) if used == index));
-            let score =
-                self.likeness(&name, entry, other, offered).map(|score| (score, is_free, other.ty == ty));
+            let score = self.likeness(&name, entry, other, offered).filter(|&score| score >= least);
+            let score = score.map(|score| (score, is_free, other.ty == ty));
             if score.is_some()
                 && !shape.rejected.contains(&(variable, relation))
                 && best.is_none_or(|(best, ..)| score > best)
@@ -97,12 +111,10 @@ impl Encoder<'_, '_> {
                 relation.apply(t, theirs[index].head, t.width(entry.bits)),
                 Meaning::Related(relation, Some(index)),
             ),
-            None if !shape.rejected.contains(&(variable, Relation::Fixed)) => {
-                (entry, Meaning::Related(Relation::Fixed, None))
-            }
+            None if may_be_fixed => (entry, Meaning::Related(Relation::Fixed, None)),
             None => self.unknown_like(entry, shape.wandering.get(&variable).copied()),
         };
-        Binding { variable, name, ty, entry, head, next: None, meaning }
+        Binding { variable, name, ty, entry, head, next: None, meaning, home: None }
     }
 
     /// How likely a target variable is to stand for a source variable; nothing if it cannot.
@@ -122,10 +134,14 @@ impl Encoder<'_, '_> {
         let (our_stem, their_stem) = (stem(name), stem(&other.name));
         let by_name = match () {
             () if our_stem.is_empty() => 0,
-            () if name == other.name => 5,
+            () if name == other.name => SAME_NAME,
             () => u32::from(their_stem.starts_with(&our_stem)) + u32::from(their_stem == our_stem),
         };
-        Some(by_name + if ours == theirs { 3 } else { 0 })
+        let by_value = match () {
+            () if ours == theirs => SAME_ENTRY,
+            () => u32::from(is_open || self.prover.may_equal(ours, theirs)),
+        };
+        Some(by_name + by_value)
     }
 
     /// An unknown value of the same type. A pointer keeps its object unless it wanders.
@@ -145,6 +161,21 @@ impl Encoder<'_, '_> {
             },
         };
         (head, Meaning::Unknown(Unknown { plain, varies }))
+    }
+
+    /// That a pointer which keeps its object at the head also stays within it.
+    pub(super) fn stays_in_object(&mut self, binding: &Binding) -> Option<(Term, String)> {
+        let (t, space) = (self.t, binding.ty.address_space()?);
+        let Meaning::Unknown(Unknown { plain, .. }) = binding.meaning else { return None };
+        if plain.provenance != binding.entry.provenance {
+            return None;
+        }
+        let pointer = self.world.undefs.plain_lane(t, plain);
+        let place = self.place(space, pointer);
+        let (base, size) = self.bounds(space, place.provenance);
+        let side = if self.side == Side::Source { "source" } else { "target" };
+        let text = format!("{side} {} stays in its object", binding.name);
+        Some((t.or(plain.poison, t.ule(t.sub(place.address, base), size)), text))
     }
 
     /// Adds to the shape what the end of a step shows about a variable. Says whether that was new.
@@ -168,6 +199,13 @@ impl Encoder<'_, '_> {
                 let reach = before.reach.with(after.reach);
                 !keeps && shape.wandering.insert(binding.variable, reach) != Some(reach)
             }
+            Meaning::Related(Relation::Stored, _) => {
+                let held = binding.home.and_then(|place| self.load(place, &binding.ty).ok());
+                let [held, next] = [held.map_or(next, |value| value[0]), next]
+                    .map(|lane| self.world.undefs.plain(t, lane.bits));
+                !self.prover.may_equal(held, next)
+                    && shape.rejected.insert((binding.variable, Relation::Stored))
+            }
             Meaning::Related(relation, index) => {
                 let offered = index.map_or(Some(binding.head), |index| theirs[index].next);
                 let Some(offered) = offered.map(|lane| relation.apply(t, lane, t.width(next.bits))) else {
@@ -179,8 +217,13 @@ impl Encoder<'_, '_> {
                 // Only the source has a use for a fixed value that a solver would have to confirm.
                 let is_doubtful = relation == Relation::Fixed
                     && next != binding.head
-                    && (self.side == crate::config::Side::Target || !is_open && !is_phi_of(t, ours, wanted));
-                let fails = is_doubtful || !is_open && t.eq(ours, wanted) == Term::FALSE;
+                    && (self.side == Side::Target || !is_open && !is_phi_of(t, ours, wanted));
+                let is_stranger = index.is_some_and(|index| {
+                    let is_namesake =
+                        theirs[index].name == binding.name && binding.name[1..].parse::<u64>().is_err();
+                    self.frame.flow.is_large && !is_namesake && !self.world.cuts.is_stale && !is_open
+                }) && !self.prover.may_equal(ours, wanted);
+                let fails = is_doubtful || is_stranger || !is_open && t.eq(ours, wanted) == Term::FALSE;
                 fails && shape.rejected.insert((binding.variable, relation))
             }
         }

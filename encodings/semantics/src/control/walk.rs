@@ -4,15 +4,16 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use cranelift_entity::SecondaryMap;
-use refines_ir::{BlockId, Body, Function, Instruction, Op, ValueId};
+use refines_ir::{BlockId, Body, Constant, Function, Instruction, Op, ValueId};
 use refines_term::{Bits, Term};
 
 use super::flow::{Flow, Item};
 use super::{Edge, State};
+use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::{Error, Result, Step};
 use crate::memory::ObjectId;
-use crate::value::Value;
+use crate::value::{Lane, Value};
 
 /// The most terms that one encoding may make.
 const MAX_TERMS: usize = 6_000_000;
@@ -147,7 +148,7 @@ impl<'m> Encoder<'_, 'm> {
                 }
             }
         };
-        self.sweep_value(instruction, &mut result);
+        self.sweep_value(instruction, &operands, &mut result);
         if let Some(id) = instruction.result {
             self.frame.values[id] = result.clone();
         }
@@ -169,24 +170,7 @@ impl<'m> Encoder<'_, 'm> {
                     .bits;
                 self.jump_to_one(vec![(condition, *if_true), (t.not(condition), *if_false)])?;
             }
-            Op::Switch { default, cases, .. } => {
-                let value = self
-                    .require_defined(operands[0][0], "it switches on poison", "it switches on undef")
-                    .bits;
-                let is = |case: &refines_ir::Constant| {
-                    t.eq(
-                        value,
-                        t.constant(Bits::from_biguint(
-                            t.width(value),
-                            case.as_int().expect("a case is an integer"),
-                        )),
-                    )
-                };
-                let mut arms: Vec<(Term, BlockId)> =
-                    cases.iter().map(|(case, block)| (is(case), *block)).collect();
-                arms.push((t.not(t.any(arms.iter().map(|&(condition, _)| condition))), *default));
-                self.jump_to_one(arms)?;
-            }
+            Op::Switch { default, cases, .. } => self.switch(operands[0][0], cases, *default)?,
             Op::IndirectBr { targets, .. } => self.indirect_branch(operands[0][0], targets)?,
             Op::Invoke { call, normal, unwind } => {
                 let mut result = self.call(instruction, call, operands, Some(*unwind))?;
@@ -204,7 +188,34 @@ impl<'m> Encoder<'_, 'm> {
         Ok(Value::new())
     }
 
-    fn indirect_branch(&mut self, address: crate::value::Lane, targets: &[BlockId]) -> Result<()> {
+    fn switch(&mut self, value: Lane, cases: &[(Constant, BlockId)], default: BlockId) -> Result<()> {
+        let t = self.t;
+        let arms_for = |bits: Term| {
+            let is = |case: &Constant| {
+                let case = Bits::from_biguint(t.width(bits), case.as_int().expect("a case is an integer"));
+                t.eq(bits, t.constant(case))
+            };
+            let mut arms: Vec<(Term, BlockId)> =
+                cases.iter().map(|(case, block)| (is(case), *block)).collect();
+            arms.push((t.not(t.any(arms.iter().map(|&(condition, _)| condition))), default));
+            arms
+        };
+        let plain = self.require_defined(value, "it switches on poison", "it switches on undef").bits;
+        let arms = arms_for(plain);
+        if self.side == Side::Target
+            && plain != value.bits
+            && cases.iter().any(|&(_, block)| block != default)
+        {
+            // SimplifyCFG makes a switch of comparisons, which a few undef bytes need not leave open.
+            let same_case = arms.iter().zip(arms_for(value.bits)).map(|(&(a, _), (b, _))| t.eq(a, b));
+            let excuse =
+                t.and(t.all(same_case), t.not(self.world.undefs.varies_outside_memory(t, value.bits)));
+            self.world.same_cases.insert(t.and(self.active(), t.ne(value.bits, plain)), excuse);
+        }
+        self.jump_to_one(arms)
+    }
+
+    fn indirect_branch(&mut self, address: Lane, targets: &[BlockId]) -> Result<()> {
         let (t, body) = (self.t, self.frame.body);
         let address = self.require_defined(address, "it branches to poison", "it branches to undef");
         let mut arms = Vec::new();
@@ -264,8 +275,17 @@ impl<'m> Encoder<'_, 'm> {
                 _ => self.frame.values[id].clone(),
             });
         }
-        self.frame.pending[to].push(Edge { state, values });
-        Ok(())
+        // Passes add and remove such blocks freely, and where edges are joined decides the terms. A
+        // counterexample needs their steps, but induction gives none.
+        let Some(&next) = flow.relays.get(&to).filter(|_| self.config.loops.cuts_any()) else {
+            self.frame.pending[to].push(Edge { state, values });
+            return Ok(());
+        };
+        flow.carried[to].iter().zip(values).for_each(|(&id, value)| self.frame.values[id] = value);
+        self.frame.block = to;
+        let jumped = self.jump(next, state);
+        self.frame.block = from;
+        jumped
     }
 
     /// Throws `exception` when `condition` holds: to the landing pad, or else out of the function.

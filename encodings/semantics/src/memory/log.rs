@@ -15,6 +15,10 @@ use super::{AliasId, Location, Reach};
 use crate::config::Config;
 use crate::control::LoopWrites;
 
+/// Through how many copies that may or may not be met a byte is followed. One of unknown length
+/// counts twice.
+const MAX_COPY_DEPTH: u32 = 4;
+
 /// A version of memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct MemoryId(u32);
@@ -154,6 +158,7 @@ pub(crate) struct Log {
     pub(super) reads: FxHashMap<(MemoryId, Query), Bytes>,
     /// How many uncertain copies the read that is being resolved has gone through.
     pub(super) copy_depth: u32,
+    pub(super) max_copy_depth: u32,
 }
 
 impl Log {
@@ -168,6 +173,7 @@ impl Log {
             made: FxHashMap::default(),
             reads: FxHashMap::default(),
             copy_depth: 0,
+            max_copy_depth: MAX_COPY_DEPTH << u32::from(config.is_thorough),
         }
     }
 

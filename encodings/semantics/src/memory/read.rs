@@ -9,10 +9,6 @@ use crate::undef::Origin;
 use crate::value::Lane;
 use crate::world::World;
 
-/// Through how many copies that may or may not be met a byte is followed. One of unknown length
-/// counts twice.
-const MAX_COPY_DEPTH: u32 = 4;
-
 /// A read of a constant number of bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Query {
@@ -184,7 +180,7 @@ impl World<'_> {
     fn read_uncertain(&mut self, t: &Terms, write: &Write, query: Query, offset: Term) -> Bytes {
         let is_copy = matches!(write.data, Data::Copy { .. });
         let cost = if t.as_const(write.len).is_some() { 1 } else { 2 };
-        if is_copy && self.log.copy_depth + cost > MAX_COPY_DEPTH {
+        if is_copy && self.log.copy_depth + cost > self.log.max_copy_depth {
             let meets = t
                 .or(t.ult(offset, write.len), t.ult(t.neg(offset), t.int(t.width(offset), query.len.into())));
             self.approximate(

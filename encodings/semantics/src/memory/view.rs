@@ -124,10 +124,10 @@ impl Encoder<'_, '_> {
                 let (base, size) = self.world.bounds(t, provenance, true);
                 let counts = t.all([when, ours.alive, t.ult(t.sub(at.address, base), size)]);
                 let lanes = vec![(self.as_compared(ours.byte, theirs.byte), theirs.byte)];
-                let rewritten = self.is_rewritten(theirs.region, ours.byte);
+                let excuse = self.is_rewritten(theirs.region, ours.byte);
                 obligations.push(Obligation {
                     lanes,
-                    rewritten,
+                    excuse,
                     ..self.obligation(Mismatch::Memory(at), counts)
                 });
             }

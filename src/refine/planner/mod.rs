@@ -2,7 +2,9 @@
 //!
 //! A plan is only a guess: one that does not fit fails to prove anything.
 
-use refines_ir::{BlockId, Body, Op};
+mod reshaped;
+
+use refines_ir::{BinaryOp, BlockId, Body, Instruction, Op};
 use refines_semantics::{Cut, LoopOutline, LoopPlan, Side, loops_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,6 +14,9 @@ use crate::meter;
 /// How far a loop that is left uncut is unrolled. The proof stands only if that covers it.
 const BOUND: u32 = 8;
 const CERTAIN_PASSES: u32 = 70;
+
+/// The most passes of the source that one of the target may stand for.
+const MAX_FACTOR: u64 = 16;
 
 /// How the heads of two paired loops are chosen.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,9 +32,17 @@ enum Heads {
 type Layout = Vec<(Side, BlockId, BlockId, Option<u32>)>;
 
 /// The plans worth trying.
-pub(super) fn plans(source: Definition<'_>, target: Definition<'_>) -> Vec<LoopPlan> {
-    let mut layouts: Vec<Layout> = Vec::new();
-    for heads in [Heads::ByName, Heads::Headers, Heads::Rotated(Side::Source), Heads::Rotated(Side::Target)] {
+pub(super) fn plans<'m>(source: Definition<'m>, target: Definition<'m>) -> impl Iterator<Item = LoopPlan> {
+    let layout = lay_out(source, target, Heads::ByName);
+    let special =
+        reshaped::idioms(source, target, &layout).or_else(|| reshaped::chain(source, target, &layout));
+    let likeliest = special.into_iter().chain([plan(&layout, |_, _| {})]);
+    likeliest.chain(std::iter::once_with(move || other_plans(source, target, layout)).flatten())
+}
+
+fn other_plans(source: Definition<'_>, target: Definition<'_>, first: Layout) -> Vec<LoopPlan> {
+    let mut layouts = vec![first];
+    for heads in [Heads::Headers, Heads::Rotated(Side::Source), Heads::Rotated(Side::Target)] {
         let layout = lay_out(source, target, heads);
         if !layouts.contains(&layout) {
             layouts.push(layout);
@@ -37,7 +50,7 @@ pub(super) fn plans(source: Definition<'_>, target: Definition<'_>) -> Vec<LoopP
     }
     let first = &layouts[0];
     let is_paired = first.iter().any(|&(.., group)| group.is_some());
-    let mut plans = vec![plan(first, |_, _| {})];
+    let mut plans = Vec::new();
     if is_paired {
         // A first pass on both sides shows the UB and the calls that were hoisted out of the loop.
         plans.push(plan(first, |_, cut| cut.peel = u32::from(cut.group.is_some())));
@@ -103,6 +116,7 @@ fn lay_out(source: Definition<'_>, target: Definition<'_>, heads: Heads) -> Layo
     };
     let (mut ours, mut theirs) =
         (outlines(&layout, Side::Source, source), outlines(&layout, Side::Target, target));
+    let mut known_features = FxHashMap::default();
     while let Some(position) =
         theirs.iter().position(|outline| find(&layout, Side::Target, outline.header).is_none())
     {
@@ -112,11 +126,17 @@ fn lay_out(source: Definition<'_>, target: Definition<'_>, heads: Heads) -> Layo
         };
         let around = group_of(&layout, Side::Target, &theirs, outline.parent);
         let own = features(target, outline);
+        for other in &ours {
+            known_features
+                .entry((other.header, other.blocks.len()))
+                .or_insert_with(|| features(source, other));
+        }
         let rank = |(index, other): &(usize, &LoopOutline)| {
             let is_free = find(&layout, Side::Source, other.header).is_none();
             (
                 group_of(&layout, Side::Source, &ours, other.parent) == around,
-                similarity(&own, &features(source, other)) + 5 * u32::from(is_free),
+                similarity(&own, &known_features[&(other.header, other.blocks.len())])
+                    + 5 * u32::from(is_free),
                 std::cmp::Reverse(*index),
             )
         };
@@ -213,8 +233,8 @@ fn strides(source: Definition<'_>, target: Definition<'_>, layout: &Layout) -> V
             .filter(|outline| layout.iter().any(|cut| (cut.0, cut.1) == (side, outline.header)));
         let blocks: FxHashSet<BlockId> = loops.flat_map(|outline| outline.blocks).collect();
         let instructions = blocks.into_iter().flat_map(|block| &body(definition).blocks[block].instructions);
-        let step = |instruction: &refines_ir::Instruction| match &instruction.op {
-            Op::Binary { op: refines_ir::BinaryOp::Add, rhs, .. } => rhs.as_constant()?.as_u64(),
+        let step = |instruction: &Instruction| match &instruction.op {
+            Op::Binary { op: BinaryOp::Add, rhs, .. } => rhs.as_constant()?.as_u64(),
             _ => None,
         };
         instructions.filter_map(step).collect::<FxHashSet<u64>>()
@@ -224,7 +244,7 @@ fn strides(source: Definition<'_>, target: Definition<'_>, layout: &Layout) -> V
         ours.iter().filter(move |&&step| step > 0 && wide % step == 0).map(move |step| wide / step)
     });
     let mut strides: Vec<u32> =
-        ratios.filter(|ratio| (2..=16).contains(ratio)).map(|ratio| ratio as u32).collect();
+        ratios.filter(|ratio| (2..=MAX_FACTOR).contains(ratio)).map(|ratio| ratio as u32).collect();
     strides.sort_unstable_by_key(|&stride| std::cmp::Reverse(stride));
     strides.dedup();
     strides.truncate(2);

@@ -1,0 +1,100 @@
+//! Plans for the loops that a pass turned into something else: one call, or a wide loop and its remainder.
+
+use refines_ir::{BinaryOp, Instruction, Op};
+use refines_semantics::{Cut, Definition, LoopOutline, LoopPlan, Side, loops_of};
+use refines_term::Bits;
+use rustc_hash::FxHashSet;
+
+use super::{Layout, MAX_FACTOR, body, plan};
+
+/// The plan for loops whose stores became a `memset` or a `memcpy`, if there may be any.
+pub(super) fn idioms(source: Definition<'_>, target: Definition<'_>, layout: &Layout) -> Option<LoopPlan> {
+    let is_fill = |side: Definition<'_>, instruction: &Instruction| {
+        let callee =
+            instruction.op.as_call().and_then(|call| side.module.global(call.direct_callee()?).as_function());
+        matches!(callee.and_then(|callee| callee.intrinsic_name()), Some("memset" | "memcpy" | "memmove"))
+    };
+    if !body(target).instructions().any(|instruction| is_fill(target, instruction)) {
+        return None;
+    }
+    let [ours, theirs] = [source, target].map(|side| loops_of(side, |_| None));
+    let stores = |side, definition: Definition<'_>, group: Option<u32>| {
+        let is_member = |outline: &&LoopOutline| {
+            layout.iter().any(|cut| (cut.0, cut.1, cut.3) == (side, outline.header, group))
+        };
+        let loops = if side == Side::Source { &ours } else { &theirs };
+        let blocks = loops.iter().filter(is_member).flat_map(|outline| outline.blocks.iter().copied());
+        let instructions = blocks.flat_map(|block| &body(definition).blocks[block].instructions);
+        instructions
+            .filter(|instruction| {
+                matches!(instruction.op, Op::Store { .. }) || is_fill(definition, instruction)
+            })
+            .count()
+    };
+    let groups = layout.iter().map(|cut| cut.3);
+    let emptied: Vec<Option<u32>> = groups
+        .filter(|&group| stores(Side::Target, target, group) == 0 && stores(Side::Source, source, group) > 0)
+        .collect();
+    let apart = |_, cut: &mut Cut| {
+        if emptied.contains(&cut.group) {
+            (cut.group, cut.fills_range) = (None, true);
+        }
+    };
+    (!emptied.is_empty()).then(|| plan(layout, apart))
+}
+
+/// The plan for loops that were unrolled or vectorised and may leave a remainder, if there are any.
+pub(super) fn chain(source: Definition<'_>, target: Definition<'_>, layout: &Layout) -> Option<LoopPlan> {
+    let [ours, theirs] = [source, target].map(|side| loops_of(side, |_| None));
+    let steps_in_source = |group: Option<u32>| {
+        let cut = layout.iter().find(|cut| (cut.0, cut.3) == (Side::Source, group))?;
+        Some(counter_steps(source, ours.iter().find(|outline| outline.header == cut.1)?))
+    };
+    let names: FxHashSet<&str> = body(source).blocks.values().map(|block| block.name.as_str()).collect();
+    let mut cuts: Vec<(&LoopOutline, Cut)> = Vec::new();
+    for outline in &theirs {
+        let &(.., head, group) =
+            layout.iter().find(|cut| (cut.0, cut.1) == (Side::Target, outline.header))?;
+        let (steps, known) = (counter_steps(target, outline), steps_in_source(group).unwrap_or_default());
+        let is_new = steps.iter().any(|step| *step != 1 && !known.contains(step));
+        let factor = steps.into_iter().min().filter(|factor| is_new && (2..=MAX_FACTOR).contains(factor));
+        let mut cut = Cut::new(head, group);
+        cut.stands_for = factor.map_or(1, |factor| factor as u32);
+        cuts.push((outline, cut));
+    }
+    // A new loop belongs with its neighbour: a vector loop with the next, a remainder with the last.
+    let is_new = |outline: &LoopOutline| !names.contains(body(target).blocks[outline.header].name.as_str());
+    for index in (1..cuts.len()).rev() {
+        let [(main, first), (rest, second)] = &mut cuts[index - 1..=index] else { continue };
+        match (is_new(main), is_new(rest)) {
+            _ if first.stands_for == 1 || main.parent != rest.parent => {}
+            (true, _) => first.group = second.group,
+            (false, true) => second.group = first.group,
+            (false, false) => {}
+        }
+    }
+    let chained: Vec<u32> =
+        cuts.iter().filter_map(|(_, cut)| cut.group.filter(|_| cut.stands_for > 1)).collect();
+    let mut plan = plan(layout, |side, cut| {
+        cut.is_chained = side == Side::Source && cut.group.is_some_and(|group| chained.contains(&group));
+    });
+    cuts.into_iter().for_each(|(outline, cut)| plan.insert(Side::Target, outline.header, cut));
+    (!chained.is_empty()).then_some(plan)
+}
+
+/// How far a pass moves each of the loop's integers that move by a constant.
+fn counter_steps(definition: Definition<'_>, outline: &LoopOutline) -> Vec<u64> {
+    let body = body(definition);
+    let step = |phi: &Instruction| {
+        let Op::Phi { incoming } = &phi.op else { return None };
+        let (next, _) = incoming.iter().find(|(_, from)| outline.blocks.contains(from))?;
+        let Op::Binary { op: BinaryOp::Add | BinaryOp::Sub, lhs, rhs } =
+            &body.instruction_of(next.as_local()?)?.op
+        else {
+            return None;
+        };
+        let step = Bits::from_biguint(phi.ty.int_width()?, rhs.as_constant()?.as_int()?).to_i64()?;
+        (lhs.as_local() == phi.result).then_some(step.unsigned_abs())
+    };
+    body.blocks[outline.header].instructions.iter().filter_map(step).collect()
+}
