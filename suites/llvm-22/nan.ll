@@ -1,4 +1,4 @@
-; Each operation that gives a NaN chooses its sign and payload anew.
+; Each operation that gives a NaN chooses its sign and payload anew, as nsz does the sign of a zero.
 ; Each target is what opt 22.1.8 makes of its source.
 ; flags: --llvm-version=22
 
@@ -116,4 +116,21 @@ define <4 x float> @src_padded_lane(<4 x float> noundef %a) {
 define <4 x float> @tgt_padded_lane(<4 x float> noundef %a) {
   %1 = fsub <4 x float> %a, <float 1.000000e+00, float 2.000000e+00, float 3.000000e+00, float 0.000000e+00>
   ret <4 x float> %1
+}
+
+; opt -passes=instcombine
+; expect: incorrect
+define float @src_nsz_twice(float noundef %x, float noundef %y) {
+  %a = fneg nsz float %x
+  %b = fneg float %y
+  %r = call float @llvm.minnum.f32(float %a, float %b)
+  call void @use(float %a)
+  ret float %r
+}
+define float @tgt_nsz_twice(float noundef %x, float noundef %y) {
+  %a = fneg nsz float %x
+  %1 = call float @llvm.maxnum.f32(float %x, float %y)
+  %r = fneg float %1
+  call void @use(float %a)
+  ret float %r
 }

@@ -410,3 +410,31 @@ define void @tgt_scope_on_call_invented(ptr %p) {
 !3 = !{!1}
 !4 = !{!2}
 !5 = !{!1, !2}
+
+declare noalias ptr @fresh_or_null()
+
+; A noalias result that is null cannot be written.
+; expect: proved
+define i1 @src_fresh_written_not_null() {
+  %p = call ptr @fresh_or_null()
+  store i8 0, ptr %p
+  %c = icmp eq ptr %p, null
+  ret i1 %c
+}
+define i1 @tgt_fresh_written_not_null() {
+  %p = call ptr @fresh_or_null()
+  store i8 0, ptr %p
+  ret i1 false
+}
+
+; Without the store it may be null. The pair is wrong, and lies beyond what the checker can refute.
+; expect: unknown
+define i1 @src_fresh_may_be_null() {
+  %p = call ptr @fresh_or_null()
+  %c = icmp eq ptr %p, null
+  ret i1 %c
+}
+define i1 @tgt_fresh_may_be_null() {
+  %p = call ptr @fresh_or_null()
+  ret i1 false
+}

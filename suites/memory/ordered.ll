@@ -232,3 +232,14 @@ define void @src_volatile_empty(ptr %p, ptr %q) {
 define void @tgt_volatile_empty(ptr %p, ptr %q) {
   ret void
 }
+
+; A copy of atomic elements must take whole ones.
+; expect: incorrect, no multiple of the element size
+define void @src_half_an_element(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr align 2 %p, i8 0, i64 3, i1 false)
+  ret void
+}
+define void @tgt_half_an_element(ptr %p) {
+  call void @llvm.memset.element.unordered.atomic.p0.i64(ptr align 2 %p, i8 0, i64 3, i32 2)
+  ret void
+}

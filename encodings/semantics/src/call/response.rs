@@ -95,6 +95,16 @@ impl Encoder<'_, '_> {
                 self.world.know(
                     t.implies(t.and(exists, t.bool(event.fresh_size.is_some())), t.eq(own.bits, plain.bits)),
                 );
+                // A null result points to no byte.
+                if !self.null_is_valid(event.result.address_space().unwrap_or(0)) {
+                    let is_null = t.and(self.active(), t.is_zero(plain.bits));
+                    if event.fresh_size.is_none() {
+                        self.world.know(t.implies(is_null, t.is_zero(size)));
+                    } else {
+                        let holds_null = t.ult(t.neg(self.world.objects.get(id).address), size);
+                        self.approximate_when(t.and(is_null, holds_null), "a null result has no object");
+                    }
+                }
                 result[0].provenance = own.provenance;
                 (id, contents)
             });

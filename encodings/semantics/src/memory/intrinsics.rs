@@ -34,6 +34,9 @@ impl<'m> Encoder<'_, 'm> {
             || matches!(name, "memset" | "memset.inline");
         if name.ends_with(".element.unordered.atomic") {
             self.world.assume(super::typed::UNORDERED);
+            let (len, element) = (self.length(args[2][0]), args[3][0].bits);
+            let rest = t.urem(len, t.resize(element, t.width(len)));
+            self.undefined_when(t.is_nonzero(rest), "the length is no multiple of the element size");
         } else if is_transfer && args.get(3).is_some_and(|flag| flag[0].bits == Term::TRUE) {
             self.volatile_transfer(name, site)?;
         }
