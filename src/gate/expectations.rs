@@ -126,7 +126,10 @@ impl Expectation {
         if answer.verdict.name() != self.verdict {
             return Some(self.verdict.clone());
         }
-        let mut said = std::iter::once(&answer.reason).chain(&answer.assumptions).chain(&answer.warnings);
+        let mut said = std::iter::once(&answer.reason)
+            .chain(&answer.assumptions)
+            .chain(&answer.warnings)
+            .chain(&answer.invariants);
         if !said.any(|line| line.contains(&self.words)) {
             return Some(format!("a reason with the words \"{}\"", self.words));
         }

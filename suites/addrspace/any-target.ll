@@ -33,7 +33,7 @@ define void @tgt_other_offset(ptr addrspace(1) %p) {
 }
 
 ; The other space need not reach the object.
-; expect: unknown
+; expect: unknown, which objects an address space reaches
 define i32 @src_adds_a_cast(ptr %p) {
   %v = load i32, ptr %p
   ret i32 %v
