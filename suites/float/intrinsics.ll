@@ -938,3 +938,41 @@ define i1 @tgt_constrained_compare_slip(float noundef %x, float noundef %y) stri
   %r = call i1 @llvm.experimental.constrained.fcmp(float %y, float %x, metadata !"ugt", metadata !"fpexcept.ignore")
   ret i1 %r
 }
+
+; A reduction takes its lanes in any order, which shows if one is a signalling NaN.
+; expect: incorrect
+define float @src_reduce_order(float noundef %a, float noundef %b, float noundef %c) {
+  %x = call float @llvm.maxnum(float %a, float %b)
+  %r = call float @llvm.maxnum(float %x, float %c)
+  ret float %r
+}
+define float @tgt_reduce_order(float noundef %a, float noundef %b, float noundef %c) {
+  %u = insertelement <3 x float> poison, float %a, i32 0
+  %v = insertelement <3 x float> %u, float %b, i32 1
+  %w = insertelement <3 x float> %v, float %c, i32 2
+  %r = call float @llvm.vector.reduce.fmax(<3 x float> %w)
+  ret float %r
+}
+
+; expect: proved
+define float @src_reduce_in_order(<3 x float> %v) {
+  %r = call float @llvm.vector.reduce.fmax(<3 x float> %v)
+  ret float %r
+}
+define float @tgt_reduce_in_order(<3 x float> %v) {
+  %a = extractelement <3 x float> %v, i32 0
+  %b = extractelement <3 x float> %v, i32 1
+  %c = extractelement <3 x float> %v, i32 2
+  %x = call float @llvm.maxnum(float %a, float %b)
+  %r = call float @llvm.maxnum(float %x, float %c)
+  ret float %r
+}
+
+; expect: proved
+define float @src_reduce_to_lesser() {
+  %r = call float @llvm.vector.reduce.fmax(<3 x float> <float 0x7FF4000000000000, float 0.0, float 1.0>)
+  ret float %r
+}
+define float @tgt_reduce_to_lesser() {
+  ret float 0.0
+}

@@ -87,6 +87,11 @@ impl Function {
         }
     }
 
+    /// Whether it ignores a quiet NaN, and yet may give a NaN for a signalling one.
+    pub fn may_lose_to_signal(self) -> bool {
+        matches!(self, Self::Min(OnNan::IgnoreQuiet) | Self::Max(OnNan::IgnoreQuiet))
+    }
+
     /// Whether it only sets the sign bit, even of a NaN or a subnormal number.
     pub(super) fn is_bitwise(self) -> bool {
         matches!(self, Self::Neg | Self::Abs | Self::CopySign)

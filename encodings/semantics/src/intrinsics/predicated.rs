@@ -150,8 +150,11 @@ impl Encoder<'_, '_> {
         enabled: &[Lane],
     ) -> Result<Value> {
         self.expect_signature(call, call.takes(2, 1) && call.types.iter().all(|ty| ty.scalar() == call.ty))?;
-        let mut total = call.args[0][0];
-        for (&lane, &enabled) in call.args[1].iter().zip(enabled) {
+        let mut lanes: Vec<Lane> = call.args.iter().flatten().copied().collect();
+        let is_enabled = |index: usize| index.checked_sub(1).map_or(Term::TRUE, |lane| enabled[lane].bits);
+        self.in_any_order(combine, call, &mut lanes, is_enabled)?;
+        let mut total = lanes[0];
+        for (&lane, &enabled) in lanes[1..].iter().zip(enabled) {
             let next = self.combine_lanes(combine, call.flags, call.ty, total, lane)?;
             total = self.select(&[enabled], &[next], &[total])[0];
         }

@@ -55,7 +55,8 @@ impl Encoder<'_, '_> {
             !call.types.is_empty() && call.types.iter().all(|ty| ty.scalar() == call.ty),
         )?;
         // A start value comes first.
-        let lanes: Vec<Lane> = call.args.iter().flatten().copied().collect();
+        let mut lanes: Vec<Lane> = call.args.iter().flatten().copied().collect();
+        self.in_any_order(combine, call, &mut lanes, |_| Term::TRUE)?;
         let mut total = lanes[0];
         for &lane in &lanes[1..] {
             total = self.combine_lanes(combine, call.flags, call.ty, total, lane)?;
@@ -64,6 +65,30 @@ impl Encoder<'_, '_> {
             return self.apply_fast_math(call.flags, call.ty, scalar(total)).map(Some);
         }
         Ok(Some(scalar(total)))
+    }
+
+    /// `fmin` and `fmax` take their lanes in any order. A signalling NaN may so meet any of the others
+    /// first and turn them into a quiet NaN, which the rest ignore.
+    pub(super) fn in_any_order(
+        &mut self,
+        combine: Combine,
+        call: &Application<'_>,
+        lanes: &mut [Lane],
+        is_enabled: impl Fn(usize) -> Term,
+    ) -> Result<()> {
+        let heeds_signals = matches!(combine, Combine::Float(function) if function.may_lose_to_signal());
+        if !heeds_signals || lanes.len() < 3 || call.flags.contains(Flags::NNAN) {
+            return Ok(());
+        }
+        let (t, f) = (self.t, self.floats(self.float_format(call.ty)?));
+        let signals = |(index, lane): (usize, &Lane)| t.and(is_enabled(index), f.is_signalling(lane.bits));
+        let signalling = t.any(lanes.iter().enumerate().map(signals));
+        for lane in lanes {
+            let about = self.world.undefs.plain(t, lane.bits);
+            let is_lost = t.and(signalling, self.commit("lost to a signal", &[about], Term::FALSE));
+            lane.bits = t.ite(is_lost, f.nan(), lane.bits);
+        }
+        Ok(())
     }
 
     /// One step of a reduction.
