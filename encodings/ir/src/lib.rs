@@ -24,6 +24,7 @@ mod module;
 mod opcode;
 mod parser;
 mod span;
+mod survey;
 mod types;
 mod verify;
 

@@ -29,6 +29,7 @@ pub struct Module {
     pub(crate) index: Index,
     pub(crate) nodes: PrimaryMap<NodeId, Node>,
     pub(crate) named_metadata: FxHashMap<String, Vec<NodeId>>,
+    pub(crate) survey: OnceLock<crate::survey::Survey>,
     line_starts: OnceLock<Vec<u32>>,
 }
 

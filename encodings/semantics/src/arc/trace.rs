@@ -97,7 +97,7 @@ impl Traces {
             instructions.filter_map(|instruction| instruction.op.as_call()).any(|call| {
                 Role::of_call(module, call).is_some()
                     || call.bundles.iter().any(|bundle| bundle.tag == super::ATTACHED_CALL)
-            }) || config.use_bodies && module.functions().any(|function| Role::of(function).is_some())
+            }) || config.use_bodies && module.declarations().any(|function| Role::of(function).is_some())
         };
         (calls_runtime(source) || calls_runtime(target)).then(Self::default)
     }

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use refines_ir::{AttributeKind, BlockId, Location, ModRef, Op, Ordering, Type};
+use refines_ir::{AttributeKind, BlockId, Location, ModRef, Ordering, Type};
 use refines_term::{Term, Terms};
 use rustc_hash::FxHashMap;
 
@@ -92,18 +92,10 @@ pub(crate) struct Events {
 
 impl Events {
     pub fn new(t: &Terms, source: Definition<'_>, target: Definition<'_>, config: &Config) -> Self {
-        let mut functions = vec![source.function, target.function];
-        if config.use_bodies {
-            functions.extend([source, target].into_iter().flat_map(|side| side.module.functions()));
-        }
-        let exception_type =
-            functions.into_iter().filter_map(|function| function.body.as_ref()).find_map(|body| {
-                body.instructions().find_map(|instruction| match &instruction.op {
-                    Op::LandingPad { .. } => Some(instruction.ty.clone()),
-                    Op::Resume { value } => Some(body.type_of(value)),
-                    _ => None,
-                })
-            });
+        let sides = [source, target];
+        let of_callees =
+            || sides.iter().filter(|_| config.use_bodies).find_map(|side| side.module.exception_type());
+        let exception_type = sides.iter().find_map(|side| side.function.exception_type()).or_else(of_callees);
         Self {
             following: FxHashMap::default(),
             all: Vec::new(),

@@ -1,7 +1,7 @@
 //! Globals: their addresses, and the contents of those that are constant.
 
 use refines_ir::{
-    Constant, ConstantKind, Function, Global, GlobalId, GlobalKind, Linkage, Module, Op, Operand, TypeKind,
+    Constant, ConstantKind, Function, Global, GlobalId, GlobalKind, Linkage, Module, Operand, TypeKind,
 };
 use refines_term::{Bits, Term};
 
@@ -119,7 +119,7 @@ impl<'m> Encoder<'_, 'm> {
             self.world.know(t.ule(least, size));
         }
         let is_hidden =
-            kind == ObjectKind::Global && global.linkage.is_local() && !is_address_taken(self.module, id);
+            kind == ObjectKind::Global && global.linkage.is_local() && !self.module.is_address_taken(id);
         let is_hidden = is_hidden && in_source.is_some_and(|_| self.is_hidden_in_source(&global.name));
         let class = if is_hidden { Class::Hidden } else { Class::External };
         let name = format!("@{}", global.name);
@@ -145,7 +145,7 @@ impl<'m> Encoder<'_, 'm> {
         let module = self.world.source.module;
         module
             .find_global(name)
-            .is_some_and(|id| module.global(id).linkage.is_local() && !is_address_taken(module, id))
+            .is_some_and(|id| module.global(id).linkage.is_local() && !module.is_address_taken(id))
     }
 
     /// The target's copy, under another name, of a source constant whose address does not matter.
@@ -318,46 +318,4 @@ fn same_constant((module_a, a): (&Module, &Constant), (module_b, b): (&Module, &
             }
             (a, b) => a == b,
         }
-}
-
-/// Whether the module does anything with a global's address but load and store through it.
-fn is_address_taken(module: &Module, id: GlobalId) -> bool {
-    module.globals().any(|(_, global)| match &global.kind {
-        GlobalKind::Variable(variable) => {
-            variable.initializer.as_ref().is_some_and(|constant| mentions(constant, id))
-        }
-        GlobalKind::Alias { aliasee: constant, .. } | GlobalKind::IFunc { resolver: constant, .. } => {
-            mentions(constant, id)
-        }
-        GlobalKind::Function(function) => {
-            function.is_broken
-                || function.body.iter().flat_map(|body| body.instructions()).any(|instruction| {
-                    let operands = match &instruction.op {
-                        Op::Load { .. } => return false,
-                        Op::Store { value, .. } => [value].into_iter().collect(),
-                        op => op.operands(),
-                    };
-                    operands
-                        .into_iter()
-                        .filter_map(Operand::as_constant)
-                        .any(|constant| mentions(constant, id))
-                })
-        }
-    })
-}
-
-fn mentions(constant: &Constant, id: GlobalId) -> bool {
-    match constant.kind() {
-        ConstantKind::Global(global)
-        | ConstantKind::DsoLocalEquivalent(global)
-        | ConstantKind::NoCfi(global) => *global == id,
-        ConstantKind::Aggregate(members) | ConstantKind::PtrAuth(members) => {
-            members.iter().any(|member| mentions(member, id))
-        }
-        ConstantKind::Splat(lane) => mentions(lane, id),
-        ConstantKind::Expr { op, .. } => {
-            op.operands().into_iter().filter_map(Operand::as_constant).any(|part| mentions(part, id))
-        }
-        _ => false,
-    }
 }
