@@ -1,6 +1,6 @@
 //! A parsed module with the name by which reports know it.
 
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -96,11 +96,10 @@ impl Document {
 /// The name and contents of an input.
 pub(crate) fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
     if path == Path::new("-") {
-        let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes).cannot("read", "standard input")?;
+        let bytes = files::read_limited(0, io::stdin()).cannot("read", "standard input")?;
         return Ok(("<stdin>".to_owned(), bytes));
     }
-    Ok((path.display().to_string(), std::fs::read(path).cannot("read", path.display())?))
+    Ok((path.display().to_string(), files::read(path)?))
 }
 
 pub(crate) fn is_bitcode(bytes: &[u8]) -> bool {

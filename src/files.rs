@@ -1,10 +1,11 @@
 //! Reading users' text, and writing files that no reader ever sees half done.
 
 use std::fs::{self, Permissions};
-use std::io::Write;
+use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use refines_ir::limits::TEXT_BYTES;
 use tempfile::TempDir;
 
 use crate::error::{Context, Result};
@@ -15,7 +16,34 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
 }
 
 pub(crate) fn read_text(path: &Path) -> Result<String> {
-    Ok(decode(&fs::read(path).cannot("read", path.display())?))
+    Ok(decode(&read(path)?))
+}
+
+/// The contents of a file, unless it is larger than a module may be.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    let read = || {
+        let file = fs::File::open(path)?;
+        read_limited(file.metadata()?.len(), file)
+    };
+    read().cannot("read", path.display())
+}
+
+/// The same for a stream that has at least `known` bytes.
+pub(crate) fn read_limited(known: u64, mut stream: impl Read) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other(format!("it is larger than the limit of {} MiB", TEXT_BYTES >> 20));
+    if known > TEXT_BYTES as u64 {
+        return Err(too_large());
+    }
+    let (mut bytes, mut last) = (Vec::new(), Vec::new());
+    bytes.try_reserve_exact(known as usize)?;
+    // The last byte comes apart, since a buffer that fills up to the limit would double.
+    if stream.by_ref().take(TEXT_BYTES as u64 - 1).read_to_end(&mut bytes)? == TEXT_BYTES - 1
+        && stream.take(2).read_to_end(&mut last)? == 2
+    {
+        return Err(too_large());
+    }
+    bytes.extend(last);
+    Ok(bytes)
 }
 
 /// A folder for what tools write. The main thread keeps it, so that it goes even if workers are abandoned.

@@ -216,16 +216,27 @@ impl<'a> Parser<'a> {
 
     fn array_type(&mut self) -> Result<TypeKind> {
         self.advance();
-        let len = self.number()?;
+        let len = self.count("the number of elements", u64::MAX)?;
         self.expect_word("x")?;
         let element = self.member_type("an array's element")?;
         self.expect(b']')?;
         Ok(TypeKind::Array { element, len })
     }
 
+    /// A number of members. One too long for any integer type is past `limit` too.
+    fn count(&mut self, what: &str, limit: u64) -> Result<u64> {
+        let Token { text, span, .. } = self.token;
+        match text.parse::<u64>() {
+            Err(error) if *error.kind() == std::num::IntErrorKind::PosOverflow => {
+                Err(past_limit(span, what, limit))
+            }
+            _ => self.number(),
+        }
+    }
+
     fn vector_type(&mut self) -> Result<TypeKind> {
         let scalable = self.when(|p| p.eat_word("vscale"), |p| p.expect_word("x"))?.is_some();
-        let lanes = self.number()?;
+        let lanes = self.count("the number of lanes", limits::LANES.into())?;
         let lanes = within_limit(self.previous, "the number of lanes", lanes, limits::LANES)?;
         self.expect_word("x")?;
         let element = self.type_where("a vector's lane", |ty| {
@@ -269,6 +280,10 @@ fn within_limit(span: Span, what: &str, value: u64, limit: u32) -> Result<u32> {
     match u32::try_from(value) {
         Ok(0) => Err(Error::new(span, format!("{what} cannot be 0"))),
         Ok(value) if value <= limit => Ok(value),
-        _ => Err(Error::new(span, format!("{what} is past the limit of {limit}"))),
+        _ => Err(past_limit(span, what, limit.into())),
     }
+}
+
+fn past_limit(span: Span, what: &str, limit: u64) -> Error {
+    Error::new(span, format!("{what} is past the limit of {limit}"))
 }

@@ -1,1 +1,1 @@
-@g = external global [18446744073709551616 x i8] ; error: expected a whole number that fits in u64, found `18446744073709551616`
+@g = external global [18446744073709551616 x i8] ; error: the number of elements is past the limit of 18446744073709551615
