@@ -312,6 +312,12 @@ impl<'a> Lexer<'a> {
                 TokenKind::Number
             }
             [b'0'..=b'9' | b'+' | b'-', ..] => self.scan_number(),
+            // An integer type needs no space after it either.
+            [b'i', b'0'..=b'9', ..] => {
+                self.position += 1;
+                self.skip_while(|byte| byte.is_ascii_digit());
+                TokenKind::Word
+            }
             _ => {
                 self.position += length;
                 if first == b'.' { TokenKind::Stray } else { TokenKind::Word }
@@ -320,17 +326,28 @@ impl<'a> Lexer<'a> {
     }
 
     fn scan_number(&mut self) -> TokenKind {
-        let start = self.position;
         self.skip_one_of(b"+-");
-        self.skip_while(|byte| byte.is_ascii_digit());
-        // The `x` of `[4x i8]` is a word of its own.
-        if matches!(self.rest(), [b'x', next, ..] if !is_name_byte(*next)) && self.position > start {
+        let is_hexadecimal = matches!(self.rest(), [b'0', b'x', next, ..] if is_name_byte(*next));
+        if self.byte().is_ascii_digit() && !is_hexadecimal {
+            self.skip_decimal();
             return TokenKind::Number;
         }
         self.skip_while(is_name_byte);
-        if self.text[..self.position].ends_with(['e', 'E', 'p', 'P']) && self.skip_one_of(b"+") {
+        if self.text[..self.position].ends_with(['p', 'P']) && self.skip_one_of(b"+") {
             self.skip_while(is_name_byte);
         }
         TokenKind::Number
+    }
+
+    /// A word may follow without a space, as in `[4x i8]`.
+    fn skip_decimal(&mut self) {
+        self.skip_while(|byte| byte.is_ascii_digit());
+        if self.skip_one_of(b".") {
+            self.skip_while(|byte| byte.is_ascii_digit());
+        }
+        if let [b'e' | b'E', b'0'..=b'9', ..] | [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] = self.rest() {
+            self.position += 2;
+            self.skip_while(|byte| byte.is_ascii_digit());
+        }
     }
 }

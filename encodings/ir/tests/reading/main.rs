@@ -5,6 +5,7 @@ mod files;
 mod limits;
 mod mutation;
 mod queries;
+mod with_llvm;
 
 use std::path::{Path, PathBuf};
 

@@ -1,9 +1,10 @@
 //! Reads seeded mutations of `.ll` files.
 //!
-//! `REFINES_FUZZ_ROUNDS` sets how many, and `REFINES_FUZZ_DIR` the folder of files to mutate.
+//! `REFINES_FUZZ_DIR` names the folder of files to mutate. `REFINES_FUZZ_ROUNDS` sets how many mutants
+//! there are, or else `REFINES_FUZZ_SECONDS` for how long they come. `REFINES_FUZZ_SEED` gives others.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
 use crate::{Random, faults, files_under, folder};
 
@@ -39,36 +40,55 @@ const SURPRISES: &[&str] = &[
     "\n",
 ];
 
-/// Files with up to `most_edits` words or lines changed.
-fn mutants(default_rounds: usize, most_edits: usize) -> impl Iterator<Item = String> {
-    let rounds = std::env::var("REFINES_FUZZ_ROUNDS")
-        .map_or(default_rounds, |rounds| rounds.parse().expect("a number"));
-    let files =
-        files_under(&std::env::var_os("REFINES_FUZZ_DIR").map_or_else(|| folder("valid"), Into::into));
-    let mut random = Random(0x5eed);
-    (0..rounds).map(move |_| {
-        let text = files[random.below(files.len())].1.clone();
-        (0..=random.below(most_edits)).fold(text, |text, _| mutate(&mut random, &text))
+/// How long one mutant may take before it counts as a hang.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+fn setting(name: &str) -> Option<u64> {
+    std::env::var(format!("REFINES_FUZZ_{name}")).ok().map(|value| value.parse().expect("a number"))
+}
+
+/// The files to mutate, without the lines of comment in which a change would be wasted.
+pub fn originals() -> Vec<String> {
+    let folder = std::env::var_os("REFINES_FUZZ_DIR").map_or_else(|| folder("valid"), Into::into);
+    let code = |text: &str| text.split_inclusive('\n').filter(|line| !line.starts_with(';')).collect();
+    files_under(&folder).iter().map(|(_, text)| code(text)).collect()
+}
+
+/// The position of a file, and the file with up to `most_edits` words or lines changed.
+pub fn mutants(files: &[String], rounds: u64, most_edits: usize) -> impl Iterator<Item = (usize, String)> {
+    let end = setting("SECONDS").map(|seconds| Instant::now() + Duration::from_secs(seconds));
+    let rounds = setting("ROUNDS").unwrap_or(if end.is_some() { u64::MAX } else { rounds });
+    let mut random = Random(0x5eed + setting("SEED").unwrap_or(0));
+    (0..rounds).take_while(move |_| end.is_none_or(|end| Instant::now() < end)).map(move |_| {
+        let (position, donor) = (random.below(files.len()), &files[random.below(files.len())]);
+        let edits = 0..=random.below(most_edits);
+        (position, edits.fold(files[position].clone(), |text, _| mutate(&mut random, &text, donor)))
     })
 }
 
-fn mutate(random: &mut Random, text: &str) -> String {
-    let mut pieces: Vec<&str> = match random.below(6) {
-        0 => text.split_inclusive('\n').collect(),
-        1 => text.split_inclusive(|_| true).collect(),
-        _ => words(text),
+/// Changes one piece of `text`. The new piece may come from `donor`.
+fn mutate(random: &mut Random, text: &str, donor: &str) -> String {
+    let cut: fn(&str) -> Vec<&str> = match random.below(6) {
+        0 => |text| text.split_inclusive('\n').collect(),
+        1 => |text| text.split_inclusive(|_| true).collect(),
+        _ => words,
     };
+    let (mut pieces, mut supply) = (cut(text), cut(if random.below(4) == 0 { donor } else { text }));
     pieces.push("");
-    let (place, other) = (random.below(pieces.len()), random.below(pieces.len()));
+    supply.push("");
+    let (place, other) = (random.below(pieces.len()), random.below(supply.len()));
     let first = pieces[place].chars().next();
     let lookalike =
-        pieces[other..].iter().find(|piece| piece.chars().next() == first && **piece != pieces[place]);
+        supply[other..].iter().find(|piece| piece.chars().next() == first && **piece != pieces[place]);
     match (random.below(8), lookalike.copied()) {
         (0, _) => _ = pieces.remove(place),
-        (1, _) => pieces.swap(place, other),
-        (2, _) => _ = pieces.splice(place..place, [pieces[other], " "]),
+        (1, _) => {
+            let other = other % pieces.len();
+            pieces.swap(place, other);
+        }
+        (2, _) => _ = pieces.splice(place..place, [supply[other], " "]),
         (3, _) => pieces[place] = SURPRISES[random.below(SURPRISES.len())],
-        (_, lookalike) => pieces[place] = lookalike.unwrap_or(pieces[other]),
+        (_, lookalike) => pieces[place] = lookalike.unwrap_or(supply[other]),
     }
     pieces.concat()
 }
@@ -81,7 +101,8 @@ fn words(text: &str) -> Vec<&str> {
 }
 
 /// Reads `text` and asks of it what a user would. Every span must be a part of the text.
-fn exercise(text: &str) {
+/// Says whether the text is valid.
+fn exercise(text: &str) -> bool {
     let (module, errors) = match refines_ir::parse_recovering(text.into()) {
         Ok((module, errors)) => (Some(module), errors),
         Err(fatal) => (None, vec![fatal]),
@@ -89,7 +110,7 @@ fn exercise(text: &str) {
     for label in errors.iter().filter_map(miette::Diagnostic::labels).flatten() {
         assert!(text.get(label.offset()..label.offset() + label.len()).is_some());
     }
-    let Some(module) = module else { return };
+    let Some(module) = module else { return false };
     for (id, _) in module.globals().take(4) {
         module.fingerprint(id);
         let extract = module.extract(&[id], |_| false);
@@ -101,45 +122,23 @@ fn exercise(text: &str) {
         module.layout().alloc_size(&instruction.ty);
         module.source_location(instruction);
     }
+    errors.is_empty()
 }
 
 #[test]
-fn no_mutant_causes_a_panic() {
-    for mutant in mutants(10_000, 3) {
-        assert!(std::panic::catch_unwind(|| exercise(&mutant)).is_ok(), "a panic on:\n{mutant}");
-    }
-}
-
-/// The start of the complaint, if the assembler named by `LLVM_AS` refuses `text`.
-fn assembler_refusal(text: &str) -> Option<String> {
-    let mut command = Command::new(std::env::var_os("LLVM_AS").unwrap_or("llvm-as-22".into()));
-    command
-        .arg("--disable-output")
-        .env("LLVM_DISABLE_SYMBOLIZATION", "1")
-        .stdin(Stdio::piped())
-        .stderr(Stdio::piped());
-    let mut child = command.spawn().expect("an llvm-as to run");
-    child.stdin.take().expect("a pipe").write_all(text.as_bytes()).expect("llvm-as reads its input");
-    let output = child.wait_with_output().expect("llvm-as ends");
-    let complaint = String::from_utf8_lossy(&output.stderr).lines().take(2).collect::<Vec<_>>().join(" ");
-    (!output.status.success()).then_some(complaint)
-}
-
-/// Prints each difference, and fails on those in which this reader is the stricter one.
-#[test]
-#[ignore = "runs llvm-as once for each mutant"]
-fn what_llvm_accepts_is_accepted() {
-    let mut refused = 0;
-    for mutant in mutants(1000, 1) {
-        match (faults(&mutant).first(), assembler_refusal(&mutant)) {
-            (None, Some(complaint)) => println!("only LLVM refuses: {complaint}"),
-            (Some(error), None) if !error.to_string().contains("the limit of") => {
-                let line = mutant[..error.span().start as usize].matches('\n').count();
-                println!("only LLVM accepts: {error}: {}", mutant.lines().nth(line).unwrap_or_default());
-                refused += 1;
-            }
-            _ => {}
+fn no_mutant_causes_a_panic_or_a_hang() {
+    let (to_reader, texts) = mpsc::channel::<String>();
+    let (to_watcher, answers) = mpsc::channel();
+    std::thread::spawn(move || texts.iter().try_for_each(|text| to_watcher.send(exercise(&text))));
+    let (mut count, mut valid) = (0, 0);
+    for (_, mutant) in mutants(&originals(), 10_000, 3) {
+        to_reader.send(mutant.clone()).expect("the reader waits");
+        match answers.recv_timeout(PATIENCE) {
+            Ok(is_valid) => (count, valid) = (count + 1, valid + u64::from(is_valid)),
+            Err(mpsc::RecvTimeoutError::Timeout) => panic!("a hang on:\n{mutant}"),
+            Err(mpsc::RecvTimeoutError::Disconnected) => panic!("a panic on:\n{mutant}"),
         }
     }
-    assert_eq!(refused, 0);
+    println!("{count} mutants were read, of which {valid} are valid");
+    assert!(0 < valid && valid < count);
 }
