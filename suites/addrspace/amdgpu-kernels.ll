@@ -202,6 +202,20 @@ define i32 @tgt_not_clobbered(ptr addrspace(1) %p) {
   ret i32 %v
 }
 
+; The promise is about what comes before the load, so a later store is allowed.
+; expect: incorrect
+define i32 @src_clobbered_later(ptr addrspace(1) %p) {
+  %before = load i32, ptr addrspace(1) %p, !amdgpu.noclobber !1
+  store i32 1, ptr addrspace(1) %p
+  %after = load i32, ptr addrspace(1) %p
+  ret i32 %after
+}
+define i32 @tgt_clobbered_later(ptr addrspace(1) %p) {
+  %before = load i32, ptr addrspace(1) %p
+  store i32 1, ptr addrspace(1) %p
+  ret i32 %before
+}
+
 ; expect: unknown
 define i32 @src_adds_a_promise_to_an_atomic(ptr addrspace(1) %p) {
   %v = atomicrmw add ptr addrspace(1) %p, i32 1 monotonic

@@ -43,12 +43,11 @@ impl<'m> Encoder<'_, 'm> {
                 "!amdgpu.noclobber rests on what calls and barriers leave alone",
             );
         }
-        if is_unwritten
-            || instruction.attachment("invariant.load").is_some()
-            || self.world.aliasing.is_immutable(place.aliasing)
-        {
+        let is_invariant = instruction.attachment("invariant.load").is_some()
+            || self.world.aliasing.is_immutable(place.aliasing);
+        if is_unwritten || is_invariant {
             self.require_unchanged(place, &instruction.ty)?;
-            if !self.is_in_cut_loop() && self.side == Side::Source {
+            if is_invariant && !self.is_in_cut_loop() && self.side == Side::Source {
                 let len = self.store_size(&instruction.ty);
                 self.fix_bytes(self.t.ones(64), place, len)?;
             }
