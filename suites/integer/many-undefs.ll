@@ -1,4 +1,4 @@
-; Values that draw on more uses of undef than are followed one by one.
+; Values that draw on many uses of undef.
 
 ; expect: proved
 define i8 @src_uses_dropped(i8 %x) {
@@ -14,7 +14,7 @@ define i8 @tgt_uses_dropped(i8 %x) {
   ret i8 0
 }
 
-; expect: unknown, too many uses of undef
+; expect: incorrect
 define i8 @src_uses_added(i8 %x) {
   %r = and i8 %x, 0
   ret i8 %r
