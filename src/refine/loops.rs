@@ -3,13 +3,13 @@
 use std::time::{Duration, Instant};
 
 use refines_ir::Span;
-use refines_semantics::{Config, LoopPlan, loops_of};
+use refines_semantics::{LoopPlan, loops_of};
 use refines_term::Term;
 use rustc_hash::FxHashMap;
 
 use super::attempt::Job;
 use super::search::Search;
-use super::{Shortcut, deep, induction, planner};
+use super::{Shortcut, deep, induction, planner, shallow};
 use crate::meter;
 use crate::solve::{Answer, Effort};
 use crate::verdict::{Outcome, Verdict};
@@ -49,19 +49,11 @@ fn by_plan_or_unrolling(job: &mut Job<'_, '_>) -> Outcome {
     if let Some(outcome) = plans.next().and_then(|plan| induction::prove(job, plan, 0.5)) {
         return outcome;
     }
-    // In a large function, most faults show in the first passes and on inputs that are fully
-    // defined, which are much cheaper to search.
     let size = job.source.function.body.iter().flat_map(|body| body.instructions()).count();
-    for bound in (0..=BOUNDS[0]).filter(|_| size > LARGE) {
-        let config = Config {
-            undef_inputs: false,
-            poison_inputs: false,
-            ..job.config_for(LoopPlan::unrolling(bound, 0), 0.45)
-        };
-        let outcome = job.attempt(&config, |_| Outcome::new(Verdict::Unknown, ""));
-        if outcome.verdict == Verdict::Incorrect {
-            return outcome;
-        }
+    if size > LARGE
+        && let Some(outcome) = shallow::refute(job, 0..=BOUNDS[0], 0.45)
+    {
+        return outcome;
     }
     let shallow = unroll(job, BOUNDS[0], 0.5);
     if matches!(shallow.verdict, Verdict::Proved | Verdict::Incorrect | Verdict::Unsupported) {

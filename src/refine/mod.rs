@@ -13,6 +13,7 @@ mod picks;
 mod planner;
 mod search;
 mod second;
+mod shallow;
 mod shortcut;
 mod simulation;
 #[cfg(test)]
@@ -84,9 +85,8 @@ fn decide(
     deadline: Instant,
     explains: bool,
 ) -> Outcome {
-    let (least, most) = source.function.attributes.vscale_range().unwrap_or((1, None));
-    let config = Config { vscale: least.max(1), ..first_config(settings, deadline) };
-    let mut job = Job::new(source, target, settings, config, explains);
+    let most = source.function.attributes.vscale_range().and_then(|(_, most)| most);
+    let mut job = Job::new(source, target, settings, first_config(source, settings, deadline), explains);
     let mut outcome = at_one_vscale(&mut job);
     while job.uses_vscale
         && matches!(outcome.verdict, Verdict::Proved | Verdict::Bounded)
@@ -141,17 +141,18 @@ fn as_thoroughly_as_needed(job: &mut Job<'_, '_>) -> Outcome {
 }
 
 /// The configuration that every pair starts from.
-fn first_config(settings: &Settings, deadline: Instant) -> Config {
+fn first_config(source: Definition<'_>, settings: &Settings, deadline: Instant) -> Config {
     Config {
         llvm_version: settings.llvm_version,
         undef_inputs: settings.undef_inputs,
         poison_inputs: settings.poison_inputs,
-        vscale: 1,
+        vscale: source.function.attributes.vscale_range().map_or(1, |(least, _)| least.max(1)),
         open_commitments: false,
         use_bodies: false,
         sweeps: settings.uses(Shortcut::CutPoints),
         lenient_bytes: false,
         is_thorough: false,
+        keeps_apart: false,
         fixed_arguments: Vec::new(),
         loops: LoopPlan::default(),
         deadline,

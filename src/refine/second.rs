@@ -1,16 +1,22 @@
-//! Gives an idle core to a slow pair, to try it in another way.
+//! Gives an idle core to a slow pair, to seek a fault in it.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::{Definition, Settings, Shortcut, decide};
-use crate::meter::clock::{self, Recall};
+use refines_semantics::loops_of;
+
+use super::attempt::Job;
+use super::{Definition, Settings, bytes, first_config, shallow};
+use crate::meter::clock::Recall;
 use crate::verdict::{Outcome, Verdict};
 
 /// How long a pair runs before it counts as slow.
 const HEAD_START: Duration = Duration::from_millis(150);
 
-/// The outcome of `usual`, unless a worker that has nothing else to do settles the pair first.
+/// The bounds on loops that the second worker tries in turn.
+const BOUNDS: [u32; 5] = [1, 0, 2, 3, 6];
+
+/// The outcome of `usual`, unless a worker that has nothing else to do refutes the pair first.
 pub(super) fn beside(
     usual: impl FnOnce() -> Outcome + Send,
     source: Definition<'_>,
@@ -35,31 +41,29 @@ pub(super) fn beside(
         },
         move || {
             ended.recv_timeout(HEAD_START).err().filter(|error| *error == RecvTimeoutError::Timeout)?;
-            let outcome = recall.govern(|| otherwise(source, target, settings, deadline))?;
+            let outcome = recall.govern(|| refute(source, target, settings, deadline))?;
             recall.call_off();
             Some(outcome)
         },
     );
-    second.filter(|_| !is_settled(&first)).unwrap_or(first)
+    second.filter(|_| first.verdict != Verdict::Incorrect).unwrap_or(first)
 }
 
-fn is_settled(outcome: &Outcome) -> bool {
-    matches!(outcome.verdict, Verdict::Proved | Verdict::Incorrect)
-}
-
-/// Seeks a fault on inputs that are fully defined, and then gives Z3 all the time that is left.
-fn otherwise(
+fn refute(
     source: Definition<'_>,
     target: Definition<'_>,
     settings: &Settings,
     deadline: Instant,
 ) -> Option<Outcome> {
-    let without =
-        |shortcut| Settings { without: [&settings.without[..], &[shortcut]].concat(), ..settings.clone() };
-    let defined = Settings { undef_inputs: false, poison_inputs: false, ..without(Shortcut::Induction) };
-    let found = decide(source, target, &defined, Instant::now() + clock::left(deadline).mul_f64(0.9), true);
-    if found.verdict == Verdict::Incorrect {
-        return Some(found);
-    }
-    Some(decide(source, target, &without(Shortcut::Abstraction), deadline, true)).filter(is_settled)
+    let mut job = Job::new(source, target, settings, first_config(source, settings, deadline), true);
+    let has_loops = [source, target].into_iter().any(|side| !loops_of(side, |_| None).is_empty());
+    let outcome = bytes::decide(&mut job, |job| {
+        let found = if has_loops {
+            shallow::refute(job, BOUNDS, 0.5)
+        } else {
+            shallow::refute(job, [BOUNDS[0]], 1.0)
+        };
+        found.unwrap_or_else(|| Outcome::new(Verdict::Unknown, ""))
+    });
+    (outcome.verdict == Verdict::Incorrect).then_some(Outcome { stats: job.stats, ..outcome })
 }

@@ -109,7 +109,13 @@ fn with_job<T>(source: Definition<'_>, target: Definition<'_>, run: impl FnOnce(
         max_memory: None,
         without: Vec::new(),
     };
-    run(&mut Job::new(source, target, &settings, first_config(&settings, Instant::now() + timeout), false))
+    run(&mut Job::new(
+        source,
+        target,
+        &settings,
+        first_config(source, &settings, Instant::now() + timeout),
+        false,
+    ))
 }
 
 fn by_induction(source: Definition<'_>, target: Definition<'_>) -> bool {

@@ -44,6 +44,9 @@ pub struct Config {
     pub lenient_bytes: bool,
     /// Whether uses of undef and copies of bytes are followed much further before they are approximated.
     pub is_thorough: bool,
+    /// Whether only those runs are covered in which unknown pointers of different origins name different
+    /// objects. That can refute, and cannot prove.
+    pub keeps_apart: bool,
     /// The bits of those integer arguments that are not to be unknown.
     pub fixed_arguments: Vec<Option<Bits>>,
     pub loops: LoopPlan,

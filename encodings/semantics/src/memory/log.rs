@@ -159,6 +159,7 @@ pub(crate) struct Log {
     /// How many uncertain copies the read that is being resolved has gone through.
     pub(super) copy_depth: u32,
     pub(super) max_copy_depth: u32,
+    pub(super) keeps_apart: bool,
 }
 
 impl Log {
@@ -173,6 +174,7 @@ impl Log {
             made: FxHashMap::default(),
             reads: FxHashMap::default(),
             copy_depth: 0,
+            keeps_apart: config.keeps_apart,
             max_copy_depth: MAX_COPY_DEPTH << u32::from(config.is_thorough),
         }
     }

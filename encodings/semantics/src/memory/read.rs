@@ -1,6 +1,6 @@
 //! Resolves a read against the log of writes.
 
-use refines_term::{Term, Terms};
+use refines_term::{Op, Term, Terms};
 
 use super::bytes::Bytes;
 use super::log::{Contents, Data, Node, Remnant, Run, Write, split_address};
@@ -110,8 +110,30 @@ impl World<'_> {
         bytes.for_reader(t, query.wants_pointer)
     }
 
+    /// Whether a write and a read are of one object, in the runs that the encoding covers.
+    fn same_object(&mut self, t: &Terms, written: Term, read: Term) -> Term {
+        let same = t.eq(written, read);
+        if !self.log.keeps_apart || t.as_bool(same).is_some() || read == self.objects.probe.object {
+            return same;
+        }
+        // A choice between two pointers may well be either, whatever the inputs.
+        fn is_choice(t: &Terms, object: Term) -> bool {
+            match t.as_ite(object) {
+                Some((_, a, b)) => {
+                    t.as_const(a).is_none() && t.as_const(b).is_none() || is_choice(t, a) || is_choice(t, b)
+                }
+                None => t.op(object) == Op::Concat && is_choice(t, t.operands(object)[0]),
+            }
+        }
+        if is_choice(t, written) || is_choice(t, read) {
+            return same;
+        }
+        self.know(t.implies(same, t.is_zero(read)));
+        Term::FALSE
+    }
+
     fn read_run(&mut self, t: &Terms, run: &Run, query: Query) -> Bytes {
-        let same_object = t.eq(run.object, query.at.object);
+        let same_object = self.same_object(t, run.object, query.at.object);
         let (base, start) = split_address(t, query.at.address);
         if same_object == Term::FALSE {
             return self.read(t, run.below, query);
@@ -218,7 +240,7 @@ impl World<'_> {
         query: Query,
         below: Bytes,
     ) -> Bytes {
-        let same_object = t.eq(write.at.object, query.at.object);
+        let same_object = self.same_object(t, write.at.object, query.at.object);
         // An encoding that is to be made again only has to find out what its loops change.
         if same_object == Term::FALSE
             || self.cuts.is_stale

@@ -60,6 +60,8 @@ impl Encoded {
             use_bodies: true,
             sweeps: false,
             lenient_bytes: false,
+            is_thorough: false,
+            keeps_apart: false,
             fixed_arguments,
             loops: LoopPlan::unrolling(crate::programs::MOST_PASSES, 0),
             deadline: Instant::now() + Duration::from_secs(3600),
