@@ -95,8 +95,8 @@ mod tests {
     fn endless_work_on_terms_is_stopped_at_its_deadline() {
         let (building, evaluating) = (Terms::new().watched(check), Terms::new().watched(check));
         let (x, nothing) = (evaluating.var(8), Model::default());
-        let build = || (0..).for_each(|number| _ = building.int(64, number));
-        let evaluate = || (0..).for_each(|_: u64| _ = Evaluator::new(&evaluating, &nothing).value(x));
+        let build = || (0..u64::MAX).for_each(|number| _ = building.int(64, number));
+        let evaluate = || (0..u64::MAX).for_each(|_: u64| _ = Evaluator::new(&evaluating, &nothing).value(x));
         assert_eq!(within(Instant::now(), u64::MAX, build), Err(Overrun::Time));
         assert_eq!(within(Instant::now(), u64::MAX, evaluate), Err(Overrun::Time));
         assert_eq!(within(Instant::now() + Duration::from_secs(3600), u64::MAX, check), Ok(()));
