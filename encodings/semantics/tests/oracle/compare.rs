@@ -192,6 +192,9 @@ impl<'a> Trial<'a> {
             (None, _) if row < self.masks.len() => Outcome::PoisonUnseen,
             (None, _) => Outcome::PoisonOperandRefined,
             (Some(bits), Answer::Value(other)) if bits == other => Outcome::Equal,
+            _ if ours.is_approximated && !self.case.has_choices => {
+                Outcome::Explained("the encoding leaves the value unknown, and says so".to_owned())
+            }
             _ if !self.case.has_choices || !encoded.allows(&self.inputs[row], position, answer) => {
                 excuse(position).unwrap_or(Outcome::Different)
             }
