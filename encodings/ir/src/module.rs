@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::index::Index;
 use crate::lexer::{Name, tokens, unquote};
@@ -25,6 +25,7 @@ pub struct Module {
     pub(crate) triple: Option<String>,
     pub(crate) layout: DataLayout,
     pub(crate) written_spaces: BTreeSet<u32>,
+    pub(crate) labels: FxHashSet<(GlobalId, String)>,
     pub(crate) globals: PrimaryMap<GlobalId, Global>,
     pub(crate) index: Index,
     pub(crate) nodes: PrimaryMap<NodeId, Node>,
@@ -180,6 +181,11 @@ impl Module {
     /// The address spaces that a pointer may have. One may come twice.
     pub fn address_spaces(&self) -> impl Iterator<Item = u32> {
         [0, self.layout.program_address_space()].into_iter().chain(self.written_spaces.iter().copied())
+    }
+
+    /// Whether some `blockaddress` names this block.
+    pub fn has_block_address(&self, function: GlobalId, block: &str) -> bool {
+        self.labels.contains(&(function, block.to_owned()))
     }
 
     /// The `target datalayout`, or LLVM's default one.

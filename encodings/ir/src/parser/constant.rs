@@ -157,7 +157,9 @@ impl Parser<'_> {
             ("blockaddress", TypeKind::Pointer(_)) => self.parenthesized(|parser| {
                 let function = parser.global_reference()?;
                 let block = parser.after_comma(|parser| parser.expect_kind(TokenKind::Local, "a block"))?;
-                Ok(ConstantKind::BlockAddress { function, block: block.name().to_string() })
+                let block = block.name().to_string();
+                parser.module.labels.insert((function, block.clone()));
+                Ok(ConstantKind::BlockAddress { function, block })
             })?,
             ("dso_local_equivalent", TypeKind::Pointer(_)) => {
                 ConstantKind::DsoLocalEquivalent(self.global_reference()?)

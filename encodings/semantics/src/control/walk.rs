@@ -220,8 +220,13 @@ impl<'m> Encoder<'_, 'm> {
         let address = self.require_defined(address, "it branches to poison", "it branches to undef");
         let mut arms = Vec::new();
         for &target in targets {
-            let label = self.block_address(self.frame.function.id, &body.blocks[target].name);
-            arms.push((t.not(label.differs(t, address)), target));
+            let (function, name) = (self.frame.function.id, &body.blocks[target].name);
+            let is_there = t.not(self.block_address(function, name).differs(t, address));
+            // No run can jump there, unless the address is taken in a part of the module that was cut away.
+            if !self.module.has_block_address(function, name) {
+                self.approximate_when(is_there, "it jumps to a block whose address is not seen to be taken");
+            }
+            arms.push((is_there, target));
         }
         self.undefined_when(
             t.not(t.any(arms.iter().map(|&(is, _)| is))),

@@ -69,10 +69,11 @@ impl<'m> Encoder<'_, 'm> {
     /// `blockaddress`. The blocks of the pair's own functions go by their names alone.
     pub(crate) fn block_address(&mut self, function: GlobalId, block: &str) -> Lane {
         let is_own = function == self.world.definition(self.side).function.id;
-        let name = format!(
-            "blockaddress({}, %{block})",
-            if is_own { "" } else { &self.module.global(function).name }
-        );
+        let name = if is_own {
+            format!("the address of %{block}")
+        } else {
+            format!("blockaddress(@{}, %{block})", self.module.global(function).name)
+        };
         let id = self.world.objects.globals.get(&name).copied().unwrap_or_else(|| {
             let id = self.add_object(
                 Class::External,
