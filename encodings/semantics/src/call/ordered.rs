@@ -52,12 +52,11 @@ impl<'m> Encoder<'_, 'm> {
     pub(crate) fn volatile_transfer(&mut self, name: &str, site: &CallSite<'m>) -> Result<()> {
         let operands: Vec<(Type, Value)> =
             site.call.ty.params.iter().cloned().zip(site.args.iter().cloned()).take(3).collect();
-        let mut event = Event::new(
-            format!("volatile {name}"),
-            operands,
-            Type::void(),
-            Effects::inert(vec![Use::VALUE; 3]),
-        );
+        // LangRef leaves the accesses of each kind open, so it cannot tell two kinds apart.
+        let kind = if name.starts_with("memset") { "volatile fill" } else { "volatile copy" };
+        let mut event =
+            Event::new(kind.to_owned(), operands, Type::void(), Effects::inert(vec![Use::VALUE; 3]));
+        event.details.push(("the kind of a volatile transfer", name.to_owned()));
         let pointers = site.args.iter().flatten().filter_map(|lane| lane.provenance);
         if pointers.into_iter().any(|of| !self.local_candidates(of).is_empty()) {
             self.approximate_when(Term::TRUE, "a volatile copy of a local may be split or moved");
