@@ -67,3 +67,29 @@ yes:
 no:
   ret i8 0
 }
+
+; The assumption is about bytes, and not about an argument that a loop carries.
+; expect: incorrect, it switches on undef
+define void @src_carried(i2 %x, i1 noundef %c) {
+entry:
+  br label %loop
+loop:
+  %v = phi i2 [ %x, %entry ], [ 1, %loop ]
+  %high = or i2 %v, 2
+  %odd = select i1 %c, i2 %high, i2 1
+  %again = icmp eq i2 %odd, 1
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_carried(i2 %x, i1 noundef %c) {
+entry:
+  br label %loop
+loop:
+  %v = phi i2 [ %x, %entry ], [ 1, %loop ]
+  %high = or i2 %v, 2
+  %odd = select i1 %c, i2 %high, i2 1
+  switch i2 %odd, label %exit [ i2 1, label %loop ]
+exit:
+  ret void
+}

@@ -237,11 +237,12 @@ impl Undefs {
         t.any(usage.iter().map(|&(set, _)| self.set(set).varies))
     }
 
-    /// Whether the term may take several values through an argument, a call's result or a constant.
+    /// Whether the term may take several values through an argument, a call's result or a constant. A
+    /// set that is not followed may come from any of them.
     pub(crate) fn varies_outside_memory(&mut self, t: &Terms, term: Term) -> Term {
         let usage = self.usage_of(t, [term]);
         let sets = usage.iter().map(|&(set, _)| self.set(set));
-        t.any(sets.filter(|set| matches!(set.origin, Origin::Input | Origin::Literal)).map(|set| set.varies))
+        t.any(sets.filter(|set| !matches!(set.origin, Origin::Memory { .. })).map(|set| set.varies))
     }
 
     /// A condition without picks that holds only when the term can take several values.
