@@ -218,3 +218,26 @@ define i1 @tgt_bcmp_samesign(ptr %p, ptr %q) {
   %r = icmp samesign eq i32 %bcmp, 0
   ret i1 %r
 }
+
+; opt -passes=instsimplify
+; expect: incorrect, returns poison in lane
+define <vscale x 2 x i8> @src_reinserted(<vscale x 2 x i8> %x) {
+  %part = call <2 x i8> @llvm.vector.extract.v2i8.nxv2i8(<vscale x 2 x i8> %x, i64 0)
+  %r = call <vscale x 2 x i8> @llvm.vector.insert.nxv2i8.v2i8(<vscale x 2 x i8> undef, <2 x i8> %part, i64 0)
+  ret <vscale x 2 x i8> %r
+}
+define <vscale x 2 x i8> @tgt_reinserted(<vscale x 2 x i8> %x) {
+  ret <vscale x 2 x i8> %x
+}
+
+; opt -passes=instcombine
+; expect: incorrect, leaves poison
+define void @src_unwritten(ptr %p) {
+  %local = alloca i8
+  %v = load i8, ptr %local
+  store i8 %v, ptr %p
+  ret void
+}
+define void @tgt_unwritten(ptr %p) {
+  ret void
+}
