@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use crate::error::{Context, Result};
+use crate::files;
 use crate::record::Answer;
-use crate::{files, solve};
 
 /// The version of the format, which names the folder that holds the entries.
 const FOLDER: &str = "v1";
@@ -36,7 +36,7 @@ impl Cache {
         let folder = folder.join(FOLDER);
         fs::create_dir_all(&folder).cannot("create the cache", folder.display())?;
         let executable = std::env::current_exe().and_then(fs::read).cannot("read", "our own executable")?;
-        Ok(Self { folder, build: digest((xxh3_128(&executable), solve::z3_version())) })
+        Ok(Self { folder, build: digest((xxh3_128(&executable), refines_solve::z3_version())) })
     }
 
     /// The slot for `question`, which holds all that can change the answer except the time budget.

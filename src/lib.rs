@@ -20,7 +20,6 @@ mod files;
 mod gate;
 mod interrupt;
 mod llvm;
-mod meter;
 mod options;
 mod pair;
 mod passes;
@@ -29,7 +28,6 @@ mod refine;
 mod report;
 mod reproducer;
 mod schedule;
-mod solve;
 mod verdict;
 
 pub use api::{Finding, Options, check, check_modules};
@@ -37,5 +35,5 @@ pub use api::{Finding, Options, check, check_modules};
 pub use cli::main;
 pub use error::Error;
 #[doc(hidden)]
-pub use meter::Allocator;
+pub use refines_solve::meter::Allocator;
 pub use verdict::Verdict;

@@ -9,8 +9,8 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use crate::error::{Context, Error, Result};
 use crate::interrupt::Interrupt;
-use crate::meter::machine;
 use crate::refine::STACK_BYTES;
+use refines_solve::meter::machine;
 
 /// How often the calling thread looks up from waiting.
 const TICK: Duration = Duration::from_millis(100);

@@ -17,7 +17,7 @@ use clap::Parser;
 
 use self::args::{Cli, Command};
 use crate::error::{Context, Error, Result};
-use crate::{report, solve};
+use crate::report;
 
 /// The names of links to this program, and the command that each selects.
 const LINKS: [(&str, &str); 4] =
@@ -25,7 +25,7 @@ const LINKS: [(&str, &str); 4] =
 
 /// Runs the `refines` program on this process's arguments.
 pub fn main() -> ExitCode {
-    solve::serve_if_child();
+    refines_solve::serve_if_child();
     arguments()
         .and_then(|args| run(&Cli::parse_from(args)))
         .unwrap_or_else(|error| report::print_error(&error))
@@ -76,7 +76,7 @@ fn arguments() -> Result<Vec<OsString>> {
 }
 
 fn print_version() -> Result<ExitCode> {
-    let solver = solve::z3_version()
+    let solver = refines_solve::z3_version()
         .map_or_else(|advice| format!("no Z3: {advice}"), |version| format!("Z3 {version}"));
     writeln!(io::stdout(), "refines {} ({solver})", env!("CARGO_PKG_VERSION"))
         .cannot("write", "the version")?;

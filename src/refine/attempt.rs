@@ -9,9 +9,9 @@ use super::search::{Decision, Doubt, Search};
 use super::simulation::Simulation;
 use super::trace::trace;
 use super::{Definition, Settings, Shortcut};
-use crate::meter::{self, DEFAULT_MEMORY, Overrun, clock};
-use crate::solve::{Answer, Budget, Effort, Solver};
 use crate::verdict::{Outcome, Stats, Verdict};
+use refines_solve::meter::{self, DEFAULT_MEMORY, Overrun, clock};
+use refines_solve::{Answer, Budget, Effort, Solver};
 
 /// How long after the deadline a stage that has not given up is cut short.
 const GRACE: Duration = Duration::from_millis(300);

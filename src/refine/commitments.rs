@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::search::{Decision, Doubt, Refutation, Search};
 use super::specialise::Specialiser;
-use crate::solve::{Answer, Effort};
+use refines_solve::{Answer, Effort};
 
 /// The most witnesses that are tried.
 const MAX_WITNESSES: usize = 40;

@@ -3,7 +3,7 @@
 use refines_term::{Model, Term};
 
 use super::search::{Refutation, Search};
-use crate::solve::Effort;
+use refines_solve::Effort;
 
 impl Search<'_, '_> {
     /// A condition that holds in every counterexample to an obligation. It is far cheaper to evaluate than

@@ -7,8 +7,8 @@ use super::attempt::Job;
 use super::invariants;
 use super::search::{Decision, Doubt, Search};
 use super::trace::trace;
-use crate::solve::{Answer, Budget, Effort, Stop};
 use crate::verdict::{Outcome, Verdict};
+use refines_solve::{Answer, Budget, Effort, Stop};
 
 /// How often a plan is revised before it is given up.
 const MAX_REVISIONS: u32 = 24;

@@ -6,7 +6,7 @@ use refines_semantics::Candidate;
 use refines_term::{Evaluator, Term};
 
 use super::search::Search;
-use crate::solve::{Answer, Effort, Stop};
+use refines_solve::{Answer, Effort, Stop};
 
 /// The candidates that are left at one cut.
 struct Cut {

@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 use super::attempt::Job;
 use super::search::Search;
 use super::{Shortcut, deep, induction, planner, shallow};
-use crate::meter;
-use crate::solve::{Answer, Effort};
 use crate::verdict::{Outcome, Verdict};
+use refines_solve::meter;
+use refines_solve::{Answer, Effort};
 
 /// The bounds that are tried in turn. The first is the least that counts as having looked.
 const BOUNDS: [u32; 4] = [2, 4, 8, 16];

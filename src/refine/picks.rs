@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::addresses::match_by_address;
 use super::search::Doubt;
 use super::specialise::Specialiser;
-use crate::solve::{Answer, Budget, Solver};
+use refines_solve::{Answer, Budget, Solver};
 
 /// How many combinations of candidate terms are tried on one model.
 const MAX_TRIALS: usize = 600;

@@ -12,8 +12,8 @@ use refines_term::{Evaluator, Model, Substitution, Term, Terms};
 use super::Definition;
 use super::picks::{Replay, Witnesses};
 use super::trace::trace;
-use crate::solve::{Answer, Budget, Effort, Solver, Stop};
 use crate::verdict::{Outcome, Verdict};
+use refines_solve::{Answer, Budget, Effort, Solver, Stop};
 
 /// How often one obligation is asked again before giving up on it.
 const MAX_ROUNDS: u32 = 80;

@@ -7,8 +7,8 @@ use refines_semantics::loops_of;
 
 use super::attempt::Job;
 use super::{Definition, Settings, bytes, first_config, shallow};
-use crate::meter::clock::Recall;
 use crate::verdict::{Outcome, Verdict};
+use refines_solve::meter::clock::Recall;
 
 /// How long a pair runs before it counts as slow.
 const HEAD_START: Duration = Duration::from_millis(150);

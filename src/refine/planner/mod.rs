@@ -9,7 +9,7 @@ use refines_semantics::{Cut, LoopOutline, LoopPlan, Side, loops_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Definition;
-use crate::meter;
+use refines_solve::meter;
 
 /// How far a loop that is left uncut is unrolled. The proof stands only if that covers it.
 const BOUND: u32 = 8;

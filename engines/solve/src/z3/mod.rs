@@ -9,12 +9,12 @@ use std::time::Instant;
 use refines_term::{Bits, Model, Op, Term, Terms, evaluate_op};
 use rustc_hash::FxHashMap;
 
-pub(crate) use server::serve_if_child;
+pub use server::serve_if_child;
 
 use super::{Decision, Query, Stop, cell_arguments, check_clock};
 
 /// The version of the Z3 that would be used, or what to install.
-pub(crate) fn version() -> Result<String, String> {
+pub fn version() -> Result<String, String> {
     library::Library::get().map(library::Library::version)
 }
 

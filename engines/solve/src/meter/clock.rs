@@ -12,7 +12,7 @@ thread_local! {
 
 /// Lets one thread call off the work of another.
 #[derive(Clone, Default)]
-pub(crate) struct Recall(Arc<AtomicBool>);
+pub struct Recall(Arc<AtomicBool>);
 
 impl Recall {
     /// Does `work`, for which no time is left once [`Self::call_off`] has been called.
@@ -38,11 +38,11 @@ fn is_called_off() -> bool {
 }
 
 /// The time until `deadline`.
-pub(crate) fn left(deadline: Instant) -> Duration {
+pub fn left(deadline: Instant) -> Duration {
     if is_called_off() { Duration::ZERO } else { deadline.saturating_duration_since(Instant::now()) }
 }
 
-pub(crate) fn has_passed(deadline: Instant) -> bool {
+pub fn has_passed(deadline: Instant) -> bool {
     left(deadline).is_zero()
 }
 

@@ -16,8 +16,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::library::Library;
+use crate::Stop;
 use crate::meter::clock;
-use crate::solve::Stop;
 
 /// Set in a server's environment, to the bytes that it may use.
 const SERVER_VARIABLE: &str = "REFINES_Z3_SERVER";
@@ -63,7 +63,7 @@ pub(super) fn run(script: &str, max_memory: u64, deadline: Instant) -> Result<St
 }
 
 /// If this process was started as a server, serves until its parent hangs up, and exits.
-pub(crate) fn serve_if_child() {
+pub fn serve_if_child() {
     let Some(max_memory) = std::env::var(SERVER_VARIABLE).ok().and_then(|bytes| bytes.parse().ok()) else {
         CAN_SERVE.store(true, Ordering::Relaxed);
         return;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use refines_term::{Bits, FloatFormat, FloatOp, Op, Term, Terms};
 
-use crate::solve::float::{Fields, bias};
+use crate::float::{Fields, bias};
 
 /// One cell of a read, or the whole of another term.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

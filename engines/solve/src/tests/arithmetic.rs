@@ -4,10 +4,10 @@ use refines_term::{Bits, Evaluator, Model, Term, Terms};
 
 use super::budget;
 use super::operations::integer_operations;
-use crate::solve::lazy::integers::{Integers, is_comparison};
-use crate::solve::linear::Finding;
-use crate::solve::probe::Sampler;
-use crate::solve::{Answer, Effort, Solver};
+use crate::lazy::integers::{Integers, is_comparison};
+use crate::linear::Finding;
+use crate::probe::Sampler;
+use crate::{Answer, Effort, Solver};
 
 /// Comparisons of terms that are mostly linear.
 fn random_comparisons(t: &Terms, sampler: &mut Sampler, width: u32) -> Vec<Term> {
@@ -63,7 +63,7 @@ fn constraints_agree_with_evaluation() {
                     refuted += usize::from(!is_true);
                 }
             }
-            Ok::<(), crate::solve::linear::Overflow>(())
+            Ok::<(), crate::linear::Overflow>(())
         };
         assert!(outcome().is_ok() || seed / 2 % 4 > 1, "seed {seed}: only wide terms overflow");
     }

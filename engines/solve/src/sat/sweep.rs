@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Circuit, Gate, Lit, Outcome, Problem};
 use crate::meter::clock;
-use crate::solve::random::Random;
+use crate::random::Random;
 
 const RANDOM_BATCHES: usize = 24;
 const CONFLICTS_PER_PAIR: u64 = 300;

@@ -12,9 +12,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::integers::{Hint, is_comparison};
-use crate::solve::blast::{blast, constant, cost};
-use crate::solve::sat::{Assignment, Lit, Problem};
-use crate::solve::{Stop, check_clock};
+use crate::blast::{blast, constant, cost};
+use crate::sat::{Assignment, Lit, Problem};
+use crate::{Stop, check_clock};
 
 /// A nonlinear operation of more gates than this stays open until nothing else helps.
 const HEAVY_GATES: u64 = 300;

@@ -11,7 +11,7 @@ pub(super) fn room() -> u64 {
 }
 
 /// The bytes that the stacks of all workers may reserve together.
-pub(crate) fn room_for_stacks() -> usize {
+pub fn room_for_stacks() -> usize {
     usize::try_from(address_space() / 4).unwrap_or(usize::MAX)
 }
 

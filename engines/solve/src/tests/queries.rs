@@ -6,10 +6,10 @@ use refines_term::{Bits, Evaluator, FloatFormat, FloatOp, Model, Op, Term, Terms
 
 use super::budget;
 use super::operations::integer_operations;
-use crate::solve::lazy::{Limits, Search};
-use crate::solve::local::LocalSearch;
-use crate::solve::probe::Sampler;
-use crate::solve::{Answer, Budget, Effort, Query, Solver, Stop, cases, lanes, z3};
+use crate::lazy::{Limits, Search};
+use crate::local::LocalSearch;
+use crate::probe::Sampler;
+use crate::{Answer, Budget, Effort, Query, Solver, Stop, cases, lanes, z3};
 
 fn is_sat(answer: Answer) -> bool {
     match answer {

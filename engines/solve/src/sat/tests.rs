@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::hard::Search;
 use super::sweep::sweep;
 use super::{Circuit, Lit, Outcome, Problem};
-use crate::solve::random::Random;
+use crate::random::Random;
 
 fn far_away() -> Instant {
     Instant::now() + Duration::from_secs(600)

@@ -7,9 +7,9 @@ use super::inspect::{Clash, Report};
 use super::integers::Hint;
 use super::lemmas::{self, Cell};
 use super::{ASIDE, FIRST_GATES, Limits, Search};
-use crate::solve::Stop;
-use crate::solve::blast::cost;
-use crate::solve::linear::Overflow;
+use crate::Stop;
+use crate::blast::cost;
+use crate::linear::Overflow;
 
 /// The rounds in which a heavy term may be wrong, despite its lemmas, while other faults are mended.
 const PATIENCE: u32 = 6;

@@ -5,7 +5,7 @@ use std::time::Instant;
 use refines_term::{Bits, Func, Op, Term, Terms};
 use rustc_hash::FxHashSet;
 
-use crate::solve::float::Definition;
+use crate::float::Definition;
 
 /// A script that checks the query, and the inputs whose values it then prints.
 pub(super) fn write(

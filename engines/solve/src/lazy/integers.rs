@@ -8,7 +8,7 @@ use refines_term::{Bits, Op, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::encoding::is_input;
-use crate::solve::linear::{Constraint, Form, Overflow, System};
+use crate::linear::{Constraint, Form, Overflow, System};
 
 /// Narrower comparisons are cheaper as circuits, and wider ones would overflow our numbers.
 const WIDTHS: std::ops::RangeInclusive<u32> = 9..=80;

@@ -5,7 +5,7 @@
 use refines_term::{Bits, Op};
 
 use super::state::Node;
-use crate::solve::probe::Sampler;
+use crate::probe::Sampler;
 
 /// The position of an operand of `node`, and a new value for it. `None` if all are constants.
 pub fn invert(nodes: &[Node], node: &Node, wanted: &Bits, sampler: &mut Sampler) -> Option<(usize, Bits)> {

@@ -12,8 +12,8 @@ use smallvec::{SmallVec, smallvec};
 use super::encoding::{Encoding, is_heavy, is_input};
 use super::lemmas::{Cell, commutes};
 use super::theory::Theory;
-use crate::solve::cell_arguments;
-use crate::solve::sat::Assignment;
+use crate::cell_arguments;
+use crate::sat::Assignment;
 
 type Arguments = SmallVec<[Bits; 2]>;
 

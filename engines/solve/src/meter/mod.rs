@@ -4,8 +4,8 @@
 //! of terms and the solvers call [`check`] often, and it unwinds to the enclosing [`within`].
 
 mod allocator;
-pub(crate) mod clock;
-pub(crate) mod machine;
+pub mod clock;
+pub mod machine;
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -15,7 +15,7 @@ use std::time::Instant;
 pub use allocator::Allocator;
 
 /// The memory that a pair may use if the user sets no limit.
-pub(crate) const DEFAULT_MEMORY: u64 = 4 << 30;
+pub const DEFAULT_MEMORY: u64 = 4 << 30;
 
 /// The unit in which threads tell each other what they hold, so that small work writes nothing shared.
 const SHARE_BYTES: u64 = 4 << 20;
@@ -31,7 +31,7 @@ thread_local! {
 
 /// What some work ran out of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Overrun {
+pub enum Overrun {
     Time,
     Memory,
 }
@@ -46,7 +46,7 @@ struct Limits {
 
 /// Does `work`, unless it passes `deadline` or allocates more than `bytes`. Then it is dropped half done,
 /// so it must own whatever it changes.
-pub(crate) fn within<T>(deadline: Instant, bytes: u64, work: impl FnOnce() -> T) -> Result<T, Overrun> {
+pub fn within<T>(deadline: Instant, bytes: u64, work: impl FnOnce() -> T) -> Result<T, Overrun> {
     let outer = LIMITS.replace(Some(Limits { deadline, bytes, start: allocator::balance() }));
     let result = panic::catch_unwind(AssertUnwindSafe(work));
     LIMITS.set(outer);
@@ -55,7 +55,7 @@ pub(crate) fn within<T>(deadline: Instant, bytes: u64, work: impl FnOnce() -> T)
 }
 
 /// Leaves the work of the enclosing [`within`], if there is one and it has overrun.
-pub(crate) fn check() {
+pub fn check() {
     let Some(limits) = LIMITS.get() else { return };
     let held = u64::try_from(allocator::balance().wrapping_sub(limits.start)).unwrap_or(0);
     if held > limits.bytes || crowds_the_machine(held / SHARE_BYTES) {

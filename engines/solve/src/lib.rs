@@ -10,6 +10,7 @@ mod lanes;
 mod lazy;
 mod linear;
 mod local;
+pub mod meter;
 mod probe;
 mod query;
 mod random;
@@ -24,22 +25,22 @@ use std::time::{Duration, Instant};
 
 use refines_term::{Bits, Evaluator, Model, Term, Terms};
 
-use crate::meter::{self, DEFAULT_MEMORY, clock};
+use meter::{DEFAULT_MEMORY, clock};
 use query::Query;
-pub(crate) use z3::{serve_if_child, version as z3_version};
+pub use z3::{serve_if_child, version as z3_version};
 
 const REMEMBERED_MODELS: usize = 4;
 
 /// How much a query may cost.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Budget {
+pub struct Budget {
     pub deadline: Instant,
     pub effort: Effort,
 }
 
 /// How hard to try before the deadline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Effort {
+pub enum Effort {
     /// In this process only, and within a small limit on work that does not depend on the clock.
     Quick,
     /// With every method.
@@ -48,7 +49,7 @@ pub(crate) enum Effort {
 
 /// Whether a formula can be true.
 #[derive(Clone, Debug)]
-pub(crate) enum Answer {
+pub enum Answer {
     Unsat,
     /// It is true in this model, where whatever is unset is zero.
     Sat(Model),
@@ -57,7 +58,7 @@ pub(crate) enum Answer {
 
 /// Why a query was left open.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Stop {
+pub enum Stop {
     Timeout,
     /// The work that [`Effort::Quick`] allows is spent.
     Effort,
@@ -80,7 +81,7 @@ impl fmt::Display for Stop {
 type Decision = Result<Option<Model>, Stop>;
 
 /// Answers queries over one store of terms.
-pub(crate) struct Solver<'t> {
+pub struct Solver<'t> {
     terms: &'t Terms,
     max_memory: u64,
     /// Whether every query goes whole to Z3.

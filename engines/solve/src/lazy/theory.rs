@@ -11,9 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::encoding::{Encoding, Growth, is_input};
 use super::integers::{Choice, Hint, Integers, is_comparison};
+use crate::linear::{Constraint, Finding, Overflow};
 use crate::meter::clock;
-use crate::solve::linear::{Constraint, Finding, Overflow};
-use crate::solve::sat::{Assignment, Lit};
+use crate::sat::{Assignment, Lit};
 
 /// The if-then-else leaves that the first round may refine before any has been found wrong.
 const FIRST_CHOICES: usize = 24;

@@ -3,12 +3,12 @@
 use refines_term::{Bits, Evaluator, FloatFormat, FloatOp, Model, Op, Rounding, Term, Terms};
 
 use super::budget;
-use crate::solve::blast::blast;
-use crate::solve::float::Definition;
-use crate::solve::lazy::lemmas;
-use crate::solve::probe::Sampler;
-use crate::solve::sat::{Lit, Problem};
-use crate::solve::{Effort, Query, z3};
+use crate::blast::blast;
+use crate::float::Definition;
+use crate::lazy::lemmas;
+use crate::probe::Sampler;
+use crate::sat::{Lit, Problem};
+use crate::{Effort, Query, z3};
 
 /// Every integer operation on `a` and `b`, which are equally wide.
 pub fn integer_operations(t: &Terms, a: Term, b: Term) -> Vec<Term> {

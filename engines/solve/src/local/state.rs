@@ -158,7 +158,7 @@ impl<'a> State<'a> {
     fn read(&mut self, node: usize, func: Func, arguments: Arguments, count: u32) -> Bits {
         self.work += 2 * u64::from(count);
         let mut cells = SmallVec::new();
-        for arguments in crate::solve::cell_arguments(arguments, count) {
+        for arguments in crate::cell_arguments(arguments, count) {
             let entry = *self.tables.entry((func, arguments)).or_insert_with_key(|(_, arguments)| {
                 let value =
                     self.seed.entry(func, arguments).cloned().unwrap_or_else(|| Bits::zero(func.width()));
