@@ -3,15 +3,15 @@
 use std::fmt::{self, Display};
 use std::time::Duration;
 
+use crate::checker::options::CheckFlags;
 use crate::checker::{Checker, Services};
-use crate::document::Document;
-use crate::error::Error;
-use crate::interrupt::Interrupt;
-use crate::options::CheckFlags;
-use crate::pair::{Pairing, Selection};
-use crate::record::Record;
+use crate::diagnostic::error::Error;
+use crate::input::document::Document;
+use crate::input::pair::{Pairing, Selection};
 use crate::report::human::Painter;
-use crate::schedule::{self, Event, Flow};
+use crate::report::record::Record;
+use crate::system::interrupt::Interrupt;
+use crate::system::schedule::{self, Event, Flow};
 use crate::verdict::Verdict;
 
 /// How to check. The default is that of the command line.

@@ -9,31 +9,22 @@
 //! ```
 
 mod api;
-mod cache;
 mod checker;
 mod cli;
-mod document;
-mod error;
-mod excerpt;
+mod diagnostic;
 mod explain;
-mod files;
 mod gate;
-mod interrupt;
+mod input;
 mod llvm;
-mod options;
-mod pair;
-mod passes;
-mod record;
 mod refine;
 mod report;
-mod reproducer;
-mod schedule;
+mod system;
 mod verdict;
 
 pub use api::{Finding, Options, check, check_modules};
 #[doc(hidden)]
 pub use cli::main;
-pub use error::Error;
+pub use diagnostic::error::Error;
 #[doc(hidden)]
 pub use refines_solve::meter::Allocator;
 pub use verdict::Verdict;

@@ -8,12 +8,12 @@ use std::sync::Arc;
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand};
 
-use crate::cache::Cache;
 use crate::checker::Services;
-use crate::error::Result;
+use crate::checker::cache::Cache;
+use crate::checker::options::CheckFlags;
+use crate::diagnostic::error::Result;
 use crate::gate::shard::Shard;
-use crate::options::CheckFlags;
-use crate::pair::Selection;
+use crate::input::pair::Selection;
 use crate::report::{Contents, Destination, Format, Report, Require};
 
 const EXAMPLES: &str = "\

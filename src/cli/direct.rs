@@ -6,15 +6,15 @@ use std::sync::Arc;
 
 use super::args::{Cli, Flags, Role};
 use crate::checker::Checker;
-use crate::document::{self, Document};
-use crate::error::{Error, Result};
-use crate::files;
+use crate::diagnostic::error::{Error, Result};
+use crate::input::document::{self, Document};
+use crate::input::pair::{Pairing, Selection};
+use crate::input::passes::{Pipeline, Steps};
 use crate::llvm::opt::Opt;
 use crate::llvm::tool::{Input, Tool};
-use crate::pair::{Pairing, Selection};
-use crate::passes::{Pipeline, Steps};
 use crate::report::Status;
-use crate::schedule;
+use crate::system::files;
+use crate::system::schedule;
 
 pub(super) fn run(cli: &Cli) -> Result<ExitCode> {
     let file =

@@ -6,14 +6,14 @@ use std::process::ExitCode;
 use std::sync::OnceLock;
 
 use super::args::{Flags, GateFlags, Role};
-use crate::error::{Error, Result};
+use crate::diagnostic::error::{Error, Result};
 use crate::gate::baseline::Baseline;
+use crate::gate::junit::Junit;
 use crate::gate::shard::{self, Manifest, Shard};
-use crate::gate::{self, Gate, TestResult};
+use crate::gate::{self, Gate, TestResult, github};
 use crate::report::human::{count, plain};
-use crate::report::junit::Junit;
-use crate::report::{Format, Report, Status, github};
-use crate::{cache, files};
+use crate::report::{Format, Report, Status};
+use crate::system::{digest, files};
 
 /// What is known of the suite so far.
 struct Suite<'a> {
@@ -43,7 +43,7 @@ pub(super) fn test(
     let mut suite = Suite::new(gate_flags, flags.func.is_empty())?;
     let mut manifest = shard.filter(|_| flags.format == Format::Json).map(|shard| {
         let names: Vec<_> = tests.iter().map(|path| path.to_string_lossy()).collect();
-        Manifest::new(shard, cache::digest((names, format!("{:?}", flags.check), &flags.func)), suite.whole)
+        Manifest::new(shard, digest((names, format!("{:?}", flags.check), &flags.func)), suite.whole)
     });
     let (services, mut report) = flags.open(Role::Gate)?;
     let scratch = files::scratch()?;

@@ -6,8 +6,8 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::args::Cli;
-use crate::error::{Context, Result};
-use crate::files;
+use crate::diagnostic::error::{Context, Result};
+use crate::system::files;
 
 /// Where each shell looks for completions, under a `share` folder.
 const COMPLETIONS: [(Shell, &str); 3] = [

@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use self::args::{Cli, Command};
-use crate::error::{Context, Error, Result};
+use crate::diagnostic::error::{Context, Error, Result};
 use crate::report;
 
 /// The names of links to this program, and the command that each selects.

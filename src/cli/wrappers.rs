@@ -10,15 +10,15 @@ use std::process::{ExitCode, ExitStatus, Stdio};
 
 use super::args::{Flags, Role};
 use crate::checker::{Checker, Services};
-use crate::error::{Context, Error, Result};
-use crate::files;
+use crate::diagnostic::error::{Context, Error, Result};
+use crate::input::passes::{Pipeline, Steps};
 use crate::llvm::dumps::Stream;
 use crate::llvm::opt::{self, Opt};
 use crate::llvm::tool::{Input, Tool};
 use crate::llvm::{clang, rustc};
-use crate::passes::{Pipeline, Steps};
-use crate::record::{Answer, Record, WHOLE_MODULE};
+use crate::report::record::{Answer, Record, WHOLE_MODULE};
 use crate::report::{self, Format, Report, Status};
+use crate::system::files;
 use crate::verdict::Verdict;
 
 /// One wrapped command.

@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Component, Path, PathBuf};
 
 use super::TestResult;
-use crate::error::{Context, Error, Result};
-use crate::files;
-use crate::record::Record;
+use crate::diagnostic::error::{Context, Error, Result};
 use crate::report::human::plain;
+use crate::report::record::Record;
+use crate::system::files;
 
 const HEADER: &str = "# refines baseline, version 1";
 

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use super::{Gate, Skip, TestResult};
 use crate::checker::Checker;
-use crate::document::Document;
-use crate::error::{Error, Result};
-use crate::options::CheckFlags;
-use crate::pair::{Pairing, Selection};
-use crate::record::{Record, VERDICTS};
-use crate::schedule;
+use crate::checker::options::CheckFlags;
+use crate::diagnostic::error::{Error, Result};
+use crate::input::document::Document;
+use crate::input::pair::{Pairing, Selection};
+use crate::report::record::{Record, VERDICTS};
+use crate::system::schedule;
 
 /// Stands for the verdict of a file that must be refused.
 const INVALID: &str = "invalid";

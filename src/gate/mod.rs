@@ -2,6 +2,8 @@
 
 pub(crate) mod baseline;
 mod expectations;
+pub(crate) mod github;
+pub(crate) mod junit;
 mod run_lines;
 pub(crate) mod shard;
 
@@ -13,16 +15,16 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use self::run_lines::OptCommand;
+use crate::checker::options::CheckFlags;
 use crate::checker::{Checker, Services};
-use crate::error::{Context, Error, Result, catch_panic};
+use crate::diagnostic::error::{Context, Error, Result, catch_panic};
+use crate::input::pair::Selection;
+use crate::input::passes::{Pipeline, Steps};
 use crate::llvm::dumps::is_disk_fault;
 use crate::llvm::opt::Opt;
 use crate::llvm::tool::{Input, Tool};
-use crate::options::CheckFlags;
-use crate::pair::Selection;
-use crate::passes::{Pipeline, Steps};
-use crate::record::Record;
-use crate::{files, schedule};
+use crate::report::record::Record;
+use crate::system::{files, schedule};
 
 /// The reason for skipping a command that `opt` would not run.
 const REFUSED: &str = "opt refuses the command";

@@ -8,9 +8,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::TestResult;
-use crate::error::{Context, Error, Result};
-use crate::files;
-use crate::record::Record;
+use crate::diagnostic::error::{Context, Error, Result};
+use crate::report::record::Record;
+use crate::system::files;
 
 /// The version of the format of a shard's report.
 const VERSION: u32 = 1;

@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 use super::dumps::{self, Stream};
 use super::tool::{Input, Tool, without};
-use crate::error::{Context, Result};
+use crate::diagnostic::error::{Context, Result};
 
 /// The front end's actions that run the optimiser.
 const ACTIONS: [&str; 4] = ["-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc"];

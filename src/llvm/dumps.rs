@@ -6,7 +6,7 @@ use std::process::{Child, ChildStderr, Command, Stdio};
 
 use super::side_dumps::SideDumps;
 use super::tool::Tool;
-use crate::error::{Context, Result};
+use crate::diagnostic::error::{Context, Result};
 
 /// Makes LLVM print the whole module after each pass that changes it.
 const FLAGS: [&str; 2] = ["-print-changed", "-print-module-scope"];

@@ -7,8 +7,8 @@ use std::process::{Command, Stdio};
 
 use super::dumps::{self, Dump, Header, PassRun, Stream, Unit};
 use super::tool::{Input, Tool, without};
-use crate::error::Result;
-use crate::files;
+use crate::diagnostic::error::Result;
+use crate::system::files;
 
 /// The first release whose `instcombine` aborts when one iteration misses a fixpoint.
 const CHECKS_FIXPOINT: u32 = 18;

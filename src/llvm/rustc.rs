@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::dumps::{self, Stream};
 use super::tool::{Input, Tool, without};
-use crate::error::Result;
+use crate::diagnostic::error::Result;
 
 /// The kinds of `--emit` for which rustc runs LLVM.
 const COMPILED: [&str; 5] = ["link", "obj", "asm", "llvm-ir", "llvm-bc"];

@@ -8,8 +8,8 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use crate::error::{Context, Result};
-use crate::files;
+use crate::diagnostic::error::{Context, Result};
+use crate::system::files;
 
 /// The first release known to write such a dump to a folder.
 const FIRST_RELEASE: u32 = 19;

@@ -8,7 +8,7 @@ use std::process::{Command, Output, Stdio};
 use std::sync::Arc;
 use std::{env, fs};
 
-use crate::error::{Context, Error, Result};
+use crate::diagnostic::error::{Context, Error, Result};
 
 /// The oldest release whose output we read.
 const OLDEST_LLVM: u32 = 15;

@@ -6,8 +6,8 @@ use std::io::IsTerminal;
 use console::Style;
 
 use super::snippet;
-use crate::error::Error;
-use crate::record::{Example, Record};
+use crate::diagnostic::error::Error;
+use crate::report::record::{Example, Record};
 use crate::verdict::Verdict;
 
 /// Writes text, in colour or not.

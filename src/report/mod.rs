@@ -1,8 +1,7 @@
 //! Writes records as they arrive, and sums them up in a last line and an exit status.
 
-pub(crate) mod github;
 pub(crate) mod human;
-pub(crate) mod junit;
+pub(crate) mod record;
 mod snippet;
 mod tally;
 
@@ -18,10 +17,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use self::human::Painter;
 use self::tally::Tally;
 pub(crate) use self::tally::{Require, Status};
-use crate::error::{Context, Error, Result};
-use crate::interrupt::Interrupt;
-use crate::record::Record;
-use crate::schedule::{self, Event, Flow};
+use crate::diagnostic::error::{Context, Error, Result};
+use crate::report::record::Record;
+use crate::system::interrupt::Interrupt;
+use crate::system::schedule::{self, Event, Flow};
 
 /// How long a run goes before it shows its progress.
 const PATIENCE: Duration = Duration::from_millis(300);

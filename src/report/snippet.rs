@@ -6,7 +6,7 @@ use std::ops::Range;
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource};
 
 use super::human::plain;
-use crate::excerpt::{Excerpt, Remark};
+use crate::diagnostic::excerpt::{Excerpt, Remark};
 
 /// The framed lines, then a plain line for each remark whose place the excerpt does not hold.
 pub(super) fn render(excerpt: &Excerpt, colour: bool) -> String {
@@ -79,7 +79,7 @@ fn place(text: &str, line: &Range<usize>, remark: &Remark) -> Option<Range<usize
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::excerpt::LineIndex;
+    use crate::diagnostic::excerpt::LineIndex;
 
     fn draw(text: &str, word: &str) -> String {
         let (index, start) = (LineIndex::new(text), text.find(word).unwrap());

@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 
 use super::human::{count, duration, plain};
-use crate::record::{Record, VERDICTS};
+use crate::report::record::{Record, VERDICTS};
 use crate::verdict::Verdict;
 
 /// What it takes to exit 0 rather than 3.

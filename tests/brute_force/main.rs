@@ -1,6 +1,6 @@
 //! Compares `refines` with a reference that enumerates every input and choice, on random pairs.
 //!
-//! The reference shares no code with the checker. `ci/brute-force` runs these tests at length, through
+//! The reference shares no code with the checker. `ci/fuzz/brute-force` runs these tests at length, through
 //! `REFINES_SEED` and `REFINES_BATCHES`.
 
 mod generate;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser};
 
-use crate::options::CheckFlags;
+use crate::checker::options::CheckFlags;
 
 /// Checks LLVM IR with the flags, output and exit statuses of Alive2's alive-tv
 #[derive(Parser)]

@@ -12,13 +12,14 @@ use self::args::Args;
 use self::output::{Finding, Output};
 use super::args::{Flags, Role};
 use super::direct;
-use crate::checker::{Checker, Job};
-use crate::document::Document;
-use crate::error::{Context, Error, Result};
-use crate::files;
+use crate::checker::Checker;
+use crate::diagnostic::error::{Context, Error, Result};
+use crate::input::Job;
+use crate::input::document::Document;
+use crate::input::pair::{Pair, Pairing, Selection};
 use crate::llvm::tool::Tool;
-use crate::pair::{Pair, Pairing, Selection};
 use crate::report::{self, Destination, Report, Status};
+use crate::system::files;
 
 /// The exit status for a bad flag, a missing file, or a pair that has no encoding.
 const FAILURE: u8 = 1;

@@ -4,10 +4,10 @@ use std::process::ExitCode;
 
 use super::args::Args;
 use crate::checker::Checker;
-use crate::document::Document;
-use crate::pair::{Pair, Selection};
-use crate::record::{Answer, Record};
+use crate::input::document::Document;
+use crate::input::pair::{Pair, Selection};
 use crate::report::human::{Painter, plain};
+use crate::report::record::{Answer, Record};
 use crate::report::{Report, Status};
 use crate::verdict::{Fault, Verdict};
 

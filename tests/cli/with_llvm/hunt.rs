@@ -1,8 +1,8 @@
-//! `ci/hunt`, briefly.
+//! `ci/fuzz/hunt`, briefly.
 
 use crate::sandbox::Sandbox;
 
-const HUNT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/ci/hunt");
+const HUNT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/ci/fuzz/hunt");
 
 #[test]
 fn generated_programs_show_no_fault() {

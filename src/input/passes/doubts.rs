@@ -6,9 +6,9 @@
 use refines_ir::{Body, Call, Function};
 
 use super::Step;
+use crate::input::pair::Pair;
 use crate::llvm::dumps::Unit;
-use crate::pair::Pair;
-use crate::record::Answer;
+use crate::report::record::Answer;
 use crate::verdict::Verdict;
 
 /// Parts of the names of function passes that are meant to change what a function does: they instrument it,

@@ -7,10 +7,10 @@ use std::sync::{Arc, OnceLock};
 use miette::Diagnostic;
 use refines_ir::{Function, Module, Span};
 
-use crate::error::{Context, Error, Result};
-use crate::excerpt::{Excerpt, LineIndex};
+use crate::diagnostic::error::{Context, Error, Result};
+use crate::diagnostic::excerpt::{Excerpt, LineIndex};
 use crate::llvm::tool::Tool;
-use crate::{cache, files};
+use crate::system::{digest, files};
 
 /// The first bytes of bitcode, bare and in its wrapper.
 const BITCODE_MAGIC: [&[u8]; 2] = [b"BC\xC0\xDE", b"\xDE\xC0\x17\x0B"];
@@ -81,7 +81,7 @@ impl Document {
 
     /// A digest of the whole text: a verdict can rest on any function or global in it.
     pub fn digest(&self) -> u128 {
-        *self.digest.get_or_init(|| cache::digest(self.module.text()))
+        *self.digest.get_or_init(|| digest(self.module.text()))
     }
 
     fn lines(&self) -> &LineIndex {

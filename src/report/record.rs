@@ -6,7 +6,7 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
-use crate::excerpt::Excerpt;
+use crate::diagnostic::excerpt::Excerpt;
 use crate::verdict::{Fault, Outcome, Verdict};
 
 /// Stands in a record for the function, when a finding is about no single one.

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+use xxhash_rust::xxh3::xxh3_128;
 
-use crate::error::{Context, Result};
-use crate::files;
-use crate::record::Answer;
+use crate::diagnostic::error::{Context, Result};
+use crate::report::record::Answer;
+use crate::system::{digest, files};
 
 /// The version of the format, which names the folder that holds the entries.
 const FOLDER: &str = "v1";
@@ -57,13 +57,6 @@ impl Slot {
         let entry = Entry { budget: budget.as_secs_f64(), answer: answer.clone() };
         files::replace(&self.0, &serde_json::to_string(&entry).expect("an entry is plain data"))
     }
-}
-
-/// A digest wide enough that two values never share one by chance.
-pub(crate) fn digest(value: impl Hash) -> u128 {
-    let mut hasher = Xxh3::new();
-    value.hash(&mut hasher);
-    hasher.digest128()
 }
 
 #[cfg(test)]

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use refines_ir::{Function, GlobalId};
 
-use crate::document::Document;
-use crate::error::Error;
-use crate::passes::Step;
+use crate::diagnostic::error::Error;
+use crate::input::document::Document;
+use crate::input::passes::Step;
 use crate::refine::Definition;
 use crate::verdict::Side;
 

@@ -8,7 +8,7 @@ use std::path::Path;
 use refines_ir::limits::TEXT_BYTES;
 use tempfile::TempDir;
 
-use crate::error::{Context, Result};
+use crate::diagnostic::error::{Context, Result};
 
 /// The text of a file, without a byte-order mark.
 pub(crate) fn decode(bytes: &[u8]) -> String {

@@ -1,9 +1,9 @@
 //! JUnit XML: a suite for each test file, and a case for each pair, error or skipped command.
 
-use super::human::Painter;
-use super::{Require, Status};
-use crate::gate::TestResult;
-use crate::record::Record;
+use super::TestResult;
+use crate::report::human::Painter;
+use crate::report::record::Record;
+use crate::report::{Require, Status};
 
 /// The report so far.
 #[derive(Default)]

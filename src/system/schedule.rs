@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
-use crate::error::{Context, Error, Result};
-use crate::interrupt::Interrupt;
+use crate::diagnostic::error::{Context, Error, Result};
 use crate::refine::STACK_BYTES;
+use crate::system::interrupt::Interrupt;
 use refines_solve::meter::machine;
 
 /// How often the calling thread looks up from waiting.

@@ -1,8 +1,8 @@
 //! Annotations for GitHub Actions, on the lines of the tests themselves.
 
-use super::human::{Painter, subject};
-use super::{Require, Status};
-use crate::gate::TestResult;
+use super::TestResult;
+use crate::report::human::{Painter, subject};
+use crate::report::{Require, Status};
 
 /// A workflow command for each error of `test`, and for each record that fails the run.
 pub(crate) fn annotations(test: &TestResult, require: Require) -> String {

@@ -9,14 +9,14 @@ use std::sync::Arc;
 use refines_ir::Function;
 
 pub(crate) use self::doubts::withdraw_if_doubtful;
-use crate::checker::Job;
-use crate::document::Document;
-use crate::error::{Error, Result};
-use crate::files;
+use crate::diagnostic::error::{Error, Result};
+use crate::input::Job;
+use crate::input::document::Document;
+use crate::input::pair::{self, Pair, Selection, Version};
 use crate::llvm::dumps::{Dump, Failure, PassRun, Stream, Unit};
 use crate::llvm::tool::Tool;
-use crate::pair::{self, Pair, Selection, Version};
-use crate::record::{Answer, Record, WHOLE_MODULE};
+use crate::report::record::{Answer, Record, WHOLE_MODULE};
+use crate::system::files;
 use crate::verdict::Verdict;
 
 /// One run of a tool on one of the user's files.

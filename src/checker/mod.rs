@@ -1,18 +1,23 @@
 //! Turns a pair into a record: asks the cache or the checker, and keeps a panic from costing more than the pair.
 
+pub(crate) mod cache;
+pub(crate) mod options;
+mod reproducer;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::cache::Cache;
-use crate::error::{Result, catch_panic};
-use crate::excerpt::{Excerpt, LineIndex, Remark};
-use crate::interrupt::Interrupt;
-use crate::pair::Pair;
-use crate::record::{Answer, Effort, Example, Named, Record};
+use self::cache::Cache;
+use crate::diagnostic::error::{Result, catch_panic};
+use crate::diagnostic::excerpt::{Excerpt, LineIndex, Remark};
+use crate::input::pair::Pair;
+use crate::input::{Job, passes};
 use crate::refine::{self, Settings};
+use crate::report::record::{Answer, Effort, Example, Named, Record};
+use crate::system::files;
+use crate::system::interrupt::Interrupt;
 use crate::verdict::{Counterexample, Side, Stats, Verdict};
-use crate::{files, passes, reproducer};
 
 /// How pairs are checked.
 #[derive(Clone)]
@@ -31,13 +36,6 @@ pub(crate) struct Services {
     pub save_failures: Option<PathBuf>,
     pub stats: bool,
     pub interrupt: Interrupt,
-}
-
-/// One unit of work for [`Checker::finish`].
-pub(crate) enum Job {
-    Check(Pair),
-    /// A finding that needs no checker, such as a pass that crashed.
-    Settled(Box<Record>),
 }
 
 impl Checker {
@@ -219,9 +217,9 @@ fn warn_on_error<T>(answer: &mut Answer, result: Result<T>) -> Option<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::document::Document;
-    use crate::options::CheckFlags;
-    use crate::pair::Version;
+    use crate::checker::options::CheckFlags;
+    use crate::input::document::Document;
+    use crate::input::pair::Version;
 
     #[test]
     fn a_panic_makes_its_pair_unknown() {

@@ -6,9 +6,9 @@ use std::path::Path;
 use refines_ir::GlobalId;
 
 use crate::checker::Checker;
-use crate::error::{Context, Result};
-use crate::pair::{Pair, Version};
-use crate::{cache, files};
+use crate::diagnostic::error::{Context, Result};
+use crate::input::pair::{Pair, Version};
+use crate::system::{digest, files};
 
 /// How much of a function's name goes into the names of its files.
 const LONGEST_STEM: usize = 60;
@@ -52,7 +52,7 @@ fn stem(pair: &Pair, texts: &[String; 2]) -> String {
         name.chars().take(LONGEST_STEM).map(|it| if it.is_ascii_alphanumeric() { it } else { '_' }).collect()
     };
     let pass = pair.step.as_ref().map(|step| format!("-{}", safe(&step.pass.name))).unwrap_or_default();
-    format!("{}{pass}-{:08x}", safe(&pair.source.function().name), cache::digest(texts) as u32)
+    format!("{}{pass}-{:08x}", safe(&pair.source.function().name), digest(texts) as u32)
 }
 
 fn flags(pair: &Pair, checker: &Checker) -> Vec<String> {

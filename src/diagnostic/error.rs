@@ -5,7 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use serde::{Deserialize, Serialize};
 
-use crate::excerpt::Excerpt;
+use crate::diagnostic::excerpt::Excerpt;
 
 /// Bad input or usage. It displays as `file:line:column: message` where it has a place.
 #[derive(Clone, Debug, Serialize, Deserialize)]

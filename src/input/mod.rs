@@ -1,0 +1,15 @@
+//! From what the user gives (modules, or the dumps of a pipeline) to the pairs of functions to check.
+
+pub(crate) mod document;
+pub(crate) mod pair;
+pub(crate) mod passes;
+
+use self::pair::Pair;
+use crate::report::record::Record;
+
+/// One unit of work for a checker.
+pub(crate) enum Job {
+    Check(Pair),
+    /// A finding that needs no checker, such as a pass that crashed.
+    Settled(Box<Record>),
+}
