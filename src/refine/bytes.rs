@@ -12,7 +12,7 @@ use super::Definition;
 use super::attempt::Job;
 use crate::verdict::{Outcome, Verdict};
 
-const ASSUMPTION: &str = "bytes may be copied as integers, and a store of undef may be dropped";
+const ASSUMPTION: refines_semantics::Assumption = refines_semantics::Assumption::BytesAsIntegers;
 
 /// Gives what `decide` finds, leniently if the target has lost a copy or a store of undef.
 ///
@@ -24,7 +24,7 @@ pub(super) fn decide(job: &mut Job<'_, '_>, decide: impl Fn(&mut Job<'_, '_>) ->
         return decide(job);
     }
     job.config.lenient_bytes = true;
-    let mut lenient = decide(job);
+    let lenient = decide(job);
     job.config.lenient_bytes = false;
     if !matches!(lenient.verdict, Verdict::Proved | Verdict::Bounded) {
         return lenient;
@@ -44,7 +44,6 @@ pub(super) fn decide(job: &mut Job<'_, '_>, decide: impl Fn(&mut Job<'_, '_>) ->
             format!("it holds only if {ASSUMPTION}, which LangRef does not allow"),
         );
     }
-    lenient.assumptions.push(ASSUMPTION.to_owned());
     lenient
 }
 

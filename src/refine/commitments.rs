@@ -68,7 +68,7 @@ impl Search<'_, '_> {
     /// No commitments match these runs. That refutes the pair unless it rests on an approximation.
     fn conclude(&mut self, mut refutations: Vec<Refutation>) -> Decision {
         for Refutation { obligation, model } in &refutations {
-            let doubt = self.encoding.obligations()[*obligation].doubt.clone();
+            let doubt = self.encoding.obligations()[*obligation].doubt.as_ref().map(ToString::to_string);
             if let Some(reason) = doubt.or_else(|| self.inexact(*obligation, model).map(|(reason, _)| reason))
             {
                 return Decision::Open(Doubt::Approximate(reason));

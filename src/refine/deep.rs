@@ -58,6 +58,7 @@ pub(super) fn run(job: &mut Job<'_, '_>, share: f64) -> Option<Outcome> {
             fixed_arguments,
             sweeps: false,
             undef_inputs: job.config.undef_inputs && value.is_none(),
+            narrows_inputs: value.is_some(),
             deadline,
             ..job.config.clone()
         };

@@ -24,7 +24,7 @@ mod trace;
 use std::time::{Duration, Instant};
 
 pub(crate) use refines_semantics::Definition;
-use refines_semantics::{Config, GAVE_UP_FOLLOWING, LoopPlan, is_lanewise};
+use refines_semantics::{Config, LoopPlan, is_lanewise};
 pub(crate) use search::{Refutation, Search};
 pub(crate) use shortcut::Shortcut;
 
@@ -133,7 +133,7 @@ fn at_one_vscale(job: &mut Job<'_, '_>) -> Outcome {
 fn as_thoroughly_as_needed(job: &mut Job<'_, '_>) -> Outcome {
     job.config.is_thorough = false;
     let outcome = bytes::decide(job, loops::decide);
-    if outcome.verdict != Verdict::Unknown || !outcome.reason.ends_with(GAVE_UP_FOLLOWING) {
+    if outcome.verdict != Verdict::Unknown || !outcome.reason.ends_with(" to follow") {
         return outcome;
     }
     job.config.is_thorough = true;
@@ -153,6 +153,7 @@ fn first_config(source: Definition<'_>, settings: &Settings, deadline: Instant) 
         lenient_bytes: false,
         is_thorough: false,
         keeps_apart: false,
+        narrows_inputs: false,
         fixed_arguments: Vec::new(),
         loops: LoopPlan::default(),
         deadline,

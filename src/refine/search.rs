@@ -224,7 +224,7 @@ impl<'a, 'm> Search<'a, 'm> {
                 Err(open) => return Decision::Open(open),
             }
             if let Some(reason) = &self.encoding.obligations()[index].doubt {
-                return Decision::Open(Doubt::Approximate(reason.clone()));
+                return Decision::Open(Doubt::Approximate(reason.to_string()));
             }
             if self.encoding.inductions().is_empty()
                 && let Some((reason, avoided)) = self.inexact(index, &model)
@@ -418,23 +418,24 @@ impl<'a, 'm> Search<'a, 'm> {
             .encoding
             .approximations()
             .iter()
-            .map(|approximation| (approximation.when, approximation.reason.as_str()));
-        let all = all.chain([(mispaired, "the locals of the two sides may be paired in another way")]);
+            .map(|approximation| (approximation.when, &approximation.reason));
+        let all = all.chain([(mispaired, &refines_semantics::Approximation::LocalPairing)]);
         let mut evaluator = Evaluator::new(t, model);
         let (_, reason) = all.clone().find(|&(when, _)| evaluator.holds(when))?;
-        Some((reason.to_owned(), t.not(t.any(all.map(|(when, _)| when)))))
+        Some((reason.to_string(), t.not(t.any(all.map(|(when, _)| when)))))
     }
 
     /// The outcome `verdict`, with what it rests on, for an encoding whose obligations hold.
     pub(super) fn success(&mut self, verdict: Verdict, reason: String) -> Outcome {
-        if let Some(reason) = self.encoding.unchecked() {
-            return Outcome::new(Verdict::Unknown, reason);
+        if let Some(reason) = self.encoding.refute_only().first() {
+            return Outcome::new(Verdict::Unknown, reason.to_string());
         }
-        let mut assumptions = self.encoding.assumptions().to_vec();
+        let mut assumptions: Vec<String> =
+            self.encoding.assumptions().iter().map(ToString::to_string).collect();
         let used = Convention::ALL
             .into_iter()
             .filter(|convention| self.conventions.iter().any(|used| used.contains(convention)));
-        assumptions.extend(used.map(|convention| convention.assumption().to_owned()));
+        assumptions.extend(used.map(|convention| convention.assumption().to_string()));
         let settled_by = self.settled_by;
         let warnings = Vec::from_iter(self.vacuity().map(str::to_owned));
         self.settled_by = settled_by;

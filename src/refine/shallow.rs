@@ -16,6 +16,7 @@ pub(super) fn refute(
         let config = Config {
             undef_inputs: false,
             poison_inputs: false,
+            narrows_inputs: true,
             keeps_apart: true,
             ..job.config_for(LoopPlan::unrolling(bound, 0), share)
         };

@@ -6,6 +6,7 @@
 use refines_term::{Substitution, Term, Terms};
 use rustc_hash::FxHashMap;
 
+use crate::approximation::Approximation;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::Commitment;
@@ -104,7 +105,7 @@ impl Encoder<'_, '_> {
     pub(crate) fn commit_source(&mut self, guess: Term, is_free: bool) -> Term {
         let (t, active) = (self.t, self.active());
         if self.world.cuts.lies_ahead(t, guess) {
-            self.world.unchecked.push("a choice of the source would depend on a later loop".to_owned());
+            self.world.leave_unchecked(Approximation::ChoiceDependsOnLoop);
         }
         let commitments = &mut self.world.commitments;
         if !self.config.open_commitments {

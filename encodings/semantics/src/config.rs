@@ -5,6 +5,8 @@ use std::time::Instant;
 use refines_ir::{Function, Module};
 use refines_term::{Bits, Term};
 
+use crate::approximation::Approximation;
+use crate::assumption::Assumption;
 use crate::control::LoopPlan;
 
 /// One of the two functions of a pair.
@@ -21,9 +23,6 @@ pub struct Definition<'m> {
     pub function: &'m Function,
 }
 
-/// How the reason ends for each approximation that [`Config::is_thorough`] may avoid.
-pub const GAVE_UP_FOLLOWING: &str = " to follow";
-
 /// How to encode a pair.
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -31,6 +30,9 @@ pub struct Config {
     pub llvm_version: u32,
     pub undef_inputs: bool,
     pub poison_inputs: bool,
+    /// Whether undef or poison inputs are left out only to make a search cheaper, and not because the user
+    /// asked. That can refute, and cannot prove.
+    pub narrows_inputs: bool,
     /// The value of `vscale`.
     pub vscale: u32,
     /// Whether the source's commitments stay variables. Otherwise each is replaced by the obvious
@@ -54,6 +56,28 @@ pub struct Config {
 }
 
 impl Config {
+    /// What any proof under these settings rests on.
+    pub(crate) fn assumptions(&self) -> impl Iterator<Item = Assumption> {
+        [
+            (!self.undef_inputs).then_some(Assumption::NoUndefInputs),
+            (!self.poison_inputs).then_some(Assumption::NoPoisonInputs),
+            self.lenient_bytes.then_some(Assumption::BytesAsIntegers),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    /// The settings that leave runs out.
+    pub(crate) fn approximations(&self) -> impl Iterator<Item = Approximation> {
+        [
+            self.narrows_inputs.then_some(Approximation::NarrowedInputs),
+            self.keeps_apart.then_some(Approximation::PointersKeptApart),
+            self.fixed_arguments.iter().any(Option::is_some).then_some(Approximation::FixedArguments),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
     /// Whether a byte that the environment chooses may be poison.
     pub(crate) fn poison_bytes(&self) -> bool {
         self.poison_inputs && !self.lenient_bytes

@@ -3,6 +3,7 @@
 use refines_ir::{Attributes, DataLayout, Flags, Module, Span};
 use refines_term::{Term, Terms};
 
+use crate::approximation::Approximation;
 use crate::config::{Config, Prover, Side};
 use crate::control::{Frame, OpenCut, State};
 use crate::encoding::{Error, PoisonCause, PoisonRule, Result, Run, Undefined};
@@ -99,7 +100,7 @@ impl<'m> Encoder<'_, 'm> {
     }
 
     /// Notes that a counterexample that gets here with `condition` true shows nothing.
-    pub fn approximate_when(&mut self, condition: Term, reason: impl Into<String>) {
+    pub fn approximate_when(&mut self, condition: Term, reason: Approximation) {
         let when = self.t.and(self.active(), condition);
         self.world.approximate(when, reason);
     }

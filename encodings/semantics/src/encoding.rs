@@ -3,7 +3,9 @@
 use refines_ir::{BlockId, Flags, Function, Instruction, Span};
 use refines_term::{Evaluator, Term, Terms};
 
+use crate::approximation::Approximation;
 use crate::arc::CountedObject;
+use crate::assumption::Assumption;
 use crate::config::Side;
 use crate::control::{Induction, LoopPlan};
 use crate::memory::{Location, Object};
@@ -107,9 +109,9 @@ pub enum PoisonRule {
 /// A place where the encoding allows more than the program does. It may prove, but a
 /// counterexample in which `when` holds shows nothing.
 #[derive(Clone, Debug)]
-pub struct Approximation {
+pub struct Approximated {
     pub when: Term,
-    pub reason: String,
+    pub reason: Approximation,
 }
 
 /// A choice that the source makes, left open.
@@ -150,17 +152,17 @@ impl Encoding<'_> {
     }
 
     /// Where the encoding allows more than the programs do.
-    pub fn approximations(&self) -> &[Approximation] {
+    pub fn approximations(&self) -> &[Approximated] {
         &self.world.approximations
     }
 
-    /// Why the pair is not proved although its obligations hold, if there is a reason.
-    pub fn unchecked(&self) -> Option<&str> {
-        self.world.unchecked.first().map(String::as_str)
+    /// The approximations that may only refute. If there is one, the obligations prove nothing.
+    pub fn refute_only(&self) -> &[Approximation] {
+        &self.world.unchecked
     }
 
     /// What a proof rests on beyond LangRef's exact rules.
-    pub fn assumptions(&self) -> &[String] {
+    pub fn assumptions(&self) -> &[Assumption] {
         &self.world.assumptions
     }
 

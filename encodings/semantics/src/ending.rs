@@ -4,6 +4,7 @@ use refines_ir::{AttributeKind, Keyword, Parameter, Type, TypeAttribute};
 use refines_term::Term;
 
 use crate::annotations::Lasting;
+use crate::approximation::Approximation;
 use crate::config::Side;
 use crate::control::{Edge, State};
 use crate::encoder::Encoder;
@@ -154,10 +155,7 @@ impl Encoder<'_, '_> {
         let (t, in_source) = (self.t, limit(&self.world.source.function.params[position]));
         let Some(bytes) = limit(parameter) else { return };
         if self.side == Side::Target && in_source != Some(bytes) {
-            self.approximate_when(
-                Term::TRUE,
-                "bytes that the target calls dead are taken as poison, written or not",
-            );
+            self.approximate_when(Term::TRUE, Approximation::DeadBytes);
         }
         let space = parameter.ty.address_space().unwrap_or(0);
         let pointer =

@@ -4,6 +4,7 @@ use refines_ir::{Attributes, Keyword, Parameter, Type, TypeAttribute};
 use refines_term::Term;
 
 use crate::annotations::Lasting;
+use crate::approximation::Approximation;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
@@ -103,8 +104,10 @@ impl<'m> Encoder<'_, 'm> {
             lane.bits = self.world.undefs.masked(t, Origin::Input, plain, mask);
         }
         let name = &self.frame.body.values[self.frame.body.argument(position)].name;
-        let reason = format!("the target adds noundef to %{name}, which narrows what callers may pass");
-        self.world.unchecked.extend(self.config.undef_inputs.then_some(reason));
+        let reason = Approximation::AddedNoUndef(name.to_string());
+        if self.config.undef_inputs {
+            self.world.leave_unchecked(reason);
+        }
     }
 
     /// The object of a `byval` or `noalias` argument.
@@ -131,7 +134,7 @@ impl<'m> Encoder<'_, 'm> {
         }
         let is_set = |name: &&&str| self.function_attributes().string(name) == Some("true");
         if let Some(name) = FLOAT_LICENCES.iter().find(is_set) {
-            self.approximate_when(Term::TRUE, format!("the attribute \"{name}\" is not modelled"));
+            self.approximate_when(Term::TRUE, Approximation::UnmodelledAttribute(name));
         }
         let (before, after) = (self.world.source.function, self.world.target.function);
         let is_described = |function: &refines_ir::Function| {
@@ -139,7 +142,7 @@ impl<'m> Encoder<'_, 'm> {
                 || function.params.iter().any(|parameter| parameter.attributes.has(Keyword::NoUndef))
         };
         if crate::library::is_library_function(&before.name) && is_described(after) && !is_described(before) {
-            self.approximate_when(Term::TRUE, "LLVM gives a library function attributes by its name alone");
+            self.approximate_when(Term::TRUE, Approximation::LibraryAttributes);
         }
         let mut arguments = inputs.arguments.clone();
         for (position, (parameter, value)) in parameters.iter().zip(&mut arguments).enumerate() {
@@ -163,7 +166,7 @@ impl<'m> Encoder<'_, 'm> {
                 ..start
             };
             self.fill(place, self.amount(to.abs_diff(from)), Lane::new(t.zero(8), Term::TRUE));
-            self.approximate_when(Term::TRUE, "initializes is taken to hold for every pointer to the bytes");
+            self.approximate_when(Term::TRUE, Approximation::Initializes);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use refines_ir::{CastOp, Flags, Instruction, Op, Type};
 
+use crate::approximation::Approximation;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
 use crate::value::{self, Lane, Value, scalar};
@@ -33,7 +34,7 @@ impl<'m> Encoder<'_, 'm> {
         self.check_space_promises(instruction, operands, &result)?;
         for lane in &mut result {
             if let Some((opaque, when)) = self.world.undefs.limit(self.t, *lane, self.side) {
-                self.approximate_when(when, "a value has too many uses of undef to follow");
+                self.approximate_when(when, Approximation::TooManyUndefUses);
                 *lane = opaque;
             }
         }

@@ -5,7 +5,9 @@
 //! prints nothing. UB is a formula that it produces; an [`Error`] means that encoding failed.
 
 mod annotations;
+mod approximation;
 mod arc;
+mod assumption;
 mod call;
 mod commitment;
 mod config;
@@ -34,11 +36,13 @@ mod value;
 mod vector;
 mod world;
 
+pub use approximation::{Approximation, Direction};
 pub use arc::{CountAt, CountedObject};
-pub use config::{Config, Definition, GAVE_UP_FOLLOWING, Prover, Side};
+pub use assumption::Assumption;
+pub use config::{Config, Definition, Prover, Side};
 pub use control::{Candidate, Cut, Induction, Link, LinkKind, LoopOutline, LoopPlan, loops_of};
 pub use encoding::{
-    Approximation, Commitment, Encoding, Error, PoisonCause, PoisonRule, Run, Step, Undefined,
+    Approximated, Commitment, Encoding, Error, PoisonCause, PoisonRule, Run, Step, Undefined,
 };
 pub use memory::{Location, Object, ObjectKind, Provenance};
 pub use obligation::{Convention, Ending, Mismatch, Obligation};

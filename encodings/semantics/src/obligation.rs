@@ -3,6 +3,8 @@
 use refines_ir::Type;
 use refines_term::{Term, Terms};
 
+use crate::approximation::Approximation;
+use crate::assumption::Assumption;
 use crate::memory::{Location, Provenance};
 use crate::value::Lane;
 
@@ -21,7 +23,7 @@ pub struct Obligation {
     pub source_step: Option<usize>,
     pub target_step: Option<usize>,
     /// Why a failure would show nothing, if the obligation asks for more than refinement does.
-    pub doubt: Option<String>,
+    pub doubt: Option<Approximation>,
 }
 
 /// What it means for an obligation to fail.
@@ -74,13 +76,13 @@ impl Convention {
     pub const ALL: [Self; 4] =
         [Self::NullPointer, Self::RebuiltPointer, Self::RewrittenByte, Self::SettledSwitch];
 
-    /// The assumption, as a report lists it.
-    pub fn assumption(self) -> &'static str {
+    /// What a proof that uses it lists.
+    pub fn assumption(self) -> Assumption {
         match self {
-            Self::RewrittenByte => "storing the integer that memory already holds keeps its provenance",
-            Self::SettledSwitch => "a switch on partly undef bytes is not UB if its case is certain",
-            Self::NullPointer => "a pointer that equals null may be replaced by null",
-            Self::RebuiltPointer => "a pointer made by inttoptr may be replaced by another with its address",
+            Self::NullPointer => Assumption::NullPointer,
+            Self::RebuiltPointer => Assumption::RebuiltPointer,
+            Self::RewrittenByte => Assumption::RewrittenByte,
+            Self::SettledSwitch => Assumption::SettledSwitch,
         }
     }
 }

@@ -26,7 +26,10 @@ pub fn encode<'m>(
         return Err(Error::Unsupported { what, side: Side::Target, span: target.function.header_span });
     }
     let mut world = World::new(t, source, target, config);
-    world.unchecked.extend(screen::added_promise(source, target));
+    config.assumptions().for_each(|assumption| world.assume(assumption));
+    for reason in config.approximations().chain(screen::added_promise(source, target)) {
+        world.leave_unchecked(reason);
+    }
 
     let mut encoder = Encoder::new(t, config, prover, &mut world, Side::Target);
     let inputs = encoder.inputs()?;

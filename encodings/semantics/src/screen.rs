@@ -7,6 +7,7 @@ use refines_ir::{
     AttributeKind, Attributes, Function, Instruction, Keyword, Op, Ordering, Span, TailKind, TypeAttribute,
 };
 
+use crate::approximation::Approximation;
 use crate::config::{Definition, Side};
 use crate::encoding::{Error, Result};
 use crate::memory::ATOMIC_METADATA;
@@ -161,7 +162,7 @@ pub(crate) fn incomparable(source: Definition<'_>, target: Definition<'_>) -> Op
 
 /// A promise about all later writes, about callees or about other threads that only the target makes. The
 /// encoding uses such promises of the source, but does not check the target's.
-pub(crate) fn added_promise(source: Definition<'_>, target: Definition<'_>) -> Option<String> {
+pub(crate) fn added_promise(source: Definition<'_>, target: Definition<'_>) -> Option<Approximation> {
     let count = |side: Definition<'_>, test: &dyn Fn(&Instruction, Option<&str>) -> bool| {
         let callee = |instruction: &Instruction| {
             side.module.global(instruction.op.as_call()?.direct_callee()?).as_function()?.intrinsic_name()
@@ -231,7 +232,7 @@ pub(crate) fn added_promise(source: Definition<'_>, target: Definition<'_>) -> O
     } else {
         return None;
     };
-    Some(format!("the target {what}, which is not checked"))
+    Some(Approximation::UncheckedPromise(what))
 }
 
 /// The attributes that change how a value is passed, in a fixed order.

@@ -2,12 +2,14 @@
 
 use refines_term::{Term, Terms};
 
+use crate::approximation::{Approximation, Direction};
 use crate::arc::{CountedObject, Traces};
+use crate::assumption::Assumption;
 use crate::call::{Events, PureCalls};
 use crate::commitment::Commitments;
 use crate::config::{Config, Definition, Side};
 use crate::control::Cuts;
-use crate::encoding::Approximation;
+use crate::encoding::Approximated;
 use crate::float::FloatWorld;
 use crate::library::Library;
 use crate::memory::{Aliasing, Log, Objects, Realism, Spaces};
@@ -38,14 +40,14 @@ pub(crate) struct World<'m> {
     pub floats: FloatWorld,
     pub facts: Vec<Term>,
     pub obligations: Vec<Obligation>,
-    pub approximations: Vec<Approximation>,
+    pub approximations: Vec<Approximated>,
     /// The conditions under which a stored value was made opaque.
     pub hidden: rustc_hash::FxHashSet<Term>,
     /// From when the target switches on undef, to when it takes the same case all the same.
     pub same_cases: rustc_hash::FxHashMap<Term, Term>,
-    pub assumptions: Vec<String>,
+    pub assumptions: Vec<Assumption>,
     /// Why the pair cannot be proved although every obligation may hold.
-    pub unchecked: Vec<String>,
+    pub unchecked: Vec<Approximation>,
     pub release_rules: Vec<(Term, &'static str)>,
     pub uses_vscale: bool,
     pub ignored_bodies: bool,
@@ -100,17 +102,24 @@ impl<'m> World<'m> {
     }
 
     /// Records that a proof rests on `assumption`.
-    pub fn assume(&mut self, assumption: &str) {
-        if !self.assumptions.iter().any(|known| known == assumption) {
-            self.assumptions.push(assumption.to_owned());
+    pub fn assume(&mut self, assumption: Assumption) {
+        if !self.assumptions.contains(&assumption) {
+            self.assumptions.push(assumption);
         }
     }
 
     /// Records that a counterexample in which `when` holds shows nothing.
-    pub fn approximate(&mut self, when: Term, reason: impl Into<String>) {
+    pub fn approximate(&mut self, when: Term, reason: Approximation) {
+        assert_eq!(reason.direction(), Direction::MayProve);
         if when != Term::FALSE {
-            self.approximations.push(Approximation { when, reason: reason.into() });
+            self.approximations.push(Approximated { when, reason });
         }
+    }
+
+    /// Records that the encoding can refute, and cannot prove.
+    pub fn leave_unchecked(&mut self, reason: Approximation) {
+        assert_eq!(reason.direction(), Direction::MayRefute);
+        self.unchecked.push(reason);
     }
 
     /// Records an obligation, unless it plainly holds.

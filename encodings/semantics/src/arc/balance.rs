@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::tally::{Account, History, LoopStep, Tally, loop_steps};
 use super::trace::{Action, Entry, Traces, leaves};
+use crate::approximation::Approximation;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
@@ -26,7 +27,7 @@ impl Encoder<'_, '_> {
         let counts_nothing = counts_through(t, traces, &any, |_, _, lane| {
             lane.provenance.map_or(Term::FALSE, |of| t.is_zero(of.object))
         });
-        self.world.approximate(t.and(is_off, counts_nothing), "a pointer without an object has no count");
+        self.world.approximate(t.and(is_off, counts_nothing), Approximation::ArcPointerWithoutObject);
         let is_at_fault = |family: &Account| {
             let is_the_one =
                 counts_through(t, traces, &any, |side, index, _| family.of(side).concerns[index]);
@@ -53,7 +54,6 @@ impl Encoder<'_, '_> {
     fn require_pool_kept(&mut self, traces: &Traces, account: &Account) -> Term {
         const ADDED: &str = "leaves in the autorelease pool an object that the source does not";
         const DROPPED: &str = "does not keep an object alive until the autorelease pool is popped";
-        const DOUBT: &str = "the caller may not need the result to be in the pool";
         let (t, ours, theirs) = (self.t, account.source.last(), account.target.last());
         let is_added = t.and(t.is_zero(ours.autoreleased), t.sgt(theirs.pooled, ours.pooled));
         let stays = |tally: Tally| t.sgt(tally.pooled, t.zext(tally.is_offered, t.width(tally.pooled)));
@@ -69,7 +69,12 @@ impl Encoder<'_, '_> {
         t.any([
             self.forbid_at_end(traces, ADDED, is_added, None),
             self.forbid_at_end(traces, DROPPED, t.and(is_dropped, ours.is_lent), None),
-            self.forbid_at_end(traces, DROPPED, t.and(is_dropped, is_returned), Some(DOUBT)),
+            self.forbid_at_end(
+                traces,
+                DROPPED,
+                t.and(is_dropped, is_returned),
+                Some(Approximation::ArcResultInPool),
+            ),
         ])
     }
 
@@ -79,14 +84,14 @@ impl Encoder<'_, '_> {
         traces: &Traces,
         clause: &'static str,
         fault: Term,
-        doubt: Option<&str>,
+        doubt: Option<Approximation>,
     ) -> Term {
         let t = self.t;
         let [ours, theirs] =
             [&traces.source, &traces.target].map(|entries| leaves(t, entries, |entry| entry.active));
         let when = t.all([ours, theirs, traces.matters(t), fault]);
         let obligation = Obligation::never(Mismatch::Count(clause), when);
-        self.world.require(Obligation { doubt: doubt.map(str::to_owned), ..obligation });
+        self.world.require(Obligation { doubt, ..obligation });
         when
     }
 

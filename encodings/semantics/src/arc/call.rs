@@ -5,6 +5,7 @@ use refines_term::Term;
 
 use super::runtime::{Change, Role};
 use super::trace::Action;
+use crate::approximation::Approximation;
 use crate::call::{CallSite, Effects, Event};
 use crate::config::Definition;
 use crate::encoder::Encoder;
@@ -130,7 +131,7 @@ impl<'m> Encoder<'_, 'm> {
         let size = self.store_size(&ty);
         let (align, plain) = (self.layout().abi_align(&ty), self.world.undefs.plain_lane(self.t, slot));
         let is_misaligned = self.is_misaligned(plain, align);
-        self.approximate_when(is_misaligned, "objc_storeStrong may accept a misaligned pointer");
+        self.approximate_when(is_misaligned, Approximation::ArcMisalignedStore);
         let place = self.access(0, slot, self.amount(size), align, ModRef::READ_WRITE, AliasId::NONE);
         let old = self.load(place, &ty)?;
         self.note(Action::Use(slot));
@@ -186,7 +187,7 @@ impl<'m> Encoder<'_, 'm> {
     fn runtime_event(&mut self, site: &CallSite<'m>, handler: Option<BlockId>) -> Result<Value> {
         let name = site.name().expect("the callee is known");
         if calls_of(self.world.source, name) != calls_of(self.world.target, name) {
-            self.world.approximate(Term::TRUE, format!("@{name} is known only as a call"));
+            self.world.approximate(Term::TRUE, Approximation::ArcUnmodelledCall(name.to_string()));
         }
         let event = self.runtime_call_event(site)?;
         self.event(event, handler)

@@ -10,6 +10,7 @@ use refines_term::{Op, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::trace::{Action, Entry, Traces};
+use crate::approximation::Approximation;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::{Error, Result};
@@ -117,8 +118,8 @@ impl Encoder<'_, '_> {
         let is_static = t.any(self.world.counted.iter().map(|object| {
             t.and(object.is_at_fault, t.any(self.static_objects().map(|number| t.eq(number, object.number))))
         }));
-        self.world.approximate(is_static, "the counted pointer names a global or a local, which cannot die");
-        self.world.approximate(coincide, "two pointers that ARC counts apart name one object");
+        self.world.approximate(is_static, Approximation::ArcStaticObject);
+        self.world.approximate(coincide, Approximation::ArcAliasedPointers);
     }
 }
 

@@ -13,6 +13,7 @@ use super::runtime::Change;
 use super::tally::{Account, Tally, Widths, loop_steps};
 use super::trace::{Action, Entry, Traces, leaves};
 use super::{CountAt, CountedObject};
+use crate::approximation::Approximation;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::{Run, Undefined};
@@ -67,7 +68,7 @@ impl<'m> Encoder<'_, 'm> {
             let stops_early = t.not(leaves(t, &traces.source, |entry| entry.active));
             self.world.approximate(
                 t.all([is_at_fault, stops_early, t.is_negative(account.source.last().held)]),
-                "a reference that the source would release later may keep the object alive",
+                Approximation::ArcLaterRelease,
             );
             objects.push(CountedObject {
                 number: families[index].root,
@@ -248,7 +249,7 @@ impl Life<'_> {
                 source_step: entry.step,
                 ..Obligation::never(Mismatch::Count(clause), when)
             };
-            let nested = "the precise release is not the function's last".to_owned();
+            let nested = Approximation::ArcNestedRelease;
             Some([
                 obligation(t.and(when, t.not(doubt))),
                 Obligation { doubt: Some(nested), ..obligation(t.and(when, doubt)) },

@@ -18,23 +18,17 @@ use refines_term::Term;
 pub(crate) use call::ATTACHED_CALL;
 pub(crate) use trace::Traces;
 
+use crate::assumption::Assumption;
 use crate::encoder::Encoder;
 use crate::encoding::{Result, Run};
 
-/// What every proof about reference counting calls rests on.
-const DEALLOCATION: &str = "ARC: retain and release only count, and the effects of dealloc may move";
-
 /// What a proof rests on if the two sides differ in when they hold an object.
-const CONVENTIONS: [&str; 4] = [
-    "ARC: other code is balanced, and a callee keeps its own arguments alive",
-    "ARC: pointers that do not derive from one another do not keep each other's object alive",
-    "ARC: without a precise release, an object need only live until its last use",
-    "ARC: a caller does not rely on finding a returned object in the autorelease pool",
+const CONVENTIONS: [Assumption; 4] = [
+    Assumption::ArcBalancedCallees,
+    Assumption::ArcIndependentPointers,
+    Assumption::ArcImpreciseLifetime,
+    Assumption::ArcResultNotInPool,
 ];
-
-/// What a proof rests on if a call has that metadata.
-const NO_EXCEPTIONS: &str =
-    "ARC: counts do not matter after a call with !clang.arc.no_objc_arc_exceptions unwinds";
 
 /// An object that either side retains or releases.
 #[derive(Clone, Debug)]
@@ -61,13 +55,13 @@ impl<'m> Encoder<'_, 'm> {
     /// Requires the target to count references as the source does. Both have been executed.
     pub(crate) fn compare_counts(&mut self, target: &mut Run<'m>) -> Result<()> {
         let Some(traces) = self.world.arc.take().filter(Traces::has_counts) else { return Ok(()) };
-        self.world.assume(DEALLOCATION);
+        self.world.assume(Assumption::ArcDeallocation);
         if traces.are_alike() {
             return Ok(());
         }
-        CONVENTIONS.iter().for_each(|convention| self.world.assume(convention));
+        CONVENTIONS.into_iter().for_each(|convention| self.world.assume(convention));
         if traces.matters(self.t) != Term::TRUE {
-            self.world.assume(NO_EXCEPTIONS);
+            self.world.assume(Assumption::ArcNoExceptions);
         }
         let families = self.families(&traces)?;
         let accounts = families

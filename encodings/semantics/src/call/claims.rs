@@ -4,6 +4,7 @@ use refines_ir::{AttributeKind, Keyword, Location, ModRef};
 use refines_term::Term;
 
 use super::event::Event;
+use crate::approximation::Approximation;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::memory::{ObjectKind, memory_of};
@@ -29,11 +30,15 @@ impl Encoder<'_, '_> {
             .excess_over(&ours.effects, is_pointer)
             .is_some_and(|what| !["nounwind", "willreturn", "noreturn"].contains(&&*what))
         {
-            self.approximate_when(is, "the source's call has attributes that the target's has not");
+            self.approximate_when(is, Approximation::DroppedCallAttributes);
         }
         for (what, detail) in &ours.details {
             if theirs.details.iter().any(|(other, text)| other == what && text != detail) {
-                self.claim(format!("changes {what}"), is, Some(format!("the target changes {what}")));
+                self.claim(
+                    format!("changes {what}"),
+                    is,
+                    Some(Approximation::ChangedCallDetail(what.to_string())),
+                );
             }
         }
         if ours.stated.may_use_stack && !theirs.stated.may_use_stack {
@@ -56,7 +61,7 @@ impl Encoder<'_, '_> {
         }
     }
 
-    fn claim(&mut self, what: String, when: Term, doubt: Option<String>) {
+    fn claim(&mut self, what: String, when: Term, doubt: Option<Approximation>) {
         self.world.require(Obligation { doubt, ..self.obligation(Mismatch::Claim(what), when) });
     }
 
@@ -77,7 +82,7 @@ impl Encoder<'_, '_> {
                     .get(position)
                     .is_some_and(|usage| !usage.captures.contains(refines_ir::CaptureComponents::PROVENANCE))
             {
-                let (reason, when) = ("a callee is given another place instead of a local", obligation.when);
+                let (reason, when) = (Approximation::ReplacedLocalArgument, obligation.when);
                 let pairs = obligation.lanes.iter().filter_map(|(a, b)| a.provenance.zip(b.provenance));
                 let replaced = self.t.any(pairs.map(|(a, b)| self.t.ne(a.object, b.object)));
                 self.world.approximate(self.t.and(when, replaced), reason);
@@ -139,10 +144,8 @@ impl Encoder<'_, '_> {
             }
         }
         for index in first..self.run.undefined.len() {
-            let reason = event.doubt.clone().or_else(|| {
-                adds(Keyword::NoRecurse)
-                    .then(|| "norecurse may follow from the function's callers".to_owned())
-            });
+            let reason =
+                event.doubt.clone().or_else(|| adds(Keyword::NoRecurse).then_some(Approximation::NoRecurse));
             reason
                 .into_iter()
                 .for_each(|reason| self.world.approximate(self.run.undefined[index].when, reason));

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::effects::Effects;
 use super::exhaustive;
+use crate::approximation::Approximation;
 use crate::config::{Config, Definition, Side};
 use crate::control::Position;
 use crate::encoder::Encoder;
@@ -41,7 +42,7 @@ pub(crate) struct Event {
     pub details: Vec<(&'static str, String)>,
     pub ordering: Ordering,
     /// Why a difference between the two sides' events may be none, if there is a reason.
-    pub doubt: Option<String>,
+    pub doubt: Option<Approximation>,
 }
 
 /// What the environment does at an event.
@@ -227,7 +228,7 @@ impl Encoder<'_, '_> {
             }
             let missed = t.not(t.any(matches.iter().map(|&(_, is)| is)));
             if !matches.is_empty() {
-                self.approximate_when(missed, "a call may write through another pointer to the same effect");
+                self.approximate_when(missed, Approximation::WriteThroughOtherPointer);
             }
             conditions = match self.is_impossible(t.and(self.active(), missed)) && !matches.is_empty() {
                 true => exhaustive(t, &matches),

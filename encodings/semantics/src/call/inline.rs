@@ -5,6 +5,7 @@ use refines_term::Term;
 
 use super::CallSite;
 use super::effects::Effects;
+use crate::approximation::Approximation;
 use crate::control::{Edge, Frame};
 use crate::encoder::Encoder;
 use crate::encoding::Result;
@@ -38,10 +39,7 @@ impl<'m> Encoder<'_, 'm> {
             self.side,
         )?;
         if callee.params.iter().any(|parameter| parameter.attributes.has(Keyword::NoAlias)) {
-            self.approximate_when(
-                Term::TRUE,
-                format!("noalias on the arguments of @{} is not used", callee.name),
-            );
+            self.approximate_when(Term::TRUE, Approximation::InlinedNoAlias(callee.name.to_string()));
         }
 
         let mut frame = Frame::new(self.t, self.module, callee, |_| None);

@@ -9,6 +9,7 @@ use refines_term::{Term, Terms};
 use super::CallSite;
 use super::effects::{Effects, Use};
 use super::event::Event;
+use crate::approximation::Approximation;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
@@ -59,7 +60,7 @@ impl<'m> Encoder<'_, 'm> {
         event.details.push(("the kind of a volatile transfer", name.to_owned()));
         let pointers = site.args.iter().flatten().filter_map(|lane| lane.provenance);
         if pointers.into_iter().any(|of| !self.local_candidates(of).is_empty()) {
-            self.approximate_when(Term::TRUE, "a volatile copy of a local may be split or moved");
+            self.approximate_when(Term::TRUE, Approximation::VolatileCopyOfLocal);
         }
         let len = self.length(site.args[2][0]);
         event.operands[2] =
@@ -122,7 +123,7 @@ impl<'m> Encoder<'_, 'm> {
             self.undefined_when(misaligned, "the pointer is misaligned");
             self.approximate_when(
                 t.bool(self.may_be_moved_volatile(space)),
-                "this target lets a volatile access move to another address space",
+                Approximation::VolatileAddressSpace,
             );
             let place = Place { aliasing: self.aliasing_of(instruction)?, ..self.place(space, pointer) };
             let size = self.store_size(&ty);
@@ -147,10 +148,7 @@ impl<'m> Encoder<'_, 'm> {
                 t.not(self.state.locals[&id].escaped),
             ])
         }));
-        self.approximate_when(
-            is_private,
-            "a volatile or atomic access to a private local may find what was stored there",
-        );
+        self.approximate_when(is_private, Approximation::OrderedAccessToLocal);
         // A device sees the address as the space has it.
         let plain = self.world.undefs.plain(t, pointer.bits);
         let seen = if access.volatile { self.mapped_address(space, plain) } else { place.address };
@@ -184,7 +182,7 @@ impl<'m> Encoder<'_, 'm> {
             || self.world.source.function.body.iter().flat_map(|body| body.instructions()).any(is_plain_load);
         self.approximate_when(
             self.t.bool(releases && !acquires && self.side == Side::Target && has_reads()),
-            "a read may move above a release",
+            Approximation::ReadAboveRelease,
         );
         effects.memory = effects.memory.with(Location::Other, others);
         // A volatile store may trap, and from LLVM 23 on so may a load.
@@ -199,7 +197,7 @@ impl<'m> Encoder<'_, 'm> {
         let hints =
             crate::memory::ATOMIC_METADATA.iter().filter(|kind| instruction.attachment(kind).is_some());
         event.details.push(("the metadata of an atomic operation", format!("{:?}", Vec::from_iter(hints))));
-        event.doubt = (!is_volatile).then(|| "atomic operations are compared one by one".to_owned());
+        event.doubt = (!is_volatile).then_some(Approximation::AtomicsOneByOne);
         self.event(event, None)
     }
 }

@@ -10,6 +10,7 @@ use refines_term::{Func, Term};
 use rustc_hash::FxHashMap;
 
 use super::event::{Event, Response};
+use crate::approximation::Approximation;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
@@ -180,7 +181,7 @@ impl Encoder<'_, '_> {
                 matches.push((theirs, t.and(none_yet, is), is));
                 none_yet = t.and(none_yet, t.not(is));
             } else {
-                self.approximate_when(is, "calls that only read may see the same memory");
+                self.approximate_when(is, Approximation::MergedReadingCalls);
             }
         }
         matches.iter().for_each(|&(theirs, _, is)| {

@@ -1,6 +1,7 @@
 //! What the environment does at an event, and how that takes effect on a run.
 
 use super::event::{Event, Response};
+use crate::approximation::Approximation;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
 use crate::memory::{Havoc, ObjectId, ObjectKind, Provenance, clock, memory_of};
@@ -102,7 +103,7 @@ impl Encoder<'_, '_> {
                         self.world.know(t.implies(is_null, t.is_zero(size)));
                     } else {
                         let holds_null = t.ult(t.neg(self.world.objects.get(id).address), size);
-                        self.approximate_when(t.and(is_null, holds_null), "a null result has no object");
+                        self.approximate_when(t.and(is_null, holds_null), Approximation::NullResult);
                     }
                 }
                 result[0].provenance = own.provenance;
@@ -122,9 +123,7 @@ impl Encoder<'_, '_> {
         if self.world.events.exception_type.is_none() {
             self.world.commitments.note_stop(unwinds);
         } else if self.config.open_commitments && effects.may_unwind && !effects.may_halt {
-            self.world
-                .unchecked
-                .push("a choice of the source may depend on whether a call unwinds".to_owned());
+            self.world.leave_unchecked(Approximation::ChoiceDependsOnUnwinding);
         }
         Ok(Response {
             result,

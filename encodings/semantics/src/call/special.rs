@@ -5,6 +5,7 @@ use refines_term::Term;
 
 use super::CallSite;
 use super::effects::{Effects, Use};
+use crate::approximation::Approximation;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
 use crate::value::Value;
@@ -66,10 +67,10 @@ impl<'m> Encoder<'_, 'm> {
         let mut event =
             self.call_event(site, format!("{name} {:?}", self.metadata_arguments(site)), effects, bundled)?;
         if matches!(name, "va_end" | "experimental.memset.pattern") {
-            self.approximate_when(Term::TRUE, format!("what llvm.{name} writes is not known"));
+            self.approximate_when(Term::TRUE, Approximation::IntrinsicWrites(name.to_owned()));
         }
         event.doubt = (event.effects.may_return && name != "sideeffect")
-            .then(|| format!("llvm.{name} is known only by its effects"));
+            .then(|| Approximation::IntrinsicEffects(name.to_owned()));
         self.happen(event, handler)
     }
 
@@ -158,7 +159,7 @@ impl<'m> Encoder<'_, 'm> {
             (effects.memory.with(Location::Other, ModRef::READ), true, false);
         let mut event = self.call_event(site, "guard".to_owned(), effects, bundled)?;
         event.operands[0].1.clear();
-        self.approximate_when(Term::TRUE, "a guard may fail although its condition holds");
+        self.approximate_when(Term::TRUE, Approximation::Guard);
         self.branch(t.not(holds), |encoder| encoder.event(event, None).map(drop))
     }
 }

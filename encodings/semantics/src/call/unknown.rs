@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 use super::CallSite;
 use super::effects::{Effects, Use};
 use super::event::Event;
+use crate::approximation::Approximation;
+use crate::assumption::Assumption;
 use crate::config::{Config, Definition, Side};
 use crate::encoder::Encoder;
 use crate::encoding::Result;
@@ -67,11 +69,10 @@ impl<'m> Encoder<'_, 'm> {
             .is_some_and(|of| site.callee.is_none() && of.reach.has_known());
         let doubt = self
             .doubt_about(site)
-            .or_else(|| may_be_known.then(|| "the attributes of an indirect callee are not used".to_owned()));
+            .or_else(|| may_be_known.then_some(Approximation::IndirectCalleeAttributes));
         let at_site =
             Effects::of(&CallSite { callee: None, args: Vec::new(), ..*site }, self.config.llvm_version);
-        let may_merge =
-            stated.is_idempotent().then(|| "calls that write without reading may merge".to_owned());
+        let may_merge = stated.is_idempotent().then_some(Approximation::MergedWritingCalls);
         let event = self.call_event(site, kind, stated, bundled)?;
         let (size, space) = (event.fresh_size, event.result.address_space());
         let event = Event { callee, at_site: Some(at_site), doubt: doubt.clone().or(may_merge), ..event };
@@ -133,7 +134,7 @@ impl<'m> Encoder<'_, 'm> {
         stated.uses.resize(operands.len(), Use::through(refines_ir::ModRef::READ));
         stated.promises.extend(self.aliasing_promises(site.instruction).into_iter().map(|kind| (None, kind)));
         if site.has(Keyword::Convergent) {
-            self.world.assume("which threads reach a convergent call together is not checked");
+            self.world.assume(Assumption::Convergence);
         }
 
         let global = site.name().or(call.direct_callee().map(|id| self.module.global(id).name.as_str()));
@@ -240,25 +241,24 @@ impl<'m> Encoder<'_, 'm> {
     }
 
     /// Why a callee may be more restricted than its attributes say.
-    fn doubt_about(&mut self, site: &CallSite<'m>) -> Option<String> {
+    fn doubt_about(&mut self, site: &CallSite<'m>) -> Option<Approximation> {
         let global = self.module.global(site.callee.map(|callee| callee.id).or(site.call.direct_callee())?);
         let Some(callee) = site.callee else {
             // A message send takes the type of the method that it finds.
             let is_message = global.name.starts_with("objc_msgSend");
-            return (!is_message)
-                .then(|| format!("@{} is called with another type than it has", global.name));
+            return (!is_message).then(|| Approximation::CalleeTypeMismatch(global.name.to_string()));
         };
         if callee.body.is_some() && !global.is_interposable() {
             self.world.ignored_bodies = true;
-            return Some(format!("the body of @{} is not used", callee.name));
+            return Some(Approximation::UnusedBody(callee.name.to_string()));
         }
         if site.attributes().any(|attributes| attributes.alloc_kind().is_some()) {
-            return Some(format!("the allocator @{} is known only by its effects", callee.name));
+            return Some(Approximation::UnknownAllocator(callee.name.to_string()));
         }
         if site.has(Keyword::Speculatable) && Effects::of(site, self.config.llvm_version).writes() {
-            return Some(format!("@{} is speculatable, and may write", callee.name));
+            return Some(Approximation::SpeculatableWriter(callee.name.to_string()));
         }
         let is_known = self.is_builtin(site) || crate::memory::Allocator::of(site).is_some();
-        is_known.then(|| crate::library::not_modelled(&callee.name))
+        is_known.then(|| Approximation::UnmodelledLibraryFunction(callee.name.to_string()))
     }
 }

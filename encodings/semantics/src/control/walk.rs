@@ -9,6 +9,7 @@ use refines_term::{Bits, Term};
 
 use super::flow::{Flow, Item};
 use super::{Edge, State};
+use crate::approximation::Approximation;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::{Error, Result, Step};
@@ -224,7 +225,7 @@ impl<'m> Encoder<'_, 'm> {
             let is_there = t.not(self.block_address(function, name).differs(t, address));
             // No run can jump there, unless the address is taken in a part of the module that was cut away.
             if !self.module.has_block_address(function, name) {
-                self.approximate_when(is_there, "it jumps to a block whose address is not seen to be taken");
+                self.approximate_when(is_there, Approximation::UntakenBlockAddress);
             }
             arms.push((is_there, target));
         }

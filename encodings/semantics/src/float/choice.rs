@@ -9,6 +9,7 @@ use refines_ir::{Denormal, DenormalMode};
 use refines_term::{Bits, FloatFormat, Op, Term};
 
 use super::Floats;
+use crate::approximation::Approximation;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::marks::TARGET_COMMITMENT;
@@ -241,7 +242,7 @@ impl Encoder<'_, '_> {
         self.world.floats.choices.push(applies);
         // One rule serves every value of an undef operand, though LangRef may mean a choice for each.
         let varies = self.world.undefs.may_vary(self.t, Lane::defined(bare));
-        let reason = "the choice of a NaN or of a zero's sign depends on undef";
+        let reason = Approximation::FloatChoiceOfUndef;
         self.approximate_when(self.t.and(varies, applies), reason);
     }
 

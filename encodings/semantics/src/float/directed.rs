@@ -5,6 +5,7 @@
 use refines_term::{FloatOp, Rounding, Term};
 
 use super::{Floats, Function};
+use crate::approximation::Approximation;
 use crate::encoder::Encoder;
 
 /// The directions, as `llvm.get.rounding` numbers them, with their names in metadata.
@@ -83,7 +84,7 @@ impl Encoder<'_, '_> {
             to.is_nan(nearest),
             self.is_direction(direction, Rounding::NearestEven),
         ]);
-        self.approximate_when(t.not(is_known), "a result is rounded in a direction other than to nearest");
+        self.approximate_when(t.not(is_known), Approximation::DirectedRounding);
         let mut operands = x.to_vec();
         if matches!(function, Function::Add | Function::Mul) {
             operands.sort_unstable();

@@ -7,10 +7,10 @@ use refines_ir::FloatPredicate;
 use refines_term::{FloatFormat, FloatOp, Op, Rounding, Term};
 
 use super::Floats;
+use crate::approximation::Approximation;
+use crate::assumption::Assumption;
 use crate::config::Side;
 use crate::encoder::Encoder;
-
-const FOLDING: &str = "a mathematical function of constants has the value that an accurate libm gives it";
 
 /// Declares the functions, each with its name and its value on `f64`s.
 macro_rules! functions {
@@ -131,7 +131,7 @@ impl Encoder<'_, '_> {
         let key = [&[t.int(8, f.format as u64)], &outline.arguments[..]].concat();
         let unknown = self.world.floats.unknown(t, function.name(), f.format.width(), &key);
         if ordinary != Term::FALSE {
-            self.approximate_when(ordinary, format!("the exact value of {} is not known", function.name()));
+            self.approximate_when(ordinary, Approximation::ElementaryFunction(function.name()));
             self.fold_constants(function, f, &outline.arguments, unknown);
         }
         let magnitude = t.umin(f.magnitude(regular(f, unknown)), f.magnitude(outline.bound));
@@ -159,7 +159,7 @@ impl Encoder<'_, '_> {
         }
         if f.format.width() <= 64 && self.world.floats.folded.insert(unknown) && self.side == Side::Source {
             self.world.know(t.eq(unknown, f.number(result)));
-            self.world.assume(FOLDING);
+            self.world.assume(Assumption::AccurateLibm);
         }
     }
 

@@ -17,6 +17,7 @@ pub(crate) use elementary::Elementary;
 pub(crate) use function::Function;
 pub(crate) use operation::{Mode, Quieting};
 
+use crate::approximation::Approximation;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
@@ -136,7 +137,7 @@ impl Encoder<'_, '_> {
                 f.t.or(has(Flags::NNAN, f.is_nan(lane.bits)), has(Flags::NINF, f.is_infinite(lane.bits)))
             };
             let when = f.t.any(arms.iter().flatten().map(excluded));
-            self.approximate_when(when, "nnan or ninf on a select may cover the arm that is not chosen");
+            self.approximate_when(when, Approximation::SelectFlags);
         }
         Ok(())
     }
@@ -151,7 +152,7 @@ impl Encoder<'_, '_> {
             (false, true) => inside.number,
             (false, false) => inside.bare,
         };
-        self.approximate_when(f.is_irregular(bits), operation::IRREGULAR);
+        self.approximate_when(f.is_irregular(bits), Approximation::NonCanonicalFp80);
         Ok(f.is_in(bits, classes))
     }
 

@@ -6,6 +6,8 @@ use refines_term::{FloatFormat, FloatOp, Rounding, Term};
 use super::algebra::Computed;
 use super::choice::Unwrapped;
 use super::{Floats, Function};
+use crate::approximation::Approximation;
+use crate::assumption::Assumption;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::PoisonRule;
@@ -13,9 +15,6 @@ use crate::value::Lane;
 
 /// The first release in which `nsz` frees only the signs of operands.
 const NSZ_ON_OPERANDS: u32 = 23;
-
-/// Why a counterexample with an x87 unnormal or the like shows nothing.
-pub(super) const IRREGULAR: &str = "an x86_fp80 has an encoding that is not canonical";
 
 /// How an operation is carried out.
 #[derive(Clone, Copy)]
@@ -184,7 +183,7 @@ impl<'a> Encoder<'a, '_> {
     }
 
     fn arithmetic_operand(&mut self, f: Floats<'_>, number: Term) -> Term {
-        self.approximate_when(f.is_irregular(number), IRREGULAR);
+        self.approximate_when(f.is_irregular(number), Approximation::NonCanonicalFp80);
         self.flush_input(f, number)
     }
 
@@ -278,7 +277,7 @@ impl<'a> Encoder<'a, '_> {
                 .iter()
                 .any(|&bits| from.magnitude(self.unwrap_choices(from, bits).bare) == to.magnitude(bare));
         if is_removable {
-            self.world.assume("a constrained operation that ignores exceptions need not quiet a NaN");
+            self.world.assume(Assumption::NanNotQuieted);
         }
         let quiet = function == Function::Canonicalize || (quieting != Quieting::Optional && !is_removable);
         self.any_nan(to, number, from, floats, quiet)

@@ -4,6 +4,7 @@ use refines_ir::{CastOp, FloatOp, FloatPredicate, FpClass};
 use refines_term::{Rounding, Term};
 
 use super::Application;
+use crate::assumption::Assumption;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
 use crate::float::{Elementary, Function, Mode, Quieting, binary_function};
@@ -98,7 +99,7 @@ impl Encoder<'_, '_> {
         };
         let ignores_exceptions = call.words.contains(&"fpexcept.ignore");
         if !ignores_exceptions {
-            self.world.assume("floating-point exceptions are not observed");
+            self.world.assume(Assumption::NoFloatExceptions);
         }
         let quieting = if ignores_exceptions { Quieting::UnlessRemoved } else { Quieting::Required };
         let mode = Mode { flags: call.flags, rounding: self.rounding_of(call)?, quieting };

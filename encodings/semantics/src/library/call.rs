@@ -6,13 +6,13 @@ use refines_term::Term;
 use super::prototype::Scope;
 use super::scan::settle;
 use super::table::Entry;
+use crate::approximation::Approximation;
+use crate::assumption::Assumption;
 use crate::call::{CallSite, Effects, Event};
 use crate::encoder::Encoder;
 use crate::encoding::Result;
 use crate::memory::{AliasId, ObjectKind, Place};
 use crate::value::{Lane, Value, scalar};
-
-const DEFINED_COUNT: &str = "a library function that writes needs a count that is neither poison nor undef";
 
 /// The result of a rule. That of a function without a result is ignored.
 pub(super) type Answer = Result<Option<Lane>>;
@@ -99,7 +99,7 @@ impl<'s, 'm> Call<'s, 'm> {
         }
         let writes = self.known.uses.iter().any(|usage| usage.access.contains(ModRef::WRITE));
         if writes && e.world.library.census.gain(&["llvm.memcpy", "llvm.memmove", "llvm.memset"]) > 0 {
-            e.world.assume(DEFINED_COUNT);
+            e.world.assume(Assumption::DefinedCount);
             e.undefined_when(self.unsettled, "the count is poison or undef");
         }
         let when = e.t.and(e.active(), self.unsettled);
@@ -122,7 +122,7 @@ impl<'s, 'm> Call<'s, 'm> {
     /// The call as one of an unknown function that keeps to its prototype. `is_new` says that only
     /// the target calls it.
     pub fn opaque(&self, e: &mut Encoder<'_, 'm>, is_new: bool) -> Result<Value> {
-        let doubt = super::not_modelled(self.name);
+        let doubt = Approximation::UnmodelledLibraryFunction(self.name.to_owned());
         e.approximate_when(e.t.bool(is_new), doubt.clone());
         e.world.library.has_opaque_call = true;
         let checks = self.capacity.into_iter().chain(self.flag);

@@ -5,11 +5,11 @@ use refines_term::{Term, Terms};
 use super::call::{Answer, Call};
 use super::scan::{End, Scan, settle};
 use super::search::require_settled;
+use crate::approximation::Approximation;
+use crate::assumption::Assumption;
 use crate::encoder::Encoder;
 use crate::memory::{ObjectKind, Place};
 use crate::value::Lane;
-
-const STOPS_EARLY: &str = "memcmp ignores poison and undef after the first difference";
 
 /// The most bytes that are compared as one integer.
 const MAX_WORD: u64 = 64;
@@ -46,12 +46,12 @@ pub(super) fn memcmp<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer
     let scan = Scan::new(&from, Some(len));
     let end = scan.until(e, |bytes| t.ne(bytes[0], bytes[1]))?;
     let poison = if stops_early {
-        e.world.assume(STOPS_EARLY);
+        e.world.assume(Assumption::MemcmpStopsEarly);
         end.is_unsettled(t)
     } else {
         scan.until(e, |_| Term::FALSE)?.is_unsettled(t)
     };
-    e.approximate_when(poison, format!("{} of undef bytes is taken to be poison", call.name));
+    e.approximate_when(poison, Approximation::ComparedUndefBytes(call.name.to_owned()));
     let order = Order::at(t, &end, call.width(e));
     Ok(Some(Lane::new(result(e, call, from, &order), poison)))
 }

@@ -6,6 +6,8 @@ use refines_term::{FloatFormat, Rounding, Term};
 use super::call::{Answer, Call};
 use super::prototype::int_width;
 use super::scan::settle;
+use crate::approximation::Approximation;
+use crate::assumption::Assumption;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
@@ -177,7 +179,7 @@ fn set_errno<'m>(
         return Ok(());
     }
     if !e.module.named_metadata("llvm.errno.tbaa").is_empty() {
-        e.approximate_when(t.or(fails, poison), "the type of errno is not used");
+        e.approximate_when(t.or(fails, poison), Approximation::ErrnoType);
     }
     let width = int_width(e.module);
     let code = Lane::new(t.ite(is_outside, t.int(width, EDOM), t.int(width, ERANGE)), poison);
@@ -193,11 +195,11 @@ fn errno_is_open<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>, overflows: Te
         return Term::FALSE;
     }
     if call.site.instruction.flags.intersects(Flags::AFN | Flags::REASSOC) {
-        e.world.assume("a call with afn or reassoc may leave anything in errno");
+        e.world.assume(Assumption::FastMathErrno);
         return Term::TRUE;
     }
     if call.name == "pow" && e.t.as_const(call.args[1].bits).is_some() && overflows != Term::FALSE {
-        e.world.assume("pow with a constant exponent need not report a range error");
+        e.world.assume(Assumption::PowRangeError);
         return overflows;
     }
     Term::FALSE

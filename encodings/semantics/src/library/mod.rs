@@ -23,6 +23,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use names::is_library_function;
 
+use crate::approximation::Approximation;
 use crate::call::CallSite;
 use crate::config::{Definition, Side};
 use crate::encoder::Encoder;
@@ -69,9 +70,9 @@ impl<'m> Encoder<'_, 'm> {
         let census = &self.world.library.census;
         let is_new = self.side == Side::Target && census.is_new(name);
         if is_new && entry.is_none() {
-            self.approximate_when(Term::TRUE, not_modelled(name));
+            self.approximate_when(Term::TRUE, Approximation::UnmodelledLibraryFunction(name.to_string()));
         } else if is_new && census.has_indirect_call {
-            self.approximate_when(Term::TRUE, format!("the source may call @{name} through a pointer"));
+            self.approximate_when(Term::TRUE, Approximation::IndirectLibraryCall(name.to_string()));
         }
         let Some(entry) = entry else { return Ok(None) };
         let call = Call::new(self, site, entry)?;
@@ -122,13 +123,8 @@ impl<'m> Encoder<'_, 'm> {
             .map(|side| t.any(unsettled.iter().filter(|&&(of, _)| of == side).map(|&(_, when)| when)));
         let claim = "gives a library function a number that is poison or undef";
         self.world.require(Obligation {
-            doubt: Some(format!("the target {claim}")),
+            doubt: Some(Approximation::UndefinedCount),
             ..Obligation::never(Mismatch::Claim(claim.to_owned()), t.and(in_target, t.not(in_source)))
         });
     }
-}
-
-/// Why a counterexample through a function shows nothing.
-pub(crate) fn not_modelled(name: &str) -> String {
-    format!("the library function @{name} is not modelled")
 }

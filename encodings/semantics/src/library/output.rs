@@ -7,6 +7,8 @@ use refines_term::Term;
 use super::call::{Answer, Call};
 use super::format::{self, Piece};
 use super::scan::settle;
+use crate::approximation::Approximation;
+use crate::assumption::Assumption;
 use crate::call::{Effects, Event, Use};
 use crate::encoder::Encoder;
 use crate::encoding::Result;
@@ -45,7 +47,7 @@ pub(super) fn fwrite<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer
     let len = t.mul(size, count);
     let from = call.read(e, 0, len);
     if len == e.amount(1) && e.world.library.census.gain(&["fputc"]) > 0 {
-        e.world.assume("the one byte that fwrite is given is neither poison nor undef");
+        e.world.assume(Assumption::DefinedFwriteByte);
         let byte = e.read(from, 1, false)?.lane;
         let is_unsettled = settle(e, byte).poison;
         e.undefined_when(is_unsettled, "the byte is poison or undef");
@@ -66,9 +68,8 @@ fn write<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>, stream: Option<Lane>,
     // The program may have given the stream a buffer or a handler of its own.
     let memory = MemoryEffects::everywhere(ModRef::READ_WRITE);
     let effects = Effects { memory, may_halt: true, ..Effects::inert(uses) };
-    let doubt = "a library call that is not modelled may write the same text";
     let event = Event {
-        doubt: e.world.library.has_opaque_call.then(|| doubt.to_owned()),
+        doubt: e.world.library.has_opaque_call.then_some(Approximation::UnmodelledOutput),
         ..Event::new("output".to_owned(), operands, Type::int(STATUS_BITS), effects)
     };
     let result = e.choose(&[t.is_zero(len), t.is_nonzero(len)], |e, arm| {

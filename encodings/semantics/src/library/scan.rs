@@ -7,6 +7,7 @@
 use refines_term::{Bits, Substitution, Term, Terms};
 use rustc_hash::FxHashMap;
 
+use crate::approximation::Approximation;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
@@ -198,7 +199,7 @@ impl<'p> Scan<'p> {
         let ends = t.or(t.eq(index, farthest), t.and(t.ult(index, farthest), last.stops));
         e.world.know(t.implies(goes_on, t.and(t.uge(index, e.amount(taken)), ends)));
         let matters = self.limit.map_or(Term::TRUE, |limit| t.ugt(limit, e.amount(taken)));
-        e.approximate_when(t.and(goes_on, matters), "a library function reads further than is followed");
+        e.approximate_when(t.and(goes_on, matters), Approximation::LongLibraryRead);
         Ok((last, anywhere))
     }
 }

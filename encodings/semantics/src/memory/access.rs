@@ -7,13 +7,12 @@ use super::bytes::Bytes;
 use super::log::{Data, Write};
 use super::read::Query;
 use super::{AliasId, Location, Log, MemoryId, ObjectKind, Provenance, Reach, Region};
+use crate::approximation::Approximation;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
 use crate::trace::EffectKind;
 use crate::value::Lane;
-
-const ORDERED_LOAD: &str = "a volatile or atomic load may find what memory holds";
 
 /// How many choices between pointers to locals a read follows into.
 const MAX_POINTER_SPLITS: u32 = 3;
@@ -104,7 +103,7 @@ impl Encoder<'_, '_> {
             };
             let loose =
                 t.any(objects.candidates(t, place.provenance).into_iter().filter(is_loose).map(|(_, is)| is));
-            self.approximate_when(loose, "the source may place a local so that its access is misaligned");
+            self.approximate_when(loose, Approximation::MisalignedLocal);
         }
     }
 
@@ -188,7 +187,7 @@ impl Encoder<'_, '_> {
     /// A volatile or atomic load gives what the environment chooses. In ordinary memory that is also what
     /// the bytes then hold, and LLVM relies on it, so a run that looks at them again refutes nothing.
     pub(crate) fn note_ordered_load(&mut self, place: Place, len: u64) {
-        self.approximate_when(self.is_probed(place, len), ORDERED_LOAD);
+        self.approximate_when(self.is_probed(place, len), Approximation::OrderedLoad);
         self.promises.ordered_loads.push((self.active(), place, len));
     }
 
@@ -206,7 +205,10 @@ impl Encoder<'_, '_> {
                 t.or(starts_in(place, loaded, size), starts_in(loaded, place, len.into())),
             ])
         };
-        self.approximate_when(t.any(self.promises.ordered_loads.iter().map(overlaps)), ORDERED_LOAD);
+        self.approximate_when(
+            t.any(self.promises.ordered_loads.iter().map(overlaps)),
+            Approximation::OrderedLoad,
+        );
     }
 
     /// A choice between pointers to known objects, as its condition and the two places.

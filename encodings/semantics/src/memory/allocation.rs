@@ -6,6 +6,7 @@ use refines_term::Term;
 use super::log::Data;
 use super::provenance::Class;
 use super::{AliasId, MemoryId, Object, ObjectId, ObjectKind, Place, Region};
+use crate::approximation::Approximation;
 use crate::call::CallSite;
 use crate::config::Side;
 use crate::control::Local;
@@ -328,18 +329,15 @@ impl<'m> Encoder<'_, 'm> {
         } else if !allocator.throws
             && site.return_attributes().any(|attributes| attributes.has(Keyword::NonNull))
         {
-            self.approximate_when(fails, "LLVM takes an allocation that is nonnull not to fail");
+            self.approximate_when(fails, Approximation::NonNullAllocation);
         }
         if self.side == Side::Source && partner.is_none() {
-            self.approximate_when(fails, "an allocation that is too large to succeed may still be elided");
+            self.approximate_when(fails, Approximation::HugeAllocation);
             let kinds = self.world.objects.pairing.offered().map(|id| self.world.objects.get(id));
             let is_similar = kinds
                 .into_iter()
                 .any(|theirs| theirs.kind == ObjectKind::Heap && t.ne(theirs.size, size.bits) != Term::TRUE);
-            self.approximate_when(
-                t.bool(is_similar),
-                "the allocations of the two sides may be paired in another way",
-            );
+            self.approximate_when(t.bool(is_similar), Approximation::AllocationPairing);
         }
         if allocator.throws {
             let exception = self.allocation_failure(id)?;
@@ -355,10 +353,7 @@ impl<'m> Encoder<'_, 'm> {
         let pointer = self.pointer_to(space, id);
         if allocator.align.is_none() {
             let misaligned = self.is_misaligned(pointer, FUNDAMENTAL_ALIGN);
-            self.approximate_when(
-                t.and(t.not(fails), misaligned),
-                "C aligns an allocation more than the IR says",
-            );
+            self.approximate_when(t.and(t.not(fails), misaligned), Approximation::AllocationAlignment);
         }
         if let Some((from, is_object)) = old {
             let old_size = self.bounds(space, from.provenance).1;

@@ -9,13 +9,13 @@ use rustc_hash::FxHashSet;
 
 use super::log::split_address;
 use super::{ObjectKind, Place};
+use crate::approximation::Approximation;
+use crate::assumption::Assumption;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::Undefined;
 use crate::obligation::{Mismatch, Obligation};
 use crate::world::World;
-
-const SPECULATED_LOAD: &str = "a speculated load that breaks noalias or TBAA gives poison rather than UB";
 
 /// One access.
 #[derive(Clone, Copy)]
@@ -93,17 +93,13 @@ impl Encoder<'_, '_> {
         for &(theirs, _) in &classes {
             let aliasing = &self.world.aliasing;
             if aliasing.is_immutable(theirs) && !in_source.iter().any(|&ours| aliasing.is_immutable(ours)) {
-                self.world
-                    .unchecked
-                    .push("the target adds an immutable TBAA tag, which is not checked".to_owned());
+                self.world.leave_unchecked(Approximation::UncheckedPromise("adds an immutable TBAA tag"));
             } else if !in_source
                 .iter()
                 .chain([&super::AliasId::NONE])
                 .any(|&ours| aliasing.tag_implies(ours, theirs))
             {
-                self.world.assume(
-                    "a TBAA tag that only the target has fits the accesses of its callers and callees",
-                );
+                self.world.assume(Assumption::AddedTbaaTag);
             }
         }
         let anything_writes = classes.iter().any(|&(_, writes)| writes) || self.world.events.any_writes();
@@ -136,7 +132,7 @@ impl Encoder<'_, '_> {
             if beside_exclusive || has_cuts {
                 let when = if has_cuts { unmirrored } else { self.unmirrored(access, false).1 };
                 let claim = Mismatch::Claim("makes an access that the source does not".to_owned());
-                let doubt = Some("an access that only the target makes may break noalias or TBAA".to_owned());
+                let doubt = Some(Approximation::AddedAccess);
                 self.world.require(Obligation {
                     target_step: access.step,
                     doubt,
@@ -154,7 +150,7 @@ impl Encoder<'_, '_> {
             }
         }
         if !self.is_impossible(t.any(speculated)) {
-            self.world.assume(SPECULATED_LOAD);
+            self.world.assume(Assumption::SpeculatedLoad);
         }
         undefined
     }
@@ -211,7 +207,7 @@ impl Encoder<'_, '_> {
                     "another pointer reaches the memory of a noalias argument",
                 ));
                 if self.world.cuts.any() {
-                    let doubt = Some("the target adds noalias to a function with loops".to_owned());
+                    let doubt = Some(Approximation::AddedNoAliasWithLoops);
                     let claim = Mismatch::Claim("adds noalias".to_owned());
                     self.world.require(Obligation {
                         doubt,

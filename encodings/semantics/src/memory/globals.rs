@@ -8,6 +8,7 @@ use refines_term::{Bits, Term};
 use super::log::{Data, Write};
 use super::provenance::Class;
 use super::{AliasId, Location, Log, MemoryId, ObjectId, ObjectKind, Provenance};
+use crate::approximation::Approximation;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
@@ -188,8 +189,7 @@ impl<'m> Encoder<'_, 'm> {
             && !same_constant((self.module, ours), (self.world.target.module, theirs))
         {
             let claim = Mismatch::Claim(format!("gives the constant @{} another value", global.name));
-            let doubt =
-                global.is_numbered.then(|| "unnamed constants may have been numbered anew".to_owned());
+            let doubt = global.is_numbered.then_some(Approximation::RenumberedConstants);
             self.world.require(Obligation { doubt, ..Obligation::never(claim, Term::TRUE) });
         }
     }
@@ -274,7 +274,7 @@ impl<'m> Encoder<'_, 'm> {
         let is_known = self.world.objects.is_kind(self.t, of, |_| true);
         self.approximate_when(
             self.t.and(names_constant, self.t.not(is_known)),
-            "an unknown pointer may name a constant global",
+            Approximation::UnknownConstantGlobal,
         );
     }
 }

@@ -6,6 +6,8 @@ use refines_term::Term;
 use super::bytes::Bytes;
 use super::read::Query;
 use super::{MemoryId, Place, Provenance};
+use crate::approximation::Approximation;
+use crate::assumption::Assumption;
 use crate::call::CallSite;
 
 use crate::control::Ghost;
@@ -33,7 +35,7 @@ impl<'m> Encoder<'_, 'm> {
             || name.starts_with("memmove")
             || matches!(name, "memset" | "memset.inline");
         if name.ends_with(".element.unordered.atomic") {
-            self.world.assume(super::typed::UNORDERED);
+            self.world.assume(Assumption::NoUnorderedRace);
             let (len, element) = (self.length(args[2][0]), args[3][0].bits);
             let rest = t.urem(len, t.resize(element, t.width(len)));
             self.undefined_when(t.is_nonzero(rest), "the length is no multiple of the element size");
@@ -197,10 +199,7 @@ impl<'m> Encoder<'_, 'm> {
             return self.unsupported("a masked access to lanes that are not whole bytes");
         }
         let (stride, aliasing) = (self.store_size(vector.scalar()), self.aliasing_of(site.instruction)?);
-        self.approximate_when(
-            pointers[0].poison,
-            "LLVM takes the pointer of a masked access to be aligned whatever the mask",
-        );
+        self.approximate_when(pointers[0].poison, Approximation::MaskedAccessAlignment);
         let packs = name.ends_with("expandload") || name.ends_with("compressstore");
         let (mut places, mut offset) = (Vec::new(), t.zero(t.width(pointers[0].bits)));
         for (index, &flag) in site.args[at + 1 + usize::from(has_operand)].iter().enumerate() {
@@ -271,7 +270,7 @@ impl<'m> Encoder<'_, 'm> {
         self.state.raise(t, Ghost::Invariant(self.promises.invariant.len()), Term::TRUE);
         self.promises.invariant.push(Invariant { token, place, len, memory });
         let is_probed = self.is_probed(place, len);
-        self.approximate_when(is_probed, "invariant memory is known not to change only where it is read");
+        self.approximate_when(is_probed, Approximation::InvariantMemory);
         Ok(())
     }
 

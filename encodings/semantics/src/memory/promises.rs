@@ -10,6 +10,7 @@ use refines_term::{Term, Terms};
 
 use super::objects::CLOCK_BITS;
 use super::{ObjectId, ObjectKind, Place, Provenance, Reach};
+use crate::approximation::Approximation;
 use crate::config::Side;
 use crate::control::Ghost;
 use crate::encoder::Encoder;
@@ -261,9 +262,7 @@ impl Encoder<'_, '_> {
     fn doubt_capture(&mut self, when: Term) {
         let obligation =
             self.obligation(Mismatch::Claim("restricts an argument that it may capture".to_owned()), when);
-        let doubt = Some(
-            "the target restricts an argument, and what becomes of its copies is not followed".to_owned(),
-        );
+        let doubt = Some(Approximation::CopiesOfRestrictedArgument);
         self.world.require(Obligation { doubt, ..obligation });
     }
 }

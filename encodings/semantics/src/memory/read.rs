@@ -5,6 +5,7 @@ use refines_term::{Op, Term, Terms};
 use super::bytes::Bytes;
 use super::log::{Contents, Data, Node, Remnant, Run, Write, split_address};
 use super::{AliasId, Location, MemoryId, Provenance};
+use crate::approximation::Approximation;
 use crate::undef::Origin;
 use crate::value::Lane;
 use crate::world::World;
@@ -207,7 +208,7 @@ impl World<'_> {
                 .or(t.ult(offset, write.len), t.ult(t.neg(offset), t.int(t.width(offset), query.len.into())));
             self.approximate(
                 t.and(t.eq(write.at.object, query.at.object), meets),
-                "a byte has been through too many copies to follow",
+                Approximation::TooManyCopies,
             );
             let unknown = self.log.stand_in(t, *write);
             return self.read(t, unknown, query);
@@ -225,7 +226,7 @@ impl World<'_> {
         let Data::Value(bytes @ Bytes { poison_flags: None, .. }) = data else { return data };
         let Some((lane, when)) = self.undefs.hide(t, bytes.lane) else { return data };
         if self.hidden.insert(when) {
-            self.approximate(when, "a stored value has too many uses of undef to follow");
+            self.approximate(when, Approximation::TooManyStoredUndefUses);
         }
         Data::Value(lane.into())
     }

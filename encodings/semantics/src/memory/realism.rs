@@ -9,6 +9,7 @@ use super::log::{Node, split_address};
 use super::provenance::SERIAL_BITS;
 use super::read::Query;
 use super::{Contents, MemoryId, ObjectId, ObjectKind, Provenance, Reach};
+use crate::approximation::Approximation;
 use crate::config::Side;
 use crate::control::State;
 use crate::encoder::Encoder;
@@ -121,10 +122,7 @@ impl Encoder<'_, '_> {
                 of.is_wildcard(t),
                 t.not(t.any(exposed.iter().map(|&object| t.eq(object, found.object)))),
             );
-            self.approximate_when(
-                strays,
-                "a pointer that is rebuilt from an integer reaches another object than it came from",
-            );
+            self.approximate_when(strays, Approximation::RebuiltPointerStrays);
         }
     }
 
@@ -136,7 +134,7 @@ impl Encoder<'_, '_> {
         if self.world.objects.pairing.is_guess {
             let is_own = |kind| matches!(kind, ObjectKind::Stack | ObjectKind::Heap);
             let is_own = self.world.objects.is_kind(self.t, of, is_own);
-            self.approximate_when(is_own, "the locals of the two sides may be paired in another way");
+            self.approximate_when(is_own, Approximation::LocalPairing);
         }
     }
 
@@ -157,7 +155,7 @@ impl Encoder<'_, '_> {
                     if !self.world.realism.is_unpaired(id) {
                         self.world.approximate(
                             t.and(unrelated, t.eq(own.bits, other.bits)),
-                            "the source may put a local elsewhere than the target does",
+                            Approximation::LocalPlacement,
                         );
                         continue;
                     }

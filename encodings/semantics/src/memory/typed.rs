@@ -7,13 +7,12 @@ use super::bytes::Bytes;
 use super::log::Data;
 use super::read::Query;
 use super::{Log, Place};
+use crate::approximation::Approximation;
+use crate::assumption::Assumption;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
 use crate::value::{Lane, Value};
-
-/// Unordered atomic accesses are encoded as plain ones, which they are unless threads race.
-pub(super) const UNORDERED: &str = "no other thread races with an unordered atomic access";
 
 /// A part of a value that fills whole bytes, or is padded to them.
 pub(super) struct Field {
@@ -38,10 +37,7 @@ impl<'m> Encoder<'_, 'm> {
         let place = self.typed_access(instruction, access, &instruction.ty, pointer, ModRef::READ)?;
         let is_unwritten = instruction.attachment("amdgpu.noclobber").is_some();
         if is_unwritten && self.side == crate::Side::Target {
-            self.approximate_when(
-                Term::TRUE,
-                "!amdgpu.noclobber rests on what calls and barriers leave alone",
-            );
+            self.approximate_when(Term::TRUE, Approximation::NoClobber);
         }
         let is_invariant = instruction.attachment("invariant.load").is_some()
             || self.world.aliasing.is_immutable(place.aliasing);
@@ -92,7 +88,7 @@ impl<'m> Encoder<'_, 'm> {
             return Ok(self.place(space, plain));
         }
         if access.atomic.is_some() && !is_ordered(access) {
-            self.world.assume(UNORDERED);
+            self.world.assume(Assumption::NoUnorderedRace);
         }
         Ok(self.access(space, pointer, self.amount(size), access.align, kind, aliasing))
     }

@@ -4,6 +4,7 @@ use refines_term::{Func, Term};
 
 use super::read::Query;
 use super::{AliasId, Contents, Location, MemoryId, ObjectId, Provenance, Reach};
+use crate::approximation::Approximation;
 use crate::control::Ghost;
 use crate::encoder::Encoder;
 use crate::obligation::{Mismatch, Obligation};
@@ -116,7 +117,7 @@ impl Encoder<'_, '_> {
             {
                 let claim =
                     format!("shows {}, which the source does not have", self.world.objects.get(id).name);
-                let doubt = Some("a local of the target has no counterpart in the source".to_owned());
+                let doubt = Some(Approximation::UnpairedLocal);
                 obligations.push(Obligation { doubt, ..self.obligation(Mismatch::Claim(claim), when) });
                 continue;
             }

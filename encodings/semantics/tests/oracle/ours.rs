@@ -62,6 +62,7 @@ impl Encoded {
             lenient_bytes: false,
             is_thorough: false,
             keeps_apart: false,
+            narrows_inputs: false,
             fixed_arguments,
             loops: LoopPlan::unrolling(crate::programs::MOST_PASSES, 0),
             deadline: Instant::now() + Duration::from_secs(3600),

@@ -7,6 +7,7 @@ use refines_term::{FloatOp, Term};
 use rustc_hash::FxHashMap;
 
 use super::form::{Form, Forms};
+use crate::assumption::Assumption;
 use crate::float::{Elementary, Floats, Function};
 
 /// The most operations in one expression.
@@ -58,13 +59,13 @@ impl Licence {
         }
     }
 
-    /// The assumption, as a report lists it.
-    pub fn assumption(self) -> &'static str {
+    /// What a proof that uses it lists.
+    pub fn assumption(self) -> Assumption {
         match self {
-            Self::Reassociate => "reassoc allows any rewriting that holds for real numbers",
-            Self::Reciprocal(_) => "arcp allows a division to be a multiplication by the reciprocal",
-            Self::Contract(_) => "contract allows a multiplication and an addition to be fused",
-            Self::Approximate => "afn allows any formula that gives the same function of real numbers",
+            Self::Reassociate => Assumption::Reassoc,
+            Self::Reciprocal(_) => Assumption::Arcp,
+            Self::Contract(_) => Assumption::Contract,
+            Self::Approximate => Assumption::Afn,
         }
     }
 

@@ -12,6 +12,7 @@ use refines_term::{FloatFormat, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Floats, Function};
+use crate::approximation::Approximation;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::marks::PICK;
@@ -281,7 +282,7 @@ impl Encoder<'_, '_> {
             let rounds = &mut self.world.floats.algebra.target_rounds;
             *rounds = vec![t.any(rounds.iter().copied())];
             let when = t.or(source_rounds, rounds[0]);
-            self.approximate_when(when, format!("{flag} may allow the difference"));
+            self.approximate_when(when, Approximation::FastMathFlag(flag));
         }
     }
 
@@ -306,8 +307,8 @@ impl Encoder<'_, '_> {
             .find(|licence| !flags.contains(licence.flag()) && licence.covers(nodes, f, node));
         if let Some(flag) = added.map(Licence::flag) {
             let claim = format!("the target adds {flag} to an operation");
-            let mut obligation = self.obligation(Mismatch::Claim(claim.clone()), Term::TRUE);
-            obligation.doubt = Some(claim);
+            let mut obligation = self.obligation(Mismatch::Claim(claim), Term::TRUE);
+            obligation.doubt = Some(Approximation::AddedFastMathFlag(flag));
             self.world.require(obligation);
         }
     }

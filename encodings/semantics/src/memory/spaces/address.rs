@@ -8,6 +8,7 @@ use refines_term::{Bits, Term, Terms};
 
 use super::Unknown;
 use super::targets::Mapping;
+use crate::approximation::Approximation;
 use crate::encoder::Encoder;
 use crate::memory::{ObjectId, ObjectKind, Provenance, Reach, SERIAL_BITS};
 use crate::value::Lane;
@@ -188,7 +189,7 @@ impl Encoder<'_, '_> {
         let (base, size) = self.world.bounds(t, of, is_valid || may_be_cast);
         if may_be_cast && !is_valid && self.world.spaces.fitted.insert((of.object, space)) {
             let is_at_zero = self.world.undefs.plain(t, t.and(is_object(t, of), t.is_zero(base)));
-            self.world.approximate(is_at_zero, "an object at address 0 may be cast to the default space");
+            self.world.approximate(is_at_zero, Approximation::CastOfObjectAtZero);
         }
         (base, size)
     }

@@ -10,12 +10,12 @@ use refines_term::Term;
 use super::Unknown;
 use super::address::is_object;
 use super::targets::Mapping;
+use crate::approximation::Approximation;
+use crate::assumption::Assumption;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::memory::Provenance;
 use crate::value::Lane;
-
-const STRAYS: &str = "a pointer that is cast between address spaces may lie outside its object or its space";
 
 /// A cast of one pointer.
 #[derive(Clone, Copy)]
@@ -61,7 +61,10 @@ impl Encoder<'_, '_> {
         if self.side == Side::Source {
             let is_sound = t.and(keeps_object, self.is_inside(from, cast.bits, cast.owner));
             let is_undef = self.world.undefs.may_vary(t, pointer);
-            self.doubt_when(t.or(is_undef, t.and(is_object(t, cast.owner), t.not(is_sound))), STRAYS);
+            self.doubt_when(
+                t.or(is_undef, t.and(is_object(t, cast.owner), t.not(is_sound))),
+                Approximation::CastOutOfBounds,
+            );
         }
         result.or_poison(t, t.or(poison, self.is_unsupported(from, to)))
     }
@@ -72,7 +75,7 @@ impl Encoder<'_, '_> {
             let of = pointer.provenance.expect("a pointer has a provenance");
             let owner = self.resolve(space, of, pointer.bits);
             let is_inside = self.is_inside(space, pointer.bits, owner);
-            self.doubt_when(self.t.not(self.t.or(pointer.poison, is_inside)), STRAYS);
+            self.doubt_when(self.t.not(self.t.or(pointer.poison, is_inside)), Approximation::CastOutOfBounds);
         }
     }
 
@@ -90,7 +93,7 @@ impl Encoder<'_, '_> {
                 first == to && self.world.spaces.target.is_some_and(|target| target.flat == from);
             return if comes_back { (first, operand) } else { (from, pointer) };
         }
-        self.world.assume("two casts between address spaces in a row do what one does");
+        self.world.assume(Assumption::CastsCompose);
         (first, operand)
     }
 
@@ -114,7 +117,7 @@ impl Encoder<'_, '_> {
         };
         // The source may lose any pointer this way. In the target, losing a real one is a fault.
         let is_real = if self.side == Side::Target { is_object(t, of) } else { Term::FALSE };
-        self.doubt_when(t.all([is_stray, t.not(is_null), t.not(is_real)]), STRAYS);
+        self.doubt_when(t.all([is_stray, t.not(is_null), t.not(is_real)]), Approximation::CastOutOfBounds);
 
         let reached = t.and(self.reaches(from, owner), self.reaches(to, owner));
         self.bounds(from, owner);
@@ -130,7 +133,7 @@ impl Encoder<'_, '_> {
     /// A cast of which LangRef says all that is known: within an object, it keeps the offset.
     fn cast_by_object(&mut self, cast @ Cast { from, to, bits, owner, .. }: Cast) -> Outcome {
         let (t, layout) = (self.t, self.layout());
-        self.world.assume("a cast between address spaces keeps a pointer's alignment");
+        self.world.assume(Assumption::CastKeepsAlignment);
         self.bounds(from, owner);
         let is_reached = self.reaches_after(cast);
         let mut follows = t.and(is_reached, self.is_inside(from, bits, owner));
@@ -151,10 +154,7 @@ impl Encoder<'_, '_> {
 
         // A real cast looks only at the bits, and loses none.
         let back = self.world.spaces.apply(t, Unknown::Cast(to, from), t.width(bits), &[result]);
-        self.doubt_when(
-            t.or(t.ne(result, loose), t.ne(back, bits)),
-            "the target decides what a cast between address spaces does to the bits",
-        );
+        self.doubt_when(t.or(t.ne(result, loose), t.ne(back, bits)), Approximation::CastBits);
         Outcome { bits: result, keeps_object: t.or(follows, t.not(is_object(t, owner))) }
     }
 
@@ -171,7 +171,7 @@ impl Encoder<'_, '_> {
             after = t.or(after, t.and(is, t.bool(self.world.spaces.declared_in(id) == to)));
         }
         if self.side == Side::Target {
-            self.doubt_when(t.not(after), "the target decides which objects an address space reaches");
+            self.doubt_when(t.not(after), Approximation::ReachOfSpace);
         }
         t.and(after, self.reaches(to, owner))
     }
@@ -185,15 +185,12 @@ impl Encoder<'_, '_> {
             return Term::FALSE;
         }
         let castable = self.world.spaces.constant(self.t, Unknown::Castable(from.min(to), from.max(to)), 1);
-        self.doubt_when(
-            self.t.not(castable),
-            "the target decides which address spaces have casts between them",
-        );
+        self.doubt_when(self.t.not(castable), Approximation::CastableSpaces);
         self.t.not(castable)
     }
 
     /// As `approximate_when`, for a condition that may have picks.
-    pub(super) fn doubt_when(&mut self, condition: Term, reason: &str) {
+    pub(super) fn doubt_when(&mut self, condition: Term, reason: Approximation) {
         let plain = self.world.undefs.plain(self.t, condition);
         self.approximate_when(plain, reason);
     }

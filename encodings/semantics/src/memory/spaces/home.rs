@@ -6,6 +6,7 @@ use refines_term::{Term, Terms};
 use super::Unknown;
 use super::address::{Extent, is_object};
 use super::targets::Mapping;
+use crate::assumption::Assumption;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
@@ -109,7 +110,7 @@ impl Encoder<'_, '_> {
         {
             let (t, pointer) = (self.t, self.world.undefs.plain_lane(self.t, result[0]));
             let is_global = self.reaches(pointed, pointer.provenance.expect("a pointer has a provenance"));
-            self.world.assume("a flat pointer in constant memory points to global memory");
+            self.world.assume(Assumption::FlatPointerIsGlobal);
             self.undefined_when(
                 t.and(t.not(pointer.poison), t.not(is_global)),
                 "constant memory holds a pointer to memory that is not global",

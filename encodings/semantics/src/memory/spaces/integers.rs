@@ -3,10 +3,11 @@
 use refines_term::Term;
 
 use super::Unknown;
+use crate::approximation::Approximation;
+use crate::assumption::Assumption;
 use crate::config::Side;
 use crate::encoder::Encoder;
 use crate::memory::{Provenance, Reach};
-use crate::obligation::Convention;
 use crate::value::Lane;
 
 impl Encoder<'_, '_> {
@@ -35,7 +36,7 @@ impl Encoder<'_, '_> {
             if self.side == Side::Target {
                 self.world.spaces.converted.insert(spot, None);
             } else if let Some(&Some(original)) = self.world.spaces.converted.get(&spot) {
-                self.world.assume(Convention::RebuiltPointer.assumption());
+                self.world.assume(Assumption::RebuiltPointer);
                 return original;
             }
         }
@@ -48,7 +49,7 @@ impl Encoder<'_, '_> {
         if !self.layout().is_non_integral(space) {
             return bits;
         }
-        self.approximate_when(Term::TRUE, "the target decides how a non-integral pointer converts");
+        self.approximate_when(Term::TRUE, Approximation::NonIntegralPointer);
         self.world.spaces.apply(self.t, which, self.t.width(bits), &[bits, self.state.clock])
     }
 }

@@ -6,6 +6,8 @@ use refines_term::{Bits, Term};
 use super::Unknown;
 use super::address::is_object;
 use super::targets::{Intrinsic, LAUNCH_BOUNDS, Mapping};
+use crate::approximation::Approximation;
+use crate::assumption::Assumption;
 use crate::call::CallSite;
 use crate::encoder::Encoder;
 use crate::encoding::Result;
@@ -52,16 +54,12 @@ impl<'m> Encoder<'_, 'm> {
             let is_in = t.eq(self.mapped_address(space, narrow), pointer.bits);
             self.bounds(space, owner);
             let is_stray = t.not(self.is_inside(flat, pointer.bits, owner));
-            self.doubt_when(
-                t.and(is_in, is_stray),
-                "a pointer that lies in no object is tested for its space",
-            );
+            self.doubt_when(t.and(is_in, is_stray), Approximation::SpaceOfStrayPointer);
             return Lane::new(is_in, pointer.poison);
         }
         // Where the spaces lie is not known, so the object answers for the address.
-        self.world
-            .assume("a pointer that is tested for its space lies in the space of an object that it names");
-        self.doubt_when(is_loose, "a pointer that lies in no object is tested for its space");
+        self.world.assume(Assumption::TestedPointerInObject);
+        self.doubt_when(is_loose, Approximation::SpaceOfStrayPointer);
         Lane::new(is_reached, t.or(pointer.poison, is_loose))
     }
 
@@ -95,7 +93,7 @@ impl<'m> Encoder<'_, 'm> {
         if is_bounded {
             // Every launch has a thread 0.
             let is_first = t.and(t.is_zero(least), t.is_zero(number));
-            self.approximate_when(t.not(is_first), "the bounds on the size of a launch are not modelled");
+            self.approximate_when(t.not(is_first), Approximation::LaunchBounds);
         }
         Lane::defined(number)
     }
@@ -119,7 +117,7 @@ impl<'m> Encoder<'_, 'm> {
             t.not(objects.is_on_heap(t, of)),
             t.eq(death, t.ones(t.width(death))),
         ]));
-        self.approximate_when(Term::TRUE, format!("what llvm.{name} points to is not modelled"));
+        self.approximate_when(Term::TRUE, Approximation::IntrinsicPointee(name.to_owned()));
         pointer
     }
 }
