@@ -1,4 +1,7 @@
 //! The control-flow graph of a body: predecessors, reverse postorder and dominators.
+//!
+//! The verifier needs dominators in close to linear time on any input. `petgraph` offers only the
+//! iterative algorithm, which is quadratic at worst.
 
 use cranelift_entity::SecondaryMap;
 
@@ -30,7 +33,7 @@ impl ControlFlow {
                 predecessors[successor].push(id);
             }
         }
-        let search = Search::new(body);
+        let search = DepthFirstTree::new(body);
         let tree = search.tree(&search.immediate_dominators(&predecessors));
         let reverse_postorder = search.postorder.into_iter().rev().collect();
         Self { predecessors, reverse_postorder, tree }
@@ -64,9 +67,9 @@ impl ControlFlow {
     }
 }
 
-/// A depth-first search from the entry, which numbers blocks in preorder.
+/// The spanning tree of a depth-first search from the entry, which numbers blocks in preorder.
 #[derive(Default)]
-struct Search {
+struct DepthFirstTree {
     preorder: Vec<BlockId>,
     postorder: Vec<BlockId>,
     number: SecondaryMap<BlockId, Option<usize>>,
@@ -74,7 +77,7 @@ struct Search {
     parent: Vec<usize>,
 }
 
-impl Search {
+impl DepthFirstTree {
     fn new(body: &Body) -> Self {
         let mut search = Self::default();
         let mut path = vec![search.enter(body, body.entry(), 0)];
@@ -111,7 +114,7 @@ impl Search {
         let count = self.preorder.len();
         let mut forest =
             Forest { ancestor: vec![None; count], best: (0..count).collect(), semi: (0..count).collect() };
-        let mut waiting = vec![Vec::new(); count];
+        let mut buckets = vec![Vec::new(); count];
         let mut dominator = vec![0; count];
         for node in (1..count).rev() {
             for source in predecessors[self.preorder[node]].iter().filter_map(|&block| self.number[block]) {
@@ -119,11 +122,11 @@ impl Search {
                 forest.semi[node] = forest.semi[node].min(forest.semi[best]);
             }
             let parent = self.parent[node];
-            waiting[forest.semi[node]].push(node);
+            buckets[forest.semi[node]].push(node);
             forest.ancestor[node] = Some(parent);
-            for waiter in std::mem::take(&mut waiting[parent]) {
-                let best = forest.lowest_semidominator_above(waiter);
-                dominator[waiter] = if forest.semi[best] < parent { best } else { parent };
+            for member in std::mem::take(&mut buckets[parent]) {
+                let best = forest.lowest_semidominator_above(member);
+                dominator[member] = if forest.semi[best] < parent { best } else { parent };
             }
         }
         for node in 1..count {

@@ -1,21 +1,11 @@
 //! Functions, their blocks and their local values.
 
-use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
+use cranelift_entity::{EntityRef, PrimaryMap};
 
 use crate::{
-    Attachment, Attributes, CallingConvention, Constant, FunctionType, GlobalId, Instruction, Operand, Span,
-    Type, TypeKind,
+    Attachment, Attributes, BlockId, CallingConvention, Constant, FunctionType, GlobalId, Instruction,
+    Operand, Span, Type, TypeKind, ValueId,
 };
-
-/// A block of a body. Blocks are numbered in the order of the text.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct BlockId(u32);
-entity_impl!(BlockId, "block");
-
-/// An argument or an instruction's result. The arguments come first, in order.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ValueId(u32);
-entity_impl!(ValueId, "value");
 
 /// A declaration or definition. Its [`Global`](crate::Global) has the linkage.
 #[derive(Clone, Debug)]

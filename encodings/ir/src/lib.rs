@@ -8,40 +8,35 @@ mod keyword;
 
 mod attribute;
 mod cfg;
-mod constant;
 mod effects;
 mod error;
-mod extract;
 mod flags;
 mod function;
-mod index;
-mod instruction;
+mod id;
 mod layout;
 mod lexer;
 pub mod limits;
-mod metadata;
 mod module;
 mod opcode;
 mod parser;
 mod span;
-mod survey;
 mod types;
+mod value;
 mod verify;
 
 pub use attribute::*;
 pub use cfg::*;
-pub use constant::*;
 pub use effects::*;
 pub use error::*;
 pub use flags::*;
 pub use function::*;
-pub use instruction::*;
+pub use id::*;
 pub use layout::*;
-pub use metadata::*;
 pub use module::*;
 pub use opcode::*;
 pub use span::*;
 pub use types::*;
+pub use value::*;
 
 /// Parses and verifies a module, stopping at its first fault.
 pub fn parse(text: String) -> Result<Module, Error> {

@@ -1,7 +1,7 @@
 //! What holds of a term in every model: known bits, and an unsigned and a signed range.
 
 use crate::bits::{as_signed, low_mask};
-use crate::{Bits, Op, Term, Terms};
+use crate::{Bits, Op};
 
 /// The widest term that has facts.
 const MAX_WIDTH: u32 = 128;
@@ -20,16 +20,17 @@ pub(crate) struct Facts {
 
 impl Facts {
     /// The facts of an operation, from those of its operands.
-    pub fn derive(terms: &Terms, op: Op, width: u32, operands: &[Term]) -> Self {
+    pub fn derive(op: Op, width: u32, operands: impl Iterator<Item = Self> + Clone) -> Self {
         let unknown = Self::unknown(width);
-        if width > MAX_WIDTH || !op.is_interpreted() || terms.width(operands[0]) > MAX_WIDTH {
+        if width > MAX_WIDTH || !op.is_interpreted() {
             return unknown;
         }
-        let a = terms.facts(operands[0]);
-        let b = || terms.facts(operands[1]);
-        let fold = |step: fn(Self, Self) -> Self| {
-            operands[1..].iter().fold(a, |result, &next| step(result, terms.facts(next)))
-        };
+        let operand = |index| operands.clone().nth(index).expect("the operation has this operand");
+        let (a, b) = (operand(0), || operand(1));
+        if a.width > MAX_WIDTH {
+            return unknown;
+        }
+        let fold = |step: fn(Self, Self) -> Self| operands.clone().skip(1).fold(a, step);
         let facts = match op {
             Op::Not => a.not(),
             Op::And => fold(Self::and),
@@ -49,8 +50,8 @@ impl Facts {
             Op::Umax => fold(|a, b| a.either(b).between(a.min.max(b.min), u128::MAX)),
             Op::Smin => fold(|a, b| a.either(b).signed_between(i128::MIN, a.signed_max.min(b.signed_max))),
             Op::Smax => fold(|a, b| a.either(b).signed_between(a.signed_min.max(b.signed_min), i128::MAX)),
-            Op::Ite => b().either(terms.facts(operands[2])),
-            Op::Blend => b().common_bits(terms.facts(operands[2])),
+            Op::Ite => b().either(operand(2)),
+            Op::Blend => b().common_bits(operand(2)),
             Op::Extract { low } => a.extract(low, width),
             Op::Concat => fold(Self::below),
             Op::SignExtend => a.sign_extend(width),

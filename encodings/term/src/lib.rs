@@ -18,21 +18,18 @@
 //! ```
 
 mod bits;
-mod build;
 mod evaluate;
 mod facts;
 mod float;
 mod model;
 mod op;
-mod rewrite;
 mod store;
 mod substitute;
-mod walk;
 
 pub use bits::Bits;
-pub use evaluate::{Evaluator, evaluate_op};
+pub use evaluate::Evaluator;
 pub use float::{FloatFormat, FloatOp, Rounding};
 pub use model::{Input, Model};
-pub use op::{Func, Op};
+pub use op::{Func, Op, evaluate_op};
 pub use store::{KnownBits, Operands, Term, Terms};
 pub use substitute::Substitution;

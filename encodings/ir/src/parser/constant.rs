@@ -158,7 +158,7 @@ impl Parser<'_> {
                 let function = parser.global_reference()?;
                 let block = parser.after_comma(|parser| parser.expect_kind(TokenKind::Local, "a block"))?;
                 let block = block.name().to_string();
-                parser.module.labels.insert((function, block.clone()));
+                parser.module.address_taken_blocks.insert((function, block.clone()));
                 Ok(ConstantKind::BlockAddress { function, block })
             })?,
             ("dso_local_equivalent", TypeKind::Pointer(_)) => {

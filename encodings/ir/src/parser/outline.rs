@@ -3,8 +3,8 @@
 use cranelift_entity::EntityRef;
 
 use super::Result;
-use crate::index::{Index, NamedType, Resolution};
 use crate::lexer::{Lexer, Token, TokenKind};
+use crate::module::index::{Index, NamedType, Resolution};
 use crate::{Error, GlobalId, NodeId, Span};
 
 /// Where the definitions start that others depend on.

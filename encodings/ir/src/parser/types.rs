@@ -2,8 +2,8 @@
 
 use super::cursor::too_deep;
 use super::{Parser, Result};
-use crate::index::{NamedType, Resolution};
 use crate::lexer::{Token, TokenKind};
+use crate::module::index::{NamedType, Resolution};
 use crate::{Error, FloatKind, FunctionType, Span, Type, TypeKind, limits};
 
 /// Address spaces have this many bits.

@@ -1,6 +1,6 @@
 //! Comparisons as sets: of the values that a term may have, or of the orders that two may be in.
 //!
-//! Every spelling of a set leads to one term, and a conjunction intersects the sets.
+//! Each set has one canonical term, and a conjunction intersects the sets.
 
 use smallvec::SmallVec;
 
@@ -62,7 +62,7 @@ struct Orders {
 }
 
 impl Terms {
-    /// The one spelling of a comparison with a constant, unless this is it.
+    /// The canonical form of a comparison with a constant, or `None` if it is in that form.
     pub(super) fn respell(&self, op: Op, a: Term, b: Term) -> Option<Term> {
         let (base, range) = self.comparison_as_range(op, a, b)?;
         let (spelling, negated) = self.spelling(base, &range);

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::index::Resolution;
 use crate::lexer::{Lexer, Name, Token, TokenKind, tokens};
+use crate::module::index::Resolution;
 use crate::types::Digest;
 use crate::{GlobalId, GlobalKind, Module, NodeKind, Span};
 

@@ -1,6 +1,6 @@
 //! The normal form of `and` and `or`, which are both treated as conjunctions of literals.
 //!
-//! By De Morgan's laws each has two spellings. The one with fewer negated operands is stored,
+//! By De Morgan's laws each has two forms. The one with fewer negated operands is stored,
 //! and `And` wins a tie, so a formula and its negation always differ by one `Not`.
 
 use smallvec::{SmallVec, smallvec};

@@ -1,22 +1,21 @@
 //! A module and its globals.
 
+mod extract;
+pub(crate) mod index;
+mod survey;
+
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::PrimaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::index::Index;
+use self::index::Index;
 use crate::lexer::{Name, tokens, unquote};
 use crate::{
-    Attachment, Attributes, Constant, DataLayout, Field, Flags, Function, Instruction, Metadata, Node,
-    NodeId, NodeKind, SourceLocation, Span, Type,
+    Attachment, Attributes, Constant, DataLayout, Field, Flags, Function, GlobalId, Instruction, Metadata,
+    Node, NodeId, NodeKind, SourceLocation, Span, Type,
 };
-
-/// A variable, function, alias or ifunc. They are numbered in the order of the text.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct GlobalId(u32);
-entity_impl!(GlobalId, "global");
 
 /// A verified module, with the text that it was read from.
 #[derive(Debug, Default)]
@@ -25,12 +24,13 @@ pub struct Module {
     pub(crate) triple: Option<String>,
     pub(crate) layout: DataLayout,
     pub(crate) written_spaces: BTreeSet<u32>,
-    pub(crate) labels: FxHashSet<(GlobalId, String)>,
+    /// The blocks that a `blockaddress` names, wherever in the text it stands.
+    pub(crate) address_taken_blocks: FxHashSet<(GlobalId, String)>,
     pub(crate) globals: PrimaryMap<GlobalId, Global>,
     pub(crate) index: Index,
     pub(crate) nodes: PrimaryMap<NodeId, Node>,
     pub(crate) named_metadata: FxHashMap<String, Vec<NodeId>>,
-    pub(crate) survey: OnceLock<crate::survey::Survey>,
+    survey: OnceLock<survey::Survey>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
@@ -185,7 +185,7 @@ impl Module {
 
     /// Whether some `blockaddress` names this block.
     pub fn has_block_address(&self, function: GlobalId, block: &str) -> bool {
-        self.labels.contains(&(function, block.to_owned()))
+        self.address_taken_blocks.contains(&(function, block.to_owned()))
     }
 
     /// The `target datalayout`, or LLVM's default one.

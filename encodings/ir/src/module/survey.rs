@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::{Constant, ConstantKind, Function, GlobalId, GlobalKind, Module, Op, Operand, Type};
 
 #[derive(Debug, Default)]
-pub(crate) struct Survey {
+pub(super) struct Survey {
     addresses_taken: FxHashSet<GlobalId>,
     has_broken_function: bool,
     exception_type: Option<Type>,

@@ -55,7 +55,7 @@ impl Terms {
             .collect()
     }
 
-    /// The term that the pieces were cut from, even if rules have changed some beyond recognition.
+    /// The term that the pieces were extracted from, even if some extractions have been rewritten.
     fn reassemble(&self, pieces: &[Term], width: u32) -> Option<Term> {
         let whole = self.placed(pieces).find_map(|(piece, position)| {
             let literal = self.literal(piece);
@@ -79,7 +79,7 @@ impl Terms {
         known.zeros.or(&known.ones).extract(low, width).is_ones()
     }
 
-    /// Joins from the top down, because upper bits still name their source.
+    /// Joins from the top down, because upper pieces are still an `Extract` of their source.
     fn join_neighbours(&self, pieces: &[Term]) -> Operands {
         let mut done = Operands::new();
         for &piece in pieces.iter().rev() {
@@ -167,7 +167,7 @@ impl Terms {
     }
 
     /// A whole term shifted above a constant, or with its sign flipped, is arithmetic.
-    /// `top` is the highest piece before joining, which still names that term.
+    /// `top` is the highest piece before joining, which is still an `Extract` of that term.
     fn as_arithmetic(&self, pieces: &[Term], top: Term, width: u32) -> Option<Term> {
         let &[low, high] = pieces else { return None };
         let literal = self.literal(top);

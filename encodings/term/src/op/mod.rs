@@ -1,5 +1,8 @@
 //! The operations that a term can be.
 
+mod evaluate;
+
+pub use self::evaluate::evaluate_op;
 use crate::{FloatFormat, FloatOp};
 
 /// An uninterpreted function.

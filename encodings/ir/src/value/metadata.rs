@@ -2,14 +2,7 @@
 
 use std::sync::Arc;
 
-use cranelift_entity::entity_impl;
-
-use crate::{Constant, Span, ValueId};
-
-/// A metadata node of a module.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct NodeId(u32);
-entity_impl!(NodeId, "node");
+use crate::{Constant, NodeId, Span, ValueId};
 
 /// An operand of a node, or a `metadata` argument of a call.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

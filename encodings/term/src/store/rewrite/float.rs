@@ -149,7 +149,7 @@ impl Terms {
                 negate ^= !(op == FloatOp::Rem && index == 1);
             }
         }
-        // The addend of a fused operation stands in the way of a sign that is left over.
+        // A fused multiply-add cannot move an odd negation to its result, because of the addend.
         if plain[..] == *operands || (negate && op == FloatOp::Fma) {
             return None;
         }

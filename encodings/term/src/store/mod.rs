@@ -1,4 +1,10 @@
 //! The store that owns all terms: the one place where they are created, and what it knows of each.
+//!
+//! Constructors run rewrite rules, and rules call constructors, so both live here.
+
+mod build;
+mod rewrite;
+mod walk;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -228,7 +234,7 @@ impl Terms {
         if let Some(&term) = self.tables.borrow().built.get(&shape) {
             return term;
         }
-        let facts = Facts::derive(self, shape.op, shape.width, &shape.operands);
+        let facts = Facts::derive(shape.op, shape.width, shape.operands.iter().map(|&term| self.facts(term)));
         let term = match facts.only_value().filter(|_| self.rewrites()) {
             Some(value) => self.hit("known-value", self.constant(value)),
             None => {
