@@ -7,6 +7,7 @@ mod failures;
 mod faulty_opt;
 mod library;
 mod pairs;
+mod released;
 mod sandbox;
 mod shortcuts;
 
