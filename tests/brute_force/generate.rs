@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::random::Random;
+use fastrand::Rng;
+
+use crate::random::RngExt;
 use crate::syntax::{PREDICATES, Type};
 
 pub const BINARY: [&str; 19] = [
@@ -18,7 +20,7 @@ const MAX_INPUTS: usize = 400;
 type Value = (Type, String);
 
 struct Generator<'r> {
-    random: &'r mut Random,
+    random: &'r mut Rng,
     /// The type of most values, and the integer type of what an `alloca` holds.
     main: Type,
     /// The values that the next instruction may use.
@@ -29,7 +31,7 @@ struct Generator<'r> {
 }
 
 /// The definition of `@f`.
-pub fn function(random: &mut Random) -> String {
+pub fn function(random: &mut Rng) -> String {
     let main = match random.percent(20) {
         true => Type::Vector(random.pick(&[1, 2, 2])),
         false => Type::Int(random.pick(&[1, 2, 2, 2, 3, 3, 4, 4])),
@@ -59,8 +61,8 @@ pub fn flags_of(op: &str) -> &'static [&'static str] {
     }
 }
 
-pub fn constant(random: &mut Random, ty: Type) -> String {
-    match (random.below(10), ty) {
+pub fn constant(random: &mut Rng, ty: Type) -> String {
+    match (random.usize(..10), ty) {
         (0, _) => "undef".to_owned(),
         (1, _) if random.percent(50) => "poison".to_owned(),
         (_, Type::Vector(width)) => {
@@ -68,7 +70,7 @@ pub fn constant(random: &mut Random, ty: Type) -> String {
             format!("<i{width} {first}, i{width} {second}>")
         }
         (_, Type::Int(width)) => {
-            let any = random.below(1 << width);
+            let any = random.usize(..1 << width);
             random.pick(&[0, 1, (1 << width) - 1, any, any]).to_string()
         }
         _ => "zeroinitializer".to_owned(),
@@ -76,9 +78,9 @@ pub fn constant(random: &mut Random, ty: Type) -> String {
 }
 
 /// `noundef` and `range`, each with that chance in a hundred.
-pub fn attributes(random: &mut Random, ty: Type, chance: usize) -> String {
+pub fn attributes(random: &mut Rng, ty: Type, chance: usize) -> String {
     let mut text = if random.percent(chance) { "noundef " } else { "" }.to_owned();
-    let [start, end] = [(); 2].map(|()| random.below(1 << ty.width()) as i64 - (1 << (ty.width() - 1)));
+    let [start, end] = [(); 2].map(|()| random.usize(..1 << ty.width()) as i64 - (1 << (ty.width() - 1)));
     if random.percent(chance) && start != end {
         text += &format!("range(i{} {start}, {end}) ", ty.width());
     }
@@ -90,21 +92,21 @@ fn suffix(ty: Type) -> String {
 }
 
 /// The successors of each block. Each block but the first has a predecessor before it.
-fn graph(random: &mut Random) -> Vec<Vec<usize>> {
+fn graph(random: &mut Rng) -> Vec<Vec<usize>> {
     let mut successors = vec![Vec::new(); random.pick(&[1, 1, 1, 1, 1, 2, 3, 3, 4, 4, 5])];
     let count = successors.len();
     for block in 1..count {
-        successors[(block - 1).saturating_sub(random.below(2))].push(block);
+        successors[(block - 1).saturating_sub(random.usize(..2))].push(block);
     }
     for (block, own) in successors.iter_mut().enumerate().take(count - 1) {
         if own.len() < 2 && random.percent(80) {
-            own.push(block + 1 + random.below(count - block - 1));
+            own.push(block + 1 + random.usize(..count - block - 1));
         }
     }
     if count > 2 && random.percent(30) {
-        let latch = 1 + random.below(count - 2);
+        let latch = 1 + random.usize(..count - 2);
         successors[latch].truncate(2);
-        successors[latch].push(1 + random.below(latch));
+        successors[latch].push(1 + random.usize(..latch));
     }
     successors
 }
@@ -123,7 +125,7 @@ fn reachable(successors: &[Vec<usize>], avoided: usize) -> BTreeSet<usize> {
 impl Generator<'_> {
     fn parameters(&mut self) -> String {
         let (mut params, mut inputs) = (Vec::new(), 1);
-        for name in ["%x", "%y", "%z"].into_iter().take(1 + self.random.below(3)) {
+        for name in ["%x", "%y", "%z"].into_iter().take(1 + self.random.usize(..3)) {
             let ty = if params.is_empty() || self.random.percent(65) { self.main } else { Type::Int(1) };
             inputs *= ((1usize << ty.width()) + 2).pow(ty.lanes() as u32);
             if inputs <= MAX_INPUTS {
@@ -149,14 +151,14 @@ impl Generator<'_> {
             {
                 self.scope = scopes[dominator].clone();
             }
-            let phi_count = if edges_to(block).len() > 1 { 1 + self.random.below(2) } else { 0 };
+            let phi_count = if edges_to(block).len() > 1 { 1 + self.random.usize(..2) } else { 0 };
             let phis: Vec<String> = (0..phi_count).map(|_| self.name(self.main)).collect();
             if block == 0 && self.main.lanes() == 1 && self.random.percent(15) {
-                for _ in 0..=self.random.below(2) {
+                for _ in 0..=self.random.usize(..2) {
                     self.define(Type::Pointer, format!("alloca {}", self.main));
                 }
             }
-            for _ in 0..if count == 1 { 1 + self.random.below(6) } else { self.random.below(4) } {
+            for _ in 0..if count == 1 { 1 + self.random.usize(..6) } else { self.random.usize(..4) } {
                 self.instruction();
             }
             self.terminator(&successors[block], result);
@@ -192,7 +194,7 @@ impl Generator<'_> {
             }
             _ => {
                 let ty = Type::Int(self.main.width());
-                let first = self.random.below(1 << ty.width());
+                let first = self.random.usize(..1 << ty.width());
                 let case =
                     |(index, to)| format!("    {ty} {}, label %b{to}\n", (first + index) % (1 << ty.width()));
                 let cases: String = successors[1..].iter().enumerate().map(case).collect();
@@ -212,7 +214,7 @@ impl Generator<'_> {
         }
         let other = if self.random.percent(15) { self.random.pick(&self.scope).0 } else { self.main };
         let ty = if matches!(other, Type::Int(_) | Type::Vector(_)) { other } else { self.main };
-        let text = match self.random.below(100) {
+        let text = match self.random.usize(..100) {
             0..36 => {
                 let op = self.random.pick(&BINARY);
                 format!("{} {}, {}", self.flagged(op), self.typed(ty), self.operand(ty))
@@ -221,11 +223,11 @@ impl Generator<'_> {
             54..69 => {
                 let of = if self.random.percent(50) { ty.with_width(1) } else { Type::Int(1) };
                 let mut arms = [self.variable(ty), self.operand(ty)];
-                arms.rotate_left(self.random.below(2));
+                arms.rotate_left(self.random.usize(..2));
                 format!("select {of} {}, {ty} {}, {ty} {}", self.condition(of), arms[0], arms[1])
             }
             69..77 => {
-                let width = 1 + self.random.below(4 / ty.lanes()) as u32;
+                let width = 1 + self.random.usize(..4 / ty.lanes()) as u32;
                 let value = self.typed(ty);
                 let other = self.cast(ty, ty.with_width(width), &value);
                 self.cast(ty.with_width(width), self.main.with_width(ty.width()), &other);
@@ -261,7 +263,7 @@ impl Generator<'_> {
     }
 
     fn intrinsic(&mut self, ty: Type) -> String {
-        let (name, count, flag) = match self.random.below(10) {
+        let (name, count, flag) = match self.random.usize(..10) {
             0..5 => (self.random.pick(&BINARY_INTRINSICS), 2, ""),
             5..8 => (self.random.pick(&["abs", "ctlz", "cttz"]), 1, self.random.pick(&[", i1 0", ", i1 1"])),
             8 => (self.random.pick(&["ctpop", "bitreverse"]), 1, ""),
@@ -294,7 +296,7 @@ impl Generator<'_> {
     fn lanes(&mut self) {
         let (vector, lane) = (self.main, Type::Int(self.main.width()));
         let (whole, index) = (Type::Int(2 * lane.width()), Type::Int(self.random.pick(&[1, 2])));
-        let (ty, text) = match self.random.below(7) {
+        let (ty, text) = match self.random.usize(..7) {
             0 => (lane, format!("extractelement {}, {}", self.typed(vector), self.typed(index))),
             1 | 2 => (
                 vector,
@@ -330,7 +332,7 @@ impl Generator<'_> {
         let pointers: Vec<Value> =
             self.scope.iter().filter(|(ty, _)| *ty == Type::Pointer).cloned().collect();
         let [pointer, other] = [(); 2].map(|()| self.random.pick(&pointers).1);
-        match self.random.below(7) {
+        match self.random.usize(..7) {
             0 => {
                 let condition = self.condition(Type::Int(1));
                 self.define(Type::Pointer, format!("select i1 {condition}, ptr {pointer}, ptr {other}"));
@@ -352,7 +354,7 @@ impl Generator<'_> {
             return self.operand(ty);
         }
         if !can_compare && self.main.lanes() == 2 && ty.lanes() == 1 {
-            let text = format!("extractelement {}, i1 {}", self.typed(self.main), self.random.below(2));
+            let text = format!("extractelement {}, i1 {}", self.typed(self.main), self.random.usize(..2));
             self.define(compared, text);
         }
         let (op, predicate) = (self.flagged("icmp"), self.random.pick(&PREDICATES));

@@ -15,7 +15,8 @@ use std::io::{Seek, Write};
 use std::process::Command;
 use std::time::Duration;
 
-use random::Random;
+use fastrand::Rng;
+use random::RngExt;
 use reference::Answer;
 use refines::{Finding, Options, Verdict};
 use syntax::Function;
@@ -63,7 +64,7 @@ fn mutants_get_the_verdict_of_the_reference() {
 #[test]
 fn optimised_functions_get_the_verdict_of_the_reference_with_llvm() {
     compare(|random, sources| {
-        let passes: Vec<&str> = (0..2 + random.below(4)).map(|_| random.pick(&PASSES)).collect();
+        let passes: Vec<&str> = (0..2 + random.usize(..4)).map(|_| random.pick(&PASSES)).collect();
         let mut perturb = |target: String| {
             random.percent(30).then(|| mutate::mutate(random, &target)).flatten().unwrap_or(target)
         };
@@ -72,13 +73,13 @@ fn optimised_functions_get_the_verdict_of_the_reference_with_llvm() {
 }
 
 /// Checks batches of random functions against what `change` makes of them, in either direction.
-fn compare(change: impl Fn(&mut Random, &[String]) -> Vec<String>) {
+fn compare(change: impl Fn(&mut Rng, &[String]) -> Vec<String>) {
     let setting = |name, default| std::env::var(name).map_or(default, |number| number.parse().unwrap());
     let options = Options::default().llvm_version(22).timeout(Duration::from_secs(1));
     let mut counts: BTreeMap<String, usize> = BTreeMap::new();
     let mut disagreements = 0;
     for batch in 0..setting("REFINES_BATCHES", 4) {
-        let random = &mut Random::new(setting("REFINES_SEED", 1), batch);
+        let random = &mut Rng::with_seed(setting("REFINES_SEED", 1) << 32 | batch);
         let sources: Vec<String> = (0..BATCH).map(|_| generate::function(random)).collect();
         let targets = change(random, &sources);
         let mut cases = Vec::new();

@@ -1,7 +1,9 @@
 //! Small changes to a function, of which many are right for defined values and wrong for undef or poison.
 
+use fastrand::Rng;
+
 use crate::generate::{BINARY, attributes, constant, flags_of};
-use crate::random::Random;
+use crate::random::RngExt;
 use crate::syntax::{Attributes, Function, Instruction, Operand, PREDICATES, Source, Type, offset};
 
 /// Slices of the text, in order, each with what takes its place.
@@ -18,7 +20,7 @@ struct Site<'a, 't> {
 }
 
 /// The function with one change, if it can be read and a change is found.
-pub fn mutate(random: &mut Random, text: &str) -> Option<String> {
+pub fn mutate(random: &mut Rng, text: &str) -> Option<String> {
     let function = Function::parse(text)?;
     let fresh = (0..).map(|number| format!("%m{number}")).find(|name| !function.names.contains(&&**name))?;
     let places: Vec<_> = (function.blocks.iter().map(|block| &block.instructions[..]))
@@ -27,7 +29,7 @@ pub fn mutate(random: &mut Random, text: &str) -> Option<String> {
     let edits = (0..50).find_map(|_| {
         let (before, instruction) = random.pick(&places);
         let site = Site { function: &function, before, instruction, fresh: fresh.clone() };
-        match random.below(20) {
+        match random.usize(..20) {
             0..4 => site.toggle_flag(random),
             4..6 => site.other_operation(random),
             6..9 => site.other_operand(random),
@@ -47,7 +49,7 @@ pub fn mutate(random: &mut Random, text: &str) -> Option<String> {
 }
 
 impl<'a, 't> Site<'a, 't> {
-    fn toggle_flag(&self, random: &mut Random) -> Option<Edits<'t>> {
+    fn toggle_flag(&self, random: &mut Rng) -> Option<Edits<'t>> {
         let Instruction { op, flags, .. } = self.instruction;
         let flag = random.pick(Some(flags_of(op)).filter(|all| !all.is_empty())?);
         Some(match flags.iter().find(|&&present| present == flag) {
@@ -56,7 +58,7 @@ impl<'a, 't> Site<'a, 't> {
         })
     }
 
-    fn other_operation(&self, random: &mut Random) -> Option<Edits<'t>> {
+    fn other_operation(&self, random: &mut Rng) -> Option<Edits<'t>> {
         let Instruction { op, flags, .. } = self.instruction;
         let other = match *op {
             "icmp" => return Some(vec![(*flags.last()?, random.pick(&PREDICATES).to_owned())]),
@@ -72,17 +74,17 @@ impl<'a, 't> Site<'a, 't> {
         )
     }
 
-    fn other_operand(&self, random: &mut Random) -> Option<Edits<'t>> {
+    fn other_operand(&self, random: &mut Rng) -> Option<Edits<'t>> {
         let operand = self.operand(random)?;
         Some(vec![(operand.text, self.value(random, operand.ty))])
     }
 
     /// Passes an operand through an instruction that leaves a defined value as it is, or computes it again.
-    fn wrap_operand(&self, random: &mut Random) -> Option<Edits<'t>> {
+    fn wrap_operand(&self, random: &mut Rng) -> Option<Edits<'t>> {
         let &Operand { ty, text: x, ref source } =
             self.operand(random).filter(|_| self.instruction.op != "phi")?;
         let (fresh, y, c) = (&self.fresh, self.value(random, ty), self.value(random, Type::Int(1)));
-        let definition = match (random.below(10), source) {
+        let definition = match (random.usize(..10), source) {
             (0..4, _) => format!("freeze {ty} {x}"),
             (4, _) => format!("{} {ty} {x}, {x}", random.pick(&["and", "or"])),
             (5, _) => format!("select i1 {c}, {ty} {x}, {ty} {}", random.pick(&[x, x, "undef", "poison"])),
@@ -124,7 +126,7 @@ impl<'a, 't> Site<'a, 't> {
     }
 
     /// Moves the instruction above the one before it, or to the end of the entry block.
-    fn move_up(&self, random: &mut Random) -> Option<Edits<'t>> {
+    fn move_up(&self, random: &mut Rng) -> Option<Edits<'t>> {
         let (entry, Instruction { op, line, operands, labels, .. }) =
             (&self.function.blocks[0].instructions, self.instruction);
         let is_in_entry = entry.iter().any(|other| std::ptr::eq(other, self.instruction));
@@ -161,7 +163,7 @@ impl<'a, 't> Site<'a, 't> {
     }
 
     /// Puts attributes on the result.
-    fn promise(&self, random: &mut Random, text: &'t str) -> Option<Edits<'t>> {
+    fn promise(&self, random: &mut Rng, text: &'t str) -> Option<Edits<'t>> {
         let is_free = self.instruction.op == "ret" && self.function.returns == Attributes::default();
         is_free.then(|| {
             vec![(
@@ -172,10 +174,10 @@ impl<'a, 't> Site<'a, 't> {
     }
 
     /// An integer or a vector that any other of its type may replace.
-    fn operand(&self, random: &mut Random) -> Option<&'a Operand<'t>> {
+    fn operand(&self, random: &mut Rng) -> Option<&'a Operand<'t>> {
         let Instruction { op, operands, labels, .. } = self.instruction;
         let count = if self.has_immediate() || *op == "switch" { 1 } else { operands.len() };
-        let at = random.below(count.max(1));
+        let at = random.usize(..count.max(1));
         let is_repeated = *op == "phi" && labels.iter().filter(|&&label| label == labels[at]).count() > 1;
         let is_plain = |ty: Type| matches!(ty, Type::Int(..=4) | Type::Vector(..=4));
         operands.get(at).filter(|operand| is_plain(operand.ty) && !is_repeated)
@@ -186,7 +188,7 @@ impl<'a, 't> Site<'a, 't> {
     }
 
     /// A constant, a parameter, or an earlier result of the block.
-    fn value(&self, random: &mut Random, ty: Type) -> String {
+    fn value(&self, random: &mut Rng, ty: Type) -> String {
         let params = self
             .function
             .params

@@ -41,15 +41,3 @@ fn faults(text: &str) -> Vec<Error> {
 fn parse(text: &str) -> Module {
     refines_ir::parse(text.into()).unwrap_or_else(|error| panic!("{error}, in:\n{text}"))
 }
-
-/// A seeded source of numbers: Marsaglia's xorshift.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, end: usize) -> usize {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 7;
-        self.0 ^= self.0 << 17;
-        (self.0 % end as u64) as usize
-    }
-}

@@ -6,7 +6,9 @@
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use crate::{Random, faults, files_under, folder};
+use fastrand::Rng;
+
+use crate::{faults, files_under, folder};
 
 /// Words that the files may lack, or that lie at the edge of what is allowed.
 const SURPRISES: &[&str] = &[
@@ -58,36 +60,36 @@ pub fn originals() -> Vec<String> {
 pub fn mutants(files: &[String], rounds: u64, most_edits: usize) -> impl Iterator<Item = (usize, String)> {
     let end = setting("SECONDS").map(|seconds| Instant::now() + Duration::from_secs(seconds));
     let rounds = setting("ROUNDS").unwrap_or(if end.is_some() { u64::MAX } else { rounds });
-    let mut random = Random(0x5eed + setting("SEED").unwrap_or(0));
+    let mut random = Rng::with_seed(0x5eed + setting("SEED").unwrap_or(0));
     (0..rounds).take_while(move |_| end.is_none_or(|end| Instant::now() < end)).map(move |_| {
-        let (position, donor) = (random.below(files.len()), &files[random.below(files.len())]);
-        let edits = 0..=random.below(most_edits);
+        let (position, donor) = (random.usize(..files.len()), &files[random.usize(..files.len())]);
+        let edits = 0..=random.usize(..most_edits);
         (position, edits.fold(files[position].clone(), |text, _| mutate(&mut random, &text, donor)))
     })
 }
 
 /// Changes one piece of `text`. The new piece may come from `donor`.
-fn mutate(random: &mut Random, text: &str, donor: &str) -> String {
-    let cut: fn(&str) -> Vec<&str> = match random.below(6) {
+fn mutate(random: &mut Rng, text: &str, donor: &str) -> String {
+    let cut: fn(&str) -> Vec<&str> = match random.usize(..6) {
         0 => |text| text.split_inclusive('\n').collect(),
         1 => |text| text.split_inclusive(|_| true).collect(),
         _ => words,
     };
-    let (mut pieces, mut supply) = (cut(text), cut(if random.below(4) == 0 { donor } else { text }));
+    let (mut pieces, mut supply) = (cut(text), cut(if random.usize(..4) == 0 { donor } else { text }));
     pieces.push("");
     supply.push("");
-    let (place, other) = (random.below(pieces.len()), random.below(supply.len()));
+    let (place, other) = (random.usize(..pieces.len()), random.usize(..supply.len()));
     let first = pieces[place].chars().next();
     let lookalike =
         supply[other..].iter().find(|piece| piece.chars().next() == first && **piece != pieces[place]);
-    match (random.below(8), lookalike.copied()) {
+    match (random.usize(..8), lookalike.copied()) {
         (0, _) => _ = pieces.remove(place),
         (1, _) => {
             let other = other % pieces.len();
             pieces.swap(place, other);
         }
         (2, _) => _ = pieces.splice(place..place, [supply[other], " "]),
-        (3, _) => pieces[place] = SURPRISES[random.below(SURPRISES.len())],
+        (3, _) => pieces[place] = SURPRISES[random.usize(..SURPRISES.len())],
         (_, lookalike) => pieces[place] = lookalike.unwrap_or(supply[other]),
     }
     pieces.concat()

@@ -1,8 +1,11 @@
 //! What a module says once it is read.
 
+use proptest::collection::vec;
+use proptest::prelude::{ProptestConfig, Strategy, proptest};
+use proptest::test_runner::RngSeed;
 use refines_ir::*;
 
-use crate::{Random, parse};
+use crate::parse;
 
 /// The initialiser of `@g`.
 pub fn initializer(module: &Module) -> &Constant {
@@ -269,18 +272,16 @@ fn reachable(body: &Body, avoided: Option<BlockId>) -> Vec<BlockId> {
 
 #[test]
 fn dominators_agree_with_their_definition_on_random_graphs() {
-    let mut random = Random(1);
-    for _ in 0..500 {
-        let count = 1 + random.below(12);
-        let blocks: String = (0..count)
-            .map(|n| {
-                format!(
-                    "b{n}: br i1 true, label %b{}, label %b{}\n",
-                    random.below(count),
-                    random.below(count)
-                )
-            })
-            .collect();
+    let config = ProptestConfig {
+        cases: 500,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    };
+    let graphs = (1..=12usize).prop_flat_map(|count| vec((0..count, 0..count), count));
+    proptest!(config, |(successors in graphs)| {
+        let branch = |(n, (a, b))| format!("b{n}: br i1 true, label %b{a}, label %b{b}\n");
+        let blocks: String = successors.into_iter().enumerate().map(branch).collect();
         let module = parse(&format!("define void @f() {{ br label %b0 {blocks} }}"));
         let body = module.find_function("f").unwrap().body.as_ref().unwrap();
         let flow = ControlFlow::new(body);
@@ -291,5 +292,5 @@ fn dominators_agree_with_their_definition_on_random_graphs() {
                 assert_eq!(flow.dominates(dominator, block), !around.contains(&block), "{blocks}");
             }
         }
-    }
+    });
 }

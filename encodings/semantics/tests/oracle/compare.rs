@@ -4,6 +4,7 @@
 //! The guard closes that gap. It states LangRef's conditions in IR, and `lli` evaluates it. On inputs
 //! without poison, the encoding must have poison and UB exactly where the guard says.
 
+use fastrand::Rng;
 use refines_ir::Module;
 use refines_term::Bits;
 
@@ -11,8 +12,8 @@ use crate::case::{Case, Condition, Lanes, Signature, members, scalars};
 use crate::folder::{self, Answer};
 use crate::lli;
 use crate::ours::{Behaviour, Encoded};
-use crate::random::Random;
-use crate::tally::{Outcome, Tally};
+use crate::random::RngExt;
+use crate::tally::{Comparison, Tally};
 
 /// A case with its inputs.
 struct Trial<'a> {
@@ -38,7 +39,7 @@ pub struct Effort {
 }
 
 /// Compares cases that share a layout and passes.
-pub fn compare(cases: &[Case], effort: Effort, random: &mut Random, tally: &mut Tally) {
+pub fn compare(cases: &[Case], effort: Effort, random: &mut Rng, tally: &mut Tally) {
     let unfolded = effort.defined + effort.poisoned - effort.folded;
     let mut trials: Vec<Trial<'_>> = cases.iter().map(|case| Trial::new(case, effort, random)).collect();
     run_guards(&mut trials);
@@ -79,7 +80,7 @@ pub fn compare(cases: &[Case], effort: Effort, random: &mut Random, tally: &mut 
                 Some(Some(answers)) => {
                     record("folder", trial.against_tool("folder", row, encoded, &ours, &answers), &answers);
                 }
-                Some(None) => record("folder", Outcome::NotFolded, &()),
+                Some(None) => record("folder", Comparison::NotFolded, &()),
                 None => {}
             }
         }
@@ -108,14 +109,14 @@ fn run_guards(trials: &mut [Trial<'_>]) {
 }
 
 impl<'a> Trial<'a> {
-    fn new(case: &'a Case, effort: Effort, random: &mut Random) -> Self {
+    fn new(case: &'a Case, effort: Effort, random: &mut Rng) -> Self {
         let count = effort.defined;
         let module = case.parse(&case.encoded);
         let signature = Signature::of(&module);
         let mut inputs: Vec<Lanes> =
             (0..count + effort.poisoned).map(|_| random.arguments(&signature.parameters)).collect();
         for input in inputs[count..].iter_mut().filter(|input| !input.is_empty()) {
-            let position = random.below(input.len());
+            let position = random.usize(..input.len());
             input[position] = None;
         }
         Self { case, module, signature, inputs, masks: vec![Vec::new(); count] }
@@ -142,28 +143,28 @@ impl<'a> Trial<'a> {
     }
 
     /// The first lanes of a random choice of the arguments.
-    fn some_arguments(&self, row: usize, random: &mut Random) -> Vec<Option<Bits>> {
+    fn some_arguments(&self, row: usize, random: &mut Rng) -> Vec<Option<Bits>> {
         let mut start = 0;
         let first_lane = |ty| {
             let lane = self.inputs[row][start].clone();
             start += scalars(ty).len();
-            lane.filter(|_| random.below(3) > 0)
+            lane.filter(|_| random.usize(..3) > 0)
         };
         self.signature.parameters.iter().map(first_lane).collect()
     }
 
-    fn against_guard(&self, row: usize, ours: &Behaviour) -> Outcome {
+    fn against_guard(&self, row: usize, ours: &Behaviour) -> Comparison {
         let is_poison = |position: usize| {
             self.conditions(row)
                 .any(|(condition, mask)| *condition == Condition::Poison && mask[position % mask.len()])
         };
         let mut lanes = ours.result.iter().enumerate();
         match (ours.undefined.is_some(), self.is_undefined(row)) {
-            (true, true) => Outcome::Undefined,
+            (true, true) => Comparison::Undefined,
             (false, false) if lanes.all(|(position, lane)| lane.is_none() == is_poison(position)) => {
-                if ours.result.contains(&None) { Outcome::BothPoison } else { Outcome::Defined }
+                if ours.result.contains(&None) { Comparison::BothPoison } else { Comparison::Defined }
             }
-            _ => Outcome::Different,
+            _ => Comparison::Different,
         }
     }
 
@@ -175,31 +176,31 @@ impl<'a> Trial<'a> {
         encoded: &Encoded,
         ours: &Behaviour,
         answers: &[Answer],
-    ) -> Outcome {
+    ) -> Comparison {
         if ours.undefined.is_some() {
-            return Outcome::Undefined;
+            return Comparison::Undefined;
         }
         let excuse = |position: usize| {
             self.conditions(row).find_map(|(condition, mask)| match condition {
                 Condition::Excuse { tool: whose, reason } if whose == tool && mask[position % mask.len()] => {
-                    Some(Outcome::Explained(reason.clone()))
+                    Some(Comparison::Explained(reason.clone()))
                 }
                 _ => None,
             })
         };
         let lane = |(position, (lane, answer)): (usize, (&Option<Bits>, &Answer))| match (lane, answer) {
-            (None, Answer::Poison) => Outcome::BothPoison,
-            (None, _) if row < self.masks.len() => Outcome::PoisonUnseen,
-            (None, _) => Outcome::PoisonOperandRefined,
-            (Some(bits), Answer::Value(other)) if bits == other => Outcome::Equal,
+            (None, Answer::Poison) => Comparison::BothPoison,
+            (None, _) if row < self.masks.len() => Comparison::PoisonUnseen,
+            (None, _) => Comparison::PoisonOperandRefined,
+            (Some(bits), Answer::Value(other)) if bits == other => Comparison::Equal,
             _ if ours.is_approximated && !self.case.has_choices => {
-                Outcome::Explained("the encoding leaves the value unknown, and says so".to_owned())
+                Comparison::Explained("the encoding leaves the value unknown, and says so".to_owned())
             }
             _ if !self.case.has_choices || !encoded.allows(&self.inputs[row], position, answer) => {
-                excuse(position).unwrap_or(Outcome::Different)
+                excuse(position).unwrap_or(Comparison::Different)
             }
-            _ if ours.is_approximated => Outcome::WithinBounds,
-            _ => Outcome::EqualByChoice,
+            _ if ours.is_approximated => Comparison::WithinBounds,
+            _ => Comparison::EqualByChoice,
         };
         ours.result.iter().zip(answers).enumerate().map(lane).max().expect("a result has a lane")
     }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use fastrand::Rng;
 use refines_ir::Module;
 use refines_semantics::marks::{PICK, TARGET_COMMITMENT};
 use refines_semantics::{Config, Definition, Lane, LoopPlan, Prover};
@@ -9,7 +10,7 @@ use refines_term::{Bits, Evaluator, Input, Model, Substitution, Term, Terms};
 
 use crate::case::Lanes;
 use crate::folder::Answer;
-use crate::random::Random;
+use crate::random::RngExt;
 
 /// How many sets of choices are tried before a result counts as impossible.
 const ATTEMPTS: usize = 20_000;
@@ -138,7 +139,7 @@ impl Encoded {
                 return samples.into_iter().all(|bits| self.allows(input, position, &Answer::Value(bits)));
             }
         };
-        let mut random = Random::new(0);
+        let mut random = Rng::with_seed(0);
         for _ in 0..ATTEMPTS {
             let mut has_chosen = false;
             let mut evaluator = Evaluator::with_defaults(t, &model, |input, width| {
@@ -148,10 +149,10 @@ impl Encoded {
                 }
                 has_chosen = true;
                 // A choice is a few bits of a rule, or a whole value: the one wanted, perhaps negated.
-                match wanted.filter(|wanted| wanted.width() == width && random.below(4) > 0) {
-                    Some(wanted) if random.below(2) == 0 => wanted.clone(),
+                match wanted.filter(|wanted| wanted.width() == width && random.usize(..4) > 0) {
+                    Some(wanted) if random.usize(..2) == 0 => wanted.clone(),
                     Some(wanted) => wanted.xor(&Bits::signed_min(width)),
-                    None if random.below(2) == 0 => Bits::zero(width),
+                    None if random.usize(..2) == 0 => Bits::zero(width),
                     None => random.bits(width),
                 }
             });

@@ -3,8 +3,10 @@
 //! They are built to be free of poison and UB on every input, so they need no guard. Each returns its
 //! variables and all of its memory.
 
+use fastrand::Rng;
+
 use crate::case::{Case, X86_LAYOUT};
-use crate::random::Random;
+use crate::random::RngExt;
 
 /// How often a loop may go back to its head.
 pub const MOST_PASSES: u32 = 3;
@@ -37,7 +39,7 @@ const ACCESSES: [(&str, &str); 11] = [
 type Variables = [String; TYPES.len()];
 
 struct Generator<'a> {
-    random: &'a mut Random,
+    random: &'a mut Rng,
     text: String,
     block: String,
     variables: Variables,
@@ -45,7 +47,7 @@ struct Generator<'a> {
     objects: &'a [&'static str],
 }
 
-pub fn generate(random: &mut Random) -> Case {
+pub fn generate(random: &mut Rng) -> Case {
     let table: Vec<String> = (0..4).map(|_| format!("i64 {}", random.bits(64).to_biguint())).collect();
     let text = format!(
         "@f.global = internal global [32 x i8] zeroinitializer, align 16\n\
@@ -65,7 +67,7 @@ pub fn generate(random: &mut Random) -> Case {
     }
 }
 
-fn callee(random: &mut Random) -> String {
+fn callee(random: &mut Rng) -> String {
     let mut g = Generator::new(random, ["%a", "%b", "%c", "%d", "%p", "%q"], &["@f.global"]);
     g.statements(2, 1);
     format!(
@@ -74,7 +76,7 @@ fn callee(random: &mut Random) -> String {
     )
 }
 
-fn main(random: &mut Random) -> String {
+fn main(random: &mut Rng) -> String {
     const RESULT: &str = "{i8, i16, i32, i64, <4 x i64>, <4 x i64>, <4 x i64>}";
     let mut g = Generator::new(random, ["%a", "%b", "%c", "%d", "%local", "@f.global"], &OBJECTS);
     g.line("%local = alloca [32 x i8], align 16\n  %slots = alloca [2 x ptr]\n  %heap = call ptr @malloc(i64 32)".into());
@@ -100,7 +102,7 @@ fn main(random: &mut Random) -> String {
 }
 
 impl<'a> Generator<'a> {
-    fn new(random: &'a mut Random, variables: [&str; 6], objects: &'a [&'static str]) -> Self {
+    fn new(random: &'a mut Rng, variables: [&str; 6], objects: &'a [&'static str]) -> Self {
         let variables = variables.map(str::to_owned);
         Self { random, text: "entry:\n".into(), block: "entry".into(), variables, objects }
     }
@@ -121,9 +123,9 @@ impl<'a> Generator<'a> {
     }
 
     fn statements(&mut self, most: usize, depth: u32) {
-        for _ in 0..=most / 2 + self.random.below(most.div_ceil(2)) {
+        for _ in 0..=most / 2 + self.random.usize(..most.div_ceil(2)) {
             let is_main = self.objects.len() > 1;
-            match self.random.below(if depth > 0 { 15 } else { 11 }) {
+            match self.random.usize(..if depth > 0 { 15 } else { 11 }) {
                 0 | 1 => self.arithmetic(),
                 2 | 3 => self.load(),
                 4 | 5 => self.store(),
@@ -151,7 +153,7 @@ impl<'a> Generator<'a> {
 
     /// A variable or a constant, in that type.
     fn integer(&mut self, ty: &str) -> String {
-        match self.random.below(INTEGERS + 1) {
+        match self.random.usize(..INTEGERS + 1) {
             INTEGERS => {
                 self.random.integer(ty[1..].parse().expect("an integer type")).to_bigint().to_string()
             }
@@ -161,8 +163,8 @@ impl<'a> Generator<'a> {
 
     /// An `i64` with no bits outside `mask`, which is often a constant.
     fn small(&mut self, mask: usize) -> String {
-        if self.random.below(3) == 0 {
-            return (self.random.below(mask + 1) & mask).to_string();
+        if self.random.usize(..3) == 0 {
+            return (self.random.usize(..mask + 1) & mask).to_string();
         }
         let value = self.integer("i64");
         self.value(format!("and i64 {value}, {mask}"))
@@ -170,13 +172,13 @@ impl<'a> Generator<'a> {
 
     /// Mixes an integer into one of the variables.
     fn keep(&mut self, value: String, ty: &str) {
-        let at = self.random.below(INTEGERS);
+        let at = self.random.usize(..INTEGERS);
         let (value, op) = (self.resize(value, ty, TYPES[at]), self.random.pick(&["add", "xor", "sub"]));
         self.variables[at] = self.value(format!("{op} {} {}, {value}", TYPES[at], self.variables[at]));
     }
 
     fn pointer(&mut self) -> String {
-        self.variables[INTEGERS + self.random.below(2)].clone()
+        self.variables[INTEGERS + self.random.usize(..2)].clone()
     }
 
     /// A pointer up to 7 bytes past `base`.
@@ -195,7 +197,7 @@ impl<'a> Generator<'a> {
 
     /// A place with room for 8 bytes.
     fn place(&mut self, writes: bool) -> String {
-        let base = match self.random.below(6) {
+        let base = match self.random.usize(..6) {
             0 if !writes => "@f.table".to_owned(),
             1 => self.random.pick(self.objects).to_owned(),
             _ => self.pointer(),
@@ -204,7 +206,7 @@ impl<'a> Generator<'a> {
     }
 
     fn condition(&mut self) -> String {
-        if self.random.below(6) == 0 {
+        if self.random.usize(..6) == 0 {
             return self.value(format!("icmp eq ptr {}, {}", self.variables[4], self.variables[5]));
         }
         let (ty, predicate) =
@@ -216,7 +218,7 @@ impl<'a> Generator<'a> {
     fn arithmetic(&mut self) {
         let ty = self.random.pick(&TYPES[..INTEGERS]);
         let (a, b) = (self.integer(ty), self.integer(ty));
-        let instruction = match self.random.below(6) {
+        let instruction = match self.random.usize(..6) {
             0 => {
                 let amount = self.value(format!("and {ty} {b}, 7"));
                 format!("{} {ty} {a}, {amount}", self.random.pick(&["shl", "lshr", "ashr"]))
@@ -255,7 +257,7 @@ impl<'a> Generator<'a> {
         let object = self.random.pick(self.objects);
         let (offset, old) = (self.small(HALF - 1), self.pointer());
         let new = self.value(format!("getelementptr inbounds i8, ptr {object}, i64 {offset}"));
-        self.variables[INTEGERS + self.random.below(2)] = match self.random.below(4) {
+        self.variables[INTEGERS + self.random.usize(..2)] = match self.random.usize(..4) {
             0 => new,
             // Which global holds an address is the solver's to find.
             1 if object.starts_with('%') => {
@@ -276,15 +278,15 @@ impl<'a> Generator<'a> {
         });
         let pointer = self.pointer();
         self.line(format!("store ptr {pointer}, ptr {to}"));
-        if self.random.below(3) == 0 {
+        if self.random.usize(..3) == 0 {
             self.line(format!("call void @llvm.memmove(ptr %slots, ptr {from}, i64 8, i1 false)"));
         }
-        self.variables[INTEGERS + self.random.below(2)] = self.value(format!("load ptr, ptr {from}"));
+        self.variables[INTEGERS + self.random.usize(..2)] = self.value(format!("load ptr, ptr {from}"));
     }
 
     fn transfer(&mut self) {
         let (to, length) = (self.place(true), self.small(7));
-        let (name, source) = match self.random.below(3) {
+        let (name, source) = match self.random.usize(..3) {
             0 => ("memset", format!("i8 {}", self.integer("i8"))),
             1 => ("memcpy", format!("ptr {}", self.near("@f.table"))),
             _ => ("memmove", format!("ptr {}", self.place(false))),
@@ -300,13 +302,13 @@ impl<'a> Generator<'a> {
             self.random.pick(&[("load", "store"), ("expandload", "compressstore"), ("gather", "scatter")]);
         let mut place = format!("ptr align 1 {}", self.place(true));
         if load == "gather" {
-            let [first, second] = [(); 2].map(|()| self.random.below(6));
+            let [first, second] = [(); 2].map(|()| self.random.usize(..6));
             let base = place.replace(" align 1", "");
             let pointers =
                 self.value(format!("getelementptr i8, {base}, <2 x i8> <i8 {first}, i8 {second}>"));
             place = format!("<2 x ptr> align 1 {pointers}");
         }
-        if self.random.below(2) == 0 {
+        if self.random.usize(..2) == 0 {
             return self.line(format!("call void @llvm.masked.{store}({value}, {place}, {mask})"));
         }
         let loaded = self.value(format!("call <2 x i16> @llvm.masked.{load}({place}, {mask}, {value})"));
@@ -337,7 +339,7 @@ impl<'a> Generator<'a> {
     }
 
     fn branch(&mut self, depth: u32) {
-        let (arms, selector) = match self.random.below(3) {
+        let (arms, selector) = match self.random.usize(..3) {
             0 => (3, self.small(3)),
             _ => (2, self.condition()),
         };
@@ -362,7 +364,7 @@ impl<'a> Generator<'a> {
     fn repeat(&mut self, depth: u32) {
         let (last, skips) = (self.small(MOST_PASSES as usize), self.condition());
         let name = format!("l{}", self.text.len());
-        let is_irreducible = self.random.below(4) == 0;
+        let is_irreducible = self.random.usize(..4) == 0;
         let entry = self.leave(match is_irreducible {
             true => format!("br i1 {skips}, label %{name}.middle, label %{name}.head"),
             false => format!("br label %{name}.head"),

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::case::Case;
 
-/// How one evaluation compares. Of the outcomes of its lanes, it has the last.
+/// How one evaluation compares. Where its lanes differ, the variant listed last counts.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
+pub enum Comparison {
     NotFolded,
     /// The encoding has UB. If the input has no poison, so says the guard.
     Undefined,
@@ -28,7 +28,7 @@ pub enum Outcome {
 
 #[derive(Default)]
 pub struct Tally {
-    counts: BTreeMap<(&'static str, Outcome), u64>,
+    counts: BTreeMap<(&'static str, Comparison), u64>,
     cases: BTreeMap<String, bool>,
     /// The cases that a tool fails on, by tool and complaint.
     failures: BTreeMap<(&'static str, String), Vec<String>>,
@@ -41,12 +41,13 @@ impl Tally {
         &mut self,
         tool: &'static str,
         case: &Case,
-        outcome: Outcome,
+        outcome: Comparison,
         details: impl Fn() -> String,
     ) {
-        let is_value = matches!(outcome, Outcome::Equal | Outcome::EqualByChoice | Outcome::WithinBounds);
+        let is_value =
+            matches!(outcome, Comparison::Equal | Comparison::EqualByChoice | Comparison::WithinBounds);
         *self.cases.entry(case.name.clone()).or_default() |= is_value;
-        if outcome == Outcome::Different && self.reported.insert((tool, case.name.clone())) {
+        if outcome == Comparison::Different && self.reported.insert((tool, case.name.clone())) {
             println!("{} differs from the {tool}:\n{}{}\n", case.name, case.encoded, details());
         }
         *self.counts.entry((tool, outcome)).or_default() += 1;
@@ -71,7 +72,7 @@ impl Tally {
     pub fn objectors(&self) -> Vec<&'static str> {
         self.counts
             .keys()
-            .filter(|(_, outcome)| *outcome == Outcome::Different)
+            .filter(|(_, outcome)| *outcome == Comparison::Different)
             .map(|&(tool, _)| tool)
             .collect()
     }

@@ -16,8 +16,10 @@
 
 use std::collections::HashMap;
 
+use fastrand::Rng;
+
 use crate::case::{Case, Condition, X86_LAYOUT};
-use crate::random::Random;
+use crate::random::RngExt;
 
 const FILES: [&str; 6] = ["integer", "float", "constrained", "vector", "predicated", "memory"];
 
@@ -53,7 +55,7 @@ fn definition(line: &'static str, keyword: &str) -> Option<(&'static str, Vec<&'
 
 impl Template {
     /// So many cases of each form.
-    pub fn cases(&self, random: &mut Random, count: usize) -> Vec<Case> {
+    pub fn cases(&self, random: &mut Rng, count: usize) -> Vec<Case> {
         let given = self.lines.iter().filter_map(|line| definition(line, "let ")).collect::<Vec<_>>();
         let mut forms = vec![given];
         for (names, alternatives) in self.lines.iter().filter_map(|line| definition(line, "each ")) {
@@ -125,7 +127,7 @@ fn guard_function(takes: &str, mut body: String, masks: &[String]) -> String {
 struct Scope<'a> {
     definitions: &'a [(&'static str, Vec<&'static str>)],
     values: HashMap<&'static str, String>,
-    random: &'a mut Random,
+    random: &'a mut Rng,
 }
 
 impl Scope<'_> {
@@ -166,7 +168,7 @@ impl Scope<'_> {
                 let ends =
                     value.split_once("..").map(|(low, high)| (low.parse::<i64>(), high.parse::<i64>()));
                 if let Some((Ok(low), Ok(high))) = ends {
-                    value = (low + self.random.below((high - low + 1) as usize) as i64).to_string();
+                    value = (low + self.random.usize(..(high - low + 1) as usize) as i64).to_string();
                 }
                 self.values.insert(name, value);
             }

@@ -1,8 +1,10 @@
 //! The comparisons, and the proof that they can fail.
 
+use fastrand::Rng;
+
 use crate::case::Case;
 use crate::compare::{Effort, compare};
-use crate::random::Random;
+
 use crate::tally::Tally;
 use crate::{programs, templates};
 
@@ -18,8 +20,8 @@ fn number(name: &str) -> Option<usize> {
     setting(name).map(|value| value.parse().expect("a number"))
 }
 
-fn seeded() -> Random {
-    Random::new(number("SEED").unwrap_or(0) as u64)
+fn seeded() -> Rng {
+    Rng::with_seed(number("SEED").unwrap_or(0) as u64)
 }
 
 /// Without a scale, each template is tried in one of its forms. With one, each form is tried so often.
@@ -32,7 +34,7 @@ fn operations_agree() {
         let mut forms = template.cases(&mut random, number("SCALE").unwrap_or(1));
         forms.retain(|case| only.split(',').any(|part| case.name.contains(part)));
         if number("SCALE").is_none() && !forms.is_empty() {
-            forms = vec![forms.swap_remove(random.below(forms.len()))];
+            forms = vec![forms.swap_remove(random.usize(..forms.len()))];
         }
         cases.extend(forms);
     }
@@ -59,13 +61,13 @@ fn objectors(mut cases: Vec<Case>, effort: Effort, right: &str, wrong: &str) -> 
         case.encoded = case.encoded.replace(right, wrong);
     }
     let mut tally = Tally::default();
-    compare(&cases, effort, &mut Random::new(0), &mut tally);
+    compare(&cases, effort, &mut Rng::with_seed(0), &mut tally);
     tally.objectors()
 }
 
 #[test]
 fn planted_errors_are_caught() {
-    let (mut random, templates) = (Random::new(0), templates::all());
+    let (mut random, templates) = (Rng::with_seed(0), templates::all());
     let cases: Vec<Case> = templates.iter().flat_map(|template| template.cases(&mut random, 2)).collect();
     for (name, right, wrong, expected) in [
         ("fshl", "fshl", "fshr", &["folder", "lli"][..]),

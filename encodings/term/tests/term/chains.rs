@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use fastrand::Rng;
 use refines_term::{Bits, Evaluator, Model, Substitution, Term, Terms};
 
-use crate::random::Random;
+use crate::random::RngExt;
 use crate::rules::LENGTH_RULES;
 
 const LENGTH: usize = 3000;
@@ -53,7 +54,7 @@ fn chains_stay_linear_and_keep_meaning() {
 
 /// Builds a chain, replaces its start, and evaluates a concatenation of low bytes along it.
 fn value_of_chain(t: &Terms, step: Step) -> Bits {
-    let (mut model, mut random) = (Model::default(), Random::new(1));
+    let (mut model, mut random) = (Model::default(), Rng::with_seed(1));
     let mut fresh = |marks| {
         let var = t.marked_var(32, marks);
         model.set(var, random.uniform(32));

@@ -1,10 +1,14 @@
 //! Values, models and substitution, against the host's arithmetic where it has the operation.
 
+use fastrand::Rng;
+use proptest::prelude::{ProptestConfig, Strategy, any, proptest};
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
 use refines_term::{
     Bits, Evaluator, FloatFormat, FloatOp, Model, Op, Rounding, Substitution, Terms, evaluate_op,
 };
 
-use crate::random::Random;
+use crate::random::RngExt;
 
 #[test]
 fn integer_operations_match_the_host() {
@@ -48,12 +52,20 @@ fn integer_operations_match_the_host() {
     }
 }
 
+/// Values that are often corner cases.
+fn values<const N: usize>(width: u32) -> impl Strategy<Value = [Bits; N]> {
+    any::<[u64; N]>().prop_map(move |seeds| seeds.map(|seed| Rng::with_seed(seed).value(width)))
+}
+
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
+}
+
 #[test]
 fn wide_values_match_big_integers() {
-    let mut random = Random::new(2);
-    for _ in 0..3000 {
-        let width = random.pick(&[64, 127, 128, 129, 300]);
-        let (a, b) = (random.value(width), random.value(width));
+    let pairs = select(&[64, 127, 128, 129, 300]).prop_flat_map(values::<2>);
+    proptest!(seeded(3000), |([a, b] in pairs)| {
+        let width = a.width();
         let (x, y) = (a.to_bigint(), b.to_bigint());
         let wide = |value: &Bits| value.sext(2 * width);
         assert_eq!(wide(&a).mul(&wide(&b)).to_bigint(), &x * &y);
@@ -65,7 +77,7 @@ fn wide_values_match_big_integers() {
             assert_eq!(wide(&a).sdiv(&wide(&b)).to_bigint(), &x / &y);
             assert_eq!(a.srem(&b).to_bigint(), &x % &y);
         }
-    }
+    });
 }
 
 fn single(value: f32) -> Bits {
@@ -74,9 +86,7 @@ fn single(value: f32) -> Bits {
 
 #[test]
 fn float_operations_match_the_host() {
-    let mut random = Random::new(3);
-    for _ in 0..20_000 {
-        let values = [(); 3].map(|()| random.value(32));
+    proptest!(seeded(20_000), |(values in values::<3>(32), [double] in values::<1>(64))| {
         let [a, b, c] = values.each_ref().map(|value| f32::from_bits(value.to_u64().unwrap() as u32));
         let round = FloatOp::RoundToIntegral;
         let widened = f64::from(a);
@@ -108,11 +118,10 @@ fn float_operations_match_the_host() {
                 "{op:?} {values:?}"
             );
         }
-        let double = random.value(64);
         let host = f64::from_bits(double.to_u64().unwrap());
         let narrow = Op::Float(FloatOp::Convert { to: FloatFormat::Single }, FloatFormat::Double);
         assert_eq!(evaluate_op(narrow, 32, &[double]), single(host as f32));
-    }
+    });
 }
 
 #[test]

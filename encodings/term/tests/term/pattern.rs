@@ -4,9 +4,10 @@
 //! width of its sibling, or else is a word; `min`, `max`, `half` and `top` stand for the signed
 //! extremes, half the width and the width less one. Casts double or halve a width.
 
+use fastrand::Rng;
 use refines_term::{Bits, FloatFormat, FloatOp, Func, Rounding, Term, Terms};
 
-use crate::random::Random;
+use crate::random::RngExt;
 
 #[derive(Clone, Debug)]
 pub enum Pattern {
@@ -135,7 +136,7 @@ impl Pattern {
     }
 
     /// The pattern with some operations exchanged for others of the same type, or with operands swapped.
-    pub fn mutated(&self, random: &mut Random) -> Self {
+    pub fn mutated(&self, random: &mut Rng) -> Self {
         let Self::Call(name, arguments) = self else { return self.clone() };
         let mut arguments: Vec<Self> = arguments.iter().map(|argument| argument.mutated(random)).collect();
         if arguments.len() >= 2 && !["concat", "scale"].contains(name) && random.one_in(8) {

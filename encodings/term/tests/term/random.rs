@@ -1,45 +1,38 @@
 //! Seeded random choices that favour corner values.
 
+use fastrand::Rng;
 use refines_term::Bits;
 
-pub struct Random(u64);
+pub trait RngExt {
+    fn one_in(&mut self, count: usize) -> bool;
+    fn pick<T: Copy>(&mut self, items: &[T]) -> T;
+    fn uniform(&mut self, width: u32) -> Bits;
+    /// A value that is often a corner case.
+    fn value(&mut self, width: u32) -> Bits;
+}
 
-impl Random {
-    pub fn new(seed: u64) -> Self {
-        Self(seed)
+impl RngExt for Rng {
+    fn one_in(&mut self, count: usize) -> bool {
+        self.usize(..count) == 0
     }
 
-    /// The high half of a linear congruential generator, scrambled once.
-    pub fn next(&mut self) -> u32 {
-        self.0 = self.0.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(0x1405_7b7e_f767_814f);
-        ((self.0 ^ self.0 >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
+    fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+        items[self.usize(..items.len())]
     }
 
-    pub fn below(&mut self, bound: usize) -> usize {
-        self.next() as usize % bound
-    }
-
-    pub fn one_in(&mut self, count: usize) -> bool {
-        self.below(count) == 0
-    }
-
-    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
-        items[self.below(items.len())]
-    }
-
-    pub fn uniform(&mut self, width: u32) -> Bits {
-        let words: Vec<Bits> = (0..width.div_ceil(32)).map(|_| Bits::new(32, self.next().into())).collect();
+    fn uniform(&mut self, width: u32) -> Bits {
+        let words: Vec<Bits> = (0..width.div_ceil(32)).map(|_| Bits::new(32, self.u32(..).into())).collect();
         Bits::concat_all(&words).trunc(width)
     }
 
-    pub fn value(&mut self, width: u32) -> Bits {
-        let shift = self.next() % width;
-        let small = Bits::from_i64(width, i64::from(self.next() % 5) - 2);
-        match self.below(10) {
+    fn value(&mut self, width: u32) -> Bits {
+        let shift = self.u32(..width);
+        let small = Bits::from_i64(width, i64::from(self.u32(..5)) - 2);
+        match self.usize(..10) {
             0 | 1 => small,
             2 => Bits::signed_min(width).add(&small),
             3 => Bits::one(width).shl_by(shift),
-            4 => Bits::ones(width).lshr_by(shift).shl_by(self.next() % width),
+            4 => Bits::ones(width).lshr_by(shift).shl_by(self.u32(..width)),
             5 => Bits::new(width, shift.into()),
             6 => self.uniform(width).lshr_by(shift),
             7 => self.uniform(width).shl_by(shift),

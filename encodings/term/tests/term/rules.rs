@@ -6,10 +6,11 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use fastrand::Rng;
 use refines_term::{Bits, Evaluator, Func, Input, Model, Substitution, Term, Terms};
 
 use crate::pattern::{Leaves, Pattern};
-use crate::random::Random;
+use crate::random::RngExt;
 
 const INTEGER_EXAMPLES: &str = include_str!("integer.txt");
 const FLOAT_EXAMPLES: &str = include_str!("float.txt");
@@ -47,7 +48,7 @@ fn variations_of_each_example_keep_meaning() {
         (INTEGER_EXAMPLES, 6, Inputs::Sampled(60), 1),
         (FLOAT_EXAMPLES, 16, Inputs::Sampled(60), 10),
     ];
-    let mut random = Random::new(0);
+    let mut random = Rng::with_seed(0);
     for (examples, word, inputs, rounds) in campaigns {
         for pattern in lines(examples).flat_map(spellings) {
             let round = Round { patterns: &[pattern], word, inputs, length: 16, nested: false };
@@ -68,7 +69,7 @@ fn rules_fire_and_keep_meaning() {
         (FLOAT_EXAMPLES, 600, &[16], Inputs::Sampled(24)),
     ];
     let mut fired = BTreeSet::from(LENGTH_RULES);
-    let mut random = Random::new(1);
+    let mut random = Rng::with_seed(1);
     for (examples, rounds, words, inputs) in campaigns {
         let patterns: Vec<Pattern> = lines(examples).flat_map(spellings).collect();
         for _ in 0..rounds * fuzz_factor() {
@@ -127,7 +128,7 @@ struct Round<'a> {
 
 impl Round<'_> {
     /// Builds the same terms with and without rewriting, compares them, and returns the rules used.
-    fn run(&self, random: &mut Random) -> Vec<(&'static str, u64)> {
+    fn run(&self, random: &mut Rng) -> Vec<(&'static str, u64)> {
         let Self { patterns, word, inputs, length, nested } = *self;
         let (widths, count) = match inputs {
             Inputs::All(widths) => (widths.to_vec(), 1 << widths.iter().sum::<u32>()),
@@ -135,14 +136,14 @@ impl Round<'_> {
         };
         let mut sides = [Terms::without_rewriting(), Terms::new()].map(|terms| Side::new(terms, &widths));
         for index in 0..length {
-            let pattern = &patterns[random.below(patterns.len())];
+            let pattern = &patterns[random.usize(..patterns.len())];
             let pattern = if random.one_in(3) { pattern.clone() } else { pattern.mutated(random) };
-            let (seed, leaves) = (random.next().into(), widths.len() + if nested { index } else { 0 });
+            let (seed, leaves) = (random.u64(..), widths.len() + if nested { index } else { 0 });
             for side in &mut sides {
-                side.add_random(&pattern, word, leaves, Random::new(seed));
+                side.add_random(&pattern, word, leaves, Rng::with_seed(seed));
             }
         }
-        let replacement = random.below(sides[0].pool.len());
+        let replacement = random.usize(..sides[0].pool.len());
         for side in &mut sides {
             side.substitute(replacement);
         }
@@ -205,7 +206,7 @@ impl Side {
     }
 
     /// Builds a pattern with leaves chosen among the first terms of the pool.
-    fn add_random(&mut self, pattern: &Pattern, word: u32, leaves: usize, random: Random) {
+    fn add_random(&mut self, pattern: &Pattern, word: u32, leaves: usize, random: Rng) {
         let mut binder = Binder {
             terms: &self.terms,
             memory: self.memory,
@@ -233,7 +234,7 @@ impl Side {
         }
         let mut evaluator = Evaluator::with_defaults(&self.terms, &model, |input, width| {
             let Input::Entry(_, [index]) = input else { panic!("{input:?} is set") };
-            Random::new(index.resize(64).to_u64().unwrap()).uniform(width)
+            Rng::with_seed(index.resize(64).to_u64().unwrap()).uniform(width)
         });
         self.pool.iter().map(|&term| evaluator.value(term)).collect()
     }
@@ -245,7 +246,7 @@ struct Binder<'a> {
     memory: Func,
     pool: &'a [Term],
     named: Vec<(&'static str, Term)>,
-    random: Option<Random>,
+    random: Option<Rng>,
 }
 
 impl Binder<'_> {
@@ -261,7 +262,7 @@ impl Binder<'_> {
         }
         let source = random.pick(self.pool);
         match t.width(source).checked_sub(width) {
-            Some(spare) => t.extract(source, random.next() % (spare + 1), width),
+            Some(spare) => t.extract(source, random.u32(..=spare), width),
             None if random.one_in(2) => t.zext(source, width),
             None => t.sext(source, width),
         }
@@ -280,7 +281,7 @@ impl Leaves for Binder<'_> {
 
     fn number(&mut self, written: Bits) -> Bits {
         let Some(random) = &mut self.random else { return written };
-        match random.below(8) {
+        match random.usize(..8) {
             0 | 1 => random.value(written.width()),
             2 => written.add(&Bits::from_i64(written.width(), random.pick(&[-1, 1]))),
             _ => written,
