@@ -1,4 +1,6 @@
 //! JUnit XML: a suite for each test file, and a case for each pair, error or skipped command.
+//!
+//! `quick-junit` would pass on U+FFFE and U+FFFF, which XML forbids, and drop control characters from names.
 
 use super::TestResult;
 use crate::report::human::Painter;

@@ -35,7 +35,7 @@ pub(crate) struct Manifest {
 }
 
 impl Shard {
-    /// Whether the test at this place in the suite is ours. Neighbours cost alike, so they are dealt out.
+    /// Whether the test at this place in the suite is ours. Round robin spreads slow folders over the shards.
     pub fn holds(self, place: usize) -> bool {
         place % self.count == self.index - 1
     }

@@ -11,7 +11,7 @@ use crate::input::passes::Step;
 use crate::refine::Definition;
 use crate::verdict::Side;
 
-/// A function that has a body, with a share in its module.
+/// A function that has a body, and the module that holds it.
 #[derive(Clone)]
 pub(crate) struct Version {
     pub document: Arc<Document>,
@@ -36,7 +36,7 @@ pub(crate) struct Selection {
     pub target: Option<String>,
 }
 
-/// The pairs of some input, and what was amiss with the rest of it.
+/// The pairs of some input, and the errors and warnings about the rest of it.
 #[derive(Default)]
 pub(crate) struct Pairing {
     pub pairs: Vec<Pair>,

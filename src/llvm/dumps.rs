@@ -123,7 +123,7 @@ impl Iterator for Dumps {
 
     fn next(&mut self) -> Option<Self::Item> {
         let dump = self.splitter.as_mut()?.next_dump();
-        // A dump that runs to the end of the stream is whole only if the tool lived.
+        // A dump that runs to the end of the stream is complete only if the tool did not crash.
         if self.splitter.as_ref()?.held.is_some() {
             return dump.map(Ok);
         }

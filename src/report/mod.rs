@@ -23,7 +23,7 @@ use crate::system::interrupt::Interrupt;
 use crate::system::schedule::{self, Event, Flow};
 
 /// How long a run goes before it shows its progress.
-const PATIENCE: Duration = Duration::from_millis(300);
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
 pub(crate) enum Format {
@@ -207,7 +207,7 @@ impl Report {
     }
 
     fn show_progress(&mut self, done: usize, total: Option<usize>) {
-        if self.progress.is_none() && self.start.elapsed() > PATIENCE && io::stderr().is_terminal() {
+        if self.progress.is_none() && self.start.elapsed() > PROGRESS_DELAY && io::stderr().is_terminal() {
             let template = match total {
                 Some(_) => "{spinner} {bar:30} {pos}/{len} checked, {elapsed}",
                 None => "{spinner} {pos} checked, {elapsed}",

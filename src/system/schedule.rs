@@ -12,10 +12,10 @@ use crate::refine::STACK_BYTES;
 use crate::system::interrupt::Interrupt;
 use refines_solve::meter::machine;
 
-/// How often the calling thread looks up from waiting.
+/// How often the calling thread checks for a signal and reports progress.
 const TICK: Duration = Duration::from_millis(100);
 
-/// What the calling thread hears from a run.
+/// What a run passes to its listener.
 pub(crate) enum Event<T> {
     /// The next result in input order.
     Result(T),
@@ -23,7 +23,7 @@ pub(crate) enum Event<T> {
     Progress(usize),
 }
 
-/// Whether the listener wants to hear more.
+/// Whether the listener wants the run to go on.
 pub(crate) type Flow = std::ops::ControlFlow<()>;
 
 /// How many times the median size makes a job likely to be slow.
@@ -42,7 +42,7 @@ pub(crate) fn slowest_first<J>(jobs: Vec<J>, size: impl Fn(&J) -> usize) -> std:
 /// Does `work` on each job, which comes with its place in the input, with at most `threads` threads.
 ///
 /// A job is drawn only when a worker is free, so a stream of large jobs takes bounded memory. When the run
-/// is interrupted or the listener has had enough, jobs in hand are abandoned rather than awaited.
+/// is interrupted or the listener stops it, running jobs are abandoned rather than awaited.
 pub(crate) fn run<J: Send, T: Send + 'static>(
     threads: usize,
     interrupt: &Interrupt,

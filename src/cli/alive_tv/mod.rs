@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use self::args::Args;
-use self::output::{Finding, Output};
+use self::output::{Entry, Output};
 use super::args::{Flags, Role};
 use super::direct;
 use crate::checker::Checker;
@@ -71,14 +71,14 @@ fn check(flags: &Flags, args: &Args) -> Result<ExitCode> {
         Checker::new(&args.check_flags().or(&flags.check), tool.as_ref().map(|it| it.release), services);
     let mut output = Output::new(args);
     if let Some(tool) = tool {
-        for finding in check_pipeline(&mut report, flags, args, tool, checker, selection)? {
-            output.add(&mut report, &finding);
+        for entry in check_pipeline(&mut report, flags, args, tool, checker, selection)? {
+            output.add(&mut report, &entry);
         }
     } else {
         let (always, both_ways) = (args.always_verify, args.bidirectional);
-        let check = move |pair| Finding::of(&checker, &pair, always, both_ways);
-        report.run(flags.threads(), pairs.into_iter().enumerate(), check, |report, finding| {
-            output.add(report, &finding);
+        let check = move |pair| Entry::of(&checker, &pair, always, both_ways);
+        report.run(flags.threads(), pairs.into_iter().enumerate(), check, |report, entry| {
+            output.add(report, &entry);
         });
     }
     Ok(output.finish(report, wants_summary))
@@ -98,7 +98,7 @@ fn pairs_between(before: &Arc<Document>, after: &Arc<Document>, selection: &Sele
     Ok(Pairing::between(before, after, selection).pairs)
 }
 
-/// One finding for each function of the module: that of its gravest step.
+/// One entry for each function of the module: that of its gravest step.
 fn check_pipeline(
     report: &mut Report,
     flags: &Flags,
@@ -106,37 +106,34 @@ fn check_pipeline(
     tool: Tool,
     checker: Checker,
     selection: Selection,
-) -> Result<Vec<Finding>> {
+) -> Result<Vec<Entry>> {
     let scratch = files::scratch()?;
     let mut steps = direct::run_opt(tool, &args.file, &args.passes, selection.clone(), scratch.path())?;
     let start = steps.start();
-    let mut findings: Vec<Finding> =
-        start.iter().flat_map(|start| Finding::unchanged(start, &selection)).collect();
-    let mut places: HashMap<String, usize> = findings
-        .iter()
-        .enumerate()
-        .map(|(place, finding)| (finding.record.function.clone(), place))
-        .collect();
+    let mut entries: Vec<Entry> =
+        start.iter().flat_map(|start| Entry::unchanged(start, &selection)).collect();
+    let mut places: HashMap<String, usize> =
+        entries.iter().enumerate().map(|(place, entry)| (entry.record.function.clone(), place)).collect();
     let check = move |job: Result<Job>| {
         job.map(|job| match job {
-            Job::Check(pair) => Finding::of(&checker, &pair, true, false),
-            Job::Settled(record) => Finding::settled(*record),
+            Job::Check(pair) => Entry::of(&checker, &pair, true, false),
+            Job::Settled(record) => Entry::settled(*record),
         })
     };
     let mut refusal = None;
     report.run(flags.threads(), steps.enumerate(), check, |_, step| match step {
         Ok(step) => match places.get(&step.record.function) {
-            Some(&place) => findings[place].follow(step),
+            Some(&place) => entries[place].follow(step),
             None => {
-                places.insert(step.record.function.clone(), findings.len());
-                findings.push(step);
+                places.insert(step.record.function.clone(), entries.len());
+                entries.push(step);
             }
         },
         Err(error) => refusal = Some(error),
     });
     // A function whose later steps were not checked has no verdict.
     if !report.is_complete() || report.status() == Status::BadInput {
-        findings.retain(|finding| finding.record.is_miscompilation());
+        entries.retain(|entry| entry.record.is_miscompilation());
     }
-    refusal.map_or(Ok(findings), Err)
+    refusal.map_or(Ok(entries), Err)
 }

@@ -12,7 +12,7 @@ use crate::report::{Report, Status};
 use crate::verdict::{Fault, Verdict};
 
 /// What there is to print about one pair.
-pub(super) struct Finding {
+pub(super) struct Entry {
     pub record: Record,
     /// The text of the source and of the target.
     texts: [String; 2],
@@ -38,7 +38,7 @@ pub(super) struct Output<'a> {
     stopped: bool,
 }
 
-impl Finding {
+impl Entry {
     pub fn of(checker: &Checker, pair: &Pair, always_verify: bool, both_ways: bool) -> Self {
         let record = checker.check(pair);
         let reversed = || Pair { source: pair.target.clone(), target: pair.source.clone(), step: None };
@@ -58,14 +58,14 @@ impl Finding {
         Self { record, texts: Default::default(), identical: false, same_signature: true, reverse: None }
     }
 
-    /// The finding for each function of a module that no pass changes.
+    /// The entry for each function of a module that no pass changes.
     pub fn unchanged(document: &Document, selection: &Selection) -> Vec<Self> {
-        let finding = |function: &refines_ir::Function| Self {
+        let entry = |function: &refines_ir::Function| Self {
             texts: [(); 2].map(|()| document.module.slice(function.span).to_owned()),
             identical: true,
             ..Self::settled(Record::new(&function.name, &document.name, Answer::new(Verdict::Proved, "")))
         };
-        document.definitions().filter(|function| selection.includes(&function.name)).map(finding).collect()
+        document.definitions().filter(|function| selection.includes(&function.name)).map(entry).collect()
     }
 
     /// Takes in the function's next step. The texts stay those of the first step at fault, if there is one.
@@ -90,19 +90,19 @@ impl<'a> Output<'a> {
         Self { args, counts: [0; 4], stopped: false }
     }
 
-    pub fn add(&mut self, report: &mut Report, finding: &Finding) {
+    pub fn add(&mut self, report: &mut Report, entry: &Entry) {
         if self.stopped {
             return;
         }
         let mut text = String::new();
         if !self.args.quiet {
-            let [source, target] = finding.texts.each_ref().map(|text| printable(text));
+            let [source, target] = entry.texts.each_ref().map(|text| printable(text));
             text = format!("\n{}\n{source}=>\n{target}", "-".repeat(40));
         }
-        let (class, lines) = self.verdict(finding);
+        let (class, lines) = self.verdict(entry);
         text += &lines;
-        text.extend(finding.reverse.iter().map(|reverse| self.reverse_verdict(reverse)));
-        report.count(&finding.record);
+        text.extend(entry.reverse.iter().map(|reverse| self.reverse_verdict(reverse)));
+        report.count(&entry.record);
         report.write(&text);
         self.counts[class as usize] += 1;
         if class == Class::Incorrect && self.args.exit_on_error {
@@ -128,21 +128,21 @@ impl<'a> Output<'a> {
         ExitCode::from(if errors > 0 { super::FAILURE } else { 0 })
     }
 
-    fn verdict(&self, finding: &Finding) -> (Class, String) {
-        let answer = &finding.record.answer;
+    fn verdict(&self, entry: &Entry) -> (Class, String) {
+        let answer = &entry.record.answer;
         let reason = plain(&answer.reason);
         let is_vacuous =
             answer.warnings.iter().any(|warning| warning.contains("UB") || warning.contains("undefined"));
         match answer.verdict {
             Verdict::Incorrect => (
                 Class::Incorrect,
-                format!("Transformation doesn't verify!\n\n{}", self.example(&finding.record)),
+                format!("Transformation doesn't verify!\n\n{}", self.example(&entry.record)),
             ),
-            _ if !finding.same_signature => {
+            _ if !entry.same_signature => {
                 (Class::Failed, "ERROR: Signature mismatch between src and tgt\n\n".to_owned())
             }
             Verdict::Unsupported => {
-                let function = plain(&finding.record.function);
+                let function = plain(&entry.record.function);
                 (
                     Class::Error,
                     format!(
@@ -155,7 +155,7 @@ impl<'a> Output<'a> {
                 (Class::Failed, "ERROR: Source function is always UB\n\n".to_owned())
             }
             _ => {
-                let remark = if finding.identical { " (syntactically equal)" } else { "" };
+                let remark = if entry.identical { " (syntactically equal)" } else { "" };
                 let caveats = answer
                     .bound
                     .map(|_| &answer.reason)

@@ -1,7 +1,7 @@
 //! The steps whose counterexample may be no miscompilation, because the pass knew more than the checker.
 //!
 //! The checker sees one function, its callees' bodies and the module's globals. It assumes nothing about
-//! callers, and takes each side's declarations at their word.
+//! callers, and takes each side's declarations as true.
 
 use refines_ir::{Body, Call, Function};
 
