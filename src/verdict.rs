@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use refines_ir::Span;
-pub(crate) use refines_semantics::Side;
+pub(crate) use refines_relation::Side;
 use serde::{Deserialize, Serialize};
 
 /// The answer for one pair of functions.

@@ -1,6 +1,6 @@
 //! Tells, line by line, the reference count of an object that the target is wrong about.
 
-use refines_semantics::{CountAt, Side};
+use refines_relation::{CountAt, Side};
 
 use super::story::Story;
 

@@ -1,7 +1,7 @@
 //! Tells of calls and other events, and of how runs end.
 
 use refines_ir::{Op, Operand};
-use refines_semantics::{EffectKind, Obligation, Side};
+use refines_relation::{EffectKind, Obligation, Side};
 
 use super::flow::Point;
 use super::replay::{Picks, Replay, body_of};

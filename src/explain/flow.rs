@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use refines_ir::{Definition, Op, Operand, Type};
-use refines_semantics::{EffectKind, Lane, Side};
+use refines_relation::{EffectKind, Lane, Side};
 use refines_term::{Bits, Term};
 use rustc_hash::FxHashSet;
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use refines_ir::Op;
-use refines_semantics::{EffectKind, Lane, Location, ObjectKind, Obligation, Side};
+use refines_relation::{EffectKind, Lane, Location, ObjectKind, Obligation, Side};
 use refines_term::{Bits, Evaluator, Term};
 
 use super::flow::Point;

@@ -17,7 +17,7 @@ mod text;
 mod undefined;
 mod values;
 
-use refines_semantics::{Mismatch, Obligation, Side};
+use refines_relation::{Mismatch, Obligation, Side};
 
 pub(crate) use hints::{Suspect, hints};
 use replay::Replay;

@@ -1,7 +1,7 @@
 //! Tells of control flow: the blocks that each side runs, and where the two sides part.
 
 use refines_ir::{Instruction, Op};
-use refines_semantics::Side;
+use refines_relation::Side;
 use rustc_hash::FxHashMap;
 
 use super::flow::Point;

@@ -1,7 +1,7 @@
 //! Follows poison back to where it arose.
 
 use refines_ir::{Flags, Op};
-use refines_semantics::{Lane, PoisonCause, PoisonRule, Side};
+use refines_relation::{Lane, PoisonCause, PoisonRule, Side};
 
 use super::Suspect;
 use super::flow::{Feed, Origin, Point};

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 
 use refines_ir::{Body, Instruction, Op, Span};
-use refines_semantics::marks::PICK;
-use refines_semantics::{Definition, EffectKind, Encoding, Lane, Run, Side, Step, Undefined};
+use refines_relation::marks::PICK;
+use refines_relation::{Definition, EffectKind, Encoding, Lane, Run, Side, Step, Undefined};
 use refines_term::{Bits, Evaluator, Model, Substitution, Term, Terms};
 use rustc_hash::FxHashMap;
 

@@ -4,8 +4,8 @@
 //! few times at most, for what takes several changes at once.
 
 use refines_ir::FloatKind;
-use refines_semantics::marks::SOURCE_COMMITMENT;
-use refines_semantics::{EffectKind, Lane, Mismatch, ObjectKind};
+use refines_relation::marks::SOURCE_COMMITMENT;
+use refines_relation::{EffectKind, Lane, Mismatch, ObjectKind};
 use refines_term::{Bits, Evaluator, Func, Model, Term, Terms};
 use rustc_hash::FxHashMap;
 

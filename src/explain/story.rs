@@ -1,7 +1,7 @@
 //! A counterexample while it is being put together.
 
 use refines_ir::{Op, Span};
-use refines_semantics::{Config, Side};
+use refines_relation::{Config, Side};
 use refines_term::Bits;
 
 use super::Suspect;

@@ -1,7 +1,7 @@
 //! Values as text: integers in signed decimal, floats with their bits, pointers by what they point into.
 
 use refines_ir::{ConstantKind, Flags, FloatKind, Operand, Type, TypeKind};
-use refines_semantics::{Lane, ObjectKind, Side, Step};
+use refines_relation::{Lane, ObjectKind, Side, Step};
 use refines_term::Bits;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended};
 use rustc_apfloat::{Float, ppc};

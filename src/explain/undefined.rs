@@ -1,7 +1,7 @@
 //! Tells of undefined behaviour in the target.
 
 use refines_ir::Op;
-use refines_semantics::{Side, Undefined};
+use refines_relation::{Side, Undefined};
 
 use super::Suspect;
 use super::flow::Point;

@@ -1,8 +1,8 @@
 //! Tells of values: those that differ, those that lead there, and those that uses of undef take.
 
 use refines_ir::{Op, Type};
-use refines_semantics::marks::SOURCE_COMMITMENT;
-use refines_semantics::{Convention, Obligation, Side};
+use refines_relation::marks::SOURCE_COMMITMENT;
+use refines_relation::{Convention, Obligation, Side};
 
 use super::flow::{Origin, Point};
 use super::replay::{Picks, Scalar, Undef};

@@ -1,7 +1,7 @@
 //! Matches the picks of memory that the two sides read at one address in different ways.
 
-use refines_semantics::marks::PICK;
-use refines_semantics::{Encoding, Location, Origin, SetId};
+use refines_relation::marks::PICK;
+use refines_relation::{Encoding, Location, Origin, SetId};
 use refines_term::{Substitution, Term, Terms};
 
 /// Gives each pick of memory that only the source reads the target's picks of the same bytes.

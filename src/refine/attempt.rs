@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use refines_semantics::{Config, Error, LoopPlan, Prover, Side, encode};
+use refines_relation::{Config, Error, LoopPlan, Prover, Side, encode};
 use refines_term::{Model, Term, Terms};
 
 use super::search::{Decision, Doubt, Search};

@@ -12,7 +12,7 @@ use super::Definition;
 use super::attempt::Job;
 use crate::verdict::{Outcome, Verdict};
 
-const ASSUMPTION: refines_semantics::Assumption = refines_semantics::Assumption::BytesAsIntegers;
+const ASSUMPTION: refines_relation::Assumption = refines_relation::Assumption::BytesAsIntegers;
 
 /// Gives what `decide` finds, leniently if the target has lost a copy or a store of undef.
 ///
@@ -32,7 +32,7 @@ pub(super) fn decide(job: &mut Job<'_, '_>, decide: impl Fn(&mut Job<'_, '_>) ->
     let has_objects = has_own_objects(job.source);
     let deadline = job.config.deadline;
     job.config.deadline =
-        job.config_for(refines_semantics::LoopPlan::default(), if has_objects { 0.02 } else { 1.0 }).deadline;
+        job.config_for(refines_relation::LoopPlan::default(), if has_objects { 0.02 } else { 1.0 }).deadline;
     let exact = job.quietly(&decide);
     job.config.deadline = deadline;
     if exact.verdict == lenient.verdict {

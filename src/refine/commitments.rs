@@ -3,7 +3,7 @@
 //! One choice of the commitments must explain all outputs together. So the query asks for a run
 //! that defeats each witness so far in some obligation, with picks, a probe and a stop of its own for each.
 
-use refines_semantics::marks::{PICK, PROBE, SOURCE_COMMITMENT, SOURCE_PICK, TARGET_COMMITMENT};
+use refines_relation::marks::{PICK, PROBE, SOURCE_COMMITMENT, SOURCE_PICK, TARGET_COMMITMENT};
 use refines_term::{Bits, Evaluator, Model, Substitution, Term};
 use rustc_hash::FxHashSet;
 
@@ -174,7 +174,7 @@ impl Search<'_, '_> {
                     t,
                     &self.encoding,
                     index,
-                    &refines_semantics::Convention::ALL,
+                    &refines_relation::Convention::ALL,
                 );
                 matched.push(t.not(specialiser.apply(fails)));
             }

@@ -4,7 +4,7 @@
 //! Memory and the answers of calls stay unknown, and are left to the solver.
 
 use refines_ir::{Operand, Type};
-use refines_semantics::{Config, LoopPlan};
+use refines_relation::{Config, LoopPlan};
 use refines_term::Bits;
 
 use super::Definition;

@@ -1,6 +1,6 @@
 //! Proves a pair with loops by induction over a plan's cuts.
 
-use refines_semantics::{Induction, LoopPlan, Mismatch};
+use refines_relation::{Induction, LoopPlan, Mismatch};
 use refines_term::Term;
 
 use super::attempt::Job;

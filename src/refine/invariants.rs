@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use refines_semantics::Candidate;
+use refines_relation::Candidate;
 use refines_term::{Evaluator, Term};
 
 use super::search::Search;

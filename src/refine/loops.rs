@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use refines_ir::Span;
-use refines_semantics::{LoopPlan, loops_of};
+use refines_relation::{LoopPlan, loops_of};
 use refines_term::Term;
 use rustc_hash::FxHashMap;
 

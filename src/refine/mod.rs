@@ -23,8 +23,8 @@ mod trace;
 
 use std::time::{Duration, Instant};
 
-pub(crate) use refines_semantics::Definition;
-use refines_semantics::{Config, LoopPlan, is_lanewise};
+pub(crate) use refines_relation::Definition;
+use refines_relation::{Config, LoopPlan, is_lanewise};
 pub(crate) use search::{Refutation, Search};
 pub(crate) use shortcut::Shortcut;
 

@@ -3,8 +3,8 @@
 //! The first witness gives each pick the target's pick of the same name. When a model defeats the
 //! witnesses so far, another is sought among terms that suit that model.
 
-use refines_semantics::marks::{PICK, SOURCE_PICK, TARGET_COMMITMENT};
-use refines_semantics::{Convention, Encoding, Lane, Obligation, Origin, SetId};
+use refines_relation::marks::{PICK, SOURCE_PICK, TARGET_COMMITMENT};
+use refines_relation::{Convention, Encoding, Lane, Obligation, Origin, SetId};
 use refines_term::{Bits, Evaluator, Model, Op, Substitution, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -6,7 +6,7 @@
 
 use std::time::Instant;
 
-use refines_semantics::{Config, Convention, Encoding, Mismatch, Run, Side};
+use refines_relation::{Config, Convention, Encoding, Mismatch, Run, Side};
 use refines_term::{Evaluator, Model, Substitution, Term, Terms};
 
 use super::Definition;
@@ -95,7 +95,7 @@ impl<'a, 'm> Search<'a, 'm> {
                 .iter()
                 .map(|undefined| terms.not(witnesses.in_target_terms(terms, undefined.when))),
         );
-        let mut instance = Substitution::new(refines_semantics::marks::SOURCE_COMMITMENT);
+        let mut instance = Substitution::new(refines_relation::marks::SOURCE_COMMITMENT);
         encoding
             .commitments()
             .iter()
@@ -419,7 +419,7 @@ impl<'a, 'm> Search<'a, 'm> {
             .approximations()
             .iter()
             .map(|approximation| (approximation.when, &approximation.reason));
-        let all = all.chain([(mispaired, &refines_semantics::Approximation::LocalPairing)]);
+        let all = all.chain([(mispaired, &refines_relation::Approximation::LocalPairing)]);
         let mut evaluator = Evaluator::new(t, model);
         let (_, reason) = all.clone().find(|&(when, _)| evaluator.holds(when))?;
         Some((reason.to_string(), t.not(t.any(all.map(|(when, _)| when)))))

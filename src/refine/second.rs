@@ -3,7 +3,7 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use refines_semantics::loops_of;
+use refines_relation::loops_of;
 
 use super::attempt::Job;
 use super::{Definition, Settings, bytes, first_config, shallow};

@@ -1,6 +1,6 @@
 //! Seeks a fault among the simplest runs, which are much cheaper to search and show most faults.
 
-use refines_semantics::{Config, LoopPlan};
+use refines_relation::{Config, LoopPlan};
 
 use super::attempt::Job;
 use crate::verdict::{Outcome, Verdict};

@@ -7,7 +7,7 @@
 use std::time::{Duration, Instant};
 
 use refines_ir::{BinaryOp, Constant, ConstantKind, Flags, Function, IntPredicate, Module, Op, Operand};
-use refines_semantics::LoopPlan;
+use refines_relation::LoopPlan;
 
 use super::attempt::Job;
 use super::{Definition, NEWEST_LLVM, STACK_BYTES, Settings, deep, first_config, induction, planner};

@@ -1,53 +1,39 @@
-//! The meaning of LLVM IR, as bit-vector terms.
+//! What one LLVM IR function does, as bit-vector terms.
 //!
-//! [`encode`] turns a source and a target function into the [`Obligation`]s under which the target
-//! refines the source. There is a module for each topic of LangRef. The crate knows no solver and
-//! prints nothing. UB is a formula that it produces; an [`Error`] means that encoding failed.
+//! There is a module for each topic of LangRef. A rule is a function that calls the services of a
+//! [`Machine`](machine::Machine): UB when, poison when, choose, allocate, event. It never asks who is
+//! listening, so the crate knows no second function, no solver and no method for loops. UB is a formula
+//! that a rule produces; an [`Error`](model::Error) means that there is no encoding.
+//!
+//! Each module uses only those above it in this table.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | [`value`] | Lanes, poison, undef and provenance |
+//! | [`model`] | The state that rules act on: objects, memory, paths, frames |
+//! | [`machine`] | The services that rules call |
+//! | [`shape`], [`integer`], [`vector`], [`freeze`], [`float`] | Operations on values |
+//! | [`control`] | Jumps and unwinding |
+//! | [`memory`] | `alloca`, the heap, `load`, `store`, pointers, globals, address spaces |
+//! | [`attributes`] | Attributes and metadata that restrict a value |
+//! | [`operation`] | The table of operations that constants share with instructions |
+//! | [`call`] | Unknown callees, and volatile and atomic accesses |
+//! | [`intrinsics`], [`library`] | Callees whose meaning is known |
+//! | [`execute`] | Instructions, blocks and whole functions |
 
-mod annotations;
-mod approximation;
-mod arc;
-mod assumption;
-mod call;
-mod commitment;
-mod config;
-mod constant;
-mod control;
-mod encoder;
-mod encoding;
-mod ending;
-mod float;
-mod inputs;
-mod instruction;
-mod integer;
-mod intrinsics;
-mod library;
-pub mod marks;
-mod memory;
-mod obligation;
-mod pair;
-mod scalable;
-mod screen;
-mod shape;
-mod sweep;
-mod trace;
-mod undef;
-mod value;
-mod vector;
-mod world;
-
-pub use approximation::{Approximation, Direction};
-pub use arc::{CountAt, CountedObject};
-pub use assumption::Assumption;
-pub use config::{Config, Definition, Prover, Side};
-pub use control::{Candidate, Cut, Induction, Link, LinkKind, LoopOutline, LoopPlan, loops_of};
-pub use encoding::{
-    Approximated, Commitment, Encoding, Error, PoisonCause, PoisonRule, Run, Step, Undefined,
-};
-pub use memory::{Location, Object, ObjectKind, Provenance};
-pub use obligation::{Convention, Ending, Mismatch, Obligation};
-pub use pair::encode;
-pub use scalable::is_lanewise;
-pub use trace::{Effect, EffectKind, Extent};
-pub use undef::{Origin, Set, SetId, Undefs};
-pub use value::{Lane, Value};
+pub mod attributes;
+pub mod call;
+pub mod control;
+pub mod execute;
+pub mod float;
+pub mod freeze;
+pub mod integer;
+pub mod intrinsics;
+pub mod library;
+pub mod machine;
+pub mod memory;
+pub mod model;
+pub mod operation;
+pub mod shape;
+pub mod value;
+pub mod vector;

@@ -5,7 +5,7 @@
 mod reshaped;
 
 use refines_ir::{BinaryOp, BlockId, Body, Instruction, Op};
-use refines_semantics::{Cut, LoopOutline, LoopPlan, Side, loops_of};
+use refines_relation::{Cut, LoopOutline, LoopPlan, Side, loops_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Definition;

@@ -1,7 +1,7 @@
 //! Plans for the loops that a pass turned into something else: one call, or a wide loop and its remainder.
 
 use refines_ir::{BinaryOp, Instruction, Op};
-use refines_semantics::{Cut, Definition, LoopOutline, LoopPlan, Side, loops_of};
+use refines_relation::{Cut, Definition, LoopOutline, LoopPlan, Side, loops_of};
 use refines_term::Bits;
 use rustc_hash::FxHashSet;
 

@@ -6,91 +6,13 @@
 use refines_ir::FloatPredicate;
 use refines_term::{FloatFormat, FloatOp, Op, Rounding, Term};
 
-use super::Floats;
-use crate::approximation::Approximation;
-use crate::assumption::Assumption;
-use crate::config::Side;
-use crate::encoder::Encoder;
-
-/// Declares the functions, each with its name and its value on `f64`s.
-macro_rules! functions {
-    ($($variant:ident $name:literal $value:expr,)*) => {
-        /// A function that is only approximated.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub(crate) enum Elementary {
-            $($variant,)*
-        }
-
-        impl Elementary {
-            /// The function with that name in C, for `double`, or after `llvm.`.
-            pub fn named(name: &str) -> Option<Self> {
-                match name {
-                    $($name => Some(Self::$variant),)*
-                    _ => None,
-                }
-            }
-
-            fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name,)*
-                }
-            }
-
-            fn evaluate(self, x: &[f64]) -> Option<f64> {
-                let value: fn(&[f64]) -> Option<f64> = match self {
-                    $(Self::$variant => $value,)*
-                };
-                value(x)
-            }
-        }
-    };
-}
-
-functions! {
-    Sin "sin" |x| Some(libm::sin(x[0])),
-    Cos "cos" |x| Some(libm::cos(x[0])),
-    Tan "tan" |x| Some(libm::tan(x[0])),
-    SinPi "sinpi" |_| None,
-    CosPi "cospi" |_| None,
-    Asin "asin" |x| Some(libm::asin(x[0])),
-    Acos "acos" |x| Some(libm::acos(x[0])),
-    Atan "atan" |x| Some(libm::atan(x[0])),
-    Sinh "sinh" |x| Some(libm::sinh(x[0])),
-    Cosh "cosh" |x| Some(libm::cosh(x[0])),
-    Tanh "tanh" |x| Some(libm::tanh(x[0])),
-    Asinh "asinh" |x| Some(libm::asinh(x[0])),
-    Acosh "acosh" |x| Some(libm::acosh(x[0])),
-    Atanh "atanh" |x| Some(libm::atanh(x[0])),
-    Cbrt "cbrt" |x| Some(libm::cbrt(x[0])),
-    Erf "erf" |x| Some(libm::erf(x[0])),
-    Expm1 "expm1" |x| Some(libm::expm1(x[0])),
-    Log1p "log1p" |x| Some(libm::log1p(x[0])),
-    Exp "exp" |x| Some(libm::exp(x[0])),
-    Exp2 "exp2" |x| Some(libm::exp2(x[0])),
-    Exp10 "exp10" |x| Some(libm::exp10(x[0])),
-    Log "log" |x| Some(libm::log(x[0])),
-    Log2 "log2" |x| Some(libm::log2(x[0])),
-    Log10 "log10" |x| Some(libm::log10(x[0])),
-    Atan2 "atan2" |x| Some(libm::atan2(x[0], x[1])),
-    Pow "pow" |x| Some(libm::pow(x[0], x[1])),
-    Powi "powi" |x| Some(libm::pow(x[0], x[1])),
-}
-
-impl Elementary {
-    /// Whether `f(-x)` is `-f(x)`.
-    pub(super) fn is_odd(self) -> bool {
-        use Elementary::*;
-        matches!(self, Sin | Tan | SinPi | Asin | Atan | Sinh | Tanh | Asinh | Atanh | Cbrt | Erf)
-    }
-
-    /// Whether `f(-x)` is `f(x)`.
-    pub(super) fn is_even(self) -> bool {
-        matches!(self, Self::Cos | Self::CosPi | Self::Cosh)
-    }
-}
+use super::function::{heeds_signal, scale};
+use crate::machine::{Machine, Observation};
+use crate::model::{Approximation, Elementary};
+use crate::value::Floats;
 
 /// What is known of a function at some arguments.
-struct Outline {
+struct KnownFacts {
     /// The arguments of the unknown function.
     arguments: Vec<Term>,
     /// Conditions with the result under each. The first that holds counts.
@@ -100,75 +22,97 @@ struct Outline {
     bound: Term,
 }
 
-impl Encoder<'_, '_> {
-    /// The result of a function, up to the choice of a NaN.
-    pub(super) fn elementary(
-        &mut self,
-        function: Elementary,
-        f: Floats<'_>,
-        x: &[Term],
-        signalling: Term,
-    ) -> Term {
-        let t = self.t;
-        if let (Elementary::Exp2, Op::Float(FloatOp::FromInt { signed }, _)) = (function, t.op(x[0])) {
-            let whole = t.operands(x[0])[0];
-            let exponent = if signed { whole } else { t.zext(whole, t.width(whole) + 1) };
-            return super::function::scale(f, f.number(1.0), exponent);
-        }
-        let outline = match function {
-            Elementary::Pow if x[0] == f.number(2.0) => {
-                return self.elementary(Elementary::Exp2, f, &x[1..], signalling);
-            }
-            Elementary::Pow if x[0] == f.number(10.0) => {
-                return self.elementary(Elementary::Exp10, f, &x[1..], signalling);
-            }
-            Elementary::Pow => power(f, x[0], x[1], self.heeds_signal(f, x, signalling)),
-            Elementary::Powi => integer_power(f, x[0], x[1], self.heeds_signal(f, &x[..1], signalling)),
-            Elementary::Atan2 => angle(f, x[0], x[1]),
-            _ => unary(function, f, x[0]),
-        };
-        let ordinary = t.not(t.any(outline.special.iter().map(|&(when, _)| when)));
-        let key = [&[t.int(8, f.format as u64)], &outline.arguments[..]].concat();
-        let unknown = self.world.floats.unknown(t, function.name(), f.format.width(), &key);
-        if ordinary != Term::FALSE {
-            self.approximate_when(ordinary, Approximation::ElementaryFunction(function.name()));
-            self.fold_constants(function, f, &outline.arguments, unknown);
-        }
-        let magnitude = t.umin(f.magnitude(regular(f, unknown)), f.magnitude(outline.bound));
-        let bounded = t.concat(outline.sign.unwrap_or_else(|| f.sign(unknown)), magnitude);
-        let result =
-            outline.special.iter().rev().fold(bounded, |rest, &(when, value)| t.ite(when, value, rest));
-        match function {
-            _ if function.is_odd() || function == Elementary::Atan2 => t.xor(result, f.zero(f.sign(x[0]))),
-            _ => result,
-        }
+/// The result of a function, up to the choice of a NaN.
+pub fn elementary<'m>(
+    m: &mut impl Machine<'m>,
+    function: Elementary,
+    f: Floats<'_>,
+    x: &[Term],
+    signalling: Term,
+) -> Term {
+    let t = m.terms();
+    if let (Elementary::Exp2, Op::Float(FloatOp::FromInt { signed }, _)) = (function, t.op(x[0])) {
+        let whole = t.operands(x[0])[0];
+        let exponent = if signed { whole } else { t.zext(whole, t.width(whole) + 1) };
+        return scale(f, f.number(1.0), exponent);
     }
+    let facts = match function {
+        Elementary::Pow if x[0] == f.number(2.0) => {
+            return elementary(m, Elementary::Exp2, f, &x[1..], signalling);
+        }
+        Elementary::Pow if x[0] == f.number(10.0) => {
+            return elementary(m, Elementary::Exp10, f, &x[1..], signalling);
+        }
+        Elementary::Pow => power(f, x[0], x[1], heeds_signal(m, f, x, signalling)),
+        Elementary::Powi => integer_power(f, x[0], x[1], heeds_signal(m, f, &x[..1], signalling)),
+        Elementary::Atan2 => angle(f, x[0], x[1]),
+        _ => unary(function, f, x[0]),
+    };
+    let ordinary = t.not(t.any(facts.special.iter().map(|&(when, _)| when)));
+    let key = [&[t.int(8, f.format as u64)], &facts.arguments[..]].concat();
+    let unknown = m.world_mut().floats.unknown(t, function.name(), f.format.width(), &key);
+    if ordinary != Term::FALSE {
+        m.approximate_when(ordinary, Approximation::ElementaryFunction(function.name()));
+        note_constant_arguments(m, function, f, &facts.arguments, unknown);
+    }
+    let magnitude = t.umin(f.magnitude(regular(f, unknown)), f.magnitude(facts.bound));
+    let bounded = t.concat(facts.sign.unwrap_or_else(|| f.sign(unknown)), magnitude);
+    let result = facts.special.iter().rev().fold(bounded, |rest, &(when, value)| t.ite(when, value, rest));
+    match function {
+        _ if function.is_odd() || function == Elementary::Atan2 => t.xor(result, f.zero(f.sign(x[0]))),
+        _ => result,
+    }
+}
 
-    /// Gives `unknown` its value where the source applies it to constants and the target does not.
-    fn fold_constants(&mut self, function: Elementary, f: Floats<'_>, arguments: &[Term], unknown: Term) {
-        let t = self.t;
-        let value = |(index, &argument): (usize, &Term)| match (function, index) {
-            (Elementary::Powi, 1) => t.as_const(argument)?.to_i64().map(|power| power as f64),
-            _ => f.as_f64(argument),
-        };
-        let values: Option<Vec<f64>> = arguments.iter().enumerate().map(value).collect();
-        let Some(result) = values.and_then(|values| function.evaluate(&values)) else { return };
-        // A call that stays only for its effects has been folded too.
-        if self.side == Side::Target && self.is_result_unused() {
-            return;
-        }
-        if f.format.width() <= 64 && self.world.floats.folded.insert(unknown) && self.side == Side::Source {
-            self.world.know(t.eq(unknown, f.number(result)));
-            self.world.assume(Assumption::AccurateLibm);
-        }
+/// If all arguments are constants, tells the machine what an accurate library gives for `unknown`.
+fn note_constant_arguments<'m>(
+    m: &mut impl Machine<'m>,
+    function: Elementary,
+    f: Floats<'_>,
+    arguments: &[Term],
+    unknown: Term,
+) {
+    let t = m.terms();
+    let value = |(index, &argument): (usize, &Term)| match (function, index) {
+        (Elementary::Powi, 1) => t.as_const(argument)?.to_i64().map(|power| power as f64),
+        _ => f.as_f64(argument),
+    };
+    let values: Option<Vec<f64>> = arguments.iter().enumerate().map(value).collect();
+    let Some(result) = values.and_then(|values| evaluate_f64(function, &values)) else { return };
+    if f.format.width() <= 64 {
+        m.notice(Observation::ElementaryOfConstants { format: f.format, result: unknown, value: result });
     }
+}
 
-    /// Whether no instruction uses the result of the current one.
-    fn is_result_unused(&self) -> bool {
-        let result = self.step.and_then(|step| self.run.steps[step].instruction.result);
-        let mut operands = self.frame.body.instructions().flat_map(|instruction| instruction.operands());
-        result.is_none_or(|result| operands.all(|operand| operand.as_local() != Some(result)))
-    }
+/// The value of a function on `f64`s, if it is known.
+fn evaluate_f64(function: Elementary, x: &[f64]) -> Option<f64> {
+    Some(match function {
+        Elementary::Sin => libm::sin(x[0]),
+        Elementary::Cos => libm::cos(x[0]),
+        Elementary::Tan => libm::tan(x[0]),
+        Elementary::Asin => libm::asin(x[0]),
+        Elementary::Acos => libm::acos(x[0]),
+        Elementary::Atan => libm::atan(x[0]),
+        Elementary::Sinh => libm::sinh(x[0]),
+        Elementary::Cosh => libm::cosh(x[0]),
+        Elementary::Tanh => libm::tanh(x[0]),
+        Elementary::Asinh => libm::asinh(x[0]),
+        Elementary::Acosh => libm::acosh(x[0]),
+        Elementary::Atanh => libm::atanh(x[0]),
+        Elementary::Cbrt => libm::cbrt(x[0]),
+        Elementary::Erf => libm::erf(x[0]),
+        Elementary::Expm1 => libm::expm1(x[0]),
+        Elementary::Log1p => libm::log1p(x[0]),
+        Elementary::Exp => libm::exp(x[0]),
+        Elementary::Exp2 => libm::exp2(x[0]),
+        Elementary::Exp10 => libm::exp10(x[0]),
+        Elementary::Log => libm::log(x[0]),
+        Elementary::Log2 => libm::log2(x[0]),
+        Elementary::Log10 => libm::log10(x[0]),
+        Elementary::Atan2 => libm::atan2(x[0], x[1]),
+        Elementary::Pow | Elementary::Powi => libm::pow(x[0], x[1]),
+        Elementary::SinPi | Elementary::CosPi => return None,
+    })
 }
 
 /// `bits` with the leading bit that its exponent calls for.
@@ -180,8 +124,8 @@ fn regular(f: Floats<'_>, bits: Term) -> Term {
     t.concat_all(&[f.fraction(bits), t.is_nonzero(f.exponent(bits)), f.exponent(bits), f.sign(bits)])
 }
 
-/// A function of one number. One with a symmetry is outlined for the absolute value.
-fn unary(function: Elementary, f: Floats<'_>, x: Term) -> Outline {
+/// A function of one number. One with a symmetry is described for the absolute value.
+fn unary(function: Elementary, f: Floats<'_>, x: Term) -> KnownFacts {
     use Elementary::*;
     let t = f.t;
     let x = if function.is_odd() || function.is_even() { f.abs(x) } else { x };
@@ -236,19 +180,19 @@ fn unary(function: Elementary, f: Floats<'_>, x: Term) -> Outline {
         Atan2 | Pow | Powi => unreachable!("{function:?} has two operands"),
     };
     special.insert(0, (f.is_nan(x), f.nan()));
-    Outline { arguments: vec![x], special, sign, bound }
+    KnownFacts { arguments: vec![x], special, sign, bound }
 }
 
 /// `atan2`, for the absolute value of `y`.
-fn angle(f: Floats<'_>, y: Term, x: Term) -> Outline {
+fn angle(f: Floats<'_>, y: Term, x: Term) -> KnownFacts {
     let t = f.t;
     let along_axis = t.and(t.not(f.sign(x)), t.or(f.is_zero(y), t.and(f.is_infinite(x), f.is_finite(y))));
     let special = vec![(t.or(f.is_nan(x), f.is_nan(y)), f.nan()), (along_axis, f.number(0.0))];
-    Outline { arguments: vec![f.abs(y), x], special, sign: Some(Term::FALSE), bound: f.number(4.0) }
+    KnownFacts { arguments: vec![f.abs(y), x], special, sign: Some(Term::FALSE), bound: f.number(4.0) }
 }
 
 /// `pow`.
-fn power(f: Floats<'_>, x: Term, y: Term, signals: Term) -> Outline {
+fn power(f: Floats<'_>, x: Term, y: Term, signals: Term) -> KnownFacts {
     let t = f.t;
     let is_whole = |a| t.eq(f.core(FloatOp::RoundToIntegral(Rounding::TowardZero), &[a]), a);
     let is_odd = t.and(is_whole(y), t.not(is_whole(f.core(FloatOp::Mul, &[y, f.number(0.5)]))));
@@ -266,7 +210,7 @@ fn power(f: Floats<'_>, x: Term, y: Term, signals: Term) -> Outline {
 }
 
 /// `powi`.
-fn integer_power(f: Floats<'_>, x: Term, n: Term, signals: Term) -> Outline {
+fn integer_power(f: Floats<'_>, x: Term, n: Term, signals: Term) -> KnownFacts {
     let t = f.t;
     let n = t.sext(n, t.width(n).max(64));
     let first = vec![(signals, f.nan()), (t.is_zero(n), f.number(1.0)), (f.is_nan(x), f.nan())];
@@ -288,7 +232,7 @@ fn raised(
     y: Term,
     mut special: Vec<(Term, Term)>,
     exponent: Exponent<'_>,
-) -> Outline {
+) -> KnownFacts {
     let t = f.t;
     let [zero, one, infinity] = [0.0, 1.0, f64::INFINITY].map(|value| f.number(value));
     let sign = t.and(f.sign(x), exponent.is_odd);
@@ -302,7 +246,7 @@ fn raised(
         (t.or(f.is_zero(x), f.is_infinite(x)), f.with_sign(sign, extreme)),
         (t.eq(f.abs(x), one), f.with_sign(sign, one)),
     ]);
-    Outline { arguments: vec![f.abs(x), y], special, sign: Some(sign), bound: infinity }
+    KnownFacts { arguments: vec![f.abs(x), y], special, sign: Some(sign), bound: infinity }
 }
 
 fn largest_finite(f: Floats<'_>) -> Term {

@@ -3,15 +3,16 @@
 use refines_ir::BinaryOp;
 use refines_term::{Bits, Term, Terms};
 
-use super::Application;
-use super::fixed_point::FixedPoint;
-use crate::encoder::Encoder;
-use crate::encoding::{PoisonRule, Result};
+use super::fixed_point::{FixedPoint, fixed_point};
+use super::value::{Application, expect_signature};
+use crate::machine::Machine;
+use crate::model::{PoisonRule, Result};
 use crate::value::{Lane, Value};
+use crate::{integer, shape};
 
 /// An integer intrinsic. A `bool` says whether the operands are signed.
 #[derive(Clone, Copy)]
-pub(super) enum Operation {
+enum Operation {
     Unary(fn(&Terms, Term) -> Term),
     Binary(fn(&Terms, Term, Term) -> Term),
     Abs,
@@ -27,7 +28,7 @@ pub(super) enum Operation {
 }
 
 impl Operation {
-    pub fn named(name: &str) -> Option<Self> {
+    fn named(name: &str) -> Option<Self> {
         Some(match name {
             "abs" => Self::Abs,
             "ctpop" => Self::Unary(Terms::popcount),
@@ -77,63 +78,72 @@ impl Operation {
     }
 }
 
-impl Encoder<'_, '_> {
-    pub(super) fn integer_intrinsic(&mut self, call: &Application<'_>) -> Result<Option<Value>> {
-        let Some(operation) = Operation::named(call.name) else { return Ok(None) };
-        let (t, (count, alike)) = (self.t, operation.arity());
-        self.expect_signature(call, call.takes(count, alike))?;
-        let (mut result, mut overflows) = (Value::new(), Value::new());
-        for index in 0..call.args[0].len() {
-            let lanes = call.lanes(index);
-            let poison = t.any(lanes.iter().map(|lane| lane.poison));
-            result.push(self.integer_lane(operation, call, &lanes).or_poison(t, poison));
-            if let Operation::WithOverflow(signed, op) = operation {
-                overflows.push(Lane::new(wrapping(t, signed, op, lanes[0].bits, lanes[1].bits).1, poison));
-            }
-        }
-        result.extend(overflows);
-        Ok(Some(result))
-    }
+/// Whether there is such an intrinsic.
+pub fn is_integer_intrinsic(name: &str) -> bool {
+    Operation::named(name).is_some()
+}
 
-    /// One lane of the result, with only the poison that the operation itself makes.
-    fn integer_lane(&mut self, operation: Operation, call: &Application<'_>, x: &[Lane]) -> Lane {
-        let (t, a, b) = (self.t, x[0].bits, x[x.len().min(2) - 1].bits);
-        let width = t.width(a);
-        let mut poison_if_asked =
-            |condition, why| self.poison_when(t.and(t.is_nonzero(b), condition), PoisonRule::Operation(why));
-        match operation {
-            Operation::Unary(compute) => Lane::defined(compute(t, a)),
-            Operation::Binary(compute) => Lane::defined(compute(t, a, b)),
-            Operation::Abs => {
-                let is_least = t.eq(a, t.constant(Bits::signed_min(width)));
-                Lane::new(t.smax(a, t.neg(a)), poison_if_asked(is_least, "the operand is the least integer"))
-            }
-            Operation::CountZeros(count) => {
-                Lane::new(count(t, a), poison_if_asked(t.is_zero(a), "the operand is zero"))
-            }
-            Operation::FunnelShift { left } => Lane::defined(funnel_shift(t, left, a, b, x[2].bits)),
-            Operation::Compare(signed) => {
-                let (less, width) =
-                    (if signed { Terms::slt } else { Terms::ult }, self.lane_width(call.ty.scalar()));
-                Lane::defined(t.ite(less(t, a, b), t.ones(width), t.zext(less(t, b, a), width)))
-            }
-            Operation::WithOverflow(signed, op) => Lane::defined(wrapping(t, signed, op, a, b).0),
-            Operation::Saturating(signed, op) => {
-                let (bits, overflows) = wrapping(t, signed, op, a, b);
-                let [least, most] =
-                    [Bits::signed_min(width), Bits::signed_max(width)].map(|bound| t.constant(bound));
-                let limit = match (signed, op) {
-                    (true, _) => t.ite(t.is_negative(a), least, most),
-                    (false, BinaryOp::Sub) => t.zero(width),
-                    (false, _) => t.ones(width),
-                };
-                let poison = if op == BinaryOp::Shl { self.shifts_too_far(b) } else { Term::FALSE };
-                Lane::new(t.ite(overflows, limit, bits), poison)
-            }
-            Operation::FixedPoint(operation) => {
-                let scale = t.as_u64(x[2].bits).expect("the verifier checks the scale");
-                Lane::defined(self.fixed_point(operation, x[0], x[1], scale as u32))
-            }
+/// An integer intrinsic, if the call is one.
+pub fn integer_intrinsic<'m>(m: &mut impl Machine<'m>, call: &Application<'_>) -> Result<Option<Value>> {
+    let Some(operation) = Operation::named(call.name) else { return Ok(None) };
+    let (t, (count, alike)) = (m.terms(), operation.arity());
+    expect_signature(m, call, call.takes(count, alike))?;
+    let (mut result, mut overflows) = (Value::new(), Value::new());
+    for index in 0..call.args[0].len() {
+        let lanes = call.lanes(index);
+        let poison = t.any(lanes.iter().map(|lane| lane.poison));
+        result.push(integer_lane(m, operation, call, &lanes).or_poison(t, poison));
+        if let Operation::WithOverflow(signed, op) = operation {
+            overflows.push(Lane::new(wrapping(t, signed, op, lanes[0].bits, lanes[1].bits).1, poison));
+        }
+    }
+    result.extend(overflows);
+    Ok(Some(result))
+}
+
+/// One lane of the result, with only the poison that the operation itself makes.
+fn integer_lane<'m>(
+    m: &mut impl Machine<'m>,
+    operation: Operation,
+    call: &Application<'_>,
+    x: &[Lane],
+) -> Lane {
+    let (t, a, b) = (m.terms(), x[0].bits, x[x.len().min(2) - 1].bits);
+    let width = t.width(a);
+    let mut poison_if_asked =
+        |condition, why| m.poison_when(t.and(t.is_nonzero(b), condition), PoisonRule::Operation(why));
+    match operation {
+        Operation::Unary(rule) => Lane::defined(rule(t, a)),
+        Operation::Binary(rule) => Lane::defined(rule(t, a, b)),
+        Operation::Abs => {
+            let is_least = t.eq(a, t.constant(Bits::signed_min(width)));
+            Lane::new(t.smax(a, t.neg(a)), poison_if_asked(is_least, "the operand is the least integer"))
+        }
+        Operation::CountZeros(count) => {
+            Lane::new(count(t, a), poison_if_asked(t.is_zero(a), "the operand is zero"))
+        }
+        Operation::FunnelShift { left } => Lane::defined(funnel_shift(t, left, a, b, x[2].bits)),
+        Operation::Compare(signed) => {
+            let (less, width) =
+                (if signed { Terms::slt } else { Terms::ult }, shape::lane_width(m, call.ty.scalar()));
+            Lane::defined(t.ite(less(t, a, b), t.ones(width), t.zext(less(t, b, a), width)))
+        }
+        Operation::WithOverflow(signed, op) => Lane::defined(wrapping(t, signed, op, a, b).0),
+        Operation::Saturating(signed, op) => {
+            let (bits, overflows) = wrapping(t, signed, op, a, b);
+            let [least, most] =
+                [Bits::signed_min(width), Bits::signed_max(width)].map(|bound| t.constant(bound));
+            let limit = match (signed, op) {
+                (true, _) => t.ite(t.is_negative(a), least, most),
+                (false, BinaryOp::Sub) => t.zero(width),
+                (false, _) => t.ones(width),
+            };
+            let poison = if op == BinaryOp::Shl { integer::shifts_too_far(m, b) } else { Term::FALSE };
+            Lane::new(t.ite(overflows, limit, bits), poison)
+        }
+        Operation::FixedPoint(operation) => {
+            let scale = t.as_u64(x[2].bits).expect("the verifier checks the scale");
+            Lane::defined(fixed_point(m, operation, x[0], x[1], scale as u32))
         }
     }
 }

@@ -2,13 +2,12 @@
 
 use refines_term::{Term, Terms};
 
-use super::call::{Answer, Call};
-use super::scan::{End, Scan, settle};
-use super::search::require_settled;
-use crate::approximation::Approximation;
-use crate::assumption::Assumption;
-use crate::encoder::Encoder;
-use crate::memory::{ObjectKind, Place};
+use super::call::{LibraryCall, RuleResult};
+use super::scan::{Scan, ScanEnd, undef_to_poison};
+use super::search::require_defined_bytes;
+use crate::machine::{Choice, Machine};
+use crate::memory;
+use crate::model::{Approximation, Assumption, ObjectKind, Place};
 use crate::value::Lane;
 
 /// The most bytes that are compared as one integer.
@@ -23,44 +22,50 @@ struct Order {
 }
 
 /// `strcmp` and `strncmp`.
-pub(super) fn strcmp<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer {
-    let (t, from) = (e.t, [call.place(e, 0), call.place(e, 1)]);
+pub fn strcmp<'m>(m: &mut impl Machine<'m>, call: &LibraryCall<'_, 'm>) -> RuleResult {
+    let (t, from) = (m.terms(), [call.place(m, 0), call.place(m, 1)]);
     let ends = |bytes: &[Term]| t.any([t.ne(bytes[0], bytes[1]), t.is_zero(bytes[0]), t.is_zero(bytes[1])]);
-    let end = Scan::new(&from, call.count(2)).until(e, ends)?;
-    call.read(e, 0, end.visited(t));
-    call.read(e, 1, end.visited(t));
-    require_settled(e, &end);
-    let order = Order::at(t, &end, call.width(e));
-    Ok(Some(Lane::defined(result(e, call, from, &order))))
+    let end = Scan::new(&from, call.count(2)).until(m, ends)?;
+    call.read(m, 0, end.visited(t));
+    call.read(m, 1, end.visited(t));
+    require_defined_bytes(m, &end);
+    let order = Order::at(t, &end, call.width(m));
+    Ok(Some(Lane::defined(result(m, call, from, &order))))
 }
 
 /// `memcmp` and `bcmp`. All the bytes must be there, and poison in any makes the result poison.
-pub(super) fn memcmp<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer {
-    let (t, len) = (e.t, call.args[2].bits);
-    let from = [call.read(e, 0, len), call.read(e, 1, len)];
+pub fn memcmp<'m>(m: &mut impl Machine<'m>, call: &LibraryCall<'_, 'm>) -> RuleResult {
+    let (t, len) = (m.terms(), call.args[2].bits);
+    let from = [call.read(m, 0, len), call.read(m, 1, len)];
     // LLVM turns `strcmp` into `memcmp` without regard to what follows the string.
-    let stops_early = e.world.library.census.gain(&["strcmp", "strncmp"]) < 0;
+    let stops_early = m.may_assume(Assumption::MemcmpStopsEarly);
     if let Some(len @ 1..=MAX_WORD) = t.as_u64(len).filter(|_| !stops_early) {
-        return compare_words(e, call, from, len as u32);
+        return compare_words(m, call, from, len as u32);
     }
     let scan = Scan::new(&from, Some(len));
-    let end = scan.until(e, |bytes| t.ne(bytes[0], bytes[1]))?;
+    let end = scan.until(m, |bytes| t.ne(bytes[0], bytes[1]))?;
     let poison = if stops_early {
-        e.world.assume(Assumption::MemcmpStopsEarly);
-        end.is_unsettled(t)
+        m.assume(Assumption::MemcmpStopsEarly);
+        end.is_undefined(t)
     } else {
-        scan.until(e, |_| Term::FALSE)?.is_unsettled(t)
+        scan.until(m, |_| Term::FALSE)?.is_undefined(t)
     };
-    e.approximate_when(poison, Approximation::ComparedUndefBytes(call.name.to_owned()));
-    let order = Order::at(t, &end, call.width(e));
-    Ok(Some(Lane::new(result(e, call, from, &order), poison)))
+    m.approximate_when(poison, Approximation::ComparedUndefBytes(call.name.to_owned()));
+    let order = Order::at(t, &end, call.width(m));
+    Ok(Some(Lane::new(result(m, call, from, &order), poison)))
 }
 
 /// `memcmp` of a few bytes, as a comparison of two big-endian integers.
-fn compare_words<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>, from: [Place; 2], len: u32) -> Answer {
-    let (t, width) = (e.t, call.width(e));
-    let mut words = [e.read(from[0], len, false)?.lane, e.read(from[1], len, false)?.lane];
-    e.world.undefs.separate_lanes(t, &mut words);
+fn compare_words<'m>(
+    m: &mut impl Machine<'m>,
+    call: &LibraryCall<'_, 'm>,
+    from: [Place; 2],
+    len: u32,
+) -> RuleResult {
+    let (t, width) = (m.terms(), call.width(m));
+    let mut words =
+        [memory::read_bytes(m, from[0], len, false)?.lane, memory::read_bytes(m, from[1], len, false)?.lane];
+    m.undefs().separate_lanes(t, &mut words);
     let bytes = |word: Lane| (0..len).map(move |index| t.extract(word.bits, index * 8, 8));
     let [a, b] = words.map(|word| t.concat_all(&bytes(word).rev().collect::<Vec<_>>()));
     let differences = bytes(words[0]).zip(bytes(words[1])).map(|(a, b)| subtract(t, a, b, width));
@@ -70,10 +75,10 @@ fn compare_words<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>, from: [Place;
         is_below: t.ult(a, b),
         difference: difference.expect("there is a byte"),
     };
-    let mut bits = result(e, call, from, &order);
+    let mut bits = result(m, call, from, &order);
     if len == 1 {
         // One choice cannot follow the picks of an undef byte, as a subtraction does.
-        let varies = words.map(|word| e.when(Term::FALSE, |e| settle(e, word)).poison);
+        let varies = words.map(|word| m.when(Term::FALSE, |m| undef_to_poison(m, word)).poison);
         bits = t.ite(t.any(varies), order.difference, bits);
     }
     Ok(Some(Lane::new(bits, t.or(words[0].poison, words[1].poison))))
@@ -81,7 +86,7 @@ fn compare_words<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>, from: [Place;
 
 impl Order {
     /// The order of the bytes at which a scan ends.
-    fn at(t: &Terms, end: &End, width: u32) -> Self {
+    fn at(t: &Terms, end: &ScanEnd, width: u32) -> Self {
         let (a, b) = (end.items[0].bits, end.items[1].bits);
         Self {
             is_equal: t.implies(end.has_stopped, t.eq(a, b)),
@@ -96,19 +101,17 @@ fn subtract(t: &Terms, a: Term, b: Term, width: u32) -> Term {
 }
 
 /// Some result with the right sign. For `bcmp`, only whether it is zero is fixed.
-fn result<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>, from: [Place; 2], order: &Order) -> Term {
-    let (t, width) = (e.t, call.width(e));
+fn result<'m>(m: &mut impl Machine<'m>, call: &LibraryCall<'_, 'm>, from: [Place; 2], order: &Order) -> Term {
+    let (t, width) = (m.terms(), call.width(m));
     let [is_equal, is_below, difference] =
-        [order.is_equal, order.is_below, order.difference].map(|term| e.world.undefs.plain(t, term));
+        [order.is_equal, order.is_below, order.difference].map(|term| m.plain(term));
     // LLVM folds constants to 1 or -1, unless it has first made a subtraction of one byte.
     let is_constant = |place: &Place| {
-        e.world.objects.is_kind(t, place.provenance, |kind| kind == ObjectKind::Constant) == Term::TRUE
+        m.objects().is_kind(t, place.provenance, |kind| kind == ObjectKind::Constant) == Term::TRUE
     };
-    let gives_unit = from.iter().all(is_constant) && call.count(2) != Some(e.amount(1));
+    let gives_unit = from.iter().all(is_constant) && call.count(2) != Some(m.amount(1));
     let usual = if gives_unit { t.ite(is_below, t.ones(width), t.int(width, 1)) } else { difference };
-    let pairs_in_turn = e.world.library.census.gain(&["bcmp", "memcmp", "strcmp", "strncmp"]) == 0;
-    let about = if pairs_in_turn { &[][..] } else { &[is_equal] };
-    let chosen = e.commit("order", about, usual);
+    let chosen = m.choose(Choice::Comparison, &[is_equal], usual);
 
     let low = t.trunc(chosen, width - 1);
     let is_negative = if call.name == "bcmp" { t.is_negative(chosen) } else { order.is_below };

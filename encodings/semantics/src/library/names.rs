@@ -61,7 +61,7 @@ const CXX: &str = "
     __size_returning_new_aligned __size_returning_new_aligned_hot_cold __size_returning_new_hot_cold";
 
 /// Whether LLVM knows what a function of that name does.
-pub(crate) fn is_library_function(name: &str) -> bool {
+pub fn is_library_function(name: &str) -> bool {
     static NAMES: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
         let forms = |stem: &'static str| ["", "f", "l"].map(|suffix| format!("{stem}{suffix}"));
         let finite = FINITE_MATH.split_whitespace().flat_map(forms).map(|name| format!("__{name}_finite"));
@@ -72,7 +72,7 @@ pub(crate) fn is_library_function(name: &str) -> bool {
 }
 
 /// Whether the system of a target triple surely has the library function, and not just its name.
-pub(super) fn is_available(name: &str, triple: &str) -> bool {
+pub fn is_available(name: &str, triple: &str) -> bool {
     const WITHOUT_LIBRARY: &[&str] = &["amdgcn", "r600", "nvptx", "spir", "dxil"];
     const NOT_ON_WINDOWS: &[&str] = &[
         "bcmp", "bcopy", "bzero", "exp10", "exp10f", "exp10l", "ffs", "ffsl", "ffsll", "fls", "flsl",

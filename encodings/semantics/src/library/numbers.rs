@@ -3,87 +3,87 @@
 use refines_ir::Type;
 use refines_term::{Bits, Term};
 
-use super::call::{Answer, Call};
-use crate::encoder::Encoder;
-use crate::encoding::{PoisonRule, Result};
+use super::call::{LibraryCall, RuleResult};
+use crate::machine::Machine;
+use crate::model::{PoisonRule, Result};
 use crate::value::Lane;
 
 /// `abs`, `labs` and `llabs`.
-pub(super) fn abs<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer {
-    let (t, x) = (e.t, call.args[0].bits);
+pub fn abs<'m>(m: &mut impl Machine<'m>, call: &LibraryCall<'_, 'm>) -> RuleResult {
+    let (t, x) = (m.terms(), call.args[0].bits);
     let is_least = t.eq(x, t.not(t.constant(Bits::signed_max(t.width(x)))));
-    let poison = e.poison_when(is_least, PoisonRule::Operation("the absolute value does not fit"));
+    let poison = m.poison_when(is_least, PoisonRule::Operation("the absolute value does not fit"));
     Ok(Some(Lane::new(t.ite(t.is_negative(x), t.neg(x), x), t.or(call.args[0].poison, poison))))
 }
 
 /// `ffs` and its wider forms.
-pub(super) fn ffs<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer {
-    let (t, x) = (e.t, call.args[0].bits);
+pub fn ffs<'m>(m: &mut impl Machine<'m>, call: &LibraryCall<'_, 'm>) -> RuleResult {
+    let (t, x) = (m.terms(), call.args[0].bits);
     let position = t.add(t.trailing_zeros(x), t.int(t.width(x), 1));
-    of_argument(e, call, t.ite(t.is_zero(x), x, position))
+    of_argument(m, call, t.ite(t.is_zero(x), x, position))
 }
 
 /// `fls` and its wider forms.
-pub(super) fn fls<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer {
-    let (t, x) = (e.t, call.args[0].bits);
-    of_argument(e, call, t.sub(t.int(t.width(x), t.width(x).into()), t.leading_zeros(x)))
+pub fn fls<'m>(m: &mut impl Machine<'m>, call: &LibraryCall<'_, 'm>) -> RuleResult {
+    let (t, x) = (m.terms(), call.args[0].bits);
+    of_argument(m, call, t.sub(t.int(t.width(x), t.width(x).into()), t.leading_zeros(x)))
 }
 
 /// `isascii`.
-pub(super) fn isascii<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer {
-    of_argument(e, call, e.t.ult(call.args[0].bits, e.t.int(call.width(e), 128)))
+pub fn isascii<'m>(m: &mut impl Machine<'m>, call: &LibraryCall<'_, 'm>) -> RuleResult {
+    of_argument(m, call, m.terms().ult(call.args[0].bits, m.terms().int(call.width(m), 128)))
 }
 
 /// `isdigit`. As in LLVM, its true is 1.
-pub(super) fn isdigit<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer {
-    let (t, width) = (e.t, call.width(e));
-    of_argument(e, call, t.ult(t.sub(call.args[0].bits, t.int(width, b'0'.into())), t.int(width, 10)))
+pub fn isdigit<'m>(m: &mut impl Machine<'m>, call: &LibraryCall<'_, 'm>) -> RuleResult {
+    let (t, width) = (m.terms(), call.width(m));
+    of_argument(m, call, t.ult(t.sub(call.args[0].bits, t.int(width, b'0'.into())), t.int(width, 10)))
 }
 
 /// `toascii`.
-pub(super) fn toascii<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer {
-    of_argument(e, call, e.t.trunc(call.args[0].bits, 7))
+pub fn toascii<'m>(m: &mut impl Machine<'m>, call: &LibraryCall<'_, 'm>) -> RuleResult {
+    of_argument(m, call, m.terms().trunc(call.args[0].bits, 7))
 }
 
 /// An unsigned result that is poison if the argument is.
-fn of_argument<'m>(e: &Encoder<'_, 'm>, call: &Call<'_, 'm>, bits: Term) -> Answer {
-    Ok(Some(Lane::new(e.t.resize(bits, call.width(e)), call.args[0].poison)))
+fn of_argument<'m>(m: &impl Machine<'m>, call: &LibraryCall<'_, 'm>, bits: Term) -> RuleResult {
+    Ok(Some(Lane::new(m.terms().resize(bits, call.width(m)), call.args[0].poison)))
 }
 
 /// `atoi`, `atol` and `atoll` of a constant.
-pub(super) fn atoi<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer {
-    Ok(parse_argument(e, call, 10)?.map(|(value, _)| value))
+pub fn atoi<'m>(m: &mut impl Machine<'m>, call: &LibraryCall<'_, 'm>) -> RuleResult {
+    Ok(parse_argument(m, call, 10)?.map(|(value, _)| value))
 }
 
 /// The `strtol` family, of a constant and in a constant base.
-pub(super) fn strtol<'m>(e: &mut Encoder<'_, 'm>, call: &Call<'_, 'm>) -> Answer {
-    let (t, base) = (e.t, call.args[2]);
+pub fn strtol<'m>(m: &mut impl Machine<'m>, call: &LibraryCall<'_, 'm>) -> RuleResult {
+    let (t, base) = (m.terms(), call.args[2]);
     let Some(base @ (0 | 2..=36)) = t.as_u64(base.bits).filter(|_| base.poison == Term::FALSE) else {
         return Ok(None);
     };
-    let Some((value, used)) = parse_argument(e, call, base as u32)? else { return Ok(None) };
-    let end = e.require_defined(call.args[1], "the pointer is poison", "the pointer is undef");
-    let rest = call.beyond(e, 0, e.amount(used));
-    e.branch(t.is_nonzero(end.bits), |e| call.store(e, 1, &Type::pointer(0), rest))?;
+    let Some((value, used)) = parse_argument(m, call, base as u32)? else { return Ok(None) };
+    let end = m.require_defined(call.args[1], "the pointer is poison", "the pointer is undef");
+    let rest = call.pointer_at(m, 0, m.amount(used));
+    m.branch(t.is_nonzero(end.bits), |m| call.store(m, 1, &Type::pointer(0), rest))?;
     Ok(Some(value))
 }
 
 /// The number in the first argument and the bytes that it takes, if there is one that fits.
 fn parse_argument<'m>(
-    e: &mut Encoder<'_, 'm>,
-    call: &Call<'_, 'm>,
+    m: &mut impl Machine<'m>,
+    call: &LibraryCall<'_, 'm>,
     base: u32,
 ) -> Result<Option<(Lane, u64)>> {
-    let Some((value, used)) = call.constant_string(e, 0)?.and_then(|text| parse(&text, base)) else {
+    let Some((value, used)) = call.constant_string(m, 0)?.and_then(|text| parse(&text, base)) else {
         return Ok(None);
     };
-    let width = call.width(e);
+    let width = call.width(m);
     let fits = match call.name.starts_with("strtoul") {
         true => value.abs() < 1 << width,
         false => (-1 << (width - 1)..1 << (width - 1)).contains(&value),
     };
-    call.read(e, 0, e.amount(used + 1));
-    Ok(fits.then(|| (Lane::defined(e.t.trunc(e.t.int(64, value as u64), width)), used)))
+    call.read(m, 0, m.amount(used + 1));
+    Ok(fits.then(|| (Lane::defined(m.terms().trunc(m.terms().int(64, value as u64), width)), used)))
 }
 
 /// The number at the start of a text, as C reads it, and the bytes that it takes.

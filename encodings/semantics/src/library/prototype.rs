@@ -2,11 +2,11 @@
 
 use refines_ir::{CaptureComponents, FloatKind, FunctionType, Location, MemoryEffects, ModRef, Module, Type};
 
-use crate::call::{Effects, Use};
+use crate::model::{Effects, Use};
 
 /// What a function may do beyond what it does through its pointers. None unwinds or frees.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Scope {
+pub enum Scope {
     /// Nothing.
     Arguments,
     /// Allocate.
@@ -21,9 +21,9 @@ pub(super) enum Scope {
     Anything,
 }
 
-/// A prototype, in the letters that [`super::table`] lists.
+/// A prototype, in the letters that [`table`] lists.
 #[derive(Clone, Copy)]
-pub(super) struct Prototype {
+pub struct Prototype {
     name: &'static str,
     result: u8,
     parameters: &'static [u8],
@@ -97,7 +97,7 @@ impl Prototype {
 }
 
 /// The width of `int` on the module's target.
-pub(super) fn int_width(module: &Module) -> u32 {
+pub fn int_width(module: &Module) -> u32 {
     let is_small = |triple: &str| ["avr", "msp430"].iter().any(|machine| triple.starts_with(machine));
     if module.triple().is_some_and(is_small) { 16 } else { 32 }
 }

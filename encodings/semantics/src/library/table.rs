@@ -15,41 +15,36 @@
 //! | `c`, `g` | The capacity and the flag of a `_chk` form. Rules do not count them as arguments |
 //! | `.` | Any further arguments |
 
-use super::call::{Answer, Call};
 use super::prototype::{Prototype, Scope};
-use super::{compare, copy, format, math, numbers, output, search};
-use crate::encoder::Encoder;
-
-/// Gives the result of a call, or nothing if its arguments are beyond the rule.
-pub(super) type Rule = for<'m> fn(&mut Encoder<'_, 'm>, &Call<'_, 'm>) -> Answer;
+use super::rule::LibraryRule;
 
 /// What is known of one function.
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub struct TableEntry {
     /// The name that its variants share.
     pub name: &'static str,
-    letters: &'static str,
+    pub letters: &'static str,
     pub scope: Scope,
-    pub rule: Rule,
+    pub rule: LibraryRule,
 }
 
-impl Entry {
+impl TableEntry {
     pub fn prototype(self) -> Prototype {
         Prototype::new(self.name, self.letters)
     }
 }
 
 /// The entry for the function of that name.
-pub(super) fn entry(name: &str) -> Option<Entry> {
+pub fn entry(name: &str) -> Option<TableEntry> {
     let name = ALIASES.iter().find(|(alias, _)| *alias == name).map_or(name, |&(_, plain)| plain);
     let find = |wanted: &str| {
         TABLE.iter().find_map(|&(scope, lines)| {
             let &(name, letters, rule) = lines.iter().find(|(name, ..)| *name == wanted)?;
-            Some(Entry { name, letters, scope, rule })
+            Some(TableEntry { name, letters, scope, rule })
         })
     };
     if let Some(&(plain, letters)) = CHECKED.iter().find(|(plain, _)| is_checked_form(name, plain)) {
-        return find(plain).map(|entry| Entry { letters, ..entry });
+        return find(plain).map(|entry| TableEntry { letters, ..entry });
     }
     find(name).or_else(|| find(name.strip_suffix(['f', 'l'])?).filter(|entry| entry.letters.contains('f')))
 }
@@ -58,17 +53,12 @@ fn is_checked_form(name: &str, plain: &str) -> bool {
     name.strip_prefix("__").and_then(|name| name.strip_suffix("_chk")) == Some(plain)
 }
 
-/// The rule of a function that is known only by its prototype and its scope.
-fn opaque<'m>(_: &mut Encoder<'_, 'm>, _: &Call<'_, 'm>) -> Answer {
-    Ok(None)
-}
-
-type Line = (&'static str, &'static str, Rule);
+type Line = (&'static str, &'static str, LibraryRule);
 
 const TABLE: &[(Scope, &[Line])] = &[
     (Scope::Arguments, STRINGS),
     (Scope::Arguments, NUMBERS),
-    (Scope::Heap, &[("strdup", "n(r)", copy::strdup), ("strndup", "n(rz)", copy::strdup)]),
+    (Scope::Heap, &[("strdup", "n(r)", LibraryRule::Strdup), ("strndup", "n(rz)", LibraryRule::Strdup)]),
     (Scope::Errno, MATH),
     (Scope::Reading, READERS),
     (Scope::Returning, PARSERS),
@@ -76,168 +66,168 @@ const TABLE: &[(Scope, &[Line])] = &[
 ];
 
 const STRINGS: &[Line] = &[
-    ("bcmp", "i(rrz)", compare::memcmp),
-    ("bcopy", "v(rwz)", copy::bcopy),
-    ("bzero", "v(wz)", copy::bzero),
-    ("memccpy", "p(Wrkz)", copy::memccpy),
-    ("memchr", "p(Rkz)", search::memchr),
-    ("memcmp", "i(rrz)", compare::memcmp),
-    ("memcpy", "0(Wrz)", copy::memcpy),
-    ("memmove", "0(Wrz)", copy::memcpy),
-    ("mempcpy", "p(Wrz)", copy::memcpy),
-    ("memrchr", "p(Rkz)", search::memrchr),
-    ("memset", "0(Wiz)", copy::memset),
-    ("stpcpy", "p(Wr)", copy::strcpy),
-    ("stpncpy", "p(Wrz)", copy::strncpy),
-    ("strcat", "0(Mr)", copy::strcat),
-    ("strchr", "p(Rk)", search::strchr),
-    ("strcmp", "i(rr)", compare::strcmp),
-    ("strcpy", "0(Wr)", copy::strcpy),
-    ("strcspn", "z(rr)", search::span),
-    ("strlcat", "z(mrz)", copy::strlcpy),
-    ("strlcpy", "z(wrz)", copy::strlcpy),
-    ("strlen", "z(r)", search::strlen),
-    ("strncat", "0(Mrz)", copy::strcat),
-    ("strncmp", "i(rrz)", compare::strcmp),
-    ("strncpy", "0(Wrz)", copy::strncpy),
-    ("strnlen", "z(rz)", search::strlen),
-    ("strpbrk", "p(Rr)", search::span),
-    ("strrchr", "p(Rk)", search::strrchr),
-    ("strspn", "z(rr)", search::span),
-    ("strstr", "p(Rr)", search::strstr),
-    ("wcslen", "z(r)", search::wcslen),
+    ("bcmp", "i(rrz)", LibraryRule::Memcmp),
+    ("bcopy", "v(rwz)", LibraryRule::Bcopy),
+    ("bzero", "v(wz)", LibraryRule::Bzero),
+    ("memccpy", "p(Wrkz)", LibraryRule::Memccpy),
+    ("memchr", "p(Rkz)", LibraryRule::Memchr),
+    ("memcmp", "i(rrz)", LibraryRule::Memcmp),
+    ("memcpy", "0(Wrz)", LibraryRule::Memcpy),
+    ("memmove", "0(Wrz)", LibraryRule::Memcpy),
+    ("mempcpy", "p(Wrz)", LibraryRule::Memcpy),
+    ("memrchr", "p(Rkz)", LibraryRule::Memrchr),
+    ("memset", "0(Wiz)", LibraryRule::Memset),
+    ("stpcpy", "p(Wr)", LibraryRule::Strcpy),
+    ("stpncpy", "p(Wrz)", LibraryRule::Strncpy),
+    ("strcat", "0(Mr)", LibraryRule::Strcat),
+    ("strchr", "p(Rk)", LibraryRule::Strchr),
+    ("strcmp", "i(rr)", LibraryRule::Strcmp),
+    ("strcpy", "0(Wr)", LibraryRule::Strcpy),
+    ("strcspn", "z(rr)", LibraryRule::Strspn),
+    ("strlcat", "z(mrz)", LibraryRule::Strlcpy),
+    ("strlcpy", "z(wrz)", LibraryRule::Strlcpy),
+    ("strlen", "z(r)", LibraryRule::Strlen),
+    ("strncat", "0(Mrz)", LibraryRule::Strcat),
+    ("strncmp", "i(rrz)", LibraryRule::Strcmp),
+    ("strncpy", "0(Wrz)", LibraryRule::Strncpy),
+    ("strnlen", "z(rz)", LibraryRule::Strlen),
+    ("strpbrk", "p(Rr)", LibraryRule::Strspn),
+    ("strrchr", "p(Rk)", LibraryRule::Strrchr),
+    ("strspn", "z(rr)", LibraryRule::Strspn),
+    ("strstr", "p(Rr)", LibraryRule::Strstr),
+    ("wcslen", "z(r)", LibraryRule::Wcslen),
 ];
 
 const NUMBERS: &[Line] = &[
-    ("abs", "i(i)", numbers::abs),
-    ("labs", "l(l)", numbers::abs),
-    ("llabs", "q(q)", numbers::abs),
-    ("ffs", "i(i)", numbers::ffs),
-    ("ffsl", "i(l)", numbers::ffs),
-    ("ffsll", "i(q)", numbers::ffs),
-    ("fls", "i(i)", numbers::fls),
-    ("flsl", "i(l)", numbers::fls),
-    ("flsll", "i(q)", numbers::fls),
-    ("isascii", "i(i)", numbers::isascii),
-    ("isdigit", "i(i)", numbers::isdigit),
-    ("toascii", "i(i)", numbers::toascii),
-    ("ceil", "f(f)", math::function),
-    ("copysign", "f(ff)", math::function),
-    ("fabs", "f(f)", math::function),
-    ("floor", "f(f)", math::function),
-    ("fmax", "f(ff)", math::function),
-    ("fmaximum_num", "f(ff)", math::function),
-    ("fmin", "f(ff)", math::function),
-    ("fminimum_num", "f(ff)", math::function),
-    ("frexp", "f(fw)", math::frexp),
-    ("modf", "f(fw)", math::modf),
-    ("nearbyint", "f(f)", math::function),
-    ("rint", "f(f)", math::function),
-    ("round", "f(f)", math::function),
-    ("roundeven", "f(f)", math::function),
-    ("trunc", "f(f)", math::function),
-    ("atan", "f(f)", math::function),
-    ("cbrt", "f(f)", math::function),
+    ("abs", "i(i)", LibraryRule::Abs),
+    ("labs", "l(l)", LibraryRule::Abs),
+    ("llabs", "q(q)", LibraryRule::Abs),
+    ("ffs", "i(i)", LibraryRule::Ffs),
+    ("ffsl", "i(l)", LibraryRule::Ffs),
+    ("ffsll", "i(q)", LibraryRule::Ffs),
+    ("fls", "i(i)", LibraryRule::Fls),
+    ("flsl", "i(l)", LibraryRule::Fls),
+    ("flsll", "i(q)", LibraryRule::Fls),
+    ("isascii", "i(i)", LibraryRule::Isascii),
+    ("isdigit", "i(i)", LibraryRule::Isdigit),
+    ("toascii", "i(i)", LibraryRule::Toascii),
+    ("ceil", "f(f)", LibraryRule::MathFunction),
+    ("copysign", "f(ff)", LibraryRule::MathFunction),
+    ("fabs", "f(f)", LibraryRule::MathFunction),
+    ("floor", "f(f)", LibraryRule::MathFunction),
+    ("fmax", "f(ff)", LibraryRule::MathFunction),
+    ("fmaximum_num", "f(ff)", LibraryRule::MathFunction),
+    ("fmin", "f(ff)", LibraryRule::MathFunction),
+    ("fminimum_num", "f(ff)", LibraryRule::MathFunction),
+    ("frexp", "f(fw)", LibraryRule::Frexp),
+    ("modf", "f(fw)", LibraryRule::Modf),
+    ("nearbyint", "f(f)", LibraryRule::MathFunction),
+    ("rint", "f(f)", LibraryRule::MathFunction),
+    ("round", "f(f)", LibraryRule::MathFunction),
+    ("roundeven", "f(f)", LibraryRule::MathFunction),
+    ("trunc", "f(f)", LibraryRule::MathFunction),
+    ("atan", "f(f)", LibraryRule::MathFunction),
+    ("cbrt", "f(f)", LibraryRule::MathFunction),
 ];
 
 const MATH: &[Line] = &[
-    ("acos", "f(f)", math::function),
-    ("acosh", "f(f)", math::function),
-    ("asin", "f(f)", math::function),
-    ("asinh", "f(f)", math::function),
-    ("atan2", "f(ff)", math::function),
-    ("atanh", "f(f)", math::function),
-    ("cos", "f(f)", math::function),
-    ("cosh", "f(f)", math::function),
-    ("erf", "f(f)", math::function),
-    ("exp", "f(f)", math::function),
-    ("exp10", "f(f)", math::function),
-    ("exp2", "f(f)", math::function),
-    ("expm1", "f(f)", math::function),
-    ("fdim", "f(ff)", math::fdim),
-    ("fmod", "f(ff)", math::function),
-    ("hypot", "f(ff)", opaque),
-    ("ilogb", "i(f)", math::ilogb),
-    ("ldexp", "f(fi)", math::function),
-    ("log", "f(f)", math::function),
-    ("log10", "f(f)", math::function),
-    ("log1p", "f(f)", math::function),
-    ("log2", "f(f)", math::function),
-    ("logb", "f(f)", math::logb),
-    ("nextafter", "f(ff)", opaque),
-    ("pow", "f(ff)", math::function),
-    ("remainder", "f(ff)", math::remainder),
-    ("remquo", "f(ffw)", math::remainder),
-    ("scalbln", "f(fl)", math::function),
-    ("scalbn", "f(fi)", math::function),
-    ("sin", "f(f)", math::function),
-    ("sincos", "v(fww)", math::sincos),
-    ("sinh", "f(f)", math::function),
-    ("sqrt", "f(f)", math::function),
-    ("tan", "f(f)", math::function),
-    ("tanh", "f(f)", math::function),
-    ("tgamma", "f(f)", opaque),
+    ("acos", "f(f)", LibraryRule::MathFunction),
+    ("acosh", "f(f)", LibraryRule::MathFunction),
+    ("asin", "f(f)", LibraryRule::MathFunction),
+    ("asinh", "f(f)", LibraryRule::MathFunction),
+    ("atan2", "f(ff)", LibraryRule::MathFunction),
+    ("atanh", "f(f)", LibraryRule::MathFunction),
+    ("cos", "f(f)", LibraryRule::MathFunction),
+    ("cosh", "f(f)", LibraryRule::MathFunction),
+    ("erf", "f(f)", LibraryRule::MathFunction),
+    ("exp", "f(f)", LibraryRule::MathFunction),
+    ("exp10", "f(f)", LibraryRule::MathFunction),
+    ("exp2", "f(f)", LibraryRule::MathFunction),
+    ("expm1", "f(f)", LibraryRule::MathFunction),
+    ("fdim", "f(ff)", LibraryRule::Fdim),
+    ("fmod", "f(ff)", LibraryRule::MathFunction),
+    ("hypot", "f(ff)", LibraryRule::Opaque),
+    ("ilogb", "i(f)", LibraryRule::Ilogb),
+    ("ldexp", "f(fi)", LibraryRule::MathFunction),
+    ("log", "f(f)", LibraryRule::MathFunction),
+    ("log10", "f(f)", LibraryRule::MathFunction),
+    ("log1p", "f(f)", LibraryRule::MathFunction),
+    ("log2", "f(f)", LibraryRule::MathFunction),
+    ("logb", "f(f)", LibraryRule::Logb),
+    ("nextafter", "f(ff)", LibraryRule::Opaque),
+    ("pow", "f(ff)", LibraryRule::MathFunction),
+    ("remainder", "f(ff)", LibraryRule::Remainder),
+    ("remquo", "f(ffw)", LibraryRule::Remainder),
+    ("scalbln", "f(fl)", LibraryRule::MathFunction),
+    ("scalbn", "f(fi)", LibraryRule::MathFunction),
+    ("sin", "f(f)", LibraryRule::MathFunction),
+    ("sincos", "v(fww)", LibraryRule::Sincos),
+    ("sinh", "f(f)", LibraryRule::MathFunction),
+    ("sqrt", "f(f)", LibraryRule::MathFunction),
+    ("tan", "f(f)", LibraryRule::MathFunction),
+    ("tanh", "f(f)", LibraryRule::MathFunction),
+    ("tgamma", "f(f)", LibraryRule::Opaque),
 ];
 
 const READERS: &[Line] = &[
-    ("atof", "d(r)", opaque),
-    ("atoi", "i(r)", numbers::atoi),
-    ("atol", "l(r)", numbers::atoi),
-    ("atoll", "q(r)", numbers::atoi),
-    ("strcasecmp", "i(rr)", opaque),
-    ("strcoll", "i(rr)", opaque),
-    ("strncasecmp", "i(rrz)", opaque),
+    ("atof", "d(r)", LibraryRule::Opaque),
+    ("atoi", "i(r)", LibraryRule::Atoi),
+    ("atol", "l(r)", LibraryRule::Atoi),
+    ("atoll", "q(r)", LibraryRule::Atoi),
+    ("strcasecmp", "i(rr)", LibraryRule::Opaque),
+    ("strcoll", "i(rr)", LibraryRule::Opaque),
+    ("strncasecmp", "i(rrz)", LibraryRule::Opaque),
 ];
 
 const PARSERS: &[Line] = &[
-    ("strtod", "d(em)", opaque),
-    ("strtof", "s(em)", opaque),
-    ("strtok", "p(Mr)", opaque),
-    ("strtok_r", "p(MrM)", opaque),
-    ("strtol", "l(emi)", numbers::strtol),
-    ("strtold", "x(em)", opaque),
-    ("strtoll", "q(emi)", numbers::strtol),
-    ("strtoul", "l(emi)", numbers::strtol),
-    ("strtoull", "q(emi)", numbers::strtol),
-    ("strxfrm", "z(mrz)", opaque),
+    ("strtod", "d(em)", LibraryRule::Opaque),
+    ("strtof", "s(em)", LibraryRule::Opaque),
+    ("strtok", "p(Mr)", LibraryRule::Opaque),
+    ("strtok_r", "p(MrM)", LibraryRule::Opaque),
+    ("strtol", "l(emi)", LibraryRule::Strtol),
+    ("strtold", "x(em)", LibraryRule::Opaque),
+    ("strtoll", "q(emi)", LibraryRule::Strtol),
+    ("strtoul", "l(emi)", LibraryRule::Strtol),
+    ("strtoull", "q(emi)", LibraryRule::Strtol),
+    ("strxfrm", "z(mrz)", LibraryRule::Opaque),
 ];
 
 const INPUT_AND_OUTPUT: &[Line] = &[
-    ("clearerr", "v(m)", opaque),
-    ("fclose", "i(m)", opaque),
-    ("feof", "i(m)", opaque),
-    ("fflush", "i(m)", opaque),
-    ("fgetc", "i(m)", opaque),
-    ("fgets", "p(Mim)", opaque),
-    ("fopen", "n(rr)", opaque),
-    ("fopen64", "n(rr)", opaque),
-    ("fprintf", "i(mr.)", output::printf),
-    ("fputc", "i(im)", output::putc),
-    ("fputs", "i(rm)", output::puts),
-    ("fread", "z(mzzm)", opaque),
-    ("fscanf", "i(mr.)", opaque),
-    ("fseek", "i(mli)", opaque),
-    ("ftell", "l(m)", opaque),
-    ("fwrite", "z(rzzm)", output::fwrite),
-    ("getc", "i(m)", opaque),
-    ("getchar", "i()", opaque),
-    ("perror", "v(r)", opaque),
-    ("printf", "i(r.)", output::printf),
-    ("putc", "i(im)", output::putc),
-    ("putchar", "i(i)", output::putc),
-    ("puts", "i(r)", output::puts),
-    ("remove", "i(r)", opaque),
-    ("rename", "i(rr)", opaque),
-    ("rewind", "v(m)", opaque),
-    ("scanf", "i(r.)", opaque),
-    ("snprintf", "i(wzr.)", format::sprintf),
-    ("sprintf", "i(wr.)", format::sprintf),
-    ("sscanf", "i(rr.)", opaque),
-    ("ungetc", "i(im)", opaque),
-    ("vfprintf", "i(mrM)", opaque),
-    ("vprintf", "i(rM)", opaque),
-    ("vsnprintf", "i(mzrM)", opaque),
-    ("vsprintf", "i(mrM)", opaque),
+    ("clearerr", "v(m)", LibraryRule::Opaque),
+    ("fclose", "i(m)", LibraryRule::Opaque),
+    ("feof", "i(m)", LibraryRule::Opaque),
+    ("fflush", "i(m)", LibraryRule::Opaque),
+    ("fgetc", "i(m)", LibraryRule::Opaque),
+    ("fgets", "p(Mim)", LibraryRule::Opaque),
+    ("fopen", "n(rr)", LibraryRule::Opaque),
+    ("fopen64", "n(rr)", LibraryRule::Opaque),
+    ("fprintf", "i(mr.)", LibraryRule::Printf),
+    ("fputc", "i(im)", LibraryRule::Putc),
+    ("fputs", "i(rm)", LibraryRule::Puts),
+    ("fread", "z(mzzm)", LibraryRule::Opaque),
+    ("fscanf", "i(mr.)", LibraryRule::Opaque),
+    ("fseek", "i(mli)", LibraryRule::Opaque),
+    ("ftell", "l(m)", LibraryRule::Opaque),
+    ("fwrite", "z(rzzm)", LibraryRule::Fwrite),
+    ("getc", "i(m)", LibraryRule::Opaque),
+    ("getchar", "i()", LibraryRule::Opaque),
+    ("perror", "v(r)", LibraryRule::Opaque),
+    ("printf", "i(r.)", LibraryRule::Printf),
+    ("putc", "i(im)", LibraryRule::Putc),
+    ("putchar", "i(i)", LibraryRule::Putc),
+    ("puts", "i(r)", LibraryRule::Puts),
+    ("remove", "i(r)", LibraryRule::Opaque),
+    ("rename", "i(rr)", LibraryRule::Opaque),
+    ("rewind", "v(m)", LibraryRule::Opaque),
+    ("scanf", "i(r.)", LibraryRule::Opaque),
+    ("snprintf", "i(wzr.)", LibraryRule::Sprintf),
+    ("sprintf", "i(wr.)", LibraryRule::Sprintf),
+    ("sscanf", "i(rr.)", LibraryRule::Opaque),
+    ("ungetc", "i(im)", LibraryRule::Opaque),
+    ("vfprintf", "i(mrM)", LibraryRule::Opaque),
+    ("vprintf", "i(rM)", LibraryRule::Opaque),
+    ("vsnprintf", "i(mzrM)", LibraryRule::Opaque),
+    ("vsprintf", "i(mrM)", LibraryRule::Opaque),
 ];
 
 /// The prototypes of the forms `__NAME_chk`, which end the program rather than exceed a capacity.
@@ -276,14 +266,13 @@ const ALIASES: &[(&str, &str)] = &[
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::library::is_library_function;
 
     #[test]
     fn llvm_knows_every_function_in_the_table() {
         let plain = TABLE.iter().flat_map(|(_, lines)| *lines).map(|(name, ..)| name.to_string());
         let checked = CHECKED.iter().map(|(name, _)| format!("__{name}_chk"));
         for name in plain.chain(checked).chain(ALIASES.iter().map(|(alias, _)| alias.to_string())) {
-            assert!(is_library_function(&name) && entry(&name).is_some(), "{name}");
+            assert!(crate::library::is_library_function(&name) && entry(&name).is_some(), "{name}");
         }
     }
 }

@@ -1,39 +1,48 @@
 //! Objects, pointers and the contents of memory.
 //!
-//! A pointer is an address with a [`Provenance`], and a byte of memory is named by an object and an
-//! address. So distinct objects never alias, and numeric addresses matter only where a program
-//! looks at them. Contents are a log of writes against which each read is resolved while encoding.
+//! A pointer is an address with a provenance, and a byte of memory is named by an object and an address. So
+//! distinct objects never alias, and numeric addresses matter only where a program looks at them.
 
 mod access;
 mod aliasing;
-mod allocation;
-mod bytes;
-mod conflicts;
+mod contents;
+mod environment;
 mod escape;
 mod globals;
-mod intrinsics;
-mod log;
+mod heap;
+mod invariant;
+mod load_store;
 mod objects;
-mod pairing;
 mod pointer;
 mod promises;
-mod provenance;
-mod read;
-mod realism;
+mod representation;
 mod spaces;
-mod typed;
-mod view;
+mod stack;
+mod transfer;
 
-pub(crate) use access::Place;
-pub(crate) use aliasing::{AliasId, Aliasing};
-pub(crate) use allocation::Allocator;
-pub(crate) use escape::Holder;
-pub(crate) use log::{Contents, Log, MemoryId, split_address};
-pub use objects::{Object, ObjectKind};
-pub(crate) use objects::{ObjectId, Objects};
-pub(crate) use promises::{Promises, access_through, clock, memory_of};
-pub use provenance::{Location, Provenance};
-pub(crate) use provenance::{Reach, SERIAL_BITS};
-pub(crate) use realism::Realism;
-pub(crate) use spaces::{ATOMIC_METADATA, Spaces};
-pub(crate) use view::{Havoc, Region, Sight, View};
+pub use access::{advance, is_misaligned, locate, require_access, require_readable};
+pub use aliasing::{aliasing_of, declare_scopes, record_access, renew_scope};
+pub use contents::{copy, fill, note_ordered_load, read_bytes, regions_of};
+pub use environment::{apply_havoc, set_clock, unknown_exception, unknown_memory, unknown_value};
+pub use escape::{escape_contents, escape_lanes, escaped_locals, local_candidates};
+pub use globals::{
+    GlobalShape, add_global, block_address, function_at, global_address, initializer, pointer_to,
+};
+pub use heap::{Allocator, heap_call};
+pub use invariant::{end_invariant, fix_bytes, start_invariant};
+pub use load_store::{is_ordered, load_instruction, store_instruction, typed_access};
+pub use objects::{add_local, begin_local, result_name};
+pub use pointer::{
+    address_of, compare_pointers, element_pointer, int_to_pointer, pointer_to_int, resolve, with_address,
+};
+pub use promises::{check_may_free, check_promises, protect};
+pub use representation::{load, store, store_size};
+pub use spaces::address::{
+    bounds_of, is_inside, is_object, map_of, mapped_address, mapped_start, narrowed_to,
+};
+pub use spaces::cast::{approximate_when_plain, cast_space};
+pub use spaces::home::{check_space_promises, confine, confine_argument, is_kernel, space_reaches};
+pub use spaces::integers::convert;
+pub use spaces::null::{mapping_of, null_is_valid, null_pointer};
+pub use stack::{alloca, lifetime_marker, set_lifetime};
+pub use transfer::{access_argument, length_of, require_apart, set_bytes, space_of, transfer};

@@ -1,0 +1,99 @@
+//! Encodes a pair: the target first, then the source against it.
+
+use refines_semantics::execute;
+use refines_semantics::model::{Definition, Execution, Run, World};
+use refines_term::{Term, Terms};
+use rustc_hash::FxHashSet;
+
+use crate::config::{Config, Prover};
+use crate::encoding::{Encoding, Error};
+use crate::machine::PairMachine;
+use crate::obligation::{Mismatch, Obligation};
+use crate::side::Side;
+use crate::state::Pair;
+use crate::{arc, comparable, ending, entry, events, library, objects, promises};
+
+/// Turns two functions into the obligations under which `target` refines `source`.
+pub fn encode<'m>(
+    t: &'m Terms,
+    source: Definition<'m>,
+    target: Definition<'m>,
+    config: &Config,
+    prover: &mut dyn Prover,
+) -> std::result::Result<Encoding<'m>, Error> {
+    execute::screen(source).map_err(on(Side::Source))?;
+    execute::screen(target).map_err(on(Side::Target))?;
+    if let Some(what) = comparable::incomparable(source, target) {
+        return Err(Error::Unsupported { what, side: Side::Target, span: target.function.header_span });
+    }
+    let mut world = World::new(t, &[source, target], config.options());
+    config.assumptions().for_each(|assumption| world.assume(assumption));
+    for reason in config.approximations().chain(comparable::added_promise(source, target)) {
+        world.leave_unchecked(reason);
+    }
+
+    let mut m = begin(t, world, Pair::new(t, source, target, config), Side::Target, config, prover);
+    let inputs = entry::shared_inputs(&mut m).map_err(on(Side::Target))?;
+    let ends = entry::run_function(&mut m, &inputs)
+        .and_then(|()| ending::run_ends(&mut m))
+        .map_err(on(Side::Target))?;
+    let PairMachine { execution: Execution { mut world, run: mut target, .. }, mut pair, .. } = m;
+    if !target.undefined.is_empty() {
+        world.know(t.eq(pair.events.final_clock, pair.events.latest_clock));
+    }
+    pair.target_accesses = std::mem::take(&mut target.accesses);
+
+    let mut m = begin(t, world, pair, Side::Source, config, prover);
+    entry::run_function(&mut m, &inputs)
+        .and_then(|()| ending::compare_ends(&mut m, &ends))
+        .map_err(on(Side::Source))?;
+    events::require_pure_calls_matched(&mut m);
+    library::require_counts_settled(&mut m);
+    arc::compare_counts(&mut m, &mut target).map_err(|(side, error)| on(side)(error))?;
+    target.undefined.extend(objects::target_conflicts(&mut m));
+    let PairMachine { execution: Execution { world, run: source, .. }, mut pair, .. } = m;
+    require_target_defined(&mut pair, &source, &target);
+    Ok(Encoding { arguments: inputs.arguments, source, target, world, pair })
+}
+
+/// The machine for one side, at its entry.
+fn begin<'a, 'm>(
+    t: &'m Terms,
+    world: World<'m>,
+    pair: Pair<'m>,
+    side: Side,
+    config: &'a Config,
+    prover: &'a mut dyn Prover,
+) -> PairMachine<'a, 'm> {
+    let head_of = |header| config.loops.cut(side, header).map(|cut| cut.head);
+    let execution = Execution::new(t, world, pair.definition(side), head_of);
+    let mut m = PairMachine { execution, side, pair, config, prover, open_cuts: Vec::new() };
+    promises::watch_arguments(&mut m);
+    m
+}
+
+/// Requires the target to have no UB but what the source plainly has too.
+fn require_target_defined(pair: &mut Pair<'_>, source: &Run<'_>, target: &Run<'_>) {
+    let in_source: FxHashSet<Term> = source.undefined.iter().map(|undefined| undefined.when).collect();
+    for (index, undefined) in
+        target.undefined.iter().enumerate().filter(|(_, it)| !in_source.contains(&it.when))
+    {
+        pair.require(Obligation {
+            target_step: undefined.step,
+            excuse: pair.same_cases.get(&undefined.when).copied().unwrap_or(Term::FALSE),
+            ..Obligation::never(Mismatch::Undefined(index), undefined.when)
+        });
+    }
+}
+
+/// Says which side has no encoding.
+fn on(side: Side) -> impl Fn(refines_semantics::model::Error) -> Error {
+    move |error| match error {
+        refines_semantics::model::Error::Unsupported { what, span } => {
+            Error::Unsupported { what, side, span }
+        }
+        refines_semantics::model::Error::Declined(why) => Error::Plan(why),
+        refines_semantics::model::Error::TooLarge => Error::TooLarge,
+        refines_semantics::model::Error::Timeout => Error::Timeout,
+    }
+}

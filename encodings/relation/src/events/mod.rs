@@ -1,0 +1,11 @@
+//! Matches the source's calls, and its volatile and atomic accesses, with the target's.
+
+mod claims;
+mod compare;
+mod matching;
+mod ordered;
+mod pure;
+
+pub use matching::{exhaustive, narrow_matches};
+pub use ordered::{happen, note_clock, ordered_event};
+pub use pure::require_pure_calls_matched;

@@ -1,0 +1,191 @@
+//! Calls that write nothing. Each is a function of its operands and of what it can read.
+//!
+//! They are not ordered among the events, so they may merge, move and, if they surely return,
+//! vanish. The target may make one only if it is `speculatable` or the source makes it too.
+
+use std::rc::Rc;
+
+use refines_ir::{AttributeKind, BlockId, Keyword, Location, ModRef};
+use refines_semantics::machine::Context;
+use refines_semantics::model::{Approximation, Event, Response, Result};
+use refines_semantics::value::{Lane, Value};
+use refines_semantics::{call, memory, shape};
+use refines_term::Term;
+
+use super::claims::check_claims;
+use super::compare::{compare_events, has_same_operands, view_of};
+use crate::machine::PairMachine;
+use crate::obligation::{Mismatch, Obligation};
+use crate::side::Side;
+use crate::state::{ProbedByte, PureCall, View};
+use crate::{objects, promises};
+
+/// Makes a call that writes nothing, and gives its result.
+pub fn pure_call(m: &mut PairMachine<'_, '_>, event: Event, handler: Option<BlockId>) -> Result<Value> {
+    promises::check_own_promises(m, &event);
+    let view = view_of(m, &event);
+    let epoch = (!event.effects.memory.at(Location::Inaccessible).is_empty())
+        .then_some(m.execution.state.last_event.number);
+    let response = answer_of(m, &event, &view, epoch)?;
+    if m.side == Side::Source {
+        return match_pure_call(m, &event, &view, epoch, &response, handler);
+    }
+    let made = PureCall { active: m.active(), event, epoch, view, response, step: m.execution.step };
+    let result = call::apply_response(m, &made.event, &made.response, handler)?;
+    m.pair.pure_calls.made.push((Rc::new(made), Term::FALSE));
+    Ok(result)
+}
+
+/// The answer, as uninterpreted functions of the operands.
+fn answer_of(
+    m: &mut PairMachine<'_, '_>,
+    event: &Event,
+    view: &View,
+    epoch: Option<Term>,
+) -> Result<Response> {
+    let t = m.terms();
+    let mut arguments = Vec::from_iter(epoch);
+    for lane in event
+        .operands
+        .iter()
+        .flat_map(|(_, value)| value.iter().copied())
+        .chain(event.callee.filter(|_| event.name.is_none()))
+    {
+        let (varies, plain) = (m.may_vary(lane), m.plain_lane(lane));
+        let next = m.pair.pure_calls.sets.len() as u64 + 1;
+        let set = t.int(32, *m.pair.pure_calls.sets.entry(lane).or_insert(next));
+        arguments.extend([plain.bits, plain.poison, t.ite(varies, set, t.zero(32))]);
+        arguments.extend(plain.provenance.map(|of| of.object));
+    }
+    arguments.resize(arguments.len().max(1), Term::TRUE);
+    let types = event.operands.iter().map(|(ty, _)| ty.clone()).chain([event.result.clone()]).collect();
+    // Which bytes can be read follows from the operands.
+    let state = view.iter().map(|&sight| ProbedByte { when: Term::TRUE, ..sight }).collect();
+    let function = (format!("{} {}", event.kind, epoch.is_some()), event.name.clone(), types, state);
+
+    let captures =
+        event.operands.iter().zip(&event.effects.uses).filter(|(_, usage)| !usage.captures.is_empty());
+    // It can give a pointer back, but has nowhere to keep one.
+    let gives_back = shape::lane_types(m, &event.result)?
+        .iter()
+        .any(|ty| ty.is_pointer() || shape::lane_width(m, ty) >= m.objects().address_width);
+    let captured: Vec<Lane> =
+        captures.filter(|_| gives_back).flat_map(|((_, value), _)| value.iter().copied()).collect();
+    let searched: Vec<_> = call::objects_of(m, event, ModRef::READ)
+        .into_iter()
+        .filter(|_| gives_back)
+        .map(|(_, of)| of)
+        .collect();
+    let before = m.execution.state.clone();
+    call::let_capture(m, &captured, &searched);
+    let mut parts = std::mem::take(&mut m.pair.pure_calls.parts);
+    let mut position = 0;
+    let mut part = |width| {
+        position += 1;
+        t.apply(
+            *parts.entry((function.clone(), position, width)).or_insert_with(|| t.func(width)),
+            &arguments,
+        )
+    };
+    let [halts, unwinds] =
+        [event.effects.may_halt, event.effects.may_unwind].map(|may| t.and(t.bool(may), part(1)));
+    let (result, exception) = (
+        memory::unknown_value(m, &event.result, false, &mut part)?,
+        memory::unknown_exception(m, &mut part)?,
+    );
+    (m.execution.state, m.pair.pure_calls.parts) = (before, parts);
+    Ok(Response {
+        result,
+        exception,
+        halts,
+        unwinds,
+        returned: event.effects.returned,
+        captured,
+        searched,
+        havoc: None,
+        fresh: None,
+    })
+}
+
+/// The source's call takes the answer of a call of the target that refines it, if there is one.
+fn match_pure_call(
+    m: &mut PairMachine<'_, '_>,
+    event: &Event,
+    view: &View,
+    epoch: Option<Term>,
+    own: &Response,
+    handler: Option<BlockId>,
+) -> Result<Value> {
+    let (t, active) = (m.terms(), m.active());
+    let alike =
+        m.pair.pure_calls.made.iter().enumerate().filter(|(_, (theirs, _))| event.is_like(&theirs.event));
+    let alike: Vec<(usize, Rc<PureCall>)> =
+        alike.map(|(index, (theirs, _))| (index, theirs.clone())).collect();
+    let is_same = |theirs: &PureCall| {
+        theirs.event.operands == event.operands
+            && theirs.event.callee == event.callee
+            && theirs.view == *view
+            && theirs.epoch == epoch
+    };
+    let same: Vec<&(usize, Rc<PureCall>)> = alike.iter().filter(|(_, theirs)| is_same(theirs)).collect();
+    for (index, theirs) in &same {
+        check_claims(m, event, &theirs.event, theirs.active);
+        note_matched(m, *index, active);
+    }
+    if let Some((_, theirs)) = same.first() {
+        return call::apply_response(m, event, &theirs.response, handler);
+    }
+
+    let (mut matches, mut none_yet) = (Vec::new(), Term::TRUE);
+    for (index, theirs) in &alike {
+        let same_epoch = epoch.zip(theirs.epoch).map_or(Term::TRUE, |(a, b)| t.eq(a, b));
+        let is = t.all([theirs.active, same_epoch, has_same_operands(m, event, &theirs.event)]);
+        let differences: Vec<Term> = objects::compare_views(m, &theirs.view, is)
+            .iter()
+            .map(|obligation| obligation.fails(t, &[]))
+            .collect();
+        let is_only_choice =
+            alike.len() == 1 && m.pair.pure_calls.made[*index].1 == Term::FALSE && is_only_call_of(m, event);
+        if t.and(active, is) == Term::FALSE || m.pair.cuts.lies_ahead(t, is) {
+            continue;
+        }
+        if is_only_choice || m.is_impossible(t.any(differences)) {
+            note_matched(m, *index, t.and(active, is));
+            matches.push((theirs, t.and(none_yet, is), is));
+            none_yet = t.and(none_yet, t.not(is));
+        } else {
+            m.approximate_when(is, Approximation::MergedReadingCalls);
+        }
+    }
+    matches
+        .iter()
+        .for_each(|&(theirs, _, is)| compare_events(m, event, &theirs.event, &theirs.view, is, theirs.step));
+    let conditions: Vec<Term> = matches.iter().map(|&(_, first, _)| first).chain([none_yet]).collect();
+    m.switch_on(&conditions, |m, arm| {
+        call::apply_response(m, event, matches.get(arm).map_or(own, |(theirs, ..)| &theirs.response), handler)
+    })
+}
+
+/// Whether the source has one call of the event's callee, outside any loop.
+fn is_only_call_of(m: &PairMachine<'_, '_>, event: &Event) -> bool {
+    let calls = m.execution.frame.body.instructions().filter_map(|instruction| instruction.op.as_call());
+    let name = |call: &refines_ir::Call| call.direct_callee().map(|id| m.module().global(id).name.clone());
+    m.execution.step.is_some_and(|step| m.execution.run.steps[step].iteration == 0)
+        && calls.filter(|call| name(call) == event.name).count() == 1
+}
+
+fn note_matched(m: &mut PairMachine<'_, '_>, index: usize, when: Term) {
+    let matched = &mut m.pair.pure_calls.made[index].1;
+    *matched = m.execution.terms.or(*matched, when);
+}
+
+/// Requires the source, at its end, to have made each call that the target may not invent.
+pub fn require_pure_calls_matched(m: &mut PairMachine<'_, '_>) {
+    let t = m.terms();
+    for (theirs, matched) in m.pair.pure_calls.made.clone() {
+        if !theirs.event.stated.promises.contains(&(None, AttributeKind::Keyword(Keyword::Speculatable))) {
+            let extra = Obligation::never(Mismatch::ExtraCall, t.and(theirs.active, t.not(matched)));
+            m.require(Obligation { target_step: theirs.step, doubt: theirs.event.doubt.clone(), ..extra });
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! What the target's attributes bar, and one of its callees may do.
+
+use refines_ir::{AttributeKind, Keyword, Location, ModRef};
+use refines_semantics::machine::Context;
+use refines_semantics::memory;
+use refines_semantics::model::{
+    Approximation, Event, Permissions, Place, Undefined, access_through, memory_of,
+};
+use refines_term::Term;
+
+use crate::machine::PairMachine;
+use crate::side::Side;
+
+/// The UB of an event doing what the target's own attributes bar, where the source's do not.
+pub fn check_own_promises(m: &mut PairMachine<'_, '_>, event: &Event) {
+    let (source, target, effects) = (m.pair.source.function, m.pair.target.function, &event.effects);
+    if m.side == Side::Source {
+        return;
+    }
+    let first = m.execution.run.undefined.len();
+    let adds = |keyword| target.attributes.has(keyword) && !source.attributes.has(keyword);
+    let states = |keyword| effects.promises.contains(&(None, AttributeKind::Keyword(keyword)));
+    let (before, after) = (memory_of(source), memory_of(target));
+    let mut parts = Location::ALL.iter().filter(|&&part| part != Location::Argument);
+    let broken = [
+        (
+            parts.any(|&part| !after.at(part).contains(effects.memory.at(part) & before.at(part))),
+            "the callee may break the function's memory attribute",
+        ),
+        (
+            adds(Keyword::NoFree) && effects.may_free && !states(Keyword::NoFree),
+            "the callee may free, and the function is nofree",
+        ),
+        (
+            adds(Keyword::NoSync) && effects.writes() && !states(Keyword::NoSync),
+            "the callee may synchronise, and the function is nosync",
+        ),
+        (
+            adds(Keyword::NoRecurse) && !states(Keyword::NoRecurse) && !states(Keyword::NoCallback),
+            "the callee may call back, and the function is norecurse",
+        ),
+    ];
+    for (_, why) in broken.into_iter().filter(|&(is_broken, _)| is_broken) {
+        m.undefined_when(Term::TRUE, why);
+    }
+    let restricts = |function: &refines_ir::Function| {
+        function
+            .params
+            .iter()
+            .map(|parameter| {
+                (access_through(&parameter.attributes), parameter.attributes.has(Keyword::NoFree))
+            })
+            .collect::<Vec<_>>()
+    };
+    if before != after || restricts(source) != restricts(target) {
+        for (position, lane) in event.pointers(ModRef::READ_WRITE) {
+            let (usage, lane) = (effects.uses[position], m.plain_lane(lane));
+            let place =
+                memory::locate(m, event.operands[position].0.scalar().address_space().unwrap_or(0), lane);
+            check_added_promises(m, place, usage.access, usage.frees);
+        }
+    }
+    for index in first..m.execution.run.undefined.len() {
+        let reason =
+            event.doubt.clone().or_else(|| adds(Keyword::NoRecurse).then_some(Approximation::NoRecurse));
+        reason
+            .into_iter()
+            .for_each(|reason| m.execution.world.approximate(m.execution.run.undefined[index].when, reason));
+    }
+}
+
+/// The UB of a callee using a pointer in a way that only the target's attributes bar.
+fn check_added_promises(m: &mut PairMachine<'_, '_>, place: Place, access: ModRef, frees: bool) {
+    let (t, first) = (m.terms(), m.execution.run.undefined.len());
+    let check = |m: &mut PairMachine<'_, '_>| {
+        access.iter().for_each(|kind| memory::check_promises(m, place, kind));
+        if frees {
+            memory::check_may_free(m, place.provenance);
+        }
+        m.execution.run.undefined.split_off(first)
+    };
+    let own =
+        std::mem::replace(&mut m.execution.promises.permissions, Permissions::of(m.pair.source.function));
+    let in_source = t.any(check(m).iter().map(|undefined| undefined.when));
+    m.execution.promises.permissions = own;
+    for undefined in check(m) {
+        m.execution
+            .run
+            .undefined
+            .push(Undefined { when: t.and(undefined.when, t.not(in_source)), ..undefined });
+    }
+}
+
+/// The UB of the target calling an allocator, if it narrows what it does to inaccessible memory.
+pub fn check_allocator_allowed(m: &mut PairMachine<'_, '_>) {
+    let [before, after] =
+        [m.pair.source, m.pair.target].map(|side| memory_of(side.function).at(Location::Inaccessible));
+    let is_barred = m.side == Side::Target && !after.contains(before);
+    m.undefined_when(m.terms().bool(is_barred), "the function's memory attribute bars the allocator");
+}

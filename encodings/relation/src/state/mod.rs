@@ -1,0 +1,22 @@
+//! What the target's execution leaves for the source's, topic by topic.
+
+mod algebra;
+mod commitments;
+mod cuts;
+mod events;
+mod induction;
+mod library;
+mod pair;
+mod pairing;
+mod sweep;
+mod traces;
+mod view;
+
+pub use algebra::{Computations, NanRule, Node, Nodes, PoisonOrigin, WitnessUse};
+pub use commitments::Commitment;
+pub use cuts::{Arrival, Head, OpenCut, TargetCut};
+pub use events::{Happened, PureCall};
+pub use induction::{Binding, Induction, Meaning, Unknown};
+pub use pair::Pair;
+pub use traces::{Action, CountAt, CountedObject, Reached, TraceEntry, Traces};
+pub use view::{ProbedByte, View};

@@ -1,0 +1,98 @@
+//! Everything that relates the two executions of a pair.
+
+use refines_ir::Constant;
+use refines_semantics::model::{Definition, MemoryAccess};
+use refines_semantics::value::{ObjectId, Provenance};
+use refines_term::{Term, Terms};
+use rustc_hash::FxHashMap;
+
+use super::algebra::Algebra;
+use super::commitments::Commitments;
+use super::cuts::Cuts;
+use super::events::{Events, PureCalls};
+use super::library::LibraryCalls;
+use super::pairing::Pairing;
+use super::sweep::Sweep;
+use super::traces::{CountedObject, Traces};
+use crate::config::Config;
+use crate::obligation::Obligation;
+use crate::side::Side;
+
+/// The target is executed first, and leaves here what the source may refer to. That follows the order of
+/// the quantifiers: the source's choices may depend on the target's, and not the other way.
+pub struct Pair<'m> {
+    pub source: Definition<'m>,
+    pub target: Definition<'m>,
+    pub commitments: Commitments,
+    pub pairing: Pairing,
+    pub globals: Globals<'m>,
+    pub events: Events,
+    pub pure_calls: PureCalls,
+    pub cuts: Cuts,
+    pub sweep: Sweep<'m>,
+    pub algebra: Algebra,
+    pub library: LibraryCalls,
+    /// Present only if a side may call the Objective-C runtime.
+    pub arc: Option<Traces>,
+    /// The target's accesses to memory, once it has been executed.
+    pub target_accesses: Vec<MemoryAccess>,
+    pub counted: Vec<CountedObject>,
+    pub obligations: Vec<Obligation>,
+    /// From when the target switches on undef, to when it takes the same case all the same.
+    pub same_cases: FxHashMap<Term, Term>,
+    /// The objects whose pointers into the default space the source has turned into integers.
+    pub exposed: Vec<Term>,
+    /// The provenance of each pointer that the source has converted to an integer, by its address map and
+    /// its address there. `None` if the target makes a pointer from that integer too.
+    pub converted: FxHashMap<(Option<u32>, Term), Option<Provenance>>,
+}
+
+/// The globals of a pair. Those of one name in the two modules are one object.
+#[derive(Default)]
+pub struct Globals<'m> {
+    pub by_name: FxHashMap<&'m str, ObjectId>,
+    /// The initialisers of the constants that the target has met.
+    pub of_target: FxHashMap<ObjectId, &'m Constant>,
+}
+
+impl<'m> Pair<'m> {
+    pub fn new(t: &Terms, source: Definition<'m>, target: Definition<'m>, config: &Config) -> Self {
+        Self {
+            source,
+            target,
+            commitments: Commitments::default(),
+            pairing: Pairing::new(source, target),
+            globals: Globals::default(),
+            events: Events::new(t, source, config),
+            pure_calls: PureCalls::default(),
+            cuts: Cuts::new(config.loops.clone()),
+            sweep: Sweep::default(),
+            algebra: Algebra::default(),
+            arc: Traces::new(source, target, config),
+            target_accesses: Vec::new(),
+            counted: Vec::new(),
+            obligations: Vec::new(),
+            same_cases: FxHashMap::default(),
+            exposed: Vec::new(),
+            converted: FxHashMap::default(),
+            library: LibraryCalls::new(source, target),
+        }
+    }
+
+    pub fn definition(&self, side: Side) -> Definition<'m> {
+        match side {
+            Side::Source => self.source,
+            Side::Target => self.target,
+        }
+    }
+
+    /// Records an obligation, unless it plainly holds.
+    pub fn require(&mut self, obligation: Obligation) {
+        let lanes = &obligation.lanes;
+        let holds = !lanes.is_empty()
+            && lanes.iter().all(|(source, target)| source == target || source.poison == Term::TRUE);
+        if obligation.when != Term::FALSE && !holds {
+            self.obligations.push(obligation);
+        }
+    }
+}

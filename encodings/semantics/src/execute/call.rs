@@ -1,0 +1,156 @@
+//! `call` and `invoke`: the attributes of the arguments and of the result, and the choice of a rule for the callee.
+
+use refines_ir::{BlockId, Call, Instruction, Keyword, Metadata};
+use refines_term::Term;
+
+use super::inline::inline;
+use crate::attributes::Lasting;
+use crate::library::is_library_function;
+use crate::machine::{CallOperands, Machine};
+use crate::memory::Allocator;
+use crate::model::{Approximation, CallSite, Effects, ObjectKind, Result};
+use crate::value::{Lane, Value};
+use crate::{attributes, call, float, intrinsics, library, memory, shape};
+
+/// `call`, or `invoke` with its `handler`. The operands are the callee, the arguments and those
+/// of the bundles.
+pub fn call_instruction<'m>(
+    m: &mut impl Machine<'m>,
+    instruction: &'m Instruction,
+    call: &'m Call,
+    operands: &[Value],
+    handler: Option<BlockId>,
+) -> Result<Value> {
+    let (args, bundled) = operands[1..].split_at(call.args.len());
+    let named = call.direct_callee().and_then(|id| m.module().global(id).as_function());
+    let named =
+        named.or_else(|| memory::function_at(m, *operands[0].first()?).filter(|callee| callee.ty == call.ty));
+    let callee = named.filter(|callee| callee.is_intrinsic() || callee.ty == call.ty);
+    if callee
+        .is_some_and(|callee| callee.body.is_some() && callee.calling_convention != call.calling_convention)
+    {
+        m.undefined_when(Term::TRUE, "the call has another calling convention than the callee");
+    }
+    let mut site = CallSite { instruction, call, callee, args: args.to_vec() };
+    for position in 0..args.len() {
+        let ty = m.type_of(&call.args[position].value);
+        attributes::apply_attributes(
+            m,
+            site.argument_attributes(position),
+            &ty,
+            &mut site.args[position],
+            Lasting::Elsewhere,
+        )?;
+    }
+    let callee = match operands[0][..] {
+        [pointer] if named.is_none() => Some(callable(m, instruction, pointer)?),
+        _ => operands[0].first().copied(),
+    };
+    let mut result = m.call(&site, &CallOperands { callee, bundled, handler })?;
+    if m.active() == Term::FALSE {
+        return shape::poison_value(m, &instruction.ty);
+    }
+    require_kept_alive(m, &site);
+    // What an allocator returns is there to be freed, whatever the release.
+    let is_allocation = Allocator::of(&site).is_some()
+        || site
+            .return_attributes()
+            .any(|attributes| attributes.has(Keyword::NoAlias) && !attributes.has(Keyword::NoFreeObj));
+    let lasting = if is_allocation { Lasting::Elsewhere } else { Lasting::Afterwards };
+    attributes::apply_attributes(m, site.return_attributes(), &instruction.ty, &mut result, lasting)?;
+    Ok(result)
+}
+
+/// Up to LLVM 22, an argument stays dereferenceable until its call returns.
+fn require_kept_alive<'m>(m: &mut impl Machine<'m>, site: &CallSite<'m>) {
+    if m.options().llvm_version >= 23 || site.intrinsic().is_some() || Allocator::of(site).is_some() {
+        return;
+    }
+    for (position, value) in site.args.iter().enumerate() {
+        if site.argument_attributes(position).any(|attributes| attributes.dereferenceable().is_some()) {
+            let (t, place) = (m.terms(), memory::locate(m, memory::space_of(m, site, position), value[0]));
+            let is_stack = m.objects().is_kind(t, place.provenance, |kind| kind == ObjectKind::Stack);
+            let is_kept = t.or(is_stack, m.world().is_alive(t, m.state(), place.provenance));
+            m.undefined_when(t.not(is_kept), "the call frees a dereferenceable argument");
+        }
+    }
+}
+
+/// Whether a call may combine its arguments into one value, so that they need picks of their own.
+pub fn computes_from_arguments<'m>(m: &impl Machine<'m>, call: &Call) -> bool {
+    let callee = call.direct_callee().and_then(|id| m.module().global(id).as_function());
+    callee.is_some_and(|callee| callee.is_intrinsic() || is_library_function(&callee.name))
+}
+
+/// The result of a call, by the first rule that knows its callee.
+pub fn run_callee<'m>(
+    m: &mut impl Machine<'m>,
+    site: &CallSite<'m>,
+    operands: &CallOperands<'_>,
+) -> Result<Value> {
+    if let Some(name) = site.intrinsic() {
+        return intrinsics::call_intrinsic(m, name, site, operands.bundled, operands.handler);
+    }
+    if site.call.bundles.is_empty() {
+        if let Some(allocator) = Allocator::of(site) {
+            return memory::heap_call(m, site, allocator, operands.handler);
+        }
+        if let Some(result) = library::library_call(m, site)? {
+            return Ok(result);
+        }
+        if let Some(result) = inline(m, site, operands.handler)? {
+            return float::apply_fast_math(m, site.instruction.flags, &site.instruction.ty, result);
+        }
+    }
+    call_by_attributes(m, site, operands)
+}
+
+/// The result of a call whose callee is known only by its attributes.
+pub fn call_by_attributes<'m>(
+    m: &mut impl Machine<'m>,
+    site: &CallSite<'m>,
+    operands: &CallOperands<'_>,
+) -> Result<Value> {
+    let doubt = doubt_about(m, site);
+    let result = call::unknown_call(m, site, operands, doubt)?;
+    float::apply_fast_math(m, site.instruction.flags, &site.instruction.ty, result)
+}
+
+/// Has the UB of calling through a pointer, and gives its one value.
+fn callable<'m>(m: &mut impl Machine<'m>, instruction: &Instruction, pointer: Lane) -> Result<Lane> {
+    let t = m.terms();
+    let pointer = m.require_defined(pointer, "the callee is poison", "the callee is undef");
+    if !memory::null_is_valid(m, m.layout().program_address_space()) {
+        m.undefined_when(t.is_zero(pointer.bits), "the callee is null");
+    }
+    if let Some(attachment) = instruction.attachment("callees") {
+        let mut listed = Term::FALSE;
+        for callee in m.module().node(attachment.node).operands().iter().filter_map(Metadata::as_constant) {
+            listed = t.or(listed, t.eq(m.constant(callee)?[0].bits, pointer.bits));
+        }
+        m.at(attachment.span, |m| m.undefined_when(t.not(listed), "the callee is not among !callees"));
+    }
+    Ok(pointer)
+}
+
+/// Why a callee may be more restricted than its attributes say.
+pub fn doubt_about<'m>(m: &mut impl Machine<'m>, site: &CallSite<'m>) -> Option<Approximation> {
+    let global = m.module().global(site.callee.map(|callee| callee.id).or(site.call.direct_callee())?);
+    let Some(callee) = site.callee else {
+        // A message send takes the type of the method that it finds.
+        let is_message = global.name.starts_with("objc_msgSend");
+        return (!is_message).then(|| Approximation::CalleeTypeMismatch(global.name.to_string()));
+    };
+    if callee.body.is_some() && !global.is_interposable() {
+        m.world_mut().ignored_bodies = true;
+        return Some(Approximation::UnusedBody(callee.name.to_string()));
+    }
+    if site.attributes().any(|attributes| attributes.alloc_kind().is_some()) {
+        return Some(Approximation::UnknownAllocator(callee.name.to_string()));
+    }
+    if site.has(Keyword::Speculatable) && Effects::of(site, m.options().llvm_version).writes() {
+        return Some(Approximation::SpeculatableWriter(callee.name.to_string()));
+    }
+    let is_known = library::is_builtin(m, site) || Allocator::of(site).is_some();
+    is_known.then(|| Approximation::UnmodelledLibraryFunction(callee.name.to_string()))
+}

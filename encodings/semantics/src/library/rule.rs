@@ -1,0 +1,103 @@
+//! The rules that the table can name.
+
+use super::call::{LibraryCall, RuleResult};
+use super::{compare, copy, format, math, numbers, output, search};
+use crate::machine::Machine;
+
+/// A rule, named after the first of the functions that share it.
+#[derive(Clone, Copy)]
+pub enum LibraryRule {
+    /// The function is known only by its prototype and its scope.
+    Opaque,
+    Memcmp,
+    Strcmp,
+    Bcopy,
+    Bzero,
+    Memccpy,
+    Memcpy,
+    Memset,
+    Strcat,
+    Strcpy,
+    Strdup,
+    Strlcpy,
+    Strncpy,
+    Sprintf,
+    Fdim,
+    Frexp,
+    MathFunction,
+    Ilogb,
+    Logb,
+    Modf,
+    Remainder,
+    Sincos,
+    Abs,
+    Atoi,
+    Ffs,
+    Fls,
+    Isascii,
+    Isdigit,
+    Strtol,
+    Toascii,
+    Fwrite,
+    Printf,
+    Putc,
+    Puts,
+    Memchr,
+    Memrchr,
+    Strspn,
+    Strchr,
+    Strlen,
+    Strrchr,
+    Strstr,
+    Wcslen,
+}
+
+impl LibraryRule {
+    /// Gives the result of a call, or nothing if its arguments are beyond the rule.
+    pub fn apply<'m>(self, m: &mut impl Machine<'m>, call: &LibraryCall<'_, 'm>) -> RuleResult {
+        match self {
+            Self::Opaque => Ok(None),
+            Self::Memcmp => compare::memcmp(m, call),
+            Self::Strcmp => compare::strcmp(m, call),
+            Self::Bcopy => copy::bcopy(m, call),
+            Self::Bzero => copy::bzero(m, call),
+            Self::Memccpy => copy::memccpy(m, call),
+            Self::Memcpy => copy::memcpy(m, call),
+            Self::Memset => copy::memset(m, call),
+            Self::Strcat => copy::strcat(m, call),
+            Self::Strcpy => copy::strcpy(m, call),
+            Self::Strdup => copy::strdup(m, call),
+            Self::Strlcpy => copy::strlcpy(m, call),
+            Self::Strncpy => copy::strncpy(m, call),
+            Self::Sprintf => format::sprintf(m, call),
+            Self::Fdim => math::fdim(m, call),
+            Self::Frexp => math::frexp(m, call),
+            Self::MathFunction => math::function(m, call),
+            Self::Ilogb => math::ilogb(m, call),
+            Self::Logb => math::logb(m, call),
+            Self::Modf => math::modf(m, call),
+            Self::Remainder => math::remainder(m, call),
+            Self::Sincos => math::sincos(m, call),
+            Self::Abs => numbers::abs(m, call),
+            Self::Atoi => numbers::atoi(m, call),
+            Self::Ffs => numbers::ffs(m, call),
+            Self::Fls => numbers::fls(m, call),
+            Self::Isascii => numbers::isascii(m, call),
+            Self::Isdigit => numbers::isdigit(m, call),
+            Self::Strtol => numbers::strtol(m, call),
+            Self::Toascii => numbers::toascii(m, call),
+            Self::Fwrite => output::fwrite(m, call),
+            Self::Printf => output::printf(m, call),
+            Self::Putc => output::putc(m, call),
+            Self::Puts => output::puts(m, call),
+            Self::Memchr => search::memchr(m, call),
+            Self::Memrchr => search::memrchr(m, call),
+            Self::Strspn => search::span(m, call),
+            Self::Strchr => search::strchr(m, call),
+            Self::Strlen => search::strlen(m, call),
+            Self::Strrchr => search::strrchr(m, call),
+            Self::Strstr => search::strstr(m, call),
+            Self::Wcslen => search::wcslen(m, call),
+        }
+    }
+}

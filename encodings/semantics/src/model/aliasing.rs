@@ -1,0 +1,128 @@
+//! What TBAA and scoped `noalias` metadata say: which accesses may not overlap if one writes.
+
+use refines_ir::NodeId;
+use refines_term::Term;
+use rustc_hash::FxHashMap;
+
+use crate::value::ObjectId;
+
+/// The aliasing metadata of an access, in a form that modules share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct AliasId(u32);
+
+impl AliasId {
+    /// No metadata: the access may alias any other.
+    pub const NONE: Self = Self(0);
+}
+
+/// A node of the TBAA type graph: its name, and its fields or its parent by offset.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TbaaType {
+    pub name: String,
+    pub members: Vec<(u64, u32)>,
+}
+
+/// A TBAA tag, as the types and offsets on the way from its base type to the root.
+pub type Ancestry = Vec<(u32, u64)>;
+
+/// One execution of a scope's declaration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Scope {
+    pub domain: u32,
+    pub scope: u32,
+    pub instance: Term,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Info {
+    pub tag: Ancestry,
+    pub is_immutable: bool,
+    pub scopes: Vec<Scope>,
+    pub noalias: Vec<Scope>,
+}
+
+/// The aliasing metadata of all executions in a world.
+pub struct Aliasing {
+    infos: Vec<Info>,
+    ids: FxHashMap<Info, AliasId>,
+    pub types: Vec<TbaaType>,
+    pub type_numbers: FxHashMap<TbaaType, u32>,
+    /// A scope or domain is known by its name and by how many of that name came before.
+    pub names: FxHashMap<(String, u32), u32>,
+}
+
+/// What one execution has made of its module's aliasing metadata.
+#[derive(Default)]
+pub struct AliasNodes {
+    pub types: FxHashMap<NodeId, u32>,
+    pub tags: FxHashMap<NodeId, Ancestry>,
+    pub namesakes: FxHashMap<String, u32>,
+    pub scopes: FxHashMap<NodeId, u32>,
+    pub declarations: FxHashMap<NodeId, u64>,
+    /// How often the lifetime of each local has begun or ended.
+    pub lives: FxHashMap<ObjectId, u32>,
+}
+
+impl Default for Aliasing {
+    fn default() -> Self {
+        Self {
+            infos: vec![Info::default()],
+            ids: FxHashMap::from_iter([(Info::default(), AliasId::NONE)]),
+            type_numbers: FxHashMap::default(),
+            types: Vec::new(),
+            names: FxHashMap::default(),
+        }
+    }
+}
+
+impl Aliasing {
+    fn info(&self, id: AliasId) -> &Info {
+        &self.infos[id.0 as usize]
+    }
+
+    pub fn intern(&mut self, info: Info) -> AliasId {
+        *self.ids.entry(info).or_insert_with_key(|info| {
+            self.infos.push(info.clone());
+            AliasId(self.infos.len() as u32 - 1)
+        })
+    }
+
+    /// Whether the tag says that the memory never changes.
+    pub fn is_immutable(&self, id: AliasId) -> bool {
+        self.info(id).is_immutable
+    }
+
+    /// Whether it is UB for the two accesses to overlap when one writes.
+    pub fn separates(&self, a: AliasId, b: AliasId) -> bool {
+        let (a, b) = (self.info(a), self.info(b));
+        let by_type = match (&a.tag[..], &b.tag[..]) {
+            ([first_a, .., root_a], [first_b, .., root_b]) => {
+                root_a.0 == root_b.0 && !a.tag.contains(first_b) && !b.tag.contains(first_a)
+            }
+            _ => false,
+        };
+        by_type || excludes(a, b) || excludes(b, a)
+    }
+
+    /// Whether the second tag lies on the way from the first to the root, and so aliases all that it does.
+    pub fn tag_implies(&self, stronger: AliasId, weaker: AliasId) -> bool {
+        self.info(stronger).tag.ends_with(&self.info(weaker).tag)
+    }
+
+    /// Whether whatever may not overlap `weaker` may not overlap `stronger` either.
+    pub fn implies(&self, stronger: AliasId, weaker: AliasId) -> bool {
+        let (strong, weak) = (self.info(stronger), self.info(weaker));
+        let tag = self.tag_implies(stronger, weaker);
+        let scopes = weak.scopes.iter().all(|scope| {
+            let mut in_domain = strong.scopes.iter().filter(|other| other.domain == scope.domain).peekable();
+            in_domain.peek().is_some() && in_domain.all(|other| weak.scopes.contains(other))
+        });
+        tag && scopes && weak.noalias.iter().all(|scope| strong.noalias.contains(scope))
+    }
+}
+
+/// Whether, in some domain, all the scopes of `a` are among those that `b` does not alias.
+fn excludes(a: &Info, b: &Info) -> bool {
+    let in_domain = |domain| a.scopes.iter().filter(move |scope| scope.domain == domain);
+    a.scopes.iter().any(|scope| in_domain(scope.domain).all(|scope| b.noalias.contains(scope)))
+}

@@ -1,0 +1,95 @@
+//! Events: the points at which the environment looks at a run and answers.
+
+use refines_ir::{ModRef, Ordering, Type};
+use refines_term::Term;
+
+use super::approximation::Approximation;
+use super::effects::Effects;
+use super::log::{Havoc, MemoryId};
+use crate::value::{Lane, ObjectId, Provenance, Value};
+
+/// An event that is about to happen.
+#[derive(Clone)]
+pub struct Event {
+    /// What happens. Events that differ in this, or in their types, are never the same.
+    pub kind: String,
+    /// The callee's name and address.
+    pub name: Option<String>,
+    pub callee: Option<Lane>,
+    /// Whether the name is the one that the variants of a library function share, and not a global's.
+    pub is_library_call: bool,
+    pub operands: Vec<(Type, Value)>,
+    pub result: Type,
+    /// What its attributes allow.
+    pub stated: Effects,
+    /// What the call site's own attributes allow, for a call.
+    pub at_site: Option<Effects>,
+    /// What the callee is taken to do. It is no more than is stated, and keeps the world's contract.
+    pub effects: Effects,
+    /// The size of the object that its fresh result points to, if that is known.
+    pub fresh_size: Option<Term>,
+    /// What the environment can tell without its being an operand, such as a pad's clauses.
+    pub details: Vec<(&'static str, String)>,
+    pub ordering: Ordering,
+    /// Why a difference from another event may be none, if there is a reason.
+    pub doubt: Option<Approximation>,
+}
+
+/// What the environment does at an event.
+#[derive(Clone)]
+pub struct Response {
+    pub result: Value,
+    pub exception: Value,
+    pub halts: Term,
+    pub unwinds: Term,
+    /// The operand that it returns.
+    pub returned: Option<usize>,
+    /// The pointers that it keeps.
+    pub captured: Vec<Lane>,
+    /// The objects in which it may find pointers to keep.
+    pub searched: Vec<Provenance>,
+    pub havoc: Option<Havoc>,
+    /// The object that its result points to.
+    pub fresh: Option<(ObjectId, MemoryId)>,
+}
+
+impl Event {
+    /// An event that is no call, with those effects.
+    pub fn new(kind: String, operands: Vec<(Type, Value)>, result: Type, effects: Effects) -> Self {
+        Self {
+            kind,
+            name: None,
+            callee: None,
+            is_library_call: false,
+            operands,
+            result,
+            stated: effects.clone(),
+            at_site: None,
+            effects,
+            fresh_size: None,
+            details: Vec::new(),
+            ordering: Ordering::Unordered,
+            doubt: None,
+        }
+    }
+
+    /// Whether the two can be the same event.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let types = |event: &Self| event.operands.iter().map(|(ty, _)| ty.clone()).collect::<Vec<_>>();
+        let same_callee = self.name.as_ref().zip(other.name.as_ref()).is_none_or(|(a, b)| a == b);
+        self.kind == other.kind && same_callee && self.result == other.result && types(self) == types(other)
+    }
+
+    /// The objects that it reaches through its operands with any of that access.
+    pub fn pointers(&self, access: ModRef) -> impl Iterator<Item = (usize, Lane)> {
+        let used = self
+            .operands
+            .iter()
+            .zip(&self.effects.uses)
+            .enumerate()
+            .filter(move |(_, (_, usage))| usage.access.intersects(access));
+        used.flat_map(|(position, ((_, value), _))| {
+            value.iter().filter(|lane| lane.provenance.is_some()).map(move |&lane| (position, lane))
+        })
+    }
+}

@@ -1,0 +1,305 @@
+//! The order in which a function's blocks are executed, its loops, and the values that cross them.
+
+use cranelift_entity::SecondaryMap;
+use refines_ir::{
+    BlockId, Body, CastOp, ControlFlow, Flags, Function, Instruction, IntPredicate, Keyword, Metadata,
+    Module, Op, Operand, ValueId,
+};
+use refines_term::Terms;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::options::Definition;
+
+/// A function of more instructions is large.
+const LARGE: usize = 100;
+
+/// A block, or a whole loop.
+#[derive(Clone, Copy, Debug)]
+pub enum Item {
+    Block(BlockId),
+    Loop(usize),
+}
+
+/// A set of blocks that all reach each other. It may have several entries.
+#[derive(Clone, Debug)]
+pub struct LoopOutline {
+    /// The block that is entered first, which names the loop.
+    pub header: BlockId,
+    /// The index of the loop around it.
+    pub parent: Option<usize>,
+    /// Its blocks, those of inner loops included.
+    pub blocks: FxHashSet<BlockId>,
+    /// The block at which each pass over the loop starts.
+    pub head: BlockId,
+    /// What follows the head, each item before those that it leads to.
+    pub items: Vec<Item>,
+    /// Whether running for ever without an event is UB.
+    pub must_progress: bool,
+}
+
+/// What the walk over one function needs to know.
+pub struct Flow {
+    pub items: Vec<Item>,
+    pub loops: Vec<LoopOutline>,
+    /// For each block, its phis, then the values that are defined in a loop and needed from it on.
+    /// Any other value is computed only once, so no edge has to carry it.
+    pub carried: SecondaryMap<BlockId, Vec<ValueId>>,
+    /// The blocks that only hand their phis on to one successor, which goes with each.
+    pub relays: FxHashMap<BlockId, BlockId>,
+    /// Whether it has so many instructions that finding any run of it is costly.
+    pub is_large: bool,
+    with_lifetime: FxHashSet<ValueId>,
+    /// Whether it looks at addresses for more than their equality.
+    pub reads_addresses: bool,
+}
+
+/// The loops of a function, each before those inside it. `head_of` may name, for a loop's header,
+/// another block at which its passes start; the inner loops are what is left without that block.
+pub fn loops_of(
+    definition: Definition<'_>,
+    head_of: impl Fn(BlockId) -> Option<BlockId>,
+) -> Vec<LoopOutline> {
+    let graph = ControlFlow::new(definition.function.body.as_ref().expect("the function has a body"));
+    outline(definition.module, definition.function, &graph, &head_of).1
+}
+
+/// The outermost blocks and loops of a function, and all its loops.
+fn outline(
+    module: &Module,
+    function: &Function,
+    graph: &ControlFlow,
+    head_of: &dyn Fn(BlockId) -> Option<BlockId>,
+) -> (Vec<Item>, Vec<LoopOutline>) {
+    let body = function.body.as_ref().expect("the function has a body");
+    let order = graph.reverse_postorder();
+    let rank: FxHashMap<BlockId, usize> =
+        order.iter().enumerate().map(|(rank, &block)| (block, rank)).collect();
+    let mut nest = Nest { body, rank, head_of, loops: Vec::new() };
+    let items = nest.arrange(&order.iter().copied().collect(), &[body.entry()], None);
+    let mut loops = nest.loops;
+    let always = [Keyword::MustProgress, Keyword::WillReturn]
+        .into_iter()
+        .any(|keyword| function.attributes.has(keyword));
+    for outline in &mut loops {
+        let latches =
+            graph.predecessors(outline.header).iter().filter(|block| outline.blocks.contains(block));
+        let marked: Vec<bool> = latches.map(|&latch| is_marked_progressing(module, body, latch)).collect();
+        outline.must_progress = always || marked.iter().all(|&marked| marked) && !marked.is_empty();
+    }
+    (items, loops)
+}
+
+impl Flow {
+    /// `head_of` may name, for a loop's header, another block at which its passes start.
+    pub fn new(
+        t: &Terms,
+        module: &Module,
+        function: &Function,
+        head_of: impl Fn(BlockId) -> Option<BlockId>,
+    ) -> Self {
+        let body = function.body.as_ref().expect("the function has a body");
+        let graph = ControlFlow::new(body);
+        let (items, loops) = outline(module, function, &graph, &|header| {
+            t.step();
+            head_of(header)
+        });
+        let reads_addresses = body.instructions().any(|instruction| match &instruction.op {
+            Op::Cast { op, .. } => matches!(op, CastOp::PtrToInt | CastOp::PtrToAddr),
+            Op::ICmp { predicate, lhs, .. } => {
+                body.type_of(lhs).scalar().is_pointer()
+                    && !matches!(predicate, IntPredicate::Eq | IntPredicate::Ne)
+            }
+            _ => false,
+        });
+        Self {
+            reads_addresses,
+            relays: relays(body, &loops),
+            is_large: body.instructions().count() > LARGE,
+            carried: carried(t, body, &graph, &loops),
+            items,
+            loops,
+            with_lifetime: with_lifetime(module, body),
+        }
+    }
+
+    /// Whether an `alloca` is dead until an `llvm.lifetime.start`.
+    pub fn has_lifetime(&self, alloca: ValueId) -> bool {
+        self.with_lifetime.contains(&alloca)
+    }
+}
+
+/// Finds loops as strongly connected components, and inner loops once the head is taken away.
+struct Nest<'a> {
+    body: &'a Body,
+    rank: FxHashMap<BlockId, usize>,
+    head_of: &'a dyn Fn(BlockId) -> Option<BlockId>,
+    loops: Vec<LoopOutline>,
+}
+
+impl Nest<'_> {
+    fn successors(&self, block: BlockId) -> smallvec::SmallVec<[BlockId; 2]> {
+        self.body.blocks[block].terminator().successors()
+    }
+
+    fn arrange(
+        &mut self,
+        blocks: &FxHashSet<BlockId>,
+        roots: &[BlockId],
+        parent: Option<usize>,
+    ) -> Vec<Item> {
+        let mut search = Tarjan::default();
+        for root in roots.iter().rev().filter(|root| blocks.contains(root)) {
+            search.visit(self, blocks, *root);
+        }
+        search.components.into_iter().rev().map(|component| self.item(component, parent)).collect()
+    }
+
+    fn item(&mut self, component: Vec<BlockId>, parent: Option<usize>) -> Item {
+        let header = *component.iter().min_by_key(|block| self.rank[block]).expect("a component has a block");
+        if component.len() == 1 && !self.successors(header).contains(&header) {
+            return Item::Block(header);
+        }
+        let blocks: FxHashSet<BlockId> = component.into_iter().collect();
+        let head = (self.head_of)(header).filter(|head| blocks.contains(head)).unwrap_or(header);
+        let (index, mut rest) = (self.loops.len(), blocks.clone());
+        rest.remove(&head);
+        self.loops.push(LoopOutline {
+            header,
+            parent,
+            blocks,
+            head,
+            items: Vec::new(),
+            must_progress: false,
+        });
+        self.loops[index].items = self.arrange(&rest, &self.successors(head), Some(index));
+        Item::Loop(index)
+    }
+}
+
+/// Tarjan's search, which finds each component after those that it leads to.
+#[derive(Default)]
+struct Tarjan {
+    numbers: FxHashMap<BlockId, usize>,
+    stack: Vec<BlockId>,
+    components: Vec<Vec<BlockId>>,
+}
+
+impl Tarjan {
+    /// Gives the lowest position on the stack that the block leads back to.
+    fn visit(&mut self, nest: &Nest<'_>, blocks: &FxHashSet<BlockId>, block: BlockId) -> usize {
+        if let Some(&number) = self.numbers.get(&block) {
+            return number;
+        }
+        let number = self.stack.len();
+        self.numbers.insert(block, number);
+        self.stack.push(block);
+        let successors = nest.successors(block).into_iter().rev().filter(|next| blocks.contains(next));
+        let lowest = successors.fold(number, |lowest, next| lowest.min(self.visit(nest, blocks, next)));
+        if lowest < number {
+            return lowest;
+        }
+        let component = self.stack.split_off(number);
+        self.numbers.extend(component.iter().map(|&done| (done, usize::MAX)));
+        self.components.push(component);
+        usize::MAX
+    }
+}
+
+fn is_marked_progressing(module: &Module, body: &Body, latch: BlockId) -> bool {
+    let Some(attachment) = body.blocks[latch].terminator().attachment("llvm.loop") else { return false };
+    let properties = module.node(attachment.node).operands().iter().filter_map(Metadata::as_node);
+    properties
+        .filter_map(|property| module.node(property).operands().first()?.as_str())
+        .any(|name| name == "llvm.loop.mustprogress")
+}
+
+fn carried(
+    t: &Terms,
+    body: &Body,
+    graph: &ControlFlow,
+    loops: &[LoopOutline],
+) -> SecondaryMap<BlockId, Vec<ValueId>> {
+    let mut carried: SecondaryMap<BlockId, Vec<ValueId>> = SecondaryMap::new();
+    let in_loop: FxHashSet<BlockId> = loops
+        .iter()
+        .filter(|outline| outline.parent.is_none())
+        .flat_map(|outline| outline.blocks.iter().copied())
+        .collect();
+    let mut uses = Vec::new();
+    for &block in graph.reverse_postorder() {
+        for instruction in &body.blocks[block].instructions {
+            match &instruction.op {
+                Op::Phi { incoming } => {
+                    carried[block].extend(instruction.result);
+                    uses.extend(
+                        incoming.iter().filter_map(|(operand, from)| Some((operand.as_local()?, *from))),
+                    );
+                }
+                _ if in_loop.is_empty() => {}
+                op => uses.extend(
+                    op.operands().into_iter().filter_map(Operand::as_local).map(|value| (value, block)),
+                ),
+            }
+        }
+    }
+    let mut seen = FxHashSet::default();
+    while let Some((value, block)) = uses.pop() {
+        t.step();
+        let refines_ir::Definition::Instruction { block: home, .. } = body.values[value].definition else {
+            continue;
+        };
+        if block != home
+            && in_loop.contains(&home)
+            && graph.is_reachable(block)
+            && seen.insert((value, block))
+        {
+            carried[block].push(value);
+            uses.extend(graph.predecessors(block).iter().map(|&before| (value, before)));
+        }
+    }
+    carried
+}
+
+fn relays(body: &Body, loops: &[LoopOutline]) -> FxHashMap<BlockId, BlockId> {
+    let mut relays = FxHashMap::default();
+    if loops.is_empty() {
+        return relays;
+    }
+    for (id, block) in body.blocks.iter() {
+        let Some((Instruction { op: Op::Br { target }, .. }, others)) = block.instructions.split_last()
+        else {
+            continue;
+        };
+        if others.iter().all(|phi| matches!(phi.op, Op::Phi { .. }) && phi.flags == Flags::NONE) {
+            relays.insert(id, *target);
+        }
+    }
+    relays.retain(|&block, _| loops.iter().all(|outline| block != outline.header && block != outline.head));
+    // A relay's phi has a value only while an edge passes through, so only its successor's phis may use it.
+    let mut note_use = |operand: &Operand, via: Option<BlockId>| {
+        if let Some(value) = operand.as_local()
+            && let refines_ir::Definition::Instruction { block, .. } = body.values[value].definition
+            && via != Some(block)
+        {
+            relays.remove(&block);
+        }
+    };
+    for instruction in body.instructions() {
+        match &instruction.op {
+            Op::Phi { incoming } => {
+                incoming.iter().for_each(|(operand, from)| note_use(operand, Some(*from)))
+            }
+            op => op.operands().into_iter().for_each(|operand| note_use(operand, None)),
+        }
+    }
+    relays
+}
+
+fn with_lifetime(module: &Module, body: &Body) -> FxHashSet<ValueId> {
+    let calls = body.instructions().filter_map(|instruction| instruction.op.as_call());
+    let starts = calls.filter(|call| {
+        call.direct_callee().and_then(|id| module.global(id).as_function()?.intrinsic_name())
+            == Some("lifetime.start")
+    });
+    starts.filter_map(|call| call.args.last()?.value.as_local()).collect()
+}
