@@ -16,7 +16,6 @@ mod explain;
 mod gate;
 mod input;
 mod llvm;
-mod refine;
 mod report;
 mod system;
 mod verdict;

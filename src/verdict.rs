@@ -1,9 +1,8 @@
-//! What checking one pair found, as plain data. The checker fills it in and the reports print it.
+//! Verdicts, and the explanation of a counterexample, as the reports print them.
 
-use std::time::Duration;
-
+use refines_check::Outcome;
+pub(crate) use refines_check::Side;
 use refines_ir::Span;
-pub(crate) use refines_relation::Side;
 use serde::{Deserialize, Serialize};
 
 /// The answer for one pair of functions.
@@ -23,37 +22,9 @@ pub enum Verdict {
     Unsupported,
 }
 
-/// A verdict with everything that a report says about it.
+/// A counterexample in words. The answer's reason is its headline.
 #[derive(Clone, Debug)]
-pub(crate) struct Outcome {
-    pub verdict: Verdict,
-    /// One line. Empty only when proved.
-    pub reason: String,
-    /// How many iterations, or which `vscale`, a `bounded` verdict covers.
-    pub bound: Option<u32>,
-    /// Whether a larger time budget might change the answer.
-    pub timed_out: bool,
-    /// What the verdict rests on beyond LangRef's exact rules.
-    pub assumptions: Vec<String>,
-    pub warnings: Vec<String>,
-    /// The loop invariants of a proof, in the user's value names.
-    pub invariants: Vec<String>,
-    pub counterexample: Option<Counterexample>,
-    pub stats: Stats,
-}
-
-/// Where the time went.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Stats {
-    /// The stage that gave the verdict.
-    pub settled_by: &'static str,
-    pub time_by_stage: Vec<(&'static str, Duration)>,
-    pub rewrite_hits: Vec<(&'static str, u64)>,
-}
-
-/// A confirmed run that the target has and the source has not. The outcome's reason is its headline.
-#[derive(Clone, Debug)]
-pub(crate) struct Counterexample {
+pub(crate) struct Explanation {
     pub fault: Fault,
     /// Remarks on the user's lines, the one at fault first.
     pub labels: Vec<Label>,
@@ -93,18 +64,14 @@ pub(crate) struct Label {
     pub text: String,
 }
 
-impl Outcome {
-    pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
-        Self {
-            verdict,
-            reason: reason.into(),
-            bound: None,
-            timed_out: false,
-            assumptions: Vec::new(),
-            warnings: Vec::new(),
-            invariants: Vec::new(),
-            counterexample: None,
-            stats: Stats::default(),
+impl Verdict {
+    pub(crate) fn of(outcome: &Outcome<'_>) -> Self {
+        match outcome {
+            Outcome::Proved(_) => Self::Proved,
+            Outcome::Bounded(_) => Self::Bounded,
+            Outcome::Incorrect(_) => Self::Incorrect,
+            Outcome::Unknown(_) => Self::Unknown,
+            Outcome::Unsupported { .. } => Self::Unsupported,
         }
     }
 }

@@ -2,22 +2,25 @@
 
 pub(crate) mod cache;
 pub(crate) mod options;
+mod race;
 mod reproducer;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use refines_check::{Checked, Definition, Outcome, Settings, Stats, functions};
+
 use self::cache::Cache;
 use crate::diagnostic::error::{Result, catch_panic};
 use crate::diagnostic::excerpt::{Excerpt, LineIndex, Remark};
+use crate::explain;
 use crate::input::pair::Pair;
 use crate::input::{Job, passes};
-use crate::refine::{self, Settings};
 use crate::report::record::{Answer, Effort, Example, Named, Record};
 use crate::system::files;
 use crate::system::interrupt::Interrupt;
-use crate::verdict::{Counterexample, Side, Stats, Verdict};
+use crate::verdict::{Explanation, Side, Verdict};
 
 /// How pairs are checked.
 #[derive(Clone)]
@@ -46,7 +49,7 @@ impl Checker {
         }
     }
 
-    /// Checks one pair, on a thread with [`refine::STACK_BYTES`] of stack.
+    /// Checks one pair, on a thread with [`refines_check::STACK_BYTES`] of stack.
     pub fn check(&self, pair: &Pair) -> Record {
         let start = Instant::now();
         let record = catch_panic(|| self.record(pair))
@@ -87,8 +90,7 @@ impl Checker {
         }
         let mut answer = self.answer(pair, effort);
         // A solver that was killed, or a pair that a crowded machine stopped, may do better next time.
-        let is_lasting = !["Z3", "out of memory"].iter().any(|cause| answer.reason.contains(cause))
-            && self.services.interrupt.signal().is_none();
+        let is_lasting = !answer.is_transient && self.services.interrupt.signal().is_none();
         if let Some(slot) = slot.filter(|_| is_lasting) {
             let stored = slot.store(budget, &answer);
             warn_on_error(&mut answer, stored);
@@ -113,10 +115,19 @@ impl Checker {
         let sides = if reversed { [Side::Target, Side::Source] } else { [Side::Source, Side::Target] };
         let [source, target] = sides.map(|side| pair.side(side).definition());
         let settings = Settings { timeout, ..self.settings.clone() };
-        let mut outcome = refine::check(source, target, &settings);
-        add_effort(effort, &outcome.stats);
-        let found = outcome.counterexample.take().map(|found| example(pair, sides, found));
-        Answer { reversed, ..Answer::from_outcome(outcome, found) }
+        let start = Instant::now();
+        let Checked { outcome, stats } = race::check(source, target, &settings, start + timeout);
+        add_effort(effort, &stats);
+        let answer = Answer { reversed, ..Answer::from_outcome(&outcome) };
+        let Outcome::Incorrect(Some(counterexample)) = outcome else { return answer };
+        let (reason, mut explanation) = explain::describe(&counterexample);
+        // A hint may cost about as much as the verdict did.
+        let deadline = start + timeout.min(3 * start.elapsed() + Duration::from_secs(1));
+        let mut recheck = |source: Definition<'_>, target: Definition<'_>| {
+            Verdict::of(&functions::decide(source, target, &settings, deadline))
+        };
+        explain::hints(source, target, &mut explanation, &mut recheck);
+        Answer { reason, counterexample: Some(example(pair, sides, explanation)), ..answer }
     }
 }
 
@@ -140,6 +151,7 @@ fn both_ways(forward: Answer, reverse: Answer) -> Answer {
         (forward, reverse)
     };
     if graver.verdict != Verdict::Incorrect {
+        graver.is_transient |= other.is_transient;
         graver.timed_out |= other.timed_out;
         graver.bound = graver.bound.map(|bound| bound.min(other.bound.unwrap_or(bound)));
         for (own, more) in
@@ -156,7 +168,7 @@ fn both_ways(forward: Answer, reverse: Answer) -> Answer {
 }
 
 /// `sides` says which side of `pair` the checker took as its source, and which as its target.
-fn example(pair: &Pair, sides: [Side; 2], found: Counterexample) -> Example {
+fn example(pair: &Pair, sides: [Side; 2], found: Explanation) -> Example {
     let file_of = |side| {
         let side = if side == Side::Source { sides[0] } else { sides[1] };
         if Arc::ptr_eq(&pair.source.document, &pair.target.document) { Side::Source } else { side }

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Command, FromArgMatches, value_parser};
+use refines_check::{NEWEST_LLVM, Settings, Shortcut};
 
 use crate::checker::{Checker, Services};
-use crate::refine::{NEWEST_LLVM, Settings, Shortcut};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -45,7 +46,26 @@ pub(crate) struct CheckFlags {
 
     /// Switch shortcuts off, to test a verdict by slower means
     #[arg(long, global = true, value_name = "SHORTCUT", value_delimiter = ',', hide_short_help = true)]
+    #[arg(value_parser = shortcut_parser())]
     pub without: Vec<Shortcut>,
+}
+
+/// Each shortcut, with its name on the command line and its help.
+const SHORTCUTS: [(Shortcut, &str, &str); 5] = [
+    (Shortcut::Rewrites, "rewrites", "Simplifying terms as they are built"),
+    (Shortcut::Witnesses, "witnesses", "Guessing the source's picks of undef, in place of Z3's quantifiers"),
+    (
+        Shortcut::Abstraction,
+        "abstraction",
+        "Our own solvers, with their lemmas and their partial circuits, in place of Z3",
+    ),
+    (Shortcut::CutPoints, "cut-points", "Giving the source the target's terms where they are proved equal"),
+    (Shortcut::Induction, "induction", "Proving loops for every trip count"),
+];
+
+fn shortcut_parser() -> impl TypedValueParser<Value = Shortcut> {
+    PossibleValuesParser::new(SHORTCUTS.map(|(_, name, help)| PossibleValue::new(name).help(help)))
+        .map(|given| SHORTCUTS.iter().find(|(_, name, _)| *name == given).expect("clap checked the name").0)
 }
 
 impl CheckFlags {

@@ -1,6 +1,6 @@
 //! Tells, line by line, the reference count of an object that the target is wrong about.
 
-use refines_relation::{CountAt, Side};
+use refines_check::Side;
 
 use super::story::Story;
 
@@ -11,14 +11,13 @@ impl Story<'_, '_> {
     /// Marks each step that names the object or changes its count.
     pub fn tell_counts(&mut self) {
         let replay = self.replay;
-        let objects = replay.encoding.counted_objects();
-        let Some(object) = objects.iter().find(|object| replay.holds(object.is_at_fault)) else { return };
-        let name = replay.anchor(&replay.value(object.number)).map_or("the object".to_owned(), |it| it.0);
+        let Some(object) = &replay.counted else { return };
+        let name = replay.anchor(&object.number).map_or("the object".to_owned(), |it| it.0);
         for (side, counts) in [(Side::Target, &object.target), (Side::Source, &object.source)] {
             let remarks: Vec<(usize, String)> = counts
                 .iter()
-                .filter(|count| count.step <= self.end(side))
-                .filter_map(|count| Some((count.step, self.count_text(side, &name, count)?)))
+                .filter(|&&(step, _)| step <= self.end(side))
+                .map(|&(step, change)| (step, count_text(&name, change)))
                 .collect();
             for (step, text) in &remarks[remarks.len().saturating_sub(MAX_REMARKS)..] {
                 self.label_step(side, *step, text.clone());
@@ -29,23 +28,14 @@ impl Story<'_, '_> {
             format!("they include the references to {name} that other code and the pool hold"),
         );
     }
+}
 
-    /// What one step does to the count, if it is executed and has to do with the object.
-    fn count_text(&self, side: Side, name: &str, count: &CountAt) -> Option<String> {
-        let replay = self.replay;
-        // Other code may give up more references than keep the object alive.
-        let [before, after] =
-            [count.before, count.after].map(|term| replay.value(term).to_bigint().max(0.into()));
-        if !replay.holds(replay.step(side, count.step).active)
-            || before == after && !replay.holds(count.mentions)
-        {
-            return None;
-        }
-        // A dead object stays dead.
-        Some(match (before == after || before == 0.into(), after == 0.into()) {
-            (true, _) => format!("{name} has count {before}"),
-            (false, false) => format!("the count of {name} goes from {before} to {after}"),
-            (false, true) => format!("the count of {name} goes from {before} to 0, and it dies"),
-        })
+/// What one step does to the count.
+fn count_text(name: &str, [before, after]: [u64; 2]) -> String {
+    // A dead object stays dead.
+    match (before == after || before == 0, after == 0) {
+        (true, _) => format!("{name} has count {before}"),
+        (false, false) => format!("the count of {name} goes from {before} to {after}"),
+        (false, true) => format!("the count of {name} goes from {before} to 0, and it dies"),
     }
 }

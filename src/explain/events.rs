@@ -1,10 +1,10 @@
 //! Tells of calls and other events, and of how runs end.
 
+use refines_check::Side;
+use refines_check::counterexample::{Effect, Point, Violation};
 use refines_ir::{Op, Operand};
-use refines_relation::{EffectKind, Obligation, Side};
 
-use super::flow::Point;
-use super::replay::{Picks, Replay, body_of};
+use super::replay::Replay;
 use super::story::Story;
 use super::text::result_name;
 use crate::verdict::Fault;
@@ -38,7 +38,7 @@ impl Story<'_, '_> {
         let (replay, side) = (self.replay, Side::Target);
         let callee = replay.receiver(Side::Source, source_step);
         let quiet = replay.target.effects_until(self.end(side)).rfind(|&(step, effect)| {
-            matches!(effect, EffectKind::Answer { event: None, .. }) && replay.receiver(side, step) == callee
+            matches!(effect, Effect::Answer { event: None, .. }) && replay.receiver(side, step) == callee
         });
         if let Some((step, _)) = quiet {
             self.label_step(
@@ -62,13 +62,13 @@ impl Story<'_, '_> {
     }
 
     /// Marks where the target states more than the source, and gives the headline.
-    pub fn claim(&mut self, obligation: &Obligation, claim: &str) -> String {
+    pub fn claim(&mut self, violation: &Violation, claim: &str) -> String {
         let (replay, text) = (self.replay, claim.to_owned());
-        match obligation.target_step {
+        match violation.target_step {
             Some(step) => self.label_step(Side::Target, step, text),
             None => self.label(Side::Target, replay.target.definition.function.header_span, text),
         }
-        if let Some(step) = obligation.source_step {
+        if let Some(step) = violation.source_step {
             self.label_step(Side::Source, step, format!("what {} has", replay.name(Side::Source)));
         }
         format!("{} {claim}", replay.name(Side::Target))
@@ -79,18 +79,18 @@ impl Story<'_, '_> {
         let (replay, mut answers) = (self.replay, Vec::new());
         for side in [Side::Target, Side::Source] {
             let causes = self.causes(side);
-            for (index, effect) in replay.trace(side).effects_until(self.end(side)) {
-                let EffectKind::Answer { halts, unwinds, .. } = effect else { continue };
+            for (index, effect) in replay.run(side).effects_until(self.end(side)) {
+                let Effect::Answer { halts, unwinds, .. } = effect else { continue };
                 let step = replay.step(side, index);
                 let is_used = index != self.end(side) && causes.iter().any(|point| point.step == index);
                 let answer = if index == self.end(side) && replay.first_undefined().is_none() {
                     continue;
-                } else if replay.holds(halts) {
+                } else if *halts {
                     "never returns".to_owned()
-                } else if replay.holds(unwinds) {
+                } else if *unwinds {
                     "unwinds".to_owned()
                 } else if let Some(name) = result_name(step).filter(|_| is_used) {
-                    let value = replay.value_text(&name, &step.instruction.ty, &step.result, &Picks::new());
+                    let value = replay.value_text(&name, &step.instruction.ty, &step.values.result);
                     format!("returns {value}")
                 } else {
                     continue;
@@ -110,15 +110,15 @@ impl Story<'_, '_> {
 impl Replay<'_> {
     /// The number of the event that a step is, if it is one.
     pub fn event_number(&self, side: Side, step: usize) -> Option<u64> {
-        self.trace(side).effects_of(step).find_map(|effect| match effect {
-            EffectKind::Answer { event, .. } => self.value(event?).to_u64(),
+        self.run(side).effects_of(step).find_map(|effect| match effect {
+            Effect::Answer { event, .. } => event.as_ref()?.to_u64(),
             _ => None,
         })
     }
 
     /// The target's first event after those that the source has before a step, or before its end.
     pub fn next_target_event(&self, source_step: Option<usize>) -> Option<usize> {
-        let mut earlier = self.source.before(source_step.unwrap_or(usize::MAX));
+        let mut earlier = (0..source_step.unwrap_or(self.source.steps.len())).rev();
         let last = earlier.find_map(|step| self.event_number(Side::Source, step)).unwrap_or(0);
         let mut steps = self.target.effects.iter().map(|&(step, _)| step);
         steps.find(|&step| self.event_number(Side::Target, step).is_some_and(|number| number > last))
@@ -130,9 +130,9 @@ impl Replay<'_> {
         let op = &step.instruction.op;
         match (op.as_call().map(|call| (call.direct_callee(), &call.callee)), op) {
             (Some((Some(callee), _)), _) => {
-                format!("@{}", self.trace(side).definition.module.global(callee).name)
+                format!("@{}", self.run(side).definition.module.global(callee).name)
             }
-            (Some((_, Operand::Local(pointer))), _) => format!("%{}", body_of(step).values[*pointer].name),
+            (Some((_, Operand::Local(pointer))), _) => format!("%{}", step.body().values[*pointer].name),
             (Some((_, Operand::InlineAsm(_))), _) => "inline assembly".to_owned(),
             (Some(_), _) => "a constant address".to_owned(),
             (_, Op::Load { access, .. } | Op::Store { access, .. }) => {
@@ -145,10 +145,10 @@ impl Replay<'_> {
 
     /// How a side's run ends.
     fn ending(&self, side: Side) -> String {
-        let last = self.trace(side).last();
-        let in_call = self.trace(side).effects_of(last).find_map(|effect| match effect {
-            EffectKind::Answer { halts, .. } if self.holds(halts) => Some("never returns from"),
-            EffectKind::Answer { unwinds, .. } if self.holds(unwinds) => Some("unwinds out of"),
+        let last = self.run(side).last();
+        let in_call = self.run(side).effects_of(last).find_map(|effect| match effect {
+            Effect::Answer { halts, .. } if *halts => Some("never returns from"),
+            Effect::Answer { unwinds, .. } if *unwinds => Some("unwinds out of"),
             _ => None,
         });
         in_call.map_or_else(|| self.action(side, last), |how| format!("{how} {}", self.receiver(side, last)))
@@ -159,8 +159,8 @@ impl Replay<'_> {
         let step = self.step(side, index);
         match &step.instruction.op {
             Op::Ret { value: Some(value) } => {
-                let ty = body_of(step).type_of(value);
-                format!("returns {}", self.value_text("", &ty, &step.operands[0], &Picks::new()))
+                let ty = step.body().type_of(value);
+                format!("returns {}", self.value_text("", &ty, &step.values.operands[0]))
             }
             Op::Ret { value: None } => "returns".to_owned(),
             Op::Resume { .. } => "unwinds".to_owned(),

@@ -1,10 +1,10 @@
 //! Suggests changes to the pair, each only after the pair has been checked again with it.
 
+use refines_check::Definition;
 use refines_ir::{AttributeKind, Attributes, Body, Flags, Function, Instruction, Keyword, Op, Operand, Span};
 
 use super::text::listing;
-use crate::refine::Definition;
-use crate::verdict::{Counterexample, Verdict};
+use crate::verdict::{Explanation, Verdict};
 
 /// How often a pair is checked again.
 const MAX_RECHECKS: usize = 3;
@@ -34,10 +34,10 @@ struct Change {
 pub(crate) fn hints(
     source: Definition<'_>,
     target: Definition<'_>,
-    counterexample: &mut Counterexample,
+    explanation: &mut Explanation,
     recheck: &mut dyn FnMut(Definition<'_>, Definition<'_>) -> Verdict,
 ) {
-    let mut suspects = std::mem::take(&mut counterexample.suspects);
+    let mut suspects = std::mem::take(&mut explanation.suspects);
     suspects.dedup();
     let arguments: Vec<usize> = suspects
         .iter()
@@ -60,7 +60,7 @@ pub(crate) fn hints(
             Verdict::Incorrect if change.is_removal => "is still incorrect",
             _ => continue,
         };
-        counterexample.hints.push(format!("{} the pair {outcome}", change.description));
+        explanation.hints.push(format!("{} the pair {outcome}", change.description));
         if change.is_removal && verdict != Verdict::Incorrect {
             break;
         }

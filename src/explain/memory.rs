@@ -1,13 +1,13 @@
 //! Tells of memory: the bytes that differ, what it holds beforehand, and the sizes and deaths of objects.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
+use refines_check::Side;
+use refines_check::counterexample::{Bits, Effect, Location, ObjectKind, Point, Scalar, Undef, Violation};
 use refines_ir::Op;
-use refines_relation::{EffectKind, Lane, Location, ObjectKind, Obligation, Side};
-use refines_term::{Bits, Evaluator, Term};
 
-use super::flow::Point;
-use super::replay::{Picks, Replay, Scalar, Undef, body_of, output};
+use super::replay::Replay;
 use super::story::Story;
 use super::text::{bytes_text, hexadecimal, result_name};
 
@@ -19,56 +19,60 @@ const MAX_CONTENTS: usize = 4;
 
 impl Story<'_, '_> {
     /// Marks the last writes of a byte that differs, and gives the headline.
-    pub fn bytes(&mut self, obligation: &Obligation, at: Location) -> String {
-        let replay = self.replay;
-        let (object, address) = (replay.value(at.object), replay.value(at.address));
-        let [source, target] = <[_; 2]>::from(obligation.lanes[0]).map(|it| replay.scalar(it, &Picks::new()));
-        let (place, mut around) = (replay.place_text(&object, &address), 0..1);
+    pub fn bytes(
+        &mut self,
+        violation: &Violation,
+        at: &Location,
+        neighbours: &BTreeMap<i64, [Scalar; 2]>,
+    ) -> String {
+        let (replay, Location { object, address }, [source, target]) = (self.replay, at, &violation.lanes[0]);
+        let (place, mut around) = (replay.place_text(object, address), 0..1);
         for side in [Side::Target, Side::Source] {
-            let before = self.end(side).saturating_sub(usize::from(obligation.source_step.is_some()));
-            let Some(step) = replay.last_write(side, before, &object, &address, 1) else {
+            let before = self.end(side).saturating_sub(usize::from(violation.source_step.is_some()));
+            let Some(step) = replay.last_write(side, before, object, address, 1) else {
                 self.label_step(side, self.end(side), format!("{place} has not been written"));
                 continue;
             };
-            if side == Side::Target && target.is_poison && !output(replay.step(side, step)).is_empty() {
+            if side == Side::Target && target.is_poison && !replay.output(&Point::new(side, step)).is_empty()
+            {
                 self.trace_poison(Point::new(side, step), 0);
             }
             self.label_step(side, step, replay.write_text(side, step, &place));
             self.seeds.push(Point::new(side, step));
-            let written = replay.written_around(side, step, &address);
+            let written = replay.written_around(side, step, address);
             around = around.start.min(written.start)..around.end.max(written.end);
         }
-        self.tell_bytes(obligation, at, around);
+        self.tell_bytes(at, neighbours, around);
         self.tell_addresses();
         let [ours, theirs] = [Side::Source, Side::Target].map(|side| replay.name(side));
         if source.bits == target.bits && !target.is_poison {
             self.note("difference", "the bits are equal, but are not part of the same pointer".to_owned());
         }
-        let [source, target] = [source, target].map(|byte| byte_text(&byte, "0x"));
-        format!("{theirs} leaves {target} at {place} where {ours} leaves {source}{}", self.moment(obligation))
+        let [source, target] = [source, target].map(|byte| byte_text(byte, "0x"));
+        format!("{theirs} leaves {target} at {place} where {ours} leaves {source}{}", self.moment(violation))
     }
 
     /// Marks where one side frees an object that the other keeps, and gives the headline.
-    pub fn liveness(&mut self, obligation: &Obligation, object: Term) -> String {
-        let (replay, object) = (self.replay, self.replay.value(object));
-        let target_frees = self.mark_death(Side::Target, self.end(Side::Target), &object);
+    pub fn liveness(&mut self, violation: &Violation, object: &Bits) -> String {
+        let replay = self.replay;
+        let target_frees = self.mark_death(Side::Target, self.end(Side::Target), object);
         let [frees, keeps] =
             if target_frees { [Side::Target, Side::Source] } else { [Side::Source, Side::Target] };
-        let name = replay.object_text(&object);
-        self.mark_death(frees, self.end(frees), &object);
+        let name = replay.object_text(object);
+        self.mark_death(frees, self.end(frees), object);
         self.label_step(keeps, self.end(keeps), format!("{name} is still alive"));
         format!(
             "{} has freed {name} and {} has not{}",
             replay.name(frees),
             replay.name(keeps),
-            self.moment(obligation)
+            self.moment(violation)
         )
     }
 
     /// When the two memories are compared, unless that is at the return.
-    fn moment(&mut self, obligation: &Obligation) -> String {
+    fn moment(&mut self, violation: &Violation) -> String {
         let (replay, end) = (self.replay, self.end(Side::Target));
-        if obligation.source_step.is_some() {
+        if violation.source_step.is_some() {
             self.label_step(Side::Target, end, "memory is compared here".to_owned());
             return format!(", as seen by {}", replay.receiver(Side::Target, end));
         }
@@ -82,13 +86,13 @@ impl Story<'_, '_> {
         let replay = self.replay;
         let [source, target] = [Side::Source, Side::Target].map(|side| {
             let mut writes =
-                replay.trace(side).effects_until(self.end(side)).filter_map(|(_, effect)| match effect {
-                    EffectKind::Write(at, _) => Some(at.address),
+                replay.run(side).effects_until(self.end(side)).filter_map(|(_, effect)| match effect {
+                    Effect::Write(at, _) => Some(&at.address),
                     _ => None,
                 });
-            writes.next_back().map(|address| hexadecimal(&replay.value(address)))
+            writes.next_back().map(hexadecimal)
         });
-        if let (true, Some(source), Some(target)) = (replay.encoding.has_address_spaces(), source, target)
+        if let (true, Some(source), Some(target)) = (replay.has_address_spaces, source, target)
             && source != target
         {
             let [ours, theirs] = [Side::Source, Side::Target].map(|side| replay.name(side));
@@ -100,58 +104,49 @@ impl Story<'_, '_> {
     }
 
     /// Shows the bytes of both memories at those offsets from the one that differs.
-    fn tell_bytes(&mut self, obligation: &Obligation, at: Location, offsets: Range<i64>) {
-        let (replay, address) = (self.replay, self.replay.value(at.address));
+    fn tell_bytes(&mut self, at: &Location, bytes: &BTreeMap<i64, [Scalar; 2]>, offsets: Range<i64>) {
+        let replay = self.replay;
         if offsets.end - offsets.start < 2 {
             return;
         }
-        let shifted = |offset| address.add(&Bits::from_i64(address.width(), offset));
-        let mut rows = [Vec::new(), Vec::new()];
-        for offset in offsets.clone() {
-            let mut model = replay.model.clone();
-            model.set(at.address, shifted(offset));
-            let mut evaluator = Evaluator::new(replay.t, &model);
-            let mut fixed = |term| replay.t.constant(evaluator.value(term));
-            for (row, byte) in rows.iter_mut().zip(<[Lane; 2]>::from(obligation.lanes[0])) {
-                let byte = Lane::new(fixed(byte.bits), fixed(byte.poison));
-                row.push(byte_text(&replay.scalar(byte, &Picks::new()), ""));
-            }
-        }
-        let place = replay.place_text(&replay.value(at.object), &shifted(offsets.start));
+        let rows = [0, 1].map(|side| {
+            bytes.range(offsets.clone()).map(|(_, pair)| byte_text(&pair[side], "")).collect::<Vec<_>>()
+        });
+        let place = replay
+            .place_text(&at.object, &at.address.add(&Bits::from_i64(at.address.width(), offsets.start)));
         let ([source, target], [ours, theirs]) =
             (rows.map(|row| row.join(" ")), [Side::Source, Side::Target].map(|side| replay.name(side)));
         self.note("bytes", format!("from {place} on, [{source}] in {ours} and [{target}] in {theirs}"));
     }
 
     /// Describes the bytes of an access, with what matters to the reason for its UB.
-    pub fn access_text(&mut self, at: Location, len: Term, why: &str) -> String {
-        let replay = self.replay;
-        let (object, address) = (replay.value(at.object), replay.value(at.address));
-        let text = format!("{} at {}", bytes_text(&replay.value(len)), replay.place_text(&object, &address));
+    pub fn access_text(&mut self, at: &Location, len: &Bits, why: &str) -> String {
+        let (replay, Location { object, address }) = (self.replay, at);
+        let text = format!("{} at {}", bytes_text(len), replay.place_text(object, address));
         if object.is_zero() {
             return text + ", through a pointer into no object";
         }
         if why.contains("misaligned") {
             let align = Bits::one(address.width()).shl_by(address.trailing_zeros()).to_biguint();
-            return format!("{text}, whose address {} has alignment {align}", hexadecimal(&address));
+            return format!("{text}, whose address {} has alignment {align}", hexadecimal(address));
         }
-        self.objects.extend(why.contains("outside").then_some(object));
+        self.objects.extend(why.contains("outside").then(|| object.clone()));
         text
     }
 
     /// Marks the step, up to `last`, at which an object dies. Says whether it is dead by then.
     pub fn mark_death(&mut self, side: Side, last: usize, object: &Bits) -> bool {
         let replay = self.replay;
-        let death = replay.value(replay.encoding.extent(replay.t, replay.t.constant(object.clone())).death);
+        let death = &replay.extents[object].death;
         let name = replay.object_text(object);
         if death.is_zero() {
             self.note("memory", format!("{name} was freed before the function was called"));
             return true;
         }
-        let mut effects = replay.trace(side).effects_until(last);
+        let mut effects = replay.run(side).effects_until(last);
         let killer = effects.find(|&(_, effect)| match effect {
-            EffectKind::Free(freed) => replay.value(freed) == *object,
-            EffectKind::Tick(time) => death.ule(&replay.value(time)),
+            Effect::Free(freed) => freed == object,
+            Effect::Tick(time) => death.ule(time),
             _ => false,
         });
         let Some((step, _)) = killer else { return false };
@@ -171,9 +166,9 @@ impl Story<'_, '_> {
         let replay = self.replay;
         for object in std::mem::take(&mut self.objects) {
             let Some((name, address)) = replay.anchor(&object) else { continue };
-            let extent = replay.encoding.extent(replay.t, replay.t.constant(object));
-            let (start, size) = (replay.value(extent.address), bytes_text(&replay.value(extent.size)));
-            let place = match address.resize(start.width()).sub(&start) {
+            let extent = &replay.extents[&object];
+            let (start, size) = (&extent.address, bytes_text(&extent.size));
+            let place = match address.resize(start.width()).sub(start) {
                 offset if offset.is_zero() => "the start".to_owned(),
                 offset => format!("offset {}", offset.to_bigint()),
             };
@@ -186,34 +181,11 @@ impl Story<'_, '_> {
 }
 
 impl Replay<'_> {
-    /// The latest step, up to `last`, that may write one of `len` bytes.
-    pub fn last_write(
-        &self,
-        side: Side,
-        last: usize,
-        object: &Bits,
-        address: &Bits,
-        len: u64,
-    ) -> Option<usize> {
-        let is_shared = || matches!(self.kind_of(object), None | Some(ObjectKind::Global));
-        let writes = |&(_, effect): &(usize, EffectKind)| match effect {
-            EffectKind::Write(at, written) if self.value(at.object) == *object => {
-                let (start, written) = (self.value(at.address), self.value(written));
-                let starts_within = start.sub(address).to_u64().is_some_and(|offset| offset < len);
-                address.sub(&start).ult(&written) || starts_within && !written.is_zero()
-            }
-            EffectKind::Clobber(Some(changed)) => self.value(changed) == *object,
-            EffectKind::Clobber(None) => is_shared(),
-            _ => false,
-        };
-        self.trace(side).effects_until(last).rfind(writes).map(|(step, _)| step)
-    }
-
     /// The offsets from `address` of the bytes near it that a step writes.
     fn written_around(&self, side: Side, step: usize, address: &Bits) -> Range<i64> {
-        let range = self.trace(side).effects_of(step).find_map(|effect| {
-            let EffectKind::Write(at, len) = effect else { return None };
-            let (before, len) = (address.sub(&self.value(at.address)).to_u64()?, self.value(len).to_u64()?);
+        let range = self.run(side).effects_of(step).find_map(|effect| {
+            let Effect::Write(at, len) = effect else { return None };
+            let (before, len) = (address.sub(&at.address).to_u64()?, len.to_u64()?);
             let (shown, after) = (before % MAX_BYTES, len.checked_sub(before)?);
             Some(-(shown as i64)..after.min(MAX_BYTES - shown) as i64)
         });
@@ -227,7 +199,7 @@ impl Replay<'_> {
             return format!("writes to {place}");
         };
         let [value, pointer] = [(value, 0), (pointer, 1)].map(|(operand, position)| {
-            self.value_text("", &body_of(step).type_of(operand), &step.operands[position], &Picks::new())
+            self.value_text("", &step.body().type_of(operand), &step.values.operands[position])
         });
         format!("stores {value} at {pointer}")
     }
@@ -237,7 +209,7 @@ impl Replay<'_> {
         let (side, step) = (point.side, self.step(point.side, point.step));
         let (object, address, _) = self.bytes_read(side, point.step)?;
         let is_unknown = |writer: &Point| {
-            self.trace(side).effects_of(writer.step).any(|effect| matches!(effect, EffectKind::Clobber(_)))
+            self.run(side).effects_of(writer.step).any(|effect| matches!(effect, Effect::Clobber(_)))
         };
         let since = match (self.supplier(point), self.kind_of(&object)) {
             _ if object.is_zero()
@@ -257,16 +229,8 @@ impl Replay<'_> {
             _ => return None,
         };
         let (ty, name) = (&step.instruction.ty, result_name(step)?);
-        let value = self.value_text(&name, ty, &step.result, &point.picks);
+        let value = self.value_text(&name, ty, &self.values(point).result);
         Some(format!("{since}, {} holds {ty} {value}", self.place_text(&object, &address)))
-    }
-
-    fn kind_of(&self, object: &Bits) -> Option<ObjectKind> {
-        self.encoding
-            .objects()
-            .iter()
-            .find(|known| self.value(known.number) == *object)
-            .map(|known| known.kind)
     }
 
     /// What a report calls an object.

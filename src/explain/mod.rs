@@ -1,37 +1,34 @@
-//! Turns a refutation into a counterexample that a person can read.
+//! Puts a counterexample, or the reason for another verdict, into words.
 //!
-//! The model is first made small. Evaluating the encoding's terms in it then replays both functions, and
-//! each module adds to the [`Story`] what it knows of those two runs. Nothing here can change a verdict.
+//! Each module adds to the [`Story`] what it knows of the two runs. Nothing here can change a verdict.
 
 mod counts;
 mod events;
-mod flow;
 mod hints;
 mod memory;
 mod path;
 mod poison;
+pub(crate) mod reason;
 mod replay;
-mod shrink;
 mod story;
 mod text;
 mod undefined;
 mod values;
 
-use refines_relation::{Mismatch, Obligation, Side};
+use refines_check::Side;
+use refines_check::counterexample::{Counterexample, Mismatch, Violation};
 
 pub(crate) use hints::{Suspect, hints};
 use replay::Replay;
 use story::Story;
 
-use crate::refine::{Refutation, Search};
-use crate::verdict::{Counterexample, Fault};
+use crate::verdict::{Explanation, Fault};
 
-/// The headline and the counterexample for a refutation.
-pub(crate) fn describe(search: &mut Search<'_, '_>, refutation: Refutation) -> (String, Counterexample) {
-    let Refutation { obligation, model } = shrink::shrink(search, refutation);
-    let replay = Replay::new(search, &model);
+/// The headline and the explanation of a counterexample.
+pub(crate) fn describe(counterexample: &Counterexample<'_>) -> (String, Explanation) {
+    let replay = Replay(counterexample);
     let mut story = Story::new(&replay);
-    let (fault, headline) = story.fault(&search.encoding.obligations()[obligation]);
+    let (fault, headline) = story.fault(&counterexample.violation);
     story.tell_counts();
     story.tell_undef();
     story.tell_parting();
@@ -39,41 +36,39 @@ pub(crate) fn describe(search: &mut Search<'_, '_>, refutation: Refutation) -> (
     story.tell_values();
     story.tell_memory();
     story.tell_calls();
-    story.tell_settings(search.config);
+    story.tell_settings();
     (headline, story.finish(fault))
 }
 
 impl Story<'_, '_> {
     /// Tells of the first thing that goes wrong, and gives the headline.
-    fn fault(&mut self, obligation: &Obligation) -> (Fault, String) {
+    fn fault(&mut self, violation: &Violation) -> (Fault, String) {
         let replay = self.replay;
-        let source_step = obligation.source_step.unwrap_or(replay.source.last());
-        let target_step = match obligation.kind {
-            Mismatch::Undefined(_) => None,
-            Mismatch::MissingEvent | Mismatch::Ending(_) => {
-                obligation.target_step.or_else(|| replay.next_target_event(obligation.source_step))
+        let source_step = violation.source_step.unwrap_or(replay.source.last());
+        let target_step = match violation.kind {
+            Mismatch::Undefined => None,
+            Mismatch::Event => {
+                violation.target_step.or_else(|| replay.next_target_event(violation.source_step))
             }
-            _ => obligation.target_step,
+            _ => violation.target_step,
         };
         let (target_event, target_step) = (target_step, target_step.unwrap_or(replay.target.last()));
         if let Some((step, undefined)) = replay.first_undefined().filter(|&(step, _)| step <= target_step) {
             return (Fault::Undefined, self.undefined(step, undefined));
         }
         self.ends = [source_step, target_step];
-        match &obligation.kind {
-            Mismatch::Result(ty) => self.result(obligation, ty),
-            Mismatch::Argument(position, ty) => self.argument(obligation, *position, ty),
-            Mismatch::Memory(at) => (Fault::Memory, self.bytes(obligation, *at)),
-            Mismatch::Liveness(object) => (Fault::Memory, self.liveness(obligation, *object)),
-            Mismatch::MissingEvent | Mismatch::Ending(_) => {
-                self.other_event(obligation.source_step, target_event)
-            }
+        match &violation.kind {
+            Mismatch::Result(ty) => self.result(violation, ty),
+            Mismatch::Argument(position, ty) => self.argument(violation, *position, ty),
+            Mismatch::Memory(at, around) => (Fault::Memory, self.bytes(violation, at, around)),
+            Mismatch::Liveness(object) => (Fault::Memory, self.liveness(violation, object)),
+            Mismatch::Event => self.other_event(violation.source_step, target_event),
             Mismatch::ExtraCall => (Fault::Event, self.extra_call()),
-            Mismatch::Count(clause) => (Fault::Memory, self.claim(obligation, clause)),
-            Mismatch::Claim(claim) => (Fault::Event, self.claim(obligation, claim)),
-            Mismatch::Undefined(_) | Mismatch::Induction(_) => (
+            Mismatch::Count(clause) => (Fault::Memory, self.claim(violation, clause)),
+            Mismatch::Claim(claim) => (Fault::Event, self.claim(violation, claim)),
+            Mismatch::Undefined => (
                 Fault::Value,
-                self.claim(obligation, &format!("does not refine {}", replay.name(Side::Source))),
+                self.claim(violation, &format!("does not refine {}", replay.name(Side::Source))),
             ),
         }
     }

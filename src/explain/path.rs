@@ -1,11 +1,11 @@
 //! Tells of control flow: the blocks that each side runs, and where the two sides part.
 
+use refines_check::Side;
+use refines_check::counterexample::Point;
 use refines_ir::{Instruction, Op};
-use refines_relation::Side;
 use rustc_hash::FxHashMap;
 
-use super::flow::Point;
-use super::replay::{Picks, Replay};
+use super::replay::Replay;
 use super::story::Story;
 use super::text::result_name;
 
@@ -33,14 +33,14 @@ impl Story<'_, '_> {
     /// step of the same name does in the same turn.
     pub fn tell_parting(&mut self) {
         let replay = self.replay;
-        let steps = replay.target.until(self.end(Side::Target));
+        let steps = 0..self.end(Side::Target) + 1;
         if steps.len() <= SHORT_RUN
-            && steps.iter().all(|&step| replay.step(Side::Target, step).iteration == 0)
+            && steps.clone().all(|step| replay.step(Side::Target, step).iteration == 0)
         {
             return;
         }
         let namesakes = replay.namesakes();
-        let parting = steps.iter().filter(|&&step| replay.target.is_own(step)).find_map(|&step| {
+        let parting = steps.filter(|&step| replay.target.is_own(step)).find_map(|step| {
             let instruction = replay.step(Side::Target, step).instruction;
             let turn = replay.target.executions(instruction).partition_point(|&earlier| earlier < step);
             let ours = *replay.source.executions(namesakes.get(&instruction.span)?).get(turn)?;
@@ -55,7 +55,7 @@ impl Story<'_, '_> {
 impl<'a> Replay<'a> {
     /// The blocks that a side runs up to a step, in the order of their first visits, if it has a choice.
     fn path_text(&self, side: Side, last: usize) -> Option<String> {
-        let (trace, body) = (self.trace(side), self.trace(side).body());
+        let (trace, body) = (self.run(side), self.run(side).body());
         let mut visited: Vec<(usize, String)> = Vec::new();
         for block in body.blocks.values() {
             let visits = trace.executions(&block.instructions[0]);
@@ -78,7 +78,7 @@ impl<'a> Replay<'a> {
     fn namesakes(&self) -> FxHashMap<refines_ir::Span, &'a Instruction> {
         let keeps_numbers = self.source.body().values.len() == self.target.body().values.len();
         let named = |side| {
-            let body = self.trace(side).body();
+            let body = self.run(side).body();
             let values = body.instructions().filter_map(|it| Some((&body.values[it.result?].name, it)));
             let all = values.chain(body.blocks.values().map(|block| (&block.name, block.terminator())));
             all.filter(move |(name, _)| keeps_numbers || name.parse::<u32>().is_err())
@@ -103,19 +103,13 @@ impl<'a> Replay<'a> {
             return (from != to && could_follow).then(|| format!("goes to %{to}, and {name} to %{from}"));
         }
         // Locals that only one side has are different objects, and mean no harm.
-        let mut lanes = source.result.iter().zip(&target.result).filter(|(a, b)| a != b);
-        let differs = lanes.any(|(&a, &b)| {
-            let same_object = a
-                .provenance
-                .zip(b.provenance)
-                .is_none_or(|(a, b)| self.value(a.object) == self.value(b.object));
-            same_object
-                && !self.holds(a.poison)
-                && (self.holds(b.poison) || self.value(a.bits) != self.value(b.bits))
+        let differs = source.values.result.iter().zip(&target.values.result).any(|(a, b)| {
+            let same_object = a.object.as_ref().zip(b.object.as_ref()).is_none_or(|(a, b)| a == b);
+            same_object && !a.is_poison && (b.is_poison || a.bits != b.bits)
         });
         let value = result_name(target).filter(|_| differs)?;
         let [from, to] =
-            [source, target].map(|it| self.value_text(&value, &it.instruction.ty, &it.result, &Picks::new()));
+            [source, target].map(|it| self.value_text(&value, &it.instruction.ty, &it.values.result));
         let operands = self.operands_text(&Point::new(Side::Target, theirs), None);
         let operands = operands.filter(|_| !matches!(target.instruction.op, Op::Phi { .. }));
         Some(format!(
@@ -126,8 +120,8 @@ impl<'a> Replay<'a> {
 
     /// The name of the block that a terminator goes to.
     fn destination(&self, side: Side, step: usize) -> Option<&'a str> {
-        let trace = self.trace(side);
-        let next = *trace.executed.get(trace.until(step).len())?;
+        let trace = self.run(side);
+        let next = Some(step + 1).filter(|&next| next <= trace.last())?;
         trace.is_own(next).then(|| trace.body().blocks[self.step(side, next).block].name.as_str())
     }
 }

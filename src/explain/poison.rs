@@ -1,11 +1,10 @@
 //! Follows poison back to where it arose.
 
+use refines_check::Side;
+use refines_check::counterexample::{Feed, Origin, Point, PoisonRule, Scalar, encloses};
 use refines_ir::{Flags, Op};
-use refines_relation::{Lane, PoisonCause, PoisonRule, Side};
 
 use super::Suspect;
-use super::flow::{Feed, Origin, Point};
-use super::replay::{Picks, encloses, output};
 use super::story::Story;
 use super::text::{operand_name, result_name};
 
@@ -16,7 +15,7 @@ enum Next {
     Done,
 }
 
-impl<'a> Story<'_, 'a> {
+impl Story<'_, '_> {
     /// Marks the origin of the poison in one lane of what a step gives, stores or returns.
     pub fn trace_poison(&mut self, point: Point, lane: usize) {
         self.follow(Next::Follow(point, lane));
@@ -25,7 +24,7 @@ impl<'a> Story<'_, 'a> {
     /// The same for a lane of the operand at `position`, which an attribute may have made poison.
     pub fn trace_poison_operand(&mut self, point: &Point, position: usize, lane: usize) {
         let feed = self.replay.feeds(point).into_iter().find(|feed| feed.position == position);
-        match feed.filter(|feed| self.poison_lane(feed.lanes, lane, &point.picks).is_some()) {
+        match feed.filter(|feed| self.poison_lane(feed.lanes, lane).is_some()) {
             Some(feed) => {
                 let next = self.enter(point, feed, lane);
                 self.follow(next);
@@ -41,16 +40,16 @@ impl<'a> Story<'_, 'a> {
     }
 
     /// A lane that is poison, `preferred` if possible.
-    pub fn poison_lane(&self, lanes: &[Lane], preferred: usize, picks: &Picks) -> Option<usize> {
+    pub fn poison_lane(&self, lanes: &[Scalar], preferred: usize) -> Option<usize> {
         let mut candidates = (preferred..lanes.len()).chain(0..lanes.len());
-        candidates.find(|&lane| self.replay.holds_with(lanes[lane].poison, picks))
+        candidates.find(|&lane| lanes[lane].is_poison)
     }
 
     fn step_back(&mut self, point: Point, lane: usize) -> Next {
         let (replay, step) = (self.replay, self.replay.step(point.side, point.step));
         let supplier = replay.supplier(&point);
         if let Some(from) = supplier.clone()
-            && let Some(lane) = self.poison_lane(output(replay.step(from.side, from.step)), lane, &from.picks)
+            && let Some(lane) = self.poison_lane(replay.output(&from), lane)
         {
             if matches!(replay.step(from.side, from.step).instruction.op, Op::Store { .. }) {
                 self.label_step(from.side, from.step, "stores poison".to_owned());
@@ -58,11 +57,11 @@ impl<'a> Story<'_, 'a> {
             return Next::Follow(from, lane);
         }
         let mut feeds = replay.feeds(&point);
-        let own = output(step).get(lane).map(|lane| lane.poison);
-        let is_poison = |lane: &Lane| replay.holds_with(lane.poison, &point.picks);
+        let own = replay.output(&point).get(lane).map(|lane| lane.poison_id);
+        let is_poison = |lane: &Scalar| lane.is_poison;
         // A lane that was only moved keeps its very condition. Any other comes from the same lane, or all.
         let moved = feeds.iter().enumerate().find_map(|(index, feed)| {
-            Some((index, feed.lanes.iter().position(|lane| Some(lane.poison) == own && is_poison(lane))?))
+            Some((index, feed.lanes.iter().position(|lane| Some(lane.poison_id) == own && is_poison(lane))?))
         });
         let in_line = || {
             let lane_of = |feed: &Feed<'_>| if feed.lanes.len() == 1 { 0 } else { lane };
@@ -88,8 +87,8 @@ impl<'a> Story<'_, 'a> {
     }
 
     /// Goes from a step to the origin of one of its operands, which has poison.
-    fn enter(&mut self, user: &Point, feed: Feed<'a>, lane: usize) -> Next {
-        let lane = self.poison_lane(feed.lanes, lane, &user.picks).unwrap_or(lane);
+    fn enter(&mut self, user: &Point, feed: Feed<'_>, lane: usize) -> Next {
+        let lane = self.poison_lane(feed.lanes, lane).unwrap_or(lane);
         let name = operand_name(self.replay.step(user.side, user.step), &feed);
         match feed.origin {
             Origin::Step(point) => return Next::Follow(point, lane),
@@ -105,30 +104,26 @@ impl<'a> Story<'_, 'a> {
 
     /// Marks the attribute that makes an argument poison, if one does.
     pub fn mark_parameter(&mut self, side: Side, position: usize) -> bool {
-        let (replay, trace) = (self.replay, self.replay.trace(side));
-        let (lanes, body) = (&replay.encoding.arguments[position], trace.body());
+        let (replay, trace) = (self.replay, self.replay.run(side));
+        let (lanes, body) = (&replay.arguments[position], trace.body());
         let argument = &body.values[body.argument(position)];
         let name = format!("%{}", argument.name);
-        let value = replay.value_text(&name, &argument.ty, lanes, &Picks::new());
+        let value = replay.value_text(&name, &argument.ty, lanes);
         value != "poison" && self.mark_attribute(side, Some(position), &format!("{name} is {value}"), &name)
     }
 
     /// Marks the attribute of the function's result that makes poison of what a `ret` returns, if one does.
     pub fn mark_result(&mut self, point: &Point) -> bool {
         let Some(feed) = self.replay.feeds(point).pop() else { return false };
-        let value = self.replay.value_text("", &feed.ty, feed.lanes, &point.picks);
+        let value = self.replay.value_text("", &feed.ty, feed.lanes);
         !value.contains("poison")
             && self.mark_attribute(point.side, None, &format!("the result is {value}"), "it")
     }
 
     fn mark_attribute(&mut self, side: Side, parameter: Option<usize>, because: &str, victim: &str) -> bool {
-        let (replay, trace) = (self.replay, self.replay.trace(side));
-        let found = trace.run.poisons.iter().find_map(|cause| match *cause {
-            PoisonCause { rule: PoisonRule::Annotation(span), step: None, when } => {
-                (trace.parameter_at(span) == parameter && replay.holds(when)).then_some(span)
-            }
-            _ => None,
-        });
+        let trace = self.replay.run(side);
+        let found =
+            trace.poisoning_attributes.iter().copied().find(|&span| trace.parameter_at(span) == parameter);
         let Some(span) = found else { return false };
         let attribute = trace.definition.module.slice(span);
         self.label(side, span, format!("{because}, so {attribute} makes {victim} poison"));
@@ -139,21 +134,20 @@ impl<'a> Story<'_, 'a> {
     /// Marks the flag, attribute or rule by which a step makes poison, if there is one.
     pub fn mark_cause(&mut self, point: &Point, lane: usize) -> bool {
         let (replay, side) = (self.replay, point.side);
-        let (trace, step) = (replay.trace(side), replay.step(side, point.step));
-        let causes = trace.run.poisons.iter().filter(|cause| cause.step == Some(point.step));
-        let holding: Vec<_> = causes.filter(|cause| replay.holds_with(cause.when, &point.picks)).collect();
-        let own = step.result.get(lane).map(|lane| replay.t.cone(&[lane.poison])).unwrap_or_default();
-        let Some(cause) = holding.iter().find(|cause| own.contains(&cause.when)).or(holding.first()) else {
+        let (trace, step) = (replay.run(side), replay.step(side, point.step));
+        let causes = &replay.values(point).poison_causes;
+        let Some(&(rule, _)) = causes.iter().find(|(_, lanes)| lanes.contains(&lane)).or(causes.first())
+        else {
             return false;
         };
         let (module, instruction) = (trace.definition.module, step.instruction);
         let mut victim = result_name(step).unwrap_or_else(|| "the argument".to_owned());
         let operands = replay.operands_text(point, Some(lane));
-        let (span, link, outcome) = match cause.rule {
+        let (span, link, outcome) = match rule {
             PoisonRule::Flag(flag) => {
                 if flag == Flags::INBOUNDS {
-                    let base = step.operands[0][lane % step.operands[0].len()].provenance;
-                    self.objects.extend(base.map(|of| replay.value(of.object)));
+                    let bases = &step.values.operands[0];
+                    self.objects.extend(bases[lane % bases.len()].object.clone());
                 }
                 self.suspects.push(Suspect::Flag(instruction.span, flag));
                 (module.flag_span(instruction, flag), ", so ", format!("{flag} makes {victim} poison"))

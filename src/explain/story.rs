@@ -1,13 +1,12 @@
-//! A counterexample while it is being put together.
+//! An explanation while it is being put together.
 
+use refines_check::Side;
+use refines_check::counterexample::{Bits, Point, Undef, encloses};
 use refines_ir::{Op, Span};
-use refines_relation::{Config, Side};
-use refines_term::Bits;
 
 use super::Suspect;
-use super::flow::Point;
-use super::replay::{Picks, Replay, Undef};
-use crate::verdict::{Counterexample, Fault, Label};
+use super::replay::Replay;
+use crate::verdict::{Explanation, Fault, Label};
 
 /// How many of the last branches count among the causes of a fault.
 const BRANCHES_FOLLOWED: usize = 2;
@@ -73,7 +72,7 @@ impl<'r, 'a> Story<'r, 'a> {
     /// Whether some part of a step's instruction has a remark.
     pub fn is_labelled(&self, side: Side, step: usize) -> bool {
         let span = self.replay.step(side, step).instruction.span;
-        self.labels.iter().any(|label| label.side == side && super::replay::encloses(span, label.span))
+        self.labels.iter().any(|label| label.side == side && encloses(span, label.span))
     }
 
     /// Adds a line below the text.
@@ -89,37 +88,35 @@ impl<'r, 'a> Story<'r, 'a> {
         let is_branch = |&step: &usize| {
             matches!(replay.step(side, step).instruction.op, Op::CondBr { .. } | Op::Switch { .. })
         };
-        let branches = replay.trace(side).before(self.end(side)).filter(is_branch).take(BRANCHES_FOLLOWED);
+        let branches = (0..self.end(side)).rev().filter(is_branch).take(BRANCHES_FOLLOWED);
         let seeds = self.seeds.iter().filter(|seed| seed.side == side).cloned();
         replay.slice(seeds.chain(branches.map(|step| Point::new(side, step))))
     }
 
     /// Says which settings the counterexample rests on.
-    pub fn tell_settings(&mut self, config: &Config) {
+    pub fn tell_settings(&mut self) {
         let replay = self.replay;
-        if replay.encoding.uses_vscale() {
-            self.note("vscale", config.vscale.to_string());
+        if let Some(vscale) = replay.vscale {
+            self.note("vscale", vscale.to_string());
         }
-        for (_, rule) in replay.encoding.release_rules().iter().filter(|&&(when, _)| replay.holds(when)) {
+        for rule in &replay.release_rules {
             self.note("release", format!("{rule}; see --llvm-version"));
         }
     }
 
-    pub fn finish(mut self, fault: Fault) -> Counterexample {
+    pub fn finish(mut self, fault: Fault) -> Explanation {
         let (replay, mut inputs) = (self.replay, Vec::new());
         let body = replay.source.body();
-        for (position, lanes) in replay.encoding.arguments.iter().enumerate().filter(|(_, it)| !it.is_empty())
-        {
+        for (position, lanes) in replay.arguments.iter().enumerate().filter(|(_, it)| !it.is_empty()) {
             let argument = &body.values[body.argument(position)];
             let name = format!("%{}", argument.name);
-            let scalars: Vec<_> = lanes.iter().map(|&lane| replay.scalar(lane, &Picks::new())).collect();
-            if scalars.iter().any(|scalar| scalar.is_poison || scalar.undef != Undef::No) {
+            if lanes.iter().any(|scalar| scalar.is_poison || scalar.undef != Undef::No) {
                 self.suspects.push(Suspect::Argument(position));
             }
-            let value = replay.input_text(&name, &argument.ty, &scalars);
+            let value = replay.input_text(&name, &argument.ty, lanes);
             inputs.push((name, value));
         }
         let Self { labels, notes, suspects, .. } = self;
-        Counterexample { fault, labels, inputs, notes, hints: Vec::new(), suspects }
+        Explanation { fault, labels, inputs, notes, hints: Vec::new(), suspects }
     }
 }

@@ -1,13 +1,14 @@
 //! Values as text: integers in signed decimal, floats with their bits, pointers by what they point into.
 
+use refines_check::Side;
+use refines_check::counterexample::{
+    Bits, Feed, ObjectKind, Point, Scalar, Step, Undef, lane_types, members,
+};
 use refines_ir::{ConstantKind, Flags, FloatKind, Operand, Type, TypeKind};
-use refines_relation::{Lane, ObjectKind, Side, Step};
-use refines_term::Bits;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended};
 use rustc_apfloat::{Float, ppc};
 
-use super::flow::{Feed, Point};
-use super::replay::{Picks, Replay, Scalar, Undef, body_of};
+use super::replay::Replay;
 
 /// How many members of a vector or an aggregate are shown.
 const MAX_MEMBERS: usize = 16;
@@ -26,10 +27,9 @@ impl Replay<'_> {
     }
 
     /// A value as one use sees it. A pointer is not described in terms of `name`, its own.
-    pub fn value_text(&self, name: &str, ty: &Type, lanes: &[Lane], picks: &Picks) -> String {
-        let lane = |(ty, &lane): (&Type, &Lane)| {
-            let scalar = self.scalar(lane, picks);
-            let text = self.scalar_text(name, ty, &scalar);
+    pub fn value_text(&self, name: &str, ty: &Type, lanes: &[Scalar]) -> String {
+        let lane = |(ty, scalar): (&Type, &Scalar)| {
+            let text = self.scalar_text(name, ty, scalar);
             if scalar.undef == Undef::No || scalar.is_poison { text } else { format!("{text} from undef") }
         };
         let shown = lane_types(ty, lanes.len()).into_iter().zip(lanes).take(MAX_MEMBERS * MAX_MEMBERS);
@@ -79,26 +79,21 @@ impl Replay<'_> {
     /// The name that an object goes by, and the address which that name stands for: its own if it has one,
     /// or else that of the first value that points into it.
     pub fn anchor(&self, object: &Bits) -> Option<(String, Bits)> {
-        let mut known = self.encoding.objects().iter().filter(|known| known.kind != ObjectKind::Exclusive);
-        if let Some(known) = known.find(|known| self.value(known.number) == *object) {
-            return Some((known.name.clone(), self.value(known.address)));
+        let mut known = self.objects.iter().filter(|known| known.kind != ObjectKind::Exclusive);
+        if let Some(known) = known.find(|known| known.number == *object) {
+            return Some((known.name.clone(), known.address.clone()));
         }
-        let address_in = |lanes: &[Lane]| match lanes {
-            [Lane { bits, poison, provenance: Some(of) }]
-                if self.value(of.object) == *object && !self.holds(*poison) =>
-            {
-                Some(self.value(self.encoding.address_of(self.t, *bits)))
-            }
+        let address_in = |lanes: &[Scalar]| match lanes {
+            [lane] if lane.object.as_ref() == Some(object) && !lane.is_poison => lane.address.clone(),
             _ => None,
         };
         let body = self.source.body();
-        let mut arguments = self.encoding.arguments.iter().zip(body.values.values());
+        let mut arguments = self.arguments.iter().zip(body.values.values());
         let argument = arguments.find_map(|(lanes, it)| Some((address_in(lanes)?, format!("%{}", it.name))));
-        let mut steps = [Side::Target, Side::Source]
-            .into_iter()
-            .flat_map(|side| self.trace(side).executed.iter().map(move |&step| self.step(side, step)));
-        let (address, name) = (argument.filter(|_| !object.is_zero()))
-            .or_else(|| steps.find_map(|step| Some((address_in(&step.result)?, result_name(step)?))))?;
+        let mut steps = [Side::Target, Side::Source].into_iter().flat_map(|side| &self.run(side).steps);
+        let (address, name) = (argument.filter(|_| !object.is_zero())).or_else(|| {
+            steps.find_map(|step| Some((address_in(&step.values.result)?, result_name(step)?)))
+        })?;
         (!object.is_zero()).then_some((name, address))
     }
 
@@ -108,13 +103,14 @@ impl Replay<'_> {
         let mut clauses = Vec::new();
         for feed in self.feeds(point) {
             let Some(name) = operand_name(step, &feed) else { continue };
-            let clause = match lane.filter(|_| feed.ty.is_vector() && feed.lanes.len() == step.result.len()) {
-                Some(lane) => {
-                    let value = self.value_text("", feed.ty.scalar(), &feed.lanes[lane..=lane], &point.picks);
-                    format!("lane {lane} of {name} is {value}")
-                }
-                None => format!("{name} is {}", self.value_text(&name, &feed.ty, feed.lanes, &point.picks)),
-            };
+            let clause =
+                match lane.filter(|_| feed.ty.is_vector() && feed.lanes.len() == step.values.result.len()) {
+                    Some(lane) => {
+                        let value = self.value_text("", feed.ty.scalar(), &feed.lanes[lane..=lane]);
+                        format!("lane {lane} of {name} is {value}")
+                    }
+                    None => format!("{name} is {}", self.value_text(&name, &feed.ty, feed.lanes)),
+                };
             let clause = clause + &self.unsigned_text(point, &feed).unwrap_or_default();
             if !clauses.contains(&clause) && clauses.len() < MAX_OPERANDS {
                 clauses.push(clause);
@@ -127,7 +123,7 @@ impl Replay<'_> {
     fn unsigned_text(&self, point: &Point, feed: &Feed<'_>) -> Option<String> {
         let flags = self.step(point.side, point.step).instruction.flags;
         let is_read_unsigned = flags.contains(Flags::NUW) && feed.ty.int_width()? > 1;
-        let operand = self.scalar(feed.lanes[0], &point.picks);
+        let operand = &feed.lanes[0];
         (is_read_unsigned && !operand.is_poison && operand.bits.is_negative())
             .then(|| format!(" ({} unsigned)", operand.bits.to_biguint()))
     }
@@ -135,13 +131,13 @@ impl Replay<'_> {
 
 /// The name of a step's result, with its sigil.
 pub(super) fn result_name(step: &Step<'_>) -> Option<String> {
-    step.instruction.result.map(|value| format!("%{}", body_of(step).values[value].name))
+    step.instruction.result.map(|value| format!("%{}", step.body().values[value].name))
 }
 
 /// What to call an operand, unless its text shows its value.
 pub(super) fn operand_name(step: &Step<'_>, feed: &Feed<'_>) -> Option<String> {
     match feed.operand {
-        Operand::Local(value) => Some(format!("%{}", body_of(step).values[*value].name)),
+        Operand::Local(value) => Some(format!("%{}", step.body().values[*value].name)),
         Operand::Constant(constant) if *constant.kind() == ConstantKind::Undef => {
             Some("the constant".to_owned())
         }
@@ -171,33 +167,6 @@ fn offset_text(name: &str, start: &Bits, address: &Bits) -> String {
         offset if offset.is_zero() => name.to_owned(),
         offset if offset.is_negative() => format!("{name} - {}", offset.neg().to_biguint()),
         offset => format!("{name} + {}", offset.to_biguint()),
-    }
-}
-
-/// The type of each of the `count` lanes of a value.
-pub(super) fn lane_types(ty: &Type, count: usize) -> Vec<&Type> {
-    if ty.is_vector() {
-        return vec![ty.scalar(); count];
-    }
-    if !ty.is_aggregate() {
-        return vec![ty];
-    }
-    members(ty, count).flat_map(|(member, lanes)| lane_types(member, lanes)).collect()
-}
-
-/// The members of an aggregate of `count` lanes, each with its number of lanes.
-fn members(ty: &Type, count: usize) -> impl Iterator<Item = (&Type, usize)> {
-    let vscale = if ty.is_scalable() { count / least_lanes(ty).max(1) } else { 1 };
-    let all = (0..ty.member_count().filter(|_| count > 0).unwrap_or(0)).filter_map(|index| ty.member(index));
-    all.map(move |member| (member, least_lanes(member) * vscale))
-}
-
-fn least_lanes(ty: &Type) -> usize {
-    match ty.kind() {
-        TypeKind::Vector { lanes, .. } => *lanes as usize,
-        TypeKind::Array { element, len } => (*len as usize).saturating_mul(least_lanes(element)),
-        TypeKind::Struct { fields, .. } => fields.iter().map(least_lanes).sum(),
-        _ => 1,
     }
 }
 

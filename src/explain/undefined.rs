@@ -1,11 +1,10 @@
 //! Tells of undefined behaviour in the target.
 
+use refines_check::Side;
+use refines_check::counterexample::{Point, Undefined, encloses};
 use refines_ir::Op;
-use refines_relation::{Side, Undefined};
 
 use super::Suspect;
-use super::flow::Point;
-use super::replay::{Picks, encloses};
 use super::story::Story;
 
 impl Story<'_, '_> {
@@ -13,7 +12,7 @@ impl Story<'_, '_> {
     pub fn undefined(&mut self, step: usize, undefined: &Undefined) -> String {
         let (replay, side, why) = (self.replay, Side::Target, undefined.why);
         let (point, instruction) = (Point::new(side, step), replay.step(side, step).instruction);
-        let access = undefined.access.map(|(at, len)| self.access_text(at, len, why));
+        let access = undefined.access.as_ref().map(|(at, len)| self.access_text(at, len, why));
         self.ends[1] = step;
         self.suspects.push(Suspect::Annotation(undefined.span));
         if let Some(position) =
@@ -49,7 +48,7 @@ impl Story<'_, '_> {
         let argument = arguments.iter().position(|argument| encloses(argument.span, undefined.span));
         // The operand that must not be poison is the last: a divisor, or the pointer of a store.
         let feeds = self.replay.feeds(point);
-        let poisoned = feeds.iter().rfind(|feed| self.poison_lane(feed.lanes, 0, &Picks::new()).is_some());
+        let poisoned = feeds.iter().rfind(|feed| self.poison_lane(feed.lanes, 0).is_some());
         match argument.map(|position| position + 1).or(poisoned.map(|feed| feed.position)) {
             Some(position) => self.trace_poison_operand(point, position, 0),
             None if matches!(op, Op::Ret { .. }) => _ = self.mark_result(point),
@@ -58,10 +57,10 @@ impl Story<'_, '_> {
     }
 
     fn mark_use_after_free(&mut self, step: usize, undefined: &Undefined) {
-        let operands = self.replay.step(Side::Target, step).operands.iter().flatten();
-        let pointed_to = operands.filter_map(|lane| Some(lane.provenance?.object));
-        for object in undefined.access.map(|(at, _)| at.object).into_iter().chain(pointed_to) {
-            if self.mark_death(Side::Target, step.saturating_sub(1), &self.replay.value(object)) {
+        let operands = self.replay.step(Side::Target, step).values.operands.iter().flatten();
+        let pointed_to = operands.filter_map(|lane| lane.object.as_ref());
+        for object in undefined.access.as_ref().map(|(at, _)| &at.object).into_iter().chain(pointed_to) {
+            if self.mark_death(Side::Target, step.saturating_sub(1), object) {
                 return;
             }
         }

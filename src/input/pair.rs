@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use refines_check::Definition;
 use refines_ir::{Function, GlobalId};
 
 use crate::diagnostic::error::Error;
 use crate::input::document::Document;
 use crate::input::passes::Step;
-use crate::refine::Definition;
 use crate::verdict::Side;
 
 /// A function that has a body, and the module that holds it.

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::ops::Not;
 
+use refines_check::{Basis, Outcome};
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::excerpt::Excerpt;
-use crate::verdict::{Fault, Outcome, Verdict};
+use crate::explain::reason;
+use crate::verdict::{Fault, Verdict};
 
 /// Stands in a record for the function, when a finding is about no single one.
 pub(crate) const WHOLE_MODULE: &str = "[module]";
@@ -63,6 +65,9 @@ pub(crate) struct Answer {
     pub bound: Option<u32>,
     #[serde(default, skip_serializing_if = "Not::not")]
     pub timed_out: bool,
+    /// Whether the same check may do better another time, so that the answer is not to be cached.
+    #[serde(skip)]
+    pub is_transient: bool,
     pub assumptions: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -133,22 +138,45 @@ impl Record {
 
 impl Answer {
     pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
-        Self::from_outcome(Outcome::new(verdict, reason), None)
-    }
-
-    /// `counterexample` is the outcome's own, with its lines looked up.
-    pub fn from_outcome(outcome: Outcome, counterexample: Option<Example>) -> Self {
-        let Outcome { verdict, reason, bound, timed_out, assumptions, warnings, invariants, .. } = outcome;
         Self {
             verdict,
-            reason,
-            bound,
-            timed_out,
-            assumptions,
-            warnings,
-            invariants,
+            reason: reason.into(),
+            bound: None,
+            timed_out: false,
+            is_transient: false,
+            assumptions: Vec::new(),
+            warnings: Vec::new(),
+            invariants: Vec::new(),
             reversed: false,
-            counterexample,
+            counterexample: None,
+        }
+    }
+
+    /// An outcome in words, but for its counterexample.
+    pub fn from_outcome(outcome: &Outcome<'_>) -> Self {
+        let because = |reason: String| Self::new(Verdict::of(outcome), reason);
+        match outcome {
+            Outcome::Proved(proof) => because(String::new()).resting_on(proof.basis()),
+            Outcome::Bounded(proof) => Self {
+                bound: proof.iterations().into_iter().chain(proof.vscale()).min(),
+                ..because(reason::bounded(proof)).resting_on(proof.basis())
+            },
+            Outcome::Incorrect(_) => because(String::new()),
+            Outcome::Unknown(why) => Self {
+                timed_out: outcome.timed_out(),
+                is_transient: why.is_transient(),
+                ..because(reason::unknown(why))
+            },
+            Outcome::Unsupported { what, side, line } => because(reason::unsupported(what, *side, *line)),
+        }
+    }
+
+    fn resting_on(self, basis: &Basis) -> Self {
+        Self {
+            assumptions: basis.assumptions.iter().map(ToString::to_string).collect(),
+            warnings: Vec::from_iter(basis.vacuity.map(|it| reason::vacuity(it).to_owned())),
+            invariants: basis.invariants.clone(),
+            ..self
         }
     }
 }

@@ -6,9 +6,9 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
+use refines_check::STACK_BYTES;
 
 use crate::diagnostic::error::{Context, Error, Result};
-use crate::refine::STACK_BYTES;
 use crate::system::interrupt::Interrupt;
 use refines_solve::meter::machine;
 

@@ -8,7 +8,7 @@ use refines_ir::{BinaryOp, BlockId, Body, Instruction, Op};
 use refines_relation::{Cut, LoopOutline, LoopPlan, Side, loops_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Definition;
+use refines_relation::Definition;
 use refines_solve::meter;
 
 /// How far a loop that is left uncut is unrolled. The proof stands only if that covers it.

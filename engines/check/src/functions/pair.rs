@@ -1,29 +1,30 @@
-//! One encoding of a pair, with its own terms and solver, and what comes of it.
+//! The state of one pair's check, and the making of each of its encodings with its own terms and solver.
 
 use std::time::{Duration, Instant};
 
-use refines_relation::{Config, Error, LoopPlan, Prover, Side, encode};
+use refines_relation::{Config, Definition, Error, LoopPlan, Prover, Side, encode};
 use refines_term::{Model, Term, Terms};
 
-use super::search::{Decision, Doubt, Search};
-use super::simulation::Simulation;
-use super::trace::trace;
-use super::{Definition, Settings, Shortcut};
-use crate::verdict::{Outcome, Stats, Verdict};
 use refines_solve::meter::{self, DEFAULT_MEMORY, Overrun, clock};
-use refines_solve::{Answer, Budget, Effort, Solver};
+use refines_solve::{Answer, Budget, Effort, Solver, Stop};
+
+use crate::discharge::{Decision, Discharger, Simulation};
+use crate::outcome::{Outcome, Stats};
+use crate::reason::Reason;
+use crate::settings::{Settings, Shortcut};
+use crate::trace::trace;
 
 /// How long after the deadline a stage that has not given up is cut short.
 const GRACE: Duration = Duration::from_millis(300);
 
 /// The checking of one pair, over all its encodings.
-pub(super) struct Job<'a, 'm> {
+pub(super) struct PairCheck<'a, 'm> {
     pub source: Definition<'m>,
     pub target: Definition<'m>,
     pub settings: &'a Settings,
     pub config: Config,
-    /// Whether a counterexample is to be described, or only found.
-    explains: bool,
+    /// Whether a counterexample is to be evaluated, or only found.
+    wants_counterexample: bool,
     pub stats: Stats,
     /// What some encoding so far has found of the pair.
     pub uses_vscale: bool,
@@ -62,31 +63,31 @@ impl Prover for QuickProver<'_, '_> {
     }
 }
 
-impl<'a, 'm> Job<'a, 'm> {
+impl<'a, 'm> PairCheck<'a, 'm> {
     pub fn new(
         source: Definition<'m>,
         target: Definition<'m>,
         settings: &'a Settings,
         config: Config,
-        explains: bool,
+        wants_counterexample: bool,
     ) -> Self {
         Self {
             source,
             target,
             settings,
             config,
-            explains,
+            wants_counterexample,
             stats: Stats::default(),
             uses_vscale: false,
             ignored_bodies: false,
         }
     }
 
-    /// Runs `decide` without describing a counterexample.
-    pub fn quietly(&mut self, decide: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
-        let explains = std::mem::replace(&mut self.explains, false);
+    /// Runs `decide` without evaluating a counterexample.
+    pub fn without_counterexample(&mut self, decide: impl FnOnce(&mut Self) -> Outcome<'m>) -> Outcome<'m> {
+        let wants_counterexample = std::mem::replace(&mut self.wants_counterexample, false);
         let outcome = decide(self);
-        self.explains = explains;
+        self.wants_counterexample = wants_counterexample;
         outcome
     }
 
@@ -100,13 +101,13 @@ impl<'a, 'm> Job<'a, 'm> {
         Config { loops, deadline: Instant::now() + self.remaining().mul_f64(share), ..self.config.clone() }
     }
 
-    /// Encodes the pair and lets `examine` search it.
-    pub fn search<T>(
+    /// Encodes the pair and lets `examine` decide it.
+    pub fn encode<T>(
         &mut self,
         config: &Config,
-        examine: impl FnOnce(&mut Search<'_, 'm>) -> T,
+        examine: impl FnOnce(&mut Discharger<'_, 'm>) -> T,
     ) -> Result<T, Error> {
-        self.metered(|job| job.encode_and_examine(config, examine))?
+        self.metered(|pair| pair.encode_and_examine(config, examine))?
     }
 
     /// Does `work`, unless it overruns the pair's time or memory.
@@ -121,7 +122,7 @@ impl<'a, 'm> Job<'a, 'm> {
     fn encode_and_examine<T>(
         &mut self,
         config: &Config,
-        examine: impl FnOnce(&mut Search<'_, 'm>) -> T,
+        examine: impl FnOnce(&mut Discharger<'_, 'm>) -> T,
     ) -> Result<T, Error> {
         let uses = |shortcut| self.settings.uses(shortcut);
         let terms = if uses(Shortcut::Rewrites) { Terms::new() } else { Terms::without_rewriting() };
@@ -151,66 +152,57 @@ impl<'a, 'm> Job<'a, 'm> {
         );
         self.uses_vscale |= encoding.uses_vscale();
         self.ignored_bodies |= encoding.ignored_bodies();
-        let mut search = Search::new(&terms, solver, encoding, self.source, self.target, config);
-        search.guesses_picks = self.settings.uses(Shortcut::Witnesses);
-        let result = examine(&mut search);
-        self.stats.settled_by = search.settled_by;
-        add(&mut self.stats.time_by_stage, search.solver.time_by_stage());
+        let mut discharger = Discharger::new(&terms, solver, encoding, self.source, self.target, config);
+        discharger.guesses_picks = self.settings.uses(Shortcut::Witnesses);
+        let result = examine(&mut discharger);
+        self.stats.settled_by = discharger.settled_by;
+        add(&mut self.stats.time_by_stage, discharger.solver.time_by_stage());
         add(&mut self.stats.rewrite_hits, terms.rewrite_hits());
         Ok(result)
     }
 
     /// Decides the pair for the runs that `config` covers. `holds` gives the outcome if it holds.
-    pub fn attempt(&mut self, config: &Config, holds: impl Fn(&mut Search<'_, 'm>) -> Outcome) -> Outcome {
-        let explains = self.explains;
-        let conclude = |search: &mut Search<'_, 'm>, decision| match decision {
-            Decision::Holds => Some(holds(search)),
-            Decision::Refuted(refutation) if explains => {
-                let (reason, counterexample) = crate::explain::describe(search, refutation);
-                Some(Outcome {
-                    counterexample: Some(counterexample),
-                    ..Outcome::new(Verdict::Incorrect, reason)
-                })
-            }
-            Decision::Refuted(_) => Some(Outcome::new(Verdict::Incorrect, "")),
-            Decision::Open(Doubt::Guessed) => None,
-
-            Decision::Open(doubt) => Some(doubt.outcome()),
+    pub fn decide(
+        &mut self,
+        config: &Config,
+        holds: impl Fn(&mut Discharger<'_, 'm>) -> Outcome<'m>,
+    ) -> Outcome<'m> {
+        let wants_counterexample = self.wants_counterexample;
+        let conclude = |discharger: &mut Discharger<'_, 'm>, decision| match decision {
+            Decision::Holds => Some(holds(discharger)),
+            Decision::Refuted(refutation) => Some(Outcome::Incorrect(
+                wants_counterexample.then(|| Box::new(discharger.counterexample(refutation))),
+            )),
+            Decision::Open(Reason::NoWitness) => None,
+            Decision::Open(reason) => Some(Outcome::Unknown(reason)),
         };
-        let mut found = self.search(config, |search| {
-            let decision = search.decide();
-            conclude(search, decision)
+        let mut found = self.encode(config, |discharger| {
+            let decision = discharger.decide();
+            conclude(discharger, decision)
         });
         if matches!(found, Ok(None)) {
-            found = self.search(&Config { open_commitments: true, ..config.clone() }, |search| {
-                let decision = search.decide_commitments();
-                conclude(search, decision)
+            found = self.encode(&Config { open_commitments: true, ..config.clone() }, |discharger| {
+                let decision = discharger.decide_commitments();
+                conclude(discharger, decision)
             });
         }
         found
-            .map(|outcome| outcome.unwrap_or_else(|| Doubt::Guessed.outcome()))
+            .map(|outcome| outcome.unwrap_or(Outcome::Unknown(Reason::NoWitness)))
             .unwrap_or_else(|error| self.failure(error))
     }
 
     /// The outcome of a pair that has no encoding.
-    pub fn failure(&self, error: Error) -> Outcome {
-        match error {
+    pub fn failure(&self, error: Error) -> Outcome<'m> {
+        Outcome::Unknown(match error {
             Error::Unsupported { what, side, span } => {
-                let (module, side) = if side == Side::Source {
-                    (self.source.module, "source")
-                } else {
-                    (self.target.module, "target")
-                };
-                Outcome::new(
-                    Verdict::Unsupported,
-                    format!("{what}, at line {} of the {side}", module.line_of(span)),
-                )
+                let module = if side == Side::Source { self.source.module } else { self.target.module };
+                return Outcome::Unsupported { what, side, line: module.line_of(span) };
             }
-            error => Outcome {
-                timed_out: matches!(error, Error::Timeout),
-                ..Outcome::new(Verdict::Unknown, error.to_string())
-            },
-        }
+            Error::Plan(why) => Reason::UnfitPlan(why),
+            Error::TooLarge => Reason::EncodingTooLarge,
+            Error::Timeout => Reason::Stopped(Stop::Timeout),
+            Error::Memory => Reason::Stopped(Stop::Memory),
+        })
     }
 }
 

@@ -1,4 +1,5 @@
-//! Searches for witnesses of the source's commitments, or for a run that none can match.
+//! Counterexample-guided synthesis (CEGIS): searches for witnesses of the source's commitments,
+//! or for a run that none can match.
 //!
 //! One choice of the commitments must explain all outputs together. So the query asks for a run
 //! that defeats each witness so far in some obligation, with picks, a probe and a stop of its own for each.
@@ -7,9 +8,11 @@ use refines_relation::marks::{PICK, PROBE, SOURCE_COMMITMENT, SOURCE_PICK, TARGE
 use refines_term::{Bits, Evaluator, Model, Substitution, Term};
 use rustc_hash::FxHashSet;
 
-use super::search::{Decision, Doubt, Refutation, Search};
-use super::specialise::Specialiser;
 use refines_solve::{Answer, Effort};
+
+use super::specialise::Specialiser;
+use super::{Decision, Discharger, Refutation, is_inconclusive};
+use crate::reason::Reason;
 
 /// The most witnesses that are tried.
 const MAX_WITNESSES: usize = 40;
@@ -23,15 +26,15 @@ struct Instance {
     copies: Vec<(Term, Term)>,
 }
 
-impl Search<'_, '_> {
+impl Discharger<'_, '_> {
     /// Decides an encoding whose commitments are open.
-    pub(super) fn decide_commitments(&mut self) -> Decision {
+    pub fn decide_commitments(&mut self) -> Decision {
         let guesses: Vec<Term> =
             self.encoding.commitments().iter().map(|commitment| commitment.guess).collect();
         let mut instances = vec![Instance { terms: guesses, copies: Vec::new() }];
         let (mut refutations, mut doubt) = match self.decide() {
             Decision::Refuted(refutation) => (vec![refutation], None),
-            Decision::Open(Doubt::Approximate(reason)) => (Vec::new(), Some(Doubt::Approximate(reason))),
+            Decision::Open(open) if is_inconclusive(&open) => (Vec::new(), Some(open)),
             other => return other,
         };
         while instances.len() <= MAX_WITNESSES {
@@ -46,12 +49,15 @@ impl Search<'_, '_> {
             }
             match self.defeat_all(&mut instances) {
                 Ok(Some(found)) => refutations = found,
-                Ok(None) if self.are_legal(&instances) => return Decision::Holds,
+                Ok(None) if self.are_legal(&instances) => {
+                    self.evidence.discharged.extend(0..self.encoding.obligations().len());
+                    return Decision::Holds;
+                }
                 Ok(None) => break,
                 Err(open) => return Decision::Open(doubt.take().unwrap_or(open)),
             }
         }
-        Decision::Open(doubt.unwrap_or(Doubt::Guessed))
+        Decision::Open(doubt.unwrap_or(Reason::NoWitness))
     }
 
     /// Whether each witness may be used in a proof: it is a legal choice, and it depends on nothing
@@ -68,10 +74,10 @@ impl Search<'_, '_> {
     /// No commitments match these runs. That refutes the pair unless it rests on an approximation.
     fn conclude(&mut self, mut refutations: Vec<Refutation>) -> Decision {
         for Refutation { obligation, model } in &refutations {
-            let doubt = self.encoding.obligations()[*obligation].doubt.as_ref().map(ToString::to_string);
+            let doubt = self.encoding.obligations()[*obligation].doubt.clone();
             if let Some(reason) = doubt.or_else(|| self.inexact(*obligation, model).map(|(reason, _)| reason))
             {
-                return Decision::Open(Doubt::Approximate(reason));
+                return Decision::Open(Reason::Approximation(reason));
             }
         }
         Decision::Refuted(refutations.swap_remove(0))
@@ -79,7 +85,7 @@ impl Search<'_, '_> {
 
     /// For each witness, a failing obligation and its model; all have the same inputs and target
     /// commitments. Nothing if some witness serves in every run.
-    fn defeat_all(&mut self, instances: &mut [Instance]) -> Result<Option<Vec<Refutation>>, Doubt> {
+    fn defeat_all(&mut self, instances: &mut [Instance]) -> Result<Option<Vec<Refutation>>, Reason> {
         let (t, budget, count) = (self.terms, self.budget(Effort::Full), self.encoding.obligations().len());
         let beyond = t.any(self.encoding.source.cut_offs.iter().copied());
         let within = self.encoding.target.cut_offs.iter().map(|&beyond| t.not(beyond));
@@ -103,7 +109,7 @@ impl Search<'_, '_> {
             let model = match self.solver.check_focused(t.all(goals), &context, budget) {
                 Answer::Sat(model) => model,
                 Answer::Unsat => return Ok(None),
-                Answer::Unknown(stop) => return Err(Doubt::Stopped(stop)),
+                Answer::Unknown(stop) => return Err(Reason::Stopped(stop)),
             };
             let mut refutations = Vec::new();
             for instance in instances.iter() {
@@ -124,7 +130,7 @@ impl Search<'_, '_> {
             }
             return Ok(Some(refutations));
         }
-        Err(Doubt::Guessed)
+        Err(Reason::NoWitness)
     }
 
     fn substitution(&self, instance: &mut Instance, inner: &[Term]) -> Substitution {
@@ -155,7 +161,7 @@ impl Search<'_, '_> {
 
     /// Terms for the commitments under which the source has UB or matches the target in all the
     /// models, which differ only in their picks, probes and stops. Nothing if no values do.
-    pub(super) fn better_commitments(&mut self, models: &[Model]) -> Result<Option<Vec<Term>>, Doubt> {
+    pub(super) fn better_commitments(&mut self, models: &[Model]) -> Result<Option<Vec<Term>>, Reason> {
         let t = self.terms;
         if self.encoding.commitments().is_empty() {
             return Ok(None);
@@ -193,11 +199,9 @@ impl Search<'_, '_> {
             answer = self.solver.check(&[unrefuted], self.budget(Effort::Full));
         }
         match answer {
-            Answer::Sat(_) => {
-                Err(Doubt::Approximate("the source may choose to run past the bound".to_owned()))
-            }
+            Answer::Sat(_) => Err(Reason::SourceMayExceedBound),
             Answer::Unsat => Ok(None),
-            Answer::Unknown(stop) => Err(Doubt::Stopped(stop)),
+            Answer::Unknown(stop) => Err(Reason::Stopped(stop)),
         }
     }
 

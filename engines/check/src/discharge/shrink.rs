@@ -9,8 +9,8 @@ use refines_relation::{EffectKind, Lane, Mismatch, ObjectKind};
 use refines_term::{Bits, Evaluator, Func, Model, Term, Terms};
 use rustc_hash::FxHashMap;
 
-use super::text::lane_types;
-use crate::refine::{Refutation, Search};
+use super::{Discharger, Refutation};
+use crate::counterexample::lane_types;
 
 /// How many terms may be evaluated, over all trials of one pass.
 const WORK: usize = 400_000;
@@ -38,51 +38,51 @@ enum Slot {
 }
 
 /// A counterexample to the same obligation that is no harder to read.
-pub(super) fn shrink(search: &mut Search<'_, '_>, refutation: Refutation) -> Refutation {
-    let (t, unrelated) = (search.terms, unrelated_arguments(search, &refutation.model));
+pub(super) fn shrink(discharger: &mut Discharger<'_, '_>, refutation: Refutation) -> Refutation {
+    let (t, unrelated) = (discharger.terms, unrelated_arguments(discharger, &refutation.model));
     let is_unrelated = Evaluator::new(t, &refutation.model).holds(unrelated);
-    let mut best = simplify(search, refutation, is_unrelated.then_some(unrelated).as_slice());
-    let in_every_release = t.not(t.any(search.encoding.release_rules().iter().map(|&(when, _)| when)));
+    let mut best = simplify(discharger, refutation, is_unrelated.then_some(unrelated).as_slice());
+    let in_every_release = t.not(t.any(discharger.encoding.release_rules().iter().map(|&(when, _)| when)));
     // Across address spaces, two writes that miss each other say more than a write that is UB.
-    let shows_addresses = search.encoding.has_address_spaces()
-        && !search.encoding.obligations()[best.obligation].lanes.is_empty();
-    let undefined = search.encoding.target.undefined.iter().filter(|_| shows_addresses);
-    let wishes = [
+    let shows_addresses = discharger.encoding.has_address_spaces()
+        && !discharger.encoding.obligations()[best.obligation].lanes.is_empty();
+    let undefined = discharger.encoding.target.undefined.iter().filter(|_| shows_addresses);
+    let preferences = [
         t.not(t.any(undefined.map(|undefined| undefined.when))),
-        defined_inputs(search),
+        defined_inputs(discharger),
         in_every_release,
-        t.and(unrelated, tidy_pointers(search, &best.model)),
-        small_integers(search, &best.model),
+        t.and(unrelated, tidy_pointers(discharger, &best.model)),
+        small_integers(discharger, &best.model),
     ];
     let mut evaluator = Evaluator::new(t, &best.model);
     let (mut granted, open): (Vec<Term>, Vec<Term>) =
-        wishes.into_iter().partition(|&wish| evaluator.holds(wish));
+        preferences.into_iter().partition(|&preference| evaluator.holds(preference));
     drop(evaluator);
     if open.len() > 1
-        && let Some(found) = search.refute_again(&best, &wishes)
+        && let Some(found) = discharger.refute_again(&best, &preferences)
     {
-        return simplify(search, found, &wishes);
+        return simplify(discharger, found, &preferences);
     }
     let count = granted.len();
-    for wish in open {
-        if let Some(found) = search.refute_again(&best, &[&granted[..], &[wish]].concat()) {
-            granted.push(wish);
+    for preference in open {
+        if let Some(found) = discharger.refute_again(&best, &[&granted[..], &[preference]].concat()) {
+            granted.push(preference);
             best = found;
         }
     }
-    if granted.len() > count { simplify(search, best, &granted) } else { best }
+    if granted.len() > count { simplify(discharger, best, &granted) } else { best }
 }
 
 /// That no argument, and nothing else that the environment chooses, is undef, and no argument poison.
-fn defined_inputs(search: &Search<'_, '_>) -> Term {
-    let (t, encoding) = (search.terms, &search.encoding);
+fn defined_inputs(discharger: &Discharger<'_, '_>) -> Term {
+    let (t, encoding) = (discharger.terms, &discharger.encoding);
     let varies = encoding.undefs().sets().map(|set| set.varies).filter(|&varies| varies != Term::TRUE);
     t.not(t.any(encoding.arguments.iter().flatten().map(|lane| lane.poison).chain(varies)))
 }
 
 /// That the pointers among the arguments, and those that the model's runs use, lie close to small objects.
-fn tidy_pointers(search: &Search<'_, '_>, model: &Model) -> Term {
-    let (t, encoding) = (search.terms, &search.encoding);
+fn tidy_pointers(discharger: &Discharger<'_, '_>, model: &Model) -> Term {
+    let (t, encoding) = (discharger.terms, &discharger.encoding);
     let mut evaluator = Evaluator::new(t, model);
     let answers = encoding.target.effects.iter().filter(|effect| {
         matches!(effect.kind, EffectKind::Read(..) | EffectKind::Answer { .. })
@@ -109,8 +109,8 @@ fn tidy_pointers(search: &Search<'_, '_>, model: &Model) -> Term {
 
 /// That no argument points into a function, nor into another known object that it does not point into in
 /// the model. Such a pointer would suggest that the object matters.
-fn unrelated_arguments(search: &Search<'_, '_>, model: &Model) -> Term {
-    let (t, encoding) = (search.terms, &search.encoding);
+fn unrelated_arguments(discharger: &Discharger<'_, '_>, model: &Model) -> Term {
+    let (t, encoding) = (discharger.terms, &discharger.encoding);
     let (mut evaluator, mut related) = (Evaluator::new(t, model), Vec::new());
     for of in encoding.arguments.iter().flatten().filter_map(|lane| lane.provenance).take(MAX_POINTERS) {
         for known in encoding.objects() {
@@ -122,10 +122,10 @@ fn unrelated_arguments(search: &Search<'_, '_>, model: &Model) -> Term {
 }
 
 /// That each integer argument is small, unless all are easy to read already.
-fn small_integers(search: &Search<'_, '_>, model: &Model) -> Term {
-    let t = search.terms;
+fn small_integers(discharger: &Discharger<'_, '_>, model: &Model) -> Term {
+    let t = discharger.terms;
     let integers: Vec<Term> =
-        arguments(search).filter(|(ty, _)| ty.is_int()).map(|(_, lane)| lane.bits).collect();
+        arguments(discharger).filter(|(ty, _)| ty.is_int()).map(|(_, lane)| lane.bits).collect();
     let mut evaluator = Evaluator::new(t, model);
     let is_plain = |bits: &Bits| significant_bits(bits) <= 10 || runs(bits) <= 3;
     if integers.iter().all(|&integer| is_plain(&evaluator.value(integer))) {
@@ -141,18 +141,18 @@ fn is_small(t: &Terms, term: Term, bound: u64) -> Term {
 }
 
 /// The lanes of all arguments, with their types.
-fn arguments<'s>(search: &'s Search<'_, '_>) -> impl Iterator<Item = (&'s refines_ir::Type, Lane)> {
-    let typed = search.source.function.params.iter().zip(&search.encoding.arguments);
+fn arguments<'s>(discharger: &'s Discharger<'_, '_>) -> impl Iterator<Item = (&'s refines_ir::Type, Lane)> {
+    let typed = discharger.source.function.params.iter().zip(&discharger.encoding.arguments);
     typed.flat_map(|(parameter, lanes)| lane_types(&parameter.ty, lanes.len()).into_iter().zip(lanes.clone()))
 }
 
 /// Replaces one value after another by a simpler one, while the model stays a counterexample in which
-/// the `wishes` hold.
-fn simplify(search: &mut Search<'_, '_>, refutation: Refutation, wishes: &[Term]) -> Refutation {
-    let (t, obligation) = (search.terms, refutation.obligation);
-    let needs = [search.counterexample_condition(obligation), no_earlier_fault(search, &refutation)];
-    let condition = t.all(needs.iter().chain(wishes).copied());
-    let floats = arguments(search).filter_map(|(ty, lane)| Some((ty.float_kind()?, lane.bits)));
+/// the `preferences` hold.
+fn simplify(discharger: &mut Discharger<'_, '_>, refutation: Refutation, preferences: &[Term]) -> Refutation {
+    let (t, obligation) = (discharger.terms, refutation.obligation);
+    let needs = [discharger.counterexample_condition(obligation), no_earlier_fault(discharger, &refutation)];
+    let condition = t.all(needs.iter().chain(preferences).copied());
+    let floats = arguments(discharger).filter_map(|(ty, lane)| Some((ty.float_kind()?, lane.bits)));
     let floats = floats.flat_map(|(kind, bits)| t.cone(&[bits]).into_iter().map(move |term| (term, kind)));
     let pass =
         Pass { t, condition, floats: floats.filter(|&(term, kind)| t.width(term) == kind.bits()).collect() };
@@ -161,10 +161,10 @@ fn simplify(search: &mut Search<'_, '_>, refutation: Refutation, wishes: &[Term]
     if simplest == refutation.model {
         return refutation;
     }
-    search.confirm(obligation, simplest).unwrap_or_else(|| {
+    discharger.confirm(obligation, simplest).unwrap_or_else(|| {
         let (mut best, mut confirmations) = (refutation.clone(), 0..MAX_CONFIRMATIONS);
         pass.run(&refutation.model, |model| {
-            let confirmed = confirmations.next().and_then(|_| search.confirm(obligation, model.clone()));
+            let confirmed = confirmations.next().and_then(|_| discharger.confirm(obligation, model.clone()));
             confirmed.map(|found| best = found).is_some()
         });
         best
@@ -172,9 +172,9 @@ fn simplify(search: &mut Search<'_, '_>, refutation: Refutation, wishes: &[Term]
 }
 
 /// That the target has no UB before the fault that it does not have in the model.
-fn no_earlier_fault(search: &Search<'_, '_>, refutation: &Refutation) -> Term {
-    let (t, mut undefined) = (search.terms, &search.encoding.target.undefined[..]);
-    if let Mismatch::Undefined(index) = search.encoding.obligations()[refutation.obligation].kind {
+fn no_earlier_fault(discharger: &Discharger<'_, '_>, refutation: &Refutation) -> Term {
+    let (t, mut undefined) = (discharger.terms, &discharger.encoding.target.undefined[..]);
+    if let Mismatch::Undefined(index) = discharger.encoding.obligations()[refutation.obligation].kind {
         undefined = &undefined[..index];
     }
     let mut evaluator = Evaluator::new(t, &refutation.model);

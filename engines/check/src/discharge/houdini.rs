@@ -1,12 +1,13 @@
-//! Finds the largest set of proposed invariants that is inductive, by dropping those that fail.
+//! Houdini: finds the largest set of proposed invariants that is inductive, by dropping those that fail.
 
 use std::ops::Range;
 
 use refines_relation::Candidate;
 use refines_term::{Evaluator, Term};
 
-use super::search::Search;
 use refines_solve::{Answer, Effort, Stop};
+
+use super::Discharger;
 
 /// The candidates that are left at one cut.
 struct Cut {
@@ -36,14 +37,14 @@ impl Cut {
 }
 
 /// The invariants that are not in the context yet. Nothing if the time runs out.
-pub(super) fn find(search: &mut Search<'_, '_>, only_basic: bool) -> Option<Vec<Candidate>> {
-    let t = search.terms;
+pub(super) fn find(discharger: &mut Discharger<'_, '_>, only_basic: bool) -> Option<Vec<Candidate>> {
+    let t = discharger.terms;
     let mut cuts = Vec::new();
-    for index in 0..search.encoding.inductions().len() {
-        let mut candidates = search.encoding.candidates(t, index, only_basic);
-        candidates.retain(|candidate| !search.context.contains(&candidate.assumed));
+    for index in 0..discharger.encoding.inductions().len() {
+        let mut candidates = discharger.encoding.candidates(t, index, only_basic);
+        candidates.retain(|candidate| !discharger.context.contains(&candidate.assumed));
         cuts.push(Cut {
-            span: search.encoding.inductions()[index].span.clone(),
+            span: discharger.encoding.inductions()[index].span.clone(),
             candidates,
             is_confirmed: [false; 2],
         });
@@ -51,7 +52,7 @@ pub(super) fn find(search: &mut Search<'_, '_>, only_basic: bool) -> Option<Vec<
     cuts.sort_by_key(|cut| cut.span.start);
     while let Some((index, phase)) = next_check(&cuts) {
         let count = cuts[index].candidates.len();
-        check(search, &mut cuts, index, phase)?;
+        check(discharger, &mut cuts, index, phase)?;
         cuts[index].is_confirmed[phase] = cuts[index].candidates.len() == count;
         // Whatever was confirmed with the help of a candidate that is gone is open again.
         for (user, phase) in (0..cuts.len()).flat_map(|user| [(user, 0), (user, 1)]) {
@@ -71,8 +72,8 @@ fn next_check(cuts: &[Cut]) -> Option<(usize, usize)> {
 }
 
 /// Confirms the candidates of one cut in one phase, or drops some.
-fn check(search: &mut Search<'_, '_>, cuts: &mut [Cut], index: usize, phase: usize) -> Option<()> {
-    let (t, budget) = (search.terms, search.budget(Effort::Quick));
+fn check(discharger: &mut Discharger<'_, '_>, cuts: &mut [Cut], index: usize, phase: usize) -> Option<()> {
+    let (t, budget) = (discharger.terms, discharger.budget(Effort::Quick));
     let helps = |other: &&Cut| cuts[index].may_assume(phase, other);
     let assumed: Vec<Term> =
         cuts.iter().filter(helps).flat_map(Cut::strongest).map(|it| it.assumed).collect();
@@ -82,7 +83,7 @@ fn check(search: &mut Search<'_, '_>, cuts: &mut [Cut], index: usize, phase: usi
         if phase == 0 { cut.candidates.iter().collect() } else { cut.strongest().collect() };
     let mut goals = vec![checked.into_iter().map(|it| it.broken[phase]).collect::<Vec<Term>>()];
     while let Some(broken) = goals.pop() {
-        match search.ask(t.any(broken.iter().copied()), &assumed, budget) {
+        match discharger.ask(t.any(broken.iter().copied()), &assumed, budget) {
             Answer::Unsat => {}
             Answer::Sat(model) => {
                 let mut evaluator = Evaluator::new(t, &model);

@@ -9,16 +9,16 @@ use std::time::{Duration, Instant};
 use refines_ir::{BinaryOp, Constant, ConstantKind, Flags, Function, IntPredicate, Module, Op, Operand};
 use refines_relation::LoopPlan;
 
-use super::attempt::Job;
-use super::{Definition, NEWEST_LLVM, STACK_BYTES, Settings, deep, first_config, induction, planner};
-use crate::verdict::{Outcome, Verdict};
+use super::pair::PairCheck;
+use super::{first_config, fixed_arguments, loops, planner};
+use crate::{Definition, NEWEST_LLVM, Outcome, Reason, STACK_BYTES, Settings};
 
 const SUITES: [&str; 5] = [
-    include_str!("../../suites/loops.ll"),
-    include_str!("../../suites/freeze-recurrence.ll"),
-    include_str!("../../suites/loops/idioms.ll"),
-    include_str!("../../suites/loops/remainders.ll"),
-    include_str!("../../suites/loops/load-to-phi.ll"),
+    include_str!("../../../../suites/loops.ll"),
+    include_str!("../../../../suites/freeze-recurrence.ll"),
+    include_str!("../../../../suites/loops/idioms.ll"),
+    include_str!("../../../../suites/loops/remainders.ll"),
+    include_str!("../../../../suites/loops/load-to-phi.ll"),
 ];
 
 /// How many mutants were made, how many were refuted, and which of those induction proved.
@@ -96,7 +96,11 @@ fn try_mutants(
     }
 }
 
-fn with_job<T>(source: Definition<'_>, target: Definition<'_>, run: impl FnOnce(&mut Job<'_, '_>) -> T) -> T {
+fn with_pair<T>(
+    source: Definition<'_>,
+    target: Definition<'_>,
+    run: impl FnOnce(&mut PairCheck<'_, '_>) -> T,
+) -> T {
     let timeout = Duration::from_millis(
         std::env::var("REFINES_MILLISECONDS").map_or(3000, |time| time.parse().unwrap()),
     );
@@ -109,7 +113,7 @@ fn with_job<T>(source: Definition<'_>, target: Definition<'_>, run: impl FnOnce(
         max_memory: None,
         without: Vec::new(),
     };
-    run(&mut Job::new(
+    run(&mut PairCheck::new(
         source,
         target,
         &settings,
@@ -119,17 +123,17 @@ fn with_job<T>(source: Definition<'_>, target: Definition<'_>, run: impl FnOnce(
 }
 
 fn by_induction(source: Definition<'_>, target: Definition<'_>) -> bool {
-    with_job(source, target, |job| {
-        planner::plans(source, target).any(|plan| induction::prove(job, plan, 0.5).is_some())
+    with_pair(source, target, |pair| {
+        planner::plans(source, target).any(|plan| loops::by_induction(pair, plan, 0.5).is_some())
     })
 }
 
 fn is_refuted(source: Definition<'_>, target: Definition<'_>) -> bool {
-    with_job(source, target, |job| {
-        let config = job.config_for(LoopPlan::unrolling(2, 8), 0.7);
-        let shallow = job.attempt(&config, |_| Outcome::new(Verdict::Unknown, ""));
-        shallow.verdict == Verdict::Incorrect
-            || deep::run(job, 0.5).is_some_and(|outcome| outcome.verdict == Verdict::Incorrect)
+    with_pair(source, target, |pair| {
+        let config = pair.config_for(LoopPlan::unrolling(2, 8), 0.7);
+        let unrolled = pair.decide(&config, |_| Outcome::Unknown(Reason::NoCounterexample));
+        unrolled.is_incorrect()
+            || fixed_arguments::search(pair, 0.5).is_some_and(|outcome| outcome.is_incorrect())
     })
 }
 

@@ -1,14 +1,15 @@
-//! Tells whether a model that was changed by hand is still a counterexample.
+//! Tells whether a model that was changed by shrinking is still a counterexample.
 
 use refines_term::{Model, Term};
 
-use super::search::{Refutation, Search};
 use refines_solve::Effort;
 
-impl Search<'_, '_> {
+use super::{Discharger, Refutation};
+
+impl Discharger<'_, '_> {
     /// A condition that holds in every counterexample to an obligation. It is far cheaper to evaluate than
     /// [`Self::confirm`] is to call.
-    pub fn counterexample_condition(&mut self, index: usize) -> Term {
+    pub(super) fn counterexample_condition(&mut self, index: usize) -> Term {
         let (t, fails, encoding) = (self.terms, self.fails(index), &self.encoding);
         let inexact = (encoding.approximations().iter().map(|approximation| approximation.when))
             .chain(encoding.guessed_commitments().iter().copied())
@@ -19,7 +20,7 @@ impl Search<'_, '_> {
 
     /// The refutation that a model of [`Self::counterexample_condition`] is, unless some choice of the
     /// source rules it out.
-    pub fn confirm(&mut self, obligation: usize, model: Model) -> Option<Refutation> {
+    pub(super) fn confirm(&mut self, obligation: usize, model: Model) -> Option<Refutation> {
         let (model, settled_by) = (self.with_commitments(model), self.settled_by);
         let stands = matches!(self.rule_out(obligation, &model, self.budget(Effort::Quick)), Ok(false))
             && matches!(self.better_commitments(std::slice::from_ref(&model)), Ok(None));

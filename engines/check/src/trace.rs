@@ -9,4 +9,4 @@ macro_rules! trace {
     };
 }
 
-pub(super) use trace;
+pub(crate) use trace;

@@ -4,41 +4,58 @@
 //! its unsatisfiability is a proof. A model of it is only a candidate: it is replayed against all the
 //! source's picks and the lazy facts, and whatever rules it out is added before asking again.
 
+mod addresses;
+mod commitments;
+mod confirm;
+mod evaluate;
+mod houdini;
+mod induction;
+mod picks;
+mod proof;
+mod shrink;
+mod simulation;
+mod specialise;
+
+pub(crate) use induction::Induction;
+pub use proof::{Basis, BoundedProof, Proof, Vacuity};
+pub(crate) use simulation::Simulation;
+
 use std::time::Instant;
 
-use refines_relation::{Config, Convention, Encoding, Mismatch, Run, Side};
+use refines_relation::{Approximation, Config, Convention, Definition, Encoding, Mismatch, Run, Side};
 use refines_term::{Evaluator, Model, Substitution, Term, Terms};
 
-use super::Definition;
-use super::picks::{Replay, Witnesses};
-use super::trace::trace;
-use crate::verdict::{Outcome, Verdict};
 use refines_solve::{Answer, Budget, Effort, Solver, Stop};
+
+use crate::reason::Reason;
+use crate::trace::trace;
+use picks::{Replay, Witnesses};
+use proof::Evidence;
 
 /// How often one obligation is asked again before giving up on it.
 const MAX_ROUNDS: u32 = 80;
 
-/// A source of up to so many steps is checked for being UB or poison throughout.
-const MAX_STEPS_FOR_WARNINGS: usize = 200;
-
 /// An encoding, and what has been learnt about it.
-pub(crate) struct Search<'a, 'm> {
-    pub terms: &'a Terms,
-    pub encoding: Encoding<'m>,
-    pub source: Definition<'m>,
-    pub target: Definition<'m>,
-    pub config: &'a Config,
-    pub(super) solver: Solver<'a>,
+pub(crate) struct Discharger<'a, 'm> {
+    terms: &'a Terms,
+    encoding: Encoding<'a>,
+    source: Definition<'m>,
+    target: Definition<'m>,
+    config: &'a Config,
+    pub solver: Solver<'a>,
     /// The facts, the loop invariants, and instances of the source having no UB.
-    pub(super) context: Vec<Term>,
-    pub(super) witnesses: Witnesses,
+    context: Vec<Term>,
+    witnesses: Witnesses,
     /// For each obligation, the conventions that it has been found to need.
-    pub(super) conventions: Vec<Vec<Convention>>,
+    conventions: Vec<Vec<Convention>>,
     /// The witness for the source's open commitments.
-    pub(super) instance: Substitution,
+    instance: Substitution,
     /// Whether witnesses are tried for the source's picks before Z3's quantifiers are.
-    pub(super) guesses_picks: bool,
-    pub(super) settled_by: &'static str,
+    pub guesses_picks: bool,
+    /// The loop invariants in the context, as text.
+    invariants: Vec<String>,
+    evidence: Evidence,
+    pub settled_by: &'static str,
 }
 
 /// A model in which an obligation fails whatever the source chooses.
@@ -49,39 +66,17 @@ pub(crate) struct Refutation {
 }
 
 /// What became of an obligation, or of them all.
-pub(super) enum Decision {
+pub(crate) enum Decision {
     Holds,
     Refuted(Refutation),
-    Open(Doubt),
+    Open(Reason),
 }
 
-/// Why a question is open.
-#[derive(Clone, Debug)]
-pub(super) enum Doubt {
-    Stopped(Stop),
-    /// It fails, but only where the encoding is not exact.
-    Approximate(String),
-    /// It fails for the obvious witnesses of the source's commitments.
-    Guessed,
-}
-
-impl Doubt {
-    pub fn outcome(self) -> Outcome {
-        let timed_out = matches!(self, Self::Stopped(Stop::Timeout));
-        let reason = match self {
-            Self::Stopped(stop) => stop.to_string(),
-            Self::Approximate(reason) => reason,
-            Self::Guessed => "no witness was found for the source's choices".to_owned(),
-        };
-        Outcome { timed_out, ..Outcome::new(Verdict::Unknown, reason) }
-    }
-}
-
-impl<'a, 'm> Search<'a, 'm> {
-    pub(super) fn new(
+impl<'a, 'm> Discharger<'a, 'm> {
+    pub fn new(
         terms: &'a Terms,
         solver: Solver<'a>,
-        encoding: Encoding<'m>,
+        encoding: Encoding<'a>,
         source: Definition<'m>,
         target: Definition<'m>,
         config: &'a Config,
@@ -113,18 +108,20 @@ impl<'a, 'm> Search<'a, 'm> {
             conventions,
             instance,
             guesses_picks: true,
+            invariants: Vec::new(),
+            evidence: Evidence::default(),
             settled_by: "rewrite",
         }
     }
 
     /// Decides all obligations: first with little effort, so that a hard one hides no easy failure.
-    pub(super) fn decide(&mut self) -> Decision {
+    pub fn decide(&mut self) -> Decision {
         let (mut hard, mut doubt) = (Vec::new(), None);
         for index in 0..self.encoding.obligations().len() {
             match self.discharge(index, &[], self.budget(Effort::Quick)) {
                 Decision::Holds => {}
-                Decision::Open(Doubt::Stopped(Stop::Effort)) => hard.push(index),
-                Decision::Open(open @ Doubt::Approximate(_)) => _ = doubt.get_or_insert(open),
+                Decision::Open(Reason::Stopped(Stop::Effort)) => hard.push(index),
+                Decision::Open(open) if is_inconclusive(&open) => _ = doubt.get_or_insert(open),
                 other => return other,
             }
         }
@@ -136,8 +133,8 @@ impl<'a, 'm> Search<'a, 'm> {
                     + self.config.deadline.saturating_duration_since(now) / if is_last_round { 1 } else { 3 };
                 match self.discharge(index, &[], Budget { deadline, effort: Effort::Full }) {
                     Decision::Holds => {}
-                    Decision::Open(Doubt::Stopped(Stop::Timeout)) if !is_last_round => hard.push(index),
-                    Decision::Open(open @ Doubt::Approximate(_)) => _ = doubt.get_or_insert(open),
+                    Decision::Open(Reason::Stopped(Stop::Timeout)) if !is_last_round => hard.push(index),
+                    Decision::Open(open) if is_inconclusive(&open) => _ = doubt.get_or_insert(open),
                     other => return other,
                 }
             }
@@ -145,12 +142,12 @@ impl<'a, 'm> Search<'a, 'm> {
         doubt.map_or(Decision::Holds, Decision::Open)
     }
 
-    pub(super) fn budget(&self, effort: Effort) -> Budget {
+    fn budget(&self, effort: Effort) -> Budget {
         Budget { deadline: self.config.deadline, effort }
     }
 
     /// Looks for another counterexample to the same obligation, in which `extra` holds too.
-    pub fn refute_again(&mut self, refutation: &Refutation, extra: &[Term]) -> Option<Refutation> {
+    fn refute_again(&mut self, refutation: &Refutation, extra: &[Term]) -> Option<Refutation> {
         let settled_by = self.settled_by;
         let found = self.discharge(refutation.obligation, extra, self.budget(Effort::Quick));
         self.settled_by = settled_by;
@@ -167,9 +164,12 @@ impl<'a, 'm> Search<'a, 'm> {
     }
 
     /// Decides one obligation where `extra` holds, for the current witness of the commitments.
-    pub(super) fn discharge(&mut self, index: usize, extra: &[Term], budget: Budget) -> Decision {
+    fn discharge(&mut self, index: usize, extra: &[Term], budget: Budget) -> Decision {
         let start = Instant::now();
-        let decision = self.confront(index, extra, budget);
+        let decision = self.cegar(index, extra, budget);
+        if extra.is_empty() && matches!(decision, Decision::Holds) {
+            self.evidence.discharged.insert(index);
+        }
         let obligation = &self.encoding.obligations()[index];
         let line = |definition: Definition<'_>, run: &Run<'_>, step: Option<usize>| {
             step.map_or(0, |step| definition.module.line_of(run.steps[step].instruction.span))
@@ -193,12 +193,12 @@ impl<'a, 'm> Search<'a, 'm> {
         decision
     }
 
-    /// Asks for a model, and learns what rules it out, until there is none or one stands.
-    fn confront(&mut self, index: usize, extra: &[Term], budget: Budget) -> Decision {
+    /// Counterexample-guided refinement (CEGAR): asks for a model, and learns what rules it out, until there is none or one stands.
+    fn cegar(&mut self, index: usize, extra: &[Term], budget: Budget) -> Decision {
         let t = self.terms;
-        let (mut wishes, mut doubt) = (extra.to_vec(), None);
+        let (mut preferences, mut doubt) = (extra.to_vec(), None);
         for round in 0..MAX_ROUNDS {
-            let goal = t.and(self.fails(index), t.all(wishes.iter().copied()));
+            let goal = t.and(self.fails(index), t.all(preferences.iter().copied()));
             let premises = self.premises(index);
             let answer = if self.guesses_picks {
                 match self.ask(goal, &premises, budget) {
@@ -208,12 +208,12 @@ impl<'a, 'm> Search<'a, 'm> {
                     answer => answer,
                 }
             } else {
-                self.ask_for_all_picks(index, t.all(wishes.iter().copied()), &premises, budget)
+                self.ask_for_all_picks(index, t.all(preferences.iter().copied()), &premises, budget)
             };
             let mut model = match answer {
                 Answer::Sat(model) => model,
                 Answer::Unsat => return doubt.map_or(Decision::Holds, Decision::Open),
-                Answer::Unknown(stop) => return Decision::Open(doubt.unwrap_or(Doubt::Stopped(stop))),
+                Answer::Unknown(stop) => return Decision::Open(doubt.unwrap_or(Reason::Stopped(stop))),
             };
             if round == 0 {
                 model = self.simpler_model(goal, &premises, model);
@@ -224,35 +224,35 @@ impl<'a, 'm> Search<'a, 'm> {
                 Err(open) => return Decision::Open(open),
             }
             if let Some(reason) = &self.encoding.obligations()[index].doubt {
-                return Decision::Open(Doubt::Approximate(reason.to_string()));
+                return Decision::Open(Reason::Approximation(reason.clone()));
             }
             if self.encoding.inductions().is_empty()
                 && let Some((reason, avoided)) = self.inexact(index, &model)
             {
                 if doubt.is_none() && self.needs_float_choice(goal, &premises) {
-                    return Decision::Open(Doubt::Guessed);
+                    return Decision::Open(Reason::NoWitness);
                 }
-                doubt = Some(Doubt::Approximate(reason));
-                wishes.push(avoided);
+                doubt = Some(Reason::Approximation(reason));
+                preferences.push(avoided);
                 continue;
             }
             let mut evaluator = Evaluator::new(t, &model);
             if self.encoding.guessed_commitments().iter().any(|&made| evaluator.holds(made)) {
-                return Decision::Open(Doubt::Guessed);
+                return Decision::Open(Reason::NoWitness);
             }
             drop(evaluator);
             return Decision::Refuted(Refutation { obligation: index, model });
         }
-        Decision::Open(Doubt::Approximate("no witness was found for the source's uses of undef".to_owned()))
+        Decision::Open(Reason::NoUndefWitness)
     }
 
     /// That an obligation fails for each witness of the source's picks so far.
-    pub(super) fn fails(&mut self, index: usize) -> Term {
+    fn fails(&mut self, index: usize) -> Term {
         self.witnesses.fails(self.terms, &self.encoding, index, &self.conventions[index])
     }
 
     /// What an obligation may assume beyond the context: that earlier ones hold, and that loops end.
-    pub(super) fn premises(&self, index: usize) -> Vec<Term> {
+    fn premises(&self, index: usize) -> Vec<Term> {
         let (t, obligations) = (self.terms, self.encoding.obligations());
         let (source_ends, target_ends) = match &obligations[index].kind {
             Mismatch::Induction(link) if link.is_alone => (false, false),
@@ -287,7 +287,7 @@ impl<'a, 'm> Search<'a, 'm> {
     }
 
     /// Whether `goal` can hold in the context, for the current witness of the commitments.
-    pub(super) fn ask(&mut self, goal: Term, premises: &[Term], budget: Budget) -> Answer {
+    fn ask(&mut self, goal: Term, premises: &[Term], budget: Budget) -> Answer {
         let t = self.terms;
         let goal = self.instance.apply(t, goal);
         if goal == Term::FALSE {
@@ -304,7 +304,7 @@ impl<'a, 'm> Search<'a, 'm> {
     }
 
     /// The model with the values that the current witness gives the source's commitments.
-    pub(super) fn with_commitments(&mut self, mut model: Model) -> Model {
+    fn with_commitments(&mut self, mut model: Model) -> Model {
         let mut evaluator = Evaluator::new(self.terms, &model);
         let variables = self.encoding.commitments().iter().map(|commitment| commitment.variable);
         let values: Vec<_> = variables
@@ -321,7 +321,7 @@ impl<'a, 'm> Search<'a, 'm> {
         let defined =
             self.encoding.undefs().sets().filter(|set| set.varies != Term::TRUE).map(|set| t.not(set.varies));
         let exact = self.encoding.approximations().iter().map(|approximation| t.not(approximation.when));
-        let wishes: Vec<Term> = defined.chain(exact).chain(self.encoding.tidy_memory(t)).collect();
+        let preferences: Vec<Term> = defined.chain(exact).chain(self.encoding.tidy_memory(t)).collect();
         if !self.encoding.inductions().is_empty() {
             return model;
         }
@@ -330,11 +330,12 @@ impl<'a, 'm> Search<'a, 'm> {
         tiers.dedup();
         let mut evaluator = Evaluator::new(t, &model);
         for tier in tiers {
-            if wishes.iter().chain([&tier]).all(|&wish| evaluator.holds(wish)) {
+            if preferences.iter().chain([&tier]).all(|&preference| evaluator.holds(preference)) {
                 break;
             }
             let settled_by = self.settled_by;
-            let answer = self.ask(goal, &[premises, &wishes, &[tier]].concat(), self.budget(Effort::Quick));
+            let answer =
+                self.ask(goal, &[premises, &preferences, &[tier]].concat(), self.budget(Effort::Quick));
             self.settled_by = settled_by;
             if let Answer::Sat(simpler) = answer {
                 return simpler;
@@ -361,7 +362,7 @@ impl<'a, 'm> Search<'a, 'm> {
     }
 
     /// Learns whatever shows that the model is no counterexample, and says whether there was any.
-    pub(super) fn rule_out(&mut self, index: usize, model: &Model, budget: Budget) -> Result<bool, Doubt> {
+    fn rule_out(&mut self, index: usize, model: &Model, budget: Budget) -> Result<bool, Reason> {
         let t = self.terms;
         let mut evaluator = Evaluator::new(t, model);
         let broken = self.encoding.broken_facts(t, &mut evaluator);
@@ -411,7 +412,7 @@ impl<'a, 'm> Search<'a, 'm> {
     }
 
     /// Why the model shows nothing, if it rests on an approximation, and how to avoid all of them.
-    pub(super) fn inexact(&self, index: usize, model: &Model) -> Option<(String, Term)> {
+    fn inexact(&self, index: usize, model: &Model) -> Option<(Approximation, Term)> {
         let t = self.terms;
         let mispaired = self.encoding.obligations()[index].mispaired(t);
         let all = self
@@ -419,48 +420,14 @@ impl<'a, 'm> Search<'a, 'm> {
             .approximations()
             .iter()
             .map(|approximation| (approximation.when, &approximation.reason));
-        let all = all.chain([(mispaired, &refines_relation::Approximation::LocalPairing)]);
+        let all = all.chain([(mispaired, &Approximation::LocalPairing)]);
         let mut evaluator = Evaluator::new(t, model);
         let (_, reason) = all.clone().find(|&(when, _)| evaluator.holds(when))?;
-        Some((reason.to_string(), t.not(t.any(all.map(|(when, _)| when)))))
+        Some((reason.clone(), t.not(t.any(all.map(|(when, _)| when)))))
     }
+}
 
-    /// The outcome `verdict`, with what it rests on, for an encoding whose obligations hold.
-    pub(super) fn success(&mut self, verdict: Verdict, reason: String) -> Outcome {
-        if let Some(reason) = self.encoding.refute_only().first() {
-            return Outcome::new(Verdict::Unknown, reason.to_string());
-        }
-        let mut assumptions: Vec<String> =
-            self.encoding.assumptions().iter().map(ToString::to_string).collect();
-        let used = Convention::ALL
-            .into_iter()
-            .filter(|convention| self.conventions.iter().any(|used| used.contains(convention)));
-        assumptions.extend(used.map(|convention| convention.assumption().to_string()));
-        let settled_by = self.settled_by;
-        let warnings = Vec::from_iter(self.vacuity().map(str::to_owned));
-        self.settled_by = settled_by;
-        Outcome { assumptions, warnings, ..Outcome::new(verdict, reason) }
-    }
-
-    /// A warning if the source never has a run that says anything.
-    fn vacuity(&mut self) -> Option<&'static str> {
-        let (t, source, budget) = (self.terms, &self.encoding.source, self.budget(Effort::Quick));
-        if source.steps.len() > MAX_STEPS_FOR_WARNINGS {
-            return None;
-        }
-        let (has_ub, result) =
-            (!source.undefined.is_empty(), source.returns.clone().filter(|(_, value)| !value.is_empty()));
-        let is_useful = result.map_or(Term::TRUE, |(returns, value)| {
-            t.implies(returns, t.any(value.iter().map(|lane| t.not(lane.poison))))
-        });
-        if !has_ub && is_useful == Term::TRUE || !matches!(self.ask(is_useful, &[], budget), Answer::Unsat) {
-            return None;
-        }
-        let is_always_undefined = has_ub && matches!(self.ask(Term::TRUE, &[], budget), Answer::Unsat);
-        Some(if is_always_undefined {
-            "the source always has undefined behaviour"
-        } else {
-            "the source always returns poison"
-        })
-    }
+/// Whether an obligation is open for a reason that leaves the others worth deciding.
+fn is_inconclusive(reason: &Reason) -> bool {
+    matches!(reason, Reason::Approximation(_) | Reason::NoUndefWitness)
 }

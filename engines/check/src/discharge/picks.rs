@@ -9,8 +9,8 @@ use refines_term::{Bits, Evaluator, Model, Op, Substitution, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::addresses::match_by_address;
-use super::search::Doubt;
 use super::specialise::Specialiser;
+use crate::reason::Reason;
 use refines_solve::{Answer, Budget, Solver};
 
 /// How many combinations of candidate terms are tried on one model.
@@ -163,7 +163,7 @@ impl Witnesses {
         replay: &mut Replay<'_, '_, '_>,
         index: usize,
         conventions: &[Convention],
-    ) -> Result<bool, Doubt> {
+    ) -> Result<bool, Reason> {
         let (t, encoding) = (replay.t, replay.encoding);
         let progress = self.progress(t, encoding, index);
         let mut found = Vec::new();
@@ -222,7 +222,7 @@ impl Witnesses {
         &mut self,
         replay: &mut Replay<'_, '_, '_>,
         index: usize,
-    ) -> Result<Vec<Term>, Doubt> {
+    ) -> Result<Vec<Term>, Reason> {
         let (t, encoding) = (replay.t, replay.encoding);
         let obligation = &encoding.obligations()[index];
         let mut theirs = picks_of(t, obligation.lanes.iter().map(|&(_, target)| target));
@@ -257,7 +257,7 @@ impl Replay<'_, '_, '_> {
         picks: &[Term],
         variables: &[Term],
         options: &[Vec<Term>],
-    ) -> Result<Option<(Vec<Term>, bool)>, Doubt> {
+    ) -> Result<Option<(Vec<Term>, bool)>, Reason> {
         let t = self.t;
         if wanted == Term::FALSE {
             return Ok(None);
@@ -297,7 +297,7 @@ impl Replay<'_, '_, '_> {
             .map(|at| t.eq(variables[at], t.constant(values[at][0].clone())));
         match self.solver.check(&fixed.chain([wanted]).collect::<Vec<_>>(), self.budget) {
             Answer::Unsat => Ok(None),
-            Answer::Unknown(stop) => Err(Doubt::Stopped(stop)),
+            Answer::Unknown(stop) => Err(Reason::Stopped(stop)),
             Answer::Sat(found) => {
                 let term = |at: usize| {
                     let value = found.get(variables[at]).filter(|_| is_free[at]).unwrap_or(&values[at][0]);

@@ -9,7 +9,7 @@ use refines_term::{Bits, Evaluator, Input, Model, Term, Terms};
 const RANDOM_BITS: [u32; 4] = [1, 3, 5, 6];
 
 /// The values of terms in each round.
-pub(super) struct Simulation<'a> {
+pub(crate) struct Simulation<'a> {
     terms: &'a Terms,
     nothing: &'a Model,
     rounds: Vec<Evaluator<'a>>,

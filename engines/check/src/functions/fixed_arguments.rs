@@ -4,12 +4,11 @@
 //! Memory and the answers of calls stay unknown, and are left to the solver.
 
 use refines_ir::{Operand, Type};
-use refines_relation::{Config, LoopPlan};
+use refines_relation::{Config, Definition, LoopPlan};
 use refines_term::Bits;
 
-use super::Definition;
-use super::attempt::Job;
-use crate::verdict::{Outcome, Verdict};
+use super::pair::PairCheck;
+use crate::outcome::Outcome;
 
 /// Trip counts that are tried for every pair: just past where narrow counters wrap.
 const COMMON_COUNTS: [u64; 3] = [37, 130, 300];
@@ -30,10 +29,10 @@ const WORD_PASSES: u32 = 130;
 const BYTE_PASSES: u32 = 520;
 
 /// A refutation, or a proof if the loops' trip counts are constants, within `share` of the time.
-pub(super) fn run(job: &mut Job<'_, '_>, share: f64) -> Option<Outcome> {
-    let deadline = job.config_for(LoopPlan::default(), share).deadline;
-    let widths: Vec<Option<u32>> = job.source.function.ty.params.iter().map(Type::int_width).collect();
-    let mut counts = constants(job.source, job.target);
+pub(super) fn search<'m>(pair: &mut PairCheck<'_, 'm>, share: f64) -> Option<Outcome<'m>> {
+    let deadline = pair.config_for(LoopPlan::default(), share).deadline;
+    let widths: Vec<Option<u32>> = pair.source.function.ty.params.iter().map(Type::int_width).collect();
+    let mut counts = constants(pair.source, pair.target);
     counts.extend(COMMON_COUNTS);
     counts.sort_unstable();
     counts.dedup();
@@ -57,19 +56,17 @@ pub(super) fn run(job: &mut Job<'_, '_>, share: f64) -> Option<Outcome> {
             loops: LoopPlan::unrolling(0, passes),
             fixed_arguments,
             sweeps: false,
-            undef_inputs: job.config.undef_inputs && value.is_none(),
+            undef_inputs: pair.config.undef_inputs && value.is_none(),
             narrows_inputs: value.is_some(),
             deadline,
-            ..job.config.clone()
+            ..pair.config.clone()
         };
-        let outcome = job.attempt(&config, |search| match value.is_none() && search.covers_all_runs() {
-            true => search.success(Verdict::Proved, String::new()),
-            false => Outcome::new(Verdict::Unknown, ""),
-        });
-        if matches!(outcome.verdict, Verdict::Incorrect | Verdict::Proved) {
+        let outcome = pair
+            .decide(&config, |discharger| discharger.prove().map_or_else(Outcome::Unknown, Outcome::Proved));
+        if matches!(outcome, Outcome::Incorrect(_) | Outcome::Proved(_)) {
             return Some(outcome);
         }
-        if outcome.timed_out {
+        if outcome.timed_out() {
             break;
         }
     }

@@ -4,45 +4,46 @@
 //! of pointers among them, and it drops stores of undef, which may leave poison in their place.
 //! Ordinary compilations are full of both, so a pair that has either is also checked leniently.
 
+use std::mem::discriminant;
+
 use refines_ir::{ConstantKind, Instruction, Keyword, Op};
+use refines_relation::{Assumption, Definition};
 
 use rustc_hash::FxHashMap;
 
-use super::Definition;
-use super::attempt::Job;
-use crate::verdict::{Outcome, Verdict};
-
-const ASSUMPTION: refines_relation::Assumption = refines_relation::Assumption::BytesAsIntegers;
+use super::pair::PairCheck;
+use crate::outcome::Outcome;
+use crate::reason::Reason;
 
 /// Gives what `decide` finds, leniently if the target has lost a copy or a store of undef.
 ///
 /// A lenient proof counts where the function has objects of its own, as SROA and its like leave
 /// them. Without any, the rewrite itself is what is being asked about, and the answer is `unknown`.
-pub(super) fn decide(job: &mut Job<'_, '_>, decide: impl Fn(&mut Job<'_, '_>) -> Outcome) -> Outcome {
-    let kept = byte_moves(job.target);
-    if byte_moves(job.source).iter().all(|(kind, count)| kept.get(kind) >= Some(count)) {
-        return decide(job);
+pub(super) fn decide<'m>(
+    pair: &mut PairCheck<'_, 'm>,
+    decide: impl Fn(&mut PairCheck<'_, 'm>) -> Outcome<'m>,
+) -> Outcome<'m> {
+    let kept = byte_moves(pair.target);
+    if byte_moves(pair.source).iter().all(|(kind, count)| kept.get(kind) >= Some(count)) {
+        return decide(pair);
     }
-    job.config.lenient_bytes = true;
-    let lenient = decide(job);
-    job.config.lenient_bytes = false;
-    if !matches!(lenient.verdict, Verdict::Proved | Verdict::Bounded) {
+    pair.config.lenient_bytes = true;
+    let lenient = decide(pair);
+    pair.config.lenient_bytes = false;
+    if !matches!(lenient, Outcome::Proved(_) | Outcome::Bounded(_)) {
         return lenient;
     }
-    let has_objects = has_own_objects(job.source);
-    let deadline = job.config.deadline;
-    job.config.deadline =
-        job.config_for(refines_relation::LoopPlan::default(), if has_objects { 0.02 } else { 1.0 }).deadline;
-    let exact = job.quietly(&decide);
-    job.config.deadline = deadline;
-    if exact.verdict == lenient.verdict {
+    let has_objects = has_own_objects(pair.source);
+    let deadline = pair.config.deadline;
+    pair.config.deadline =
+        pair.config_for(refines_relation::LoopPlan::default(), if has_objects { 0.02 } else { 1.0 }).deadline;
+    let exact = pair.without_counterexample(&decide);
+    pair.config.deadline = deadline;
+    if discriminant(&exact) == discriminant(&lenient) {
         return exact;
     }
     if !has_objects {
-        return Outcome::new(
-            Verdict::Unknown,
-            format!("it holds only if {ASSUMPTION}, which LangRef does not allow"),
-        );
+        return Outcome::Unknown(Reason::NeedsLiberty(Assumption::BytesAsIntegers));
     }
     lenient
 }

@@ -1,0 +1,128 @@
+//! Chooses among induction and unrolling for a pair, and says how far a verdict reaches.
+
+use std::time::{Duration, Instant};
+
+use refines_relation::{LoopPlan, loops_of};
+
+use refines_solve::meter;
+
+use super::pair::PairCheck;
+use super::{fixed_arguments, planner, simple_inputs};
+use crate::discharge::Induction;
+use crate::outcome::Outcome;
+use crate::settings::Shortcut;
+
+/// The bounds that are tried in turn. The first is the least that counts as having looked.
+const BOUNDS: [u32; 4] = [2, 4, 8, 16];
+
+/// The depth that is worth a good share of the time. Beyond it, only a cheap step is taken.
+const WANTED_BOUND: u32 = 4;
+
+/// A step of unrolling that took longer than this is not followed by one beyond the wanted bound.
+const CHEAP: Duration = Duration::from_millis(30);
+
+/// A function of more instructions is searched for faults before it is unrolled in earnest.
+const LARGE: usize = 60;
+
+/// How many passes a loop may make that are sure to be followed by another.
+const CERTAIN_PASSES: u32 = 70;
+
+/// How often a plan is revised before it is given up.
+const MAX_REVISIONS: u32 = 24;
+
+/// Decides the pair at the pair's `vscale`.
+pub(super) fn decide<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
+    pair.metered(by_plan_or_unrolling).unwrap_or_else(|error| pair.failure(error))
+}
+
+fn by_plan_or_unrolling<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
+    let at_header = |_| {
+        meter::check();
+        None
+    };
+    if [pair.source, pair.target].into_iter().all(|side| loops_of(side, at_header).is_empty()) {
+        let outcome = unroll(pair, BOUNDS[0], 1.0);
+        // A callee may have loops.
+        return if matches!(outcome, Outcome::Bounded(_)) { deepen(pair, outcome) } else { outcome };
+    }
+    let inducts = pair.settings.uses(Shortcut::Induction);
+    let mut plans = planner::plans(pair.source, pair.target).take_while(|_| inducts);
+    if let Some(outcome) = plans.next().and_then(|plan| by_induction(pair, plan, 0.5)) {
+        return outcome;
+    }
+    let size = pair.source.function.body.iter().flat_map(|body| body.instructions()).count();
+    if size > LARGE
+        && let Some(outcome) = simple_inputs::refute(pair, 0..=BOUNDS[0], 0.45)
+    {
+        return outcome;
+    }
+    let unrolled = unroll(pair, BOUNDS[0], 0.5);
+    if !matches!(unrolled, Outcome::Bounded(_) | Outcome::Unknown(_)) {
+        return unrolled;
+    }
+    let settled =
+        plans.find_map(|plan| by_induction(pair, plan, 0.25)).or_else(|| fixed_arguments::search(pair, 0.35));
+    settled.unwrap_or_else(|| deepen(pair, unrolled))
+}
+
+/// Unrolls further for as long as that is asked for or cheap.
+fn deepen<'m>(pair: &mut PairCheck<'_, 'm>, mut best: Outcome<'m>) -> Outcome<'m> {
+    let asked = pair.settings.unroll.unwrap_or(0);
+    let mut bounds: Vec<u32> =
+        BOUNDS[1..].iter().copied().chain([asked]).filter(|&bound| bound > BOUNDS[0]).collect();
+    bounds.sort_unstable();
+    bounds.dedup();
+    let mut last = Duration::ZERO;
+    for bound in bounds {
+        if best.timed_out() || bound > asked.max(WANTED_BOUND) && last > CHEAP {
+            break;
+        }
+        let start = Instant::now();
+        let share = if bound <= asked {
+            1.0
+        } else if bound <= WANTED_BOUND {
+            0.3
+        } else {
+            0.05
+        };
+        let outcome = unroll(pair, bound, share);
+        last = start.elapsed();
+        match outcome {
+            Outcome::Proved(_) | Outcome::Incorrect(_) => return outcome,
+            Outcome::Bounded(_) => best = outcome,
+            _ if bound <= asked && outcome.timed_out() => return outcome,
+            _ if matches!(best, Outcome::Bounded(_)) || outcome.timed_out() => break,
+            _ => {}
+        }
+    }
+    best
+}
+
+/// Bounded model checking: decides the runs in which no loop goes back to its head more than `bound` times.
+fn unroll<'m>(pair: &mut PairCheck<'_, 'm>, bound: u32, share: f64) -> Outcome<'m> {
+    let config = pair.config_for(LoopPlan::unrolling(bound, CERTAIN_PASSES), share);
+    pair.decide(&config, |discharger| {
+        if discharger.covers_all_runs() {
+            discharger.prove().map_or_else(Outcome::Unknown, Outcome::Proved)
+        } else {
+            discharger.prove_within_bound().map_or_else(Outcome::Unknown, Outcome::Bounded)
+        }
+    })
+}
+
+/// The proof, if the plan gives one within `share` of the time that is left.
+pub(super) fn by_induction<'m>(
+    pair: &mut PairCheck<'_, 'm>,
+    plan: LoopPlan,
+    share: f64,
+) -> Option<Outcome<'m>> {
+    let mut config = pair.config_for(plan, share);
+    for _ in 0..MAX_REVISIONS {
+        match pair.encode(&config, |discharger| discharger.induct()).ok()? {
+            Induction::Proved(proof) => return Some(Outcome::Proved(proof)),
+            Induction::Revised(plan) => config.loops = plan,
+            Induction::Failed => return None,
+        }
+    }
+    None
+}

@@ -1,0 +1,143 @@
+//! The strategies that decide whether one function refines another.
+
+mod bytes;
+mod fixed_arguments;
+mod loops;
+mod pair;
+mod planner;
+mod simple_inputs;
+#[cfg(test)]
+mod soundness;
+#[cfg(test)]
+mod tests;
+
+use std::time::Instant;
+
+use refines_relation::{Config, Definition, LoopPlan, is_lanewise, loops_of};
+
+use crate::discharge::BoundedProof;
+use crate::outcome::{Checked, Outcome};
+use crate::reason::Reason;
+use crate::settings::{Settings, Shortcut};
+use pair::PairCheck;
+
+/// The bounds on loops that [`refute`] tries in turn.
+const REFUTING_BOUNDS: [u32; 5] = [1, 0, 2, 3, 6];
+
+/// The largest `vscale` that is tried where no `vscale_range` sets a smaller one.
+const MAX_VSCALE: u32 = 4;
+
+/// Checks that `target` refines `source`.
+pub fn check<'m>(
+    source: Definition<'m>,
+    target: Definition<'m>,
+    settings: &Settings,
+    deadline: Instant,
+) -> Checked<'m> {
+    let mut pair = PairCheck::new(source, target, settings, first_config(source, settings, deadline), true);
+    Checked { outcome: at_each_vscale(&mut pair), stats: pair.stats }
+}
+
+/// As [`check`], without the cost of shrinking and evaluating a counterexample.
+pub fn decide<'m>(
+    source: Definition<'m>,
+    target: Definition<'m>,
+    settings: &Settings,
+    deadline: Instant,
+) -> Outcome<'m> {
+    at_each_vscale(&mut PairCheck::new(
+        source,
+        target,
+        settings,
+        first_config(source, settings, deadline),
+        false,
+    ))
+}
+
+/// Seeks only a counterexample, among the simplest runs. It often finds one sooner than [`check`].
+pub fn refute<'m>(
+    source: Definition<'m>,
+    target: Definition<'m>,
+    settings: &Settings,
+    deadline: Instant,
+) -> Option<Checked<'m>> {
+    let mut pair = PairCheck::new(source, target, settings, first_config(source, settings, deadline), true);
+    let has_loops = [source, target].into_iter().any(|side| !loops_of(side, |_| None).is_empty());
+    let (bounds, share) = if has_loops { (&REFUTING_BOUNDS[..], 0.5) } else { (&REFUTING_BOUNDS[..1], 1.0) };
+    let outcome = bytes::decide(&mut pair, |pair| {
+        simple_inputs::refute(pair, bounds.iter().copied(), share)
+            .unwrap_or(Outcome::Unknown(Reason::NoCounterexample))
+    });
+    outcome.is_incorrect().then_some(Checked { outcome, stats: pair.stats })
+}
+
+/// Doubles `vscale` for as long as the pair holds and depends on it, and combines the proofs.
+fn at_each_vscale<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
+    let most = pair.source.function.attributes.vscale_range().and_then(|(_, most)| most);
+    let mut outcome = at_one_vscale(pair);
+    while pair.uses_vscale
+        && matches!(outcome, Outcome::Proved(_) | Outcome::Bounded(_))
+        && Some(pair.config.vscale) != most
+    {
+        let covered = pair.config.vscale;
+        if covered >= 2 && is_lanewise(pair.source, pair.target) {
+            break;
+        }
+        pair.config.vscale *= 2;
+        let next = (covered < MAX_VSCALE || most.is_some()).then(|| at_one_vscale(pair));
+        outcome = match (outcome, next) {
+            (_, Some(next @ Outcome::Incorrect(_))) => next,
+            (Outcome::Proved(a), Some(Outcome::Proved(b))) => Outcome::Proved(a.and(b)),
+            (Outcome::Proved(a), Some(Outcome::Bounded(b))) => Outcome::Bounded(b.and(a.into())),
+            (Outcome::Bounded(a), Some(Outcome::Proved(b))) => Outcome::Bounded(a.and(b.into())),
+            (Outcome::Bounded(a), Some(Outcome::Bounded(b))) => Outcome::Bounded(a.and(b)),
+            (Outcome::Proved(a), _) => return Outcome::Bounded(BoundedProof::from(a).up_to_vscale(covered)),
+            (Outcome::Bounded(a), _) => return Outcome::Bounded(a.up_to_vscale(covered)),
+            (other, _) => return other,
+        };
+    }
+    outcome
+}
+
+/// Calls that a pass left alone match as they are, so bodies are used only where that fails.
+fn at_one_vscale<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
+    pair.config.use_bodies = false;
+    let outcome = as_thoroughly_as_needed(pair);
+    if !pair.ignored_bodies || !matches!(outcome, Outcome::Unknown(_)) || outcome.timed_out() {
+        return outcome;
+    }
+    pair.config.use_bodies = true;
+    let with_bodies = as_thoroughly_as_needed(pair);
+    if matches!(with_bodies, Outcome::Unsupported { .. }) { outcome } else { with_bodies }
+}
+
+/// Following every use of undef and every copy is costly, so it waits until nothing less will do.
+fn as_thoroughly_as_needed<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
+    pair.config.is_thorough = false;
+    let outcome = bytes::decide(pair, loops::decide);
+    if !matches!(&outcome, Outcome::Unknown(Reason::Approximation(it)) if it.is_avoided_by_thoroughness()) {
+        return outcome;
+    }
+    pair.config.is_thorough = true;
+    Some(bytes::decide(pair, loops::decide)).filter(|thorough| !thorough.timed_out()).unwrap_or(outcome)
+}
+
+/// The configuration that every pair starts from.
+fn first_config(source: Definition<'_>, settings: &Settings, deadline: Instant) -> Config {
+    Config {
+        llvm_version: settings.llvm_version,
+        undef_inputs: settings.undef_inputs,
+        poison_inputs: settings.poison_inputs,
+        vscale: source.function.attributes.vscale_range().map_or(1, |(least, _)| least.max(1)),
+        open_commitments: false,
+        use_bodies: false,
+        sweeps: settings.uses(Shortcut::CutPoints),
+        lenient_bytes: false,
+        is_thorough: false,
+        keeps_apart: false,
+        narrows_inputs: false,
+        fixed_arguments: Vec::new(),
+        loops: LoopPlan::default(),
+        deadline,
+    }
+}

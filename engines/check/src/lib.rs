@@ -1,0 +1,19 @@
+//! Proves or refutes refinement. This is the one place where a [`Proof`] is made.
+//!
+//! `functions` holds the strategies for a pair of functions: which encodings to try, and in what order.
+//! `discharge` decides one encoding. Strategies for other kinds of input belong beside `functions`.
+//! The crate knows no command line, thread pool or wording.
+
+pub mod counterexample;
+mod discharge;
+pub mod functions;
+mod outcome;
+mod reason;
+mod settings;
+mod trace;
+
+pub use discharge::{Basis, BoundedProof, Proof, Vacuity};
+pub use outcome::{Checked, Outcome, Stats};
+pub use reason::Reason;
+pub use refines_relation::{Approximation, Assumption, Definition, Side};
+pub use settings::{NEWEST_LLVM, STACK_BYTES, Settings, Shortcut};

@@ -1,0 +1,46 @@
+//! What the caller decides about a check.
+
+use std::time::Duration;
+
+/// The stack that a thread needs to run a check.
+pub const STACK_BYTES: usize = 512 << 20;
+
+/// The newest LLVM release whose semantics are known.
+pub const NEWEST_LLVM: u32 = 24;
+
+/// Everything but the two functions that can change a verdict.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The budget for all stages together.
+    pub timeout: Duration,
+    /// The least depth to unroll before settling for `bounded`.
+    pub unroll: Option<u32>,
+    pub llvm_version: u32,
+    pub undef_inputs: bool,
+    pub poison_inputs: bool,
+    /// The bytes that one pair may use.
+    pub max_memory: Option<u64>,
+    pub without: Vec<Shortcut>,
+}
+
+impl Settings {
+    pub(crate) fn uses(&self, shortcut: Shortcut) -> bool {
+        !self.without.contains(&shortcut)
+    }
+}
+
+/// A method that only makes a verdict cheaper. Each can be switched off, to find which is at fault
+/// when a verdict is in doubt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shortcut {
+    /// Simplifying terms as they are built
+    Rewrites,
+    /// Guessing the source's picks of undef, in place of Z3's quantifiers
+    Witnesses,
+    /// Our own solvers, with their lemmas and their partial circuits, in place of Z3
+    Abstraction,
+    /// Giving the source the target's terms where they are proved equal
+    CutPoints,
+    /// Proving loops for every trip count
+    Induction,
+}
