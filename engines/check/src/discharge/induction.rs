@@ -47,9 +47,10 @@ impl Prover<'_, '_, '_> {
             }
         }
         let (t, encoding) = (self.discharger.terms, &mut self.discharger.encoding);
-        let rankings: Vec<(usize, Vec<Term>)> = (0..encoding.inductions().len())
-            .filter_map(|cut| encoding.inductions()[cut].must_end.then(|| (cut, encoding.rankings(t, cut))))
-            .collect();
+        let ending: Vec<usize> =
+            (0..encoding.inductions().len()).filter(|&cut| encoding.inductions()[cut].must_end).collect();
+        let rankings: Vec<(usize, Vec<Term>)> =
+            ending.into_iter().map(|cut| (cut, encoding.rankings(t, cut))).collect();
         if !rankings
             .iter()
             .all(|(cut, ranking)| self.establish(|discharger| discharger.terminates(*cut, ranking)))
