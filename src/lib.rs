@@ -2,7 +2,7 @@
 //! function before it, or finds an input on which it does not.
 //!
 //! [`check`] and [`check_modules`] take text and return a [`Finding`] for each pair of functions. They start
-//! no process, so they suit a fuzzer or a superoptimiser, and any number of threads may call them at once.
+//! a process only for Z3, so they suit a fuzzer or a superoptimiser, and any number of threads may call them at once.
 //!
 //! ```
 #![doc = include_str!("../examples/embed.rs")]

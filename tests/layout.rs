@@ -11,7 +11,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use walkdir::WalkDir;
 
 /// Crates that still have a cycle.
-const EXCEPTIONS: &[&str] = &["refines", "refines-solve", "refines-check"];
+const EXCEPTIONS: &[&str] = &["refines", "refines-check"];
 
 const ROOT: &str = "lib";
 

@@ -36,7 +36,7 @@ impl Cache {
         let folder = folder.join(FOLDER);
         fs::create_dir_all(&folder).cannot("create the cache", folder.display())?;
         let executable = std::env::current_exe().and_then(fs::read).cannot("read", "our own executable")?;
-        Ok(Self { folder, build: digest((xxh3_128(&executable), refines_solve::z3_version())) })
+        Ok(Self { folder, build: digest((xxh3_128(&executable), refines_solve::z3_version().ok())) })
     }
 
     /// The slot for `question`, which holds all that can change the answer except the time budget.

@@ -7,9 +7,10 @@ mod reproducer;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use refines_check::{Checked, Definition, Outcome, Settings, Stats, functions};
+use refines_solve::meter::{Resources, clock};
 
 use self::cache::Cache;
 use crate::diagnostic::error::{Result, catch_panic};
@@ -51,10 +52,10 @@ impl Checker {
 
     /// Checks one pair, on a thread with [`refines_check::STACK_BYTES`] of stack.
     pub fn check(&self, pair: &Pair) -> Record {
-        let start = Instant::now();
+        let start = clock::now();
         let record = catch_panic(|| self.record(pair))
             .unwrap_or_else(|error| blank_record(pair, Answer::new(Verdict::Unknown, error.message)));
-        Record { seconds: start.elapsed().as_secs_f64(), ..record }
+        Record { seconds: clock::since(start).as_secs_f64(), ..record }
     }
 
     fn record(&self, pair: &Pair) -> Record {
@@ -81,7 +82,11 @@ impl Checker {
                 let version = pair.side(side);
                 (version.document.digest(), &version.function().name, pair.file(side))
             });
-            let settings = format!("{:?}", Settings { timeout: Duration::ZERO, ..self.settings.clone() });
+            // The state of the pool changes from moment to moment, so only the limit is part of the key.
+            let resources =
+                Resources { max_memory: self.settings.resources.max_memory, ..Resources::default() };
+            let settings =
+                format!("{:?}", Settings { timeout: Duration::ZERO, resources, ..self.settings.clone() });
             cache.slot((sides, settings, self.equivalent))
         });
         if let Some(answer) = slot.as_ref().and_then(|slot| slot.load(budget)) {
@@ -99,7 +104,7 @@ impl Checker {
     }
 
     fn answer(&self, pair: &Pair, effort: &mut Effort) -> Answer {
-        let (start, budget) = (Instant::now(), self.settings.timeout);
+        let (start, budget) = (clock::now(), self.settings.timeout);
         if !self.equivalent {
             return self.one_way(pair, false, budget, effort);
         }
@@ -107,7 +112,7 @@ impl Checker {
         if forward.verdict == Verdict::Incorrect {
             return forward;
         }
-        let reverse = self.one_way(pair, true, budget.saturating_sub(start.elapsed()), effort);
+        let reverse = self.one_way(pair, true, budget.saturating_sub(clock::since(start)), effort);
         both_ways(forward, reverse)
     }
 
@@ -115,14 +120,14 @@ impl Checker {
         let sides = if reversed { [Side::Target, Side::Source] } else { [Side::Source, Side::Target] };
         let [source, target] = sides.map(|side| pair.side(side).definition());
         let settings = Settings { timeout, ..self.settings.clone() };
-        let start = Instant::now();
+        let start = clock::now();
         let Checked { outcome, stats } = race::check(source, target, &settings, start + timeout);
         add_effort(effort, &stats);
         let answer = Answer { reversed, ..Answer::from_outcome(&outcome) };
         let Outcome::Incorrect(Some(counterexample)) = outcome else { return answer };
         let (reason, mut explanation) = explain::describe(&counterexample);
         // A hint may cost about as much as the verdict did.
-        let deadline = start + timeout.min(3 * start.elapsed() + Duration::from_secs(1));
+        let deadline = start + timeout.min(3 * clock::since(start) + Duration::from_secs(1));
         let mut recheck = |source: Definition<'_>, target: Definition<'_>| {
             Verdict::of(&functions::decide(source, target, &settings, deadline))
         };

@@ -1,12 +1,17 @@
 //! The flags that can change a verdict, from the command line or from a test's `; flags:` comment.
 
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Command, FromArgMatches, value_parser};
 use refines_check::{NEWEST_LLVM, Settings, Shortcut};
+use refines_solve::meter::{MemoryPool, Resources};
 
 use crate::checker::{Checker, Services};
+
+/// All the checks of this process draw on the same memory.
+static MEMORY: LazyLock<Arc<MemoryPool>> = LazyLock::new(Arc::default);
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -101,7 +106,11 @@ impl Checker {
             llvm_version: flags.llvm_version.or(release).unwrap_or(NEWEST_LLVM),
             undef_inputs: !flags.disable_undef_input,
             poison_inputs: !flags.disable_poison_input,
-            max_memory: flags.max_memory,
+            resources: Resources {
+                max_memory: flags.max_memory,
+                pool: MEMORY.clone(),
+                ..Resources::default()
+            },
             without: flags.without.clone(),
         };
         Self { settings, equivalent: flags.equivalent, services }

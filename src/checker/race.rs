@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use refines_check::{Checked, Definition, Settings, functions};
-use refines_solve::meter::clock::Recall;
+use refines_solve::meter::Cancellation;
 
 /// How long a pair runs before it counts as slow.
 const HEAD_START: Duration = Duration::from_millis(150);
@@ -16,26 +16,27 @@ pub(super) fn check<'m>(
     settings: &Settings,
     deadline: Instant,
 ) -> Checked<'m> {
-    let usual = || functions::check(source, target, settings, deadline);
     // Two attempts could take twice the memory that a pair is allowed.
     if rayon::current_thread_index().is_none()
         || rayon::current_num_threads() == 1
-        || settings.max_memory.is_some()
+        || settings.resources.max_memory.is_some()
     {
-        return usual();
+        return functions::check(source, target, settings, deadline);
     }
-    let (recall, (running, ended)) = (&Recall::default(), mpsc::channel::<()>());
+    let mut settings = settings.clone();
+    settings.resources.cancellation = Cancellation::default();
+    let (settings, (running, ended)) = (&settings, mpsc::channel::<()>());
     let (first, second) = rayon::join(
         move || {
             let _running = running;
-            let outcome = recall.govern(usual);
-            recall.call_off();
+            let outcome = functions::check(source, target, settings, deadline);
+            settings.resources.cancellation.cancel();
             outcome
         },
         move || {
             ended.recv_timeout(HEAD_START).err().filter(|error| *error == RecvTimeoutError::Timeout)?;
-            let outcome = recall.govern(|| functions::refute(source, target, settings, deadline))?;
-            recall.call_off();
+            let outcome = functions::refute(source, target, settings, deadline)?;
+            settings.resources.cancellation.cancel();
             Some(outcome)
         },
     );

@@ -25,7 +25,6 @@ const LINKS: [(&str, &str); 4] =
 
 /// Runs the `refines` program on this process's arguments.
 pub fn main() -> ExitCode {
-    refines_solve::serve_if_child();
     arguments()
         .and_then(|args| run(&Cli::parse_from(args)))
         .unwrap_or_else(|error| report::print_error(&error))

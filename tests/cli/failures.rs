@@ -21,12 +21,18 @@ const AROUND_UNKNOWN: [&str; 3] = ["src1 proved", "src_hard unknown", "src2 inco
 
 /// A sandbox with [`FOR_Z3`] between two easy pairs in `a.ll`, and a `z3.so` that does this with a query.
 fn with_z3_that(answers: &str) -> Sandbox {
+    let own = ["Z3_get_error_code", "Z3_solver_check", "Z3_solver_get_model"];
+    let imports = include_str!("../../engines/z3/src/imports.c").lines();
+    let others = imports.filter_map(|line| line.strip_prefix("IMPORT(")?.strip_suffix(')'));
+    let others: String = others
+        .filter(|name| !own.contains(name))
+        .map(|name| format!("const char *{name}(void) {{ return \"0\"; }}\n"))
+        .collect();
     let library = format!(
-        "#include <fcntl.h>\n#include <signal.h>\n#include <unistd.h>\n\
-         const char *Z3_get_full_version(void) {{ return \"0\"; }}\n\
-         void *Z3_mk_context(void) {{ return \"\"; }}\n\
-         void Z3_global_param_set(void) {{}}\nvoid Z3_del_context(void) {{}}\nvoid Z3_set_error_handler(void) {{}}\n\
-         const char *Z3_eval_smtlib2_string(void) {{ {answers}; return \"\"; }}\n"
+        "#include <fcntl.h>\n#include <signal.h>\n#include <unistd.h>\n{others}\
+         int Z3_get_error_code(void) {{ return 0; }}\n\
+         void *Z3_solver_get_model(void) {{ return 0; }}\n\
+         int Z3_solver_check(void) {{ {answers}; return 0; }}\n"
     );
     let sandbox = Sandbox::with(&[("z3.c", &library), ("a.ll", &(right("1") + FOR_Z3 + &wrong("2")))]);
     sandbox.run("cc -shared -fPIC z3.c -o z3.so").exits(0);
@@ -49,7 +55,7 @@ fn a_fault_inside_z3_costs_one_pair_and_is_not_cached() {
     let faults = [
         ("raise(SIGKILL)", "Z3 crashed"),
         ("_exit(101)", "out of memory"),
-        ("return \"sat\\n\"", "Z3 gave an unreadable model"),
+        ("return 1", "Z3 gave an unreadable model"),
     ];
     for (fault, reason) in faults {
         let sandbox = with_z3_that(fault);

@@ -34,6 +34,6 @@ pub enum Reason {
 impl Reason {
     /// Whether the same check may do better another time: the solver failed, or memory was short.
     pub fn is_transient(&self) -> bool {
-        matches!(self, Self::Stopped(Stop::Memory | Stop::Failed(_)))
+        matches!(self, Self::Stopped(Stop::Memory | Stop::Z3(_) | Stop::WrongModel(_)))
     }
 }

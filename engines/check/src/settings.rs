@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use refines_solve::meter::Resources;
+
 /// The stack that a thread needs to run a check.
 pub const STACK_BYTES: usize = 512 << 20;
 
@@ -18,8 +20,8 @@ pub struct Settings {
     pub llvm_version: u32,
     pub undef_inputs: bool,
     pub poison_inputs: bool,
-    /// The bytes that one pair may use.
-    pub max_memory: Option<u64>,
+    /// The memory that one pair may use, and what may cancel its check.
+    pub resources: Resources,
     pub without: Vec<Shortcut>,
 }
 

@@ -1,7 +1,7 @@
 //! Drops the cases of a goal that are other cases with the variables renamed, as vector lanes are.
 //!
 //! A case is compared together with all the conjuncts that it is connected to by shared inputs. If
-//! one such group has no model, then neither has its twin; and the other conjuncts bear on neither.
+//! one such group has no model, then neither has its renaming; and the other conjuncts bear on neither.
 
 use refines_term::{Func, Op, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,7 +14,7 @@ const MOST_CONJUNCTS: usize = 256;
 const WORK: usize = 10_000;
 
 /// A query that has a model if `query` has, and whose models are models of `query`.
-pub(super) fn without_twins(terms: &Terms, query: &Query) -> Option<Query> {
+pub(super) fn without_symmetric_cases(terms: &Terms, query: &Query) -> Option<Query> {
     if query.goals.len() + query.context.len() > MOST_CONJUNCTS {
         return None;
     }

@@ -1,6 +1,6 @@
 //! A conjunction to decide, in the shape that the stages work on.
 
-use refines_term::{Evaluator, Op, Term, Terms};
+use refines_term::{Bits, Evaluator, Op, Term, Terms};
 use rustc_hash::FxHashSet;
 
 const MOST_TERMS_IF_SMALL: usize = 400;
@@ -11,7 +11,7 @@ const WIDEST_FOCUS: usize = 4;
 pub struct Query {
     pub goals: Vec<Term>,
     pub context: Vec<Term>,
-    /// How many of the first goals are the point of the query, as against the path that leads to it.
+    /// How many of the first goals state the property in question, as against its path condition.
     pub focus: usize,
     /// Whether there is so little that all of it is best taken at once.
     pub is_small: bool,
@@ -32,7 +32,7 @@ impl Query {
         if is_small {
             return Some(Query { focus: goals.len(), goals, context, is_small });
         }
-        // The path is older than the point, and also guards the facts of the context.
+        // Path conditions go last. They are built before the property itself, and guard facts of the context.
         let guards = connectives_under(terms, context.clone());
         let atom = |goal| negated(terms, goal).unwrap_or(goal);
         goals.sort_unstable_by_key(|&goal| (guards.contains(&atom(goal)), std::cmp::Reverse(atom(goal))));
@@ -100,4 +100,18 @@ fn split(terms: &Terms, conditions: &[Term], conjuncts: bool, seen: &mut FxHashS
         }
     }
     parts
+}
+
+/// The arguments of each of `count` consecutive cells, given those of the first.
+pub fn cell_arguments<A: Clone + std::ops::DerefMut<Target = [Bits]>>(
+    first: A,
+    count: u32,
+) -> impl Iterator<Item = A> {
+    (0..count).map(move |position| {
+        let mut arguments = first.clone();
+        if let Some(index) = arguments.last_mut() {
+            *index = index.add(&Bits::new(index.width(), position.into()));
+        }
+        arguments
+    })
 }

@@ -101,7 +101,7 @@ pub struct Terms {
     depth_left: Cell<u32>,
     descents_left: Cell<u32>,
     hits: RefCell<FxHashMap<&'static str, u64>>,
-    watcher: fn(),
+    watcher: Box<dyn Fn() + Send>,
     steps: Cell<u32>,
 }
 
@@ -129,7 +129,7 @@ impl Terms {
             depth_left: Cell::new(depth),
             descents_left: Cell::new(MAX_DESCENT),
             hits: RefCell::default(),
-            watcher: || {},
+            watcher: Box::new(|| {}),
             steps: Cell::new(0),
         };
         terms.constant(Bits::from_bool(false));
@@ -139,8 +139,8 @@ impl Terms {
 
     /// Has `watcher` called every so often while terms are built, walked or evaluated. It may unwind to
     /// stop that work, after which the store is fit only to be dropped.
-    pub fn watched(self, watcher: fn()) -> Self {
-        Self { watcher, ..self }
+    pub fn watched(self, watcher: impl Fn() + Send + 'static) -> Self {
+        Self { watcher: Box::new(watcher), ..self }
     }
 
     /// Counts a step of work that touches no term, so that the watcher can stop such work too.

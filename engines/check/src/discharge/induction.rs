@@ -1,6 +1,7 @@
 //! Proves a pair with loops by induction over a plan's cuts.
 
 use refines_relation::{LoopPlan, Mismatch};
+use refines_solve::meter::clock;
 use refines_term::Term;
 
 use refines_solve::{Budget, Effort, Stop};
@@ -90,7 +91,7 @@ fn holds(discharger: &mut Discharger<'_, '_>, index: usize) -> bool {
     let mut decision = discharger.discharge(index, &[], discharger.budget(Effort::Quick));
     if matches!(decision, Decision::Open(Reason::Stopped(Stop::Effort))) {
         // A failure here is mended by invariants or by another plan, which need time too.
-        let now = std::time::Instant::now();
+        let now = clock::now();
         let deadline = now + discharger.config.deadline.saturating_duration_since(now) / 2;
         decision = discharger.discharge(index, &[], Budget { deadline, effort: Effort::Full });
     }

@@ -20,9 +20,8 @@ pub(crate) use induction::Induction;
 pub use proof::{Basis, BoundedProof, Proof, Vacuity};
 pub(crate) use simulation::Simulation;
 
-use std::time::Instant;
-
 use refines_relation::{Approximation, Config, Convention, Definition, Encoding, Mismatch, Run, Side};
+use refines_solve::meter::clock;
 use refines_term::{Evaluator, Model, Substitution, Term, Terms};
 
 use refines_solve::{Answer, Budget, Effort, Solver, Stop};
@@ -128,7 +127,7 @@ impl<'a, 'm> Discharger<'a, 'm> {
         // Each gets a share of the time, and then those that are left get all of it.
         for is_last_round in [hard.len() == 1, true] {
             for index in std::mem::take(&mut hard) {
-                let now = Instant::now();
+                let now = clock::now();
                 let deadline = now
                     + self.config.deadline.saturating_duration_since(now) / if is_last_round { 1 } else { 3 };
                 match self.discharge(index, &[], Budget { deadline, effort: Effort::Full }) {
@@ -165,7 +164,7 @@ impl<'a, 'm> Discharger<'a, 'm> {
 
     /// Decides one obligation where `extra` holds, for the current witness of the commitments.
     fn discharge(&mut self, index: usize, extra: &[Term], budget: Budget) -> Decision {
-        let start = Instant::now();
+        let start = clock::now();
         let decision = self.cegar(index, extra, budget);
         if extra.is_empty() && matches!(decision, Decision::Holds) {
             self.evidence.discharged.insert(index);
@@ -188,7 +187,7 @@ impl<'a, 'm> Discharger<'a, 'm> {
                 Decision::Open(doubt) => format!("{doubt:?}"),
             },
             self.settled_by,
-            start.elapsed(),
+            clock::since(start),
         );
         decision
     }

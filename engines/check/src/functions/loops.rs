@@ -1,10 +1,9 @@
 //! Chooses among induction and unrolling for a pair, and says how far a verdict reaches.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use refines_relation::{LoopPlan, loops_of};
-
-use refines_solve::meter;
+use refines_solve::meter::clock;
 
 use super::pair::PairCheck;
 use super::{fixed_arguments, planner, simple_inputs};
@@ -37,7 +36,7 @@ pub(super) fn decide<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
 
 fn by_plan_or_unrolling<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
     let at_header = |_| {
-        meter::check();
+        pair.meter.check();
         None
     };
     if [pair.source, pair.target].into_iter().all(|side| loops_of(side, at_header).is_empty()) {
@@ -46,7 +45,7 @@ fn by_plan_or_unrolling<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
         return if matches!(outcome, Outcome::Bounded(_)) { deepen(pair, outcome) } else { outcome };
     }
     let inducts = pair.settings.uses(Shortcut::Induction);
-    let mut plans = planner::plans(pair.source, pair.target).take_while(|_| inducts);
+    let mut plans = planner::plans(pair.source, pair.target, pair.meter.clone()).take_while(|_| inducts);
     if let Some(outcome) = plans.next().and_then(|plan| by_induction(pair, plan, 0.5)) {
         return outcome;
     }
@@ -77,7 +76,7 @@ fn deepen<'m>(pair: &mut PairCheck<'_, 'm>, mut best: Outcome<'m>) -> Outcome<'m
         if best.timed_out() || bound > asked.max(WANTED_BOUND) && last > CHEAP {
             break;
         }
-        let start = Instant::now();
+        let start = clock::now();
         let share = if bound <= asked {
             1.0
         } else if bound <= WANTED_BOUND {
@@ -86,7 +85,7 @@ fn deepen<'m>(pair: &mut PairCheck<'_, 'm>, mut best: Outcome<'m>) -> Outcome<'m
             0.05
         };
         let outcome = unroll(pair, bound, share);
-        last = start.elapsed();
+        last = clock::since(start);
         match outcome {
             Outcome::Proved(_) | Outcome::Incorrect(_) => return outcome,
             Outcome::Bounded(_) => best = outcome,

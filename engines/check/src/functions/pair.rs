@@ -1,11 +1,12 @@
 //! The state of one pair's check, and the making of each of its encodings with its own terms and solver.
 
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
 use refines_relation::{Config, Definition, Error, LoopPlan, Prover, Side, encode};
 use refines_term::{Model, Term, Terms};
 
-use refines_solve::meter::{self, DEFAULT_MEMORY, Overrun, clock};
+use refines_solve::meter::{Meter, Overrun, clock};
 use refines_solve::{Answer, Budget, Effort, Solver, Stop};
 
 use crate::discharge::{Decision, Discharger, Simulation};
@@ -23,6 +24,8 @@ pub(super) struct PairCheck<'a, 'm> {
     pub target: Definition<'m>,
     pub settings: &'a Settings,
     pub config: Config,
+    /// The hard limit on the work in hand. Check it only inside [`Self::metered`].
+    pub meter: Arc<Meter>,
     /// Whether a counterexample is to be evaluated, or only found.
     wants_counterexample: bool,
     pub stats: Stats,
@@ -46,18 +49,18 @@ impl Prover for QuickProver<'_, '_> {
     }
 
     fn refutes(&mut self, goal: Term, context: &[Term]) -> bool {
-        let start = Instant::now();
+        let start = clock::now();
         let deadline = start + if self.spare.is_zero() { self.each / 20 } else { self.each };
         let answer = self.solver.check_focused(goal, context, Budget { deadline, effort: Effort::Quick });
         let is_refuted = matches!(answer, Answer::Unsat);
         if !is_refuted {
-            self.spare = self.spare.saturating_sub(start.elapsed());
+            self.spare = self.spare.saturating_sub(clock::since(start));
         }
         trace!(
             "  question: {} by {} in {:.1?}",
             if is_refuted { "holds" } else { "open" },
             self.solver.last_stage(),
-            start.elapsed()
+            clock::since(start)
         );
         is_refuted
     }
@@ -75,6 +78,7 @@ impl<'a, 'm> PairCheck<'a, 'm> {
             source,
             target,
             settings,
+            meter: Arc::new(Meter::new(settings.resources.clone(), config.deadline + GRACE)),
             config,
             wants_counterexample,
             stats: Stats::default(),
@@ -93,12 +97,12 @@ impl<'a, 'm> PairCheck<'a, 'm> {
 
     /// The time that is left.
     pub fn remaining(&self) -> Duration {
-        clock::left(self.config.deadline)
+        self.settings.resources.time_left(self.config.deadline)
     }
 
     /// The configuration for a plan that may take `share` of the time that is left.
     pub fn config_for(&self, loops: LoopPlan, share: f64) -> Config {
-        Config { loops, deadline: Instant::now() + self.remaining().mul_f64(share), ..self.config.clone() }
+        Config { loops, deadline: clock::now() + self.remaining().mul_f64(share), ..self.config.clone() }
     }
 
     /// Encodes the pair and lets `examine` decide it.
@@ -112,8 +116,11 @@ impl<'a, 'm> PairCheck<'a, 'm> {
 
     /// Does `work`, unless it overruns the pair's time or memory.
     pub fn metered<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Result<T, Error> {
-        let bytes = self.settings.max_memory.unwrap_or(DEFAULT_MEMORY);
-        meter::within(self.config.deadline + GRACE, bytes, || work(self)).map_err(|overrun| match overrun {
+        let meter = Arc::new(Meter::new(self.settings.resources.clone(), self.config.deadline + GRACE));
+        let outer = std::mem::replace(&mut self.meter, meter.clone());
+        let result = meter.run(|| work(self));
+        self.meter = outer;
+        result.map_err(|overrun| match overrun {
             Overrun::Time => Error::Timeout,
             Overrun::Memory => Error::Memory,
         })
@@ -126,10 +133,11 @@ impl<'a, 'm> PairCheck<'a, 'm> {
     ) -> Result<T, Error> {
         let uses = |shortcut| self.settings.uses(shortcut);
         let terms = if uses(Shortcut::Rewrites) { Terms::new() } else { Terms::without_rewriting() };
-        let terms = terms.watched(meter::check);
-        let mut solver = Solver::new(&terms, self.settings.max_memory);
+        let (meter, watcher) = (self.meter.clone(), self.meter.clone());
+        let terms = terms.watched(move || watcher.check());
+        let mut solver = Solver::new(&terms, &meter);
         solver.only_z3 = !uses(Shortcut::Abstraction);
-        let (start, nothing) = (Instant::now(), Model::default());
+        let (start, nothing) = (clock::now(), Model::default());
         let budget = config.deadline.saturating_duration_since(start);
         let simulation = Simulation::new(&terms, &nothing);
         let encoded = encode(
@@ -140,7 +148,7 @@ impl<'a, 'm> PairCheck<'a, 'm> {
             &mut QuickProver { solver: &mut solver, simulation, each: budget / 30, spare: budget / 8 },
         );
         let asking: Duration = solver.time_by_stage().iter().map(|&(_, time)| time).sum();
-        add(&mut self.stats.time_by_stage, [("encode", start.elapsed().saturating_sub(asking))]);
+        add(&mut self.stats.time_by_stage, [("encode", clock::since(start).saturating_sub(asking))]);
         let encoding = encoded.inspect_err(|error| trace!("no encoding: {error}"))?;
         trace!(
             "{} terms, {} obligations, {} cuts, bound {}: {:.1?}, of which questions {asking:.1?}",
@@ -148,7 +156,7 @@ impl<'a, 'm> PairCheck<'a, 'm> {
             encoding.obligations().len(),
             encoding.inductions().len(),
             config.loops.bound,
-            start.elapsed(),
+            clock::since(start),
         );
         self.uses_vscale |= encoding.uses_vscale();
         self.ignored_bodies |= encoding.ignored_bodies();

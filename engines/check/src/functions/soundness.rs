@@ -4,10 +4,11 @@
 //! `REFINES_MUTANTS` sets the number of mutants for each pair, and `REFINES_PAIRS` names a file whose
 //! lines are further pairs: a source file, a target file and a function, separated by tabs.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use refines_ir::{BinaryOp, Constant, ConstantKind, Flags, Function, IntPredicate, Module, Op, Operand};
 use refines_relation::LoopPlan;
+use refines_solve::meter::clock;
 
 use super::pair::PairCheck;
 use super::{first_config, fixed_arguments, loops, planner};
@@ -110,21 +111,22 @@ fn with_pair<T>(
         llvm_version: NEWEST_LLVM,
         undef_inputs: true,
         poison_inputs: true,
-        max_memory: None,
+        resources: Default::default(),
         without: Vec::new(),
     };
     run(&mut PairCheck::new(
         source,
         target,
         &settings,
-        first_config(source, &settings, Instant::now() + timeout),
+        first_config(source, &settings, clock::now() + timeout),
         false,
     ))
 }
 
 fn by_induction(source: Definition<'_>, target: Definition<'_>) -> bool {
     with_pair(source, target, |pair| {
-        planner::plans(source, target).any(|plan| loops::by_induction(pair, plan, 0.5).is_some())
+        planner::plans(source, target, pair.meter.clone())
+            .any(|plan| loops::by_induction(pair, plan, 0.5).is_some())
     })
 }
 

@@ -1,8 +1,9 @@
 //! A strategy that asks for a proof without the evidence gets none.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use refines_relation::{Config, LoopPlan};
+use refines_solve::meter::clock;
 use refines_term::Bits;
 
 use super::first_config;
@@ -48,10 +49,10 @@ fn refusal(text: &str, decides: bool, change: impl FnOnce(&mut Config)) -> Optio
         llvm_version: NEWEST_LLVM,
         undef_inputs: true,
         poison_inputs: true,
-        max_memory: None,
+        resources: Default::default(),
         without: Vec::new(),
     };
-    let mut config = first_config(source, &settings, Instant::now() + timeout);
+    let mut config = first_config(source, &settings, clock::now() + timeout);
     change(&mut config);
     let mut pair = PairCheck::new(source, target, &settings, config.clone(), false);
     let refusal = pair.encode(&config, |discharger| {

@@ -5,7 +5,6 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::time::Instant;
 
 use refines_term::{Bits, Op, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,6 +12,7 @@ use smallvec::SmallVec;
 
 use super::integers::{Hint, is_comparison};
 use crate::blast::{blast, constant, cost};
+use crate::meter::Deadline;
 use crate::sat::{Assignment, Lit, Problem};
 use crate::{Stop, check_clock};
 
@@ -36,7 +36,7 @@ pub struct Growth<'a> {
     pub gates: u64,
     /// Whether comparisons of wide words are blasted before they are found wrong.
     pub comparisons: bool,
-    pub deadline: Instant,
+    pub deadline: Deadline<'a>,
     /// The value that the search should first try for a term.
     pub hint: Hint<'a>,
 }

@@ -19,7 +19,7 @@ type Arguments = SmallVec<[Bits; 2]>;
 
 /// Which value an open term takes when the solution and its operands disagree.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Believe {
+pub enum ValuesFrom {
     /// The solution's, so that each fault is found where it arises.
     Solution,
     /// The operands', which gives a true model whether or not it satisfies the query.
@@ -45,7 +45,7 @@ impl Remoteness {
 }
 
 /// What was found out about a term.
-pub struct Finding {
+pub struct Inspected {
     pub value: Bits,
     pub remoteness: Remoteness,
     /// Whether it rests on a wrong term that is not heavy.
@@ -54,7 +54,7 @@ pub struct Finding {
 
 /// Two cells that have equal arguments and different values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Clash {
+pub struct CongruenceViolation {
     pub cells: [Cell; 2],
     /// Whether the first two arguments are equal crosswise.
     pub swapped: bool,
@@ -80,7 +80,7 @@ impl Candidate<'_> {
 pub struct Inspection<'a> {
     terms: &'a Terms,
     candidate: Candidate<'a>,
-    believe: Believe,
+    believe: ValuesFrom,
     /// Whether conditions that have a bit are taken at their word, and not looked into.
     pub is_shallow: bool,
     entries: FxHashMap<(Func, Arguments), (Cell, Bits)>,
@@ -91,10 +91,10 @@ pub struct Inspection<'a> {
 /// The values of the terms that were visited, and the faults among them.
 #[derive(Default)]
 pub struct Report {
-    pub findings: FxHashMap<Term, Finding>,
+    pub inspected: FxHashMap<Term, Inspected>,
     /// Open terms whose operands give them another value, each with the remoteness of those.
     pub wrong: Vec<(Remoteness, Term)>,
-    pub clashes: Vec<Clash>,
+    pub clashes: Vec<CongruenceViolation>,
     /// Facts of the context that are false and not yet required, the most relevant first.
     pub violated: Vec<Term>,
     /// How many of the first wrong terms, and of the first clashes, are under the roots of the search.
@@ -104,12 +104,12 @@ pub struct Report {
 impl Report {
     /// The value of a term that was visited.
     pub fn value(&self, term: Term) -> Option<Bits> {
-        self.findings.get(&term).map(|finding| finding.value.clone())
+        self.inspected.get(&term).map(|finding| finding.value.clone())
     }
 }
 
 impl<'a> Inspection<'a> {
-    pub fn new(terms: &'a Terms, candidate: Candidate<'a>, believe: Believe) -> Self {
+    pub fn new(terms: &'a Terms, candidate: Candidate<'a>, believe: ValuesFrom) -> Self {
         let (entries, heavy_results, report) = Default::default();
         Inspection { terms, candidate, believe, is_shallow: false, entries, heavy_results, report }
     }
@@ -119,28 +119,28 @@ impl<'a> Inspection<'a> {
         let mut pending: SmallVec<[Term; 32]> = smallvec![condition];
         while let Some(&term) = pending.last() {
             let waiting = pending.len();
-            if !self.report.findings.contains_key(&term) {
+            if !self.report.inspected.contains_key(&term) {
                 if let Some(finding) = self.taken_on_trust(term) {
-                    self.report.findings.insert(term, finding);
+                    self.report.inspected.insert(term, finding);
                     continue;
                 }
                 let needed = self.needed_operands(term);
-                pending.extend(needed.iter().copied().filter(|t| !self.report.findings.contains_key(t)));
+                pending.extend(needed.iter().copied().filter(|t| !self.report.inspected.contains_key(t)));
                 if pending.len() > waiting {
                     continue;
                 }
                 let finding = self.examine(term, &needed);
-                self.report.findings.insert(term, finding);
+                self.report.inspected.insert(term, finding);
             }
             pending.pop();
         }
-        self.report.findings[&condition].value.is_one()
+        self.report.inspected[&condition].value.is_one()
     }
 
     /// The values of all inputs that were visited.
     pub fn into_model(self) -> Model {
         let mut model = Model::default();
-        for (term, finding) in self.report.findings {
+        for (term, finding) in self.report.inspected {
             if self.terms.op(term) == Op::Var {
                 model.set(term, finding.value);
             }
@@ -151,16 +151,16 @@ impl<'a> Inspection<'a> {
         model
     }
 
-    fn taken_on_trust(&self, term: Term) -> Option<Finding> {
+    fn taken_on_trust(&self, term: Term) -> Option<Inspected> {
         let is_trusted = self.is_shallow && self.terms.width(term) == 1;
         let value = is_trusted.then(|| self.candidate.encoding.value(term, self.candidate.solution))??;
-        Some(Finding { value, remoteness: Remoteness::NOTHING, unsettled: false })
+        Some(Inspected { value, remoteness: Remoteness::NOTHING, unsettled: false })
     }
 
     /// The operands that justify the term, or, while that is not known, the next one to look at.
     fn needed_operands(&self, term: Term) -> Operands {
         let operands = self.terms.operands(term);
-        let visited = |term: &Term| self.report.findings.get(term).map(|finding| finding.value.is_one());
+        let visited = |term: &Term| self.report.inspected.get(term).map(|finding| finding.value.is_one());
         match self.terms.op(term) {
             Op::Ite => match visited(&operands[0]) {
                 Some(holds) => smallvec![operands[0], operands[if holds { 1 } else { 2 }]],
@@ -184,12 +184,12 @@ impl<'a> Inspection<'a> {
         }
     }
 
-    fn examine(&mut self, term: Term, needed: &[Term]) -> Finding {
+    fn examine(&mut self, term: Term, needed: &[Term]) -> Inspected {
         let (op, width, word) =
             (self.terms.op(term), self.terms.width(term), self.candidate.encoding.word(term));
         let (mut values, mut below, mut unsettled) =
             (SmallVec::<[Bits; 3]>::new(), Remoteness::NOTHING, false);
-        for finding in needed.iter().map(|operand| &self.report.findings[operand]) {
+        for finding in needed.iter().map(|operand| &self.report.inspected[operand]) {
             values.push(finding.value.clone());
             below = below.and(finding.remoteness);
             unsettled |= finding.unsettled;
@@ -208,7 +208,7 @@ impl<'a> Inspection<'a> {
             }
             _ => evaluate_op(op, width, &values),
         };
-        if self.believe == Believe::Solution
+        if self.believe == ValuesFrom::Solution
             && word.map_or(!is_input(op), |word| word.open)
             && let Some(solved) = self.candidate.claim(term)
         {
@@ -230,7 +230,7 @@ impl<'a> Inspection<'a> {
             },
             _ => below.and(Remoteness { detached: true, unencoded: 1 }),
         };
-        Finding { value, remoteness, unsettled }
+        Inspected { value, remoteness, unsettled }
     }
 
     /// The first term to reach an entry of a function sets it. A later one may clash with that.
@@ -246,8 +246,10 @@ impl<'a> Inspection<'a> {
                     (cell, value.cloned().unwrap_or_else(|| Bits::zero(func.width())))
                 });
             match claim {
-                Some(claim) if claim != *value && self.believe == Believe::Solution => {
-                    self.report.clashes.push(Clash { cells: Cell::aligned(*owner, cell), swapped: false });
+                Some(claim) if claim != *value && self.believe == ValuesFrom::Solution => {
+                    self.report
+                        .clashes
+                        .push(CongruenceViolation { cells: Cell::aligned(*owner, cell), swapped: false });
                     values.push(claim);
                 }
                 _ => values.push(value.clone()),
@@ -259,7 +261,7 @@ impl<'a> Inspection<'a> {
     /// Treats a heavy operation as a function, which must give equal operands equal results.
     fn compare_heavy(&mut self, term: Term, operands: &[Term], solved: &Bits) {
         let op = self.terms.op(term);
-        let mut values: Arguments = operands.iter().map(|t| self.report.findings[t].value.clone()).collect();
+        let mut values: Arguments = operands.iter().map(|t| self.report.inspected[t].value.clone()).collect();
         let swapped = commutes(op) && values[0] > values[1];
         if swapped {
             values.swap(0, 1);
@@ -270,7 +272,9 @@ impl<'a> Inspection<'a> {
                 let (other, other_swapped, result) = entry.get();
                 if result != solved {
                     let cells = [*other, term].map(|term| Cell { term, position: 0 });
-                    self.report.clashes.push(Clash { cells, swapped: swapped != *other_swapped });
+                    self.report
+                        .clashes
+                        .push(CongruenceViolation { cells, swapped: swapped != *other_swapped });
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! Bit-blasting on demand.
+//! Lazy bit-blasting, by counterexample-guided abstraction refinement.
 //!
 //! The circuit starts as the neighbourhood of the goal. If it has no solution, nor has the query. If
 //! it has one, that is either a model or shows what to add: the inside of an open term, a fact of the
@@ -8,23 +8,23 @@ mod encoding;
 mod inspect;
 pub mod integers;
 pub mod lemmas;
-mod mend;
+mod refine;
 mod relevance;
 mod theory;
 
 use std::cell::RefCell;
 
 use std::collections::BTreeSet;
-use std::time::Instant;
 
 use refines_term::{Evaluator, Model, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sat::words::invert;
-use super::sat::{Assignment, Outcome};
+use super::sat::{Assignment, SatResult};
 use super::{Decision, Query, Stop, check_clock};
+use crate::meter::Deadline;
 use encoding::{Encoding, Growth};
-use inspect::{Believe, Candidate, Clash, Inspection, Report};
+use inspect::{Candidate, CongruenceViolation, Inspection, Report, ValuesFrom};
 use integers::Hint;
 use theory::Theory;
 
@@ -33,7 +33,7 @@ const FIRST_GATES: u64 = 2000;
 /// The facts of the context that the first round to need any may add.
 const FIRST_FACTS: usize = 8;
 /// How far a fact or a lemma is taken to be from the goal.
-const ASIDE: u64 = 16;
+const FACT_DISTANCE: u64 = 16;
 
 /// Bounds on a search that do not depend on the clock.
 #[derive(Clone, Copy)]
@@ -52,15 +52,15 @@ pub struct Limits {
 
 impl Limits {
     /// Enough for what holds for a local reason.
-    pub const GLANCE: Limits =
+    pub const SHALLOW: Limits =
         Limits { conflicts: 150, hard_conflicts: 0, heavy_gates: 0, gates: usize::MAX, work: 25_000 };
     /// Enough for what arithmetic decides without help from circuits.
-    pub const ARITHMETIC: Limits = Limits { gates: 300, ..Limits::GLANCE };
+    pub const ARITHMETIC: Limits = Limits { gates: 300, ..Limits::SHALLOW };
     /// Enough for most queries.
-    pub const BRIEF: Limits = Limits { work: 200_000, ..Limits::GLANCE };
+    pub const BRIEF: Limits = Limits { work: 200_000, ..Limits::SHALLOW };
     /// The most that a quick query gets.
     pub const QUICK: Limits =
-        Limits { conflicts: 500, heavy_gates: 30_000, work: 1_000_000, ..Limits::GLANCE };
+        Limits { conflicts: 500, heavy_gates: 30_000, work: 1_000_000, ..Limits::SHALLOW };
     /// A first try of sweeping and CaDiCaL.
     pub const MODERATE: Limits =
         Limits { hard_conflicts: 5000, heavy_gates: 60_000, work: 4_000_000, ..Limits::QUICK };
@@ -70,7 +70,7 @@ impl Limits {
 }
 
 /// A search for a model of one query, which can be resumed under wider limits.
-pub(super) struct Search<'a> {
+pub(super) struct LazySolver<'a> {
     terms: &'a Terms,
     query: &'a Query,
     /// Suggests values for the inputs.
@@ -78,11 +78,11 @@ pub(super) struct Search<'a> {
     encoding: Encoding<'a>,
     /// Decides comparisons, so that they need not be blasted.
     theory: Option<Theory<'a>>,
-    /// The terms whose faults are all mended at once: the heart of the goal, and what it has drawn in.
+    /// The terms whose faults are all mended at once: the focus of the query, and the facts added since.
     roots: Vec<Term>,
     required: FxHashSet<Term>,
     /// The clashes that have a lemma.
-    congruences: FxHashSet<Clash>,
+    congruences: FxHashSet<CongruenceViolation>,
     /// For each heavy term that has its lemmas, in how many rounds it has been wrong since.
     strikes: FxHashMap<Term, u32>,
     /// The heavy terms that lemmas speak of.
@@ -92,7 +92,7 @@ pub(super) struct Search<'a> {
     close_facts: Vec<Term>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> LazySolver<'a> {
     pub fn new(
         terms: &'a Terms,
         query: &'a Query,
@@ -103,7 +103,7 @@ impl<'a> Search<'a> {
         let (roots, required, congruences, strikes, mentioned) = Default::default();
         let encoding = Encoding::new(terms, max_gates);
         let theory = arithmetic.then(|| Theory::new(terms));
-        Search {
+        LazySolver {
             terms,
             query,
             seed,
@@ -120,7 +120,7 @@ impl<'a> Search<'a> {
     }
 
     /// Goes on until the query is decided or a limit is reached.
-    pub fn run(&mut self, limits: Limits, deadline: Instant) -> Decision {
+    pub fn run(&mut self, limits: Limits, deadline: Deadline<'_>) -> Decision {
         let seeded =
             (*self.seed != Model::default()).then(|| RefCell::new(Evaluator::new(self.terms, self.seed)));
         let last = RefCell::new(Report::default());
@@ -137,8 +137,8 @@ impl<'a> Search<'a> {
                     Ok(model) => return Ok(Some(model)),
                     Err(report) => last.replace(*report),
                 };
-                self.visits += last.borrow().findings.len() as u64;
-                self.mend(&last.borrow(), limits, self.growth(deadline, hint))?;
+                self.visits += last.borrow().inspected.len() as u64;
+                self.refine(&last.borrow(), limits, self.growth(deadline, hint))?;
             }
         }
         Err(Stop::Effort)
@@ -148,7 +148,7 @@ impl<'a> Search<'a> {
         let query = self.query;
         self.require(&query.goals, 0, growth)?;
         if query.is_small {
-            return self.require(&query.context, ASIDE, growth);
+            return self.require(&query.context, FACT_DISTANCE, growth);
         }
         self.roots.truncate(query.focus);
         self.close_facts = relevance::close_facts(self.terms, &self.roots, &query.context, &self.encoding);
@@ -170,22 +170,22 @@ impl<'a> Search<'a> {
     }
 
     /// What one step may add: half as much as there is.
-    fn growth<'h>(&self, deadline: Instant, hint: Hint<'h>) -> Growth<'h> {
+    fn growth<'h>(&self, deadline: Deadline<'h>, hint: Hint<'h>) -> Growth<'h> {
         let gates = FIRST_GATES.max(self.encoding.problem.circuit.size() as u64 / 2);
         Growth { gates, comparisons: self.theory.is_none(), deadline, hint }
     }
 
-    fn solve(&mut self, limits: Limits, deadline: Instant) -> Result<Option<Assignment>, Stop> {
+    fn solve(&mut self, limits: Limits, deadline: Deadline<'_>) -> Result<Option<Assignment>, Stop> {
         let problem = &mut self.encoding.problem;
         let mut outcome = problem.solve(limits.conflicts, deadline);
-        if outcome == Outcome::Unknown {
+        if outcome == SatResult::Unknown {
             check_clock(deadline)?;
             outcome = problem.solve_hard(limits.hard_conflicts, deadline);
         }
         match outcome {
-            Outcome::Sat => Ok(Some(problem.assignment())),
-            Outcome::Unsat => Ok(None),
-            Outcome::Unknown => check_clock(deadline).and(Err(Stop::Effort)),
+            SatResult::Sat => Ok(Some(problem.assignment())),
+            SatResult::Unsat => Ok(None),
+            SatResult::Unknown => check_clock(deadline).and(Err(Stop::Effort)),
         }
     }
 
@@ -200,7 +200,7 @@ impl<'a> Search<'a> {
             let clause = self.encoding.problem.circuit.any(&invert(conflict));
             self.encoding.problem.require(clause);
         }
-        self.encode(&demands.conditions, ASIDE, &mut growth)?;
+        self.encode(&demands.conditions, FACT_DISTANCE, &mut growth)?;
         Ok(demands.conflicts.is_empty() && demands.conditions.is_empty())
     }
 
@@ -214,13 +214,13 @@ impl<'a> Search<'a> {
         let mut inspection = self.inspect_roots(candidate);
         let mut violated: Vec<Term> =
             self.query.conjuncts().filter(|&fact| !inspection.holds(fact)).collect();
-        violated.sort_by_key(|fact| inspection.report.findings[fact].remoteness);
+        violated.sort_by_key(|fact| inspection.report.inspected[fact].remoteness);
         inspection.report.violated = violated;
         let Report { wrong, clashes, violated, .. } = &inspection.report;
         if wrong.is_empty() && clashes.is_empty() && violated.is_empty() {
             return Ok(inspection.into_model());
         }
-        let mut repair = Inspection::new(self.terms, candidate, Believe::Operands);
+        let mut repair = Inspection::new(self.terms, candidate, ValuesFrom::Operands);
         if violated.len() <= FIRST_FACTS && self.query.conjuncts().all(|conjunct| repair.holds(conjunct)) {
             return Ok(repair.into_model());
         }
@@ -243,7 +243,7 @@ impl<'a> Search<'a> {
     }
 
     fn inspect_roots<'s>(&'s self, candidate: Candidate<'s>) -> Inspection<'s> {
-        let mut inspection = Inspection::new(self.terms, candidate, Believe::Solution);
+        let mut inspection = Inspection::new(self.terms, candidate, ValuesFrom::Solution);
         for &root in &self.roots {
             inspection.holds(root);
         }

@@ -4,15 +4,14 @@
 //! A contradiction becomes a clause. Otherwise the integers give values to terms that have no bits.
 
 use std::collections::VecDeque;
-use std::time::Instant;
 
 use refines_term::{Bits, Op, Operands, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::encoding::{Encoding, Growth, is_input};
 use super::integers::{Choice, Hint, Integers, is_comparison};
-use crate::linear::{Constraint, Finding, Overflow};
-use crate::meter::clock;
+use crate::linear::{Constraint, Feasibility, Overflow};
+use crate::meter::Deadline;
 use crate::sat::{Assignment, Lit};
 
 /// The if-then-else leaves that the first round may refine before any has been found wrong.
@@ -208,18 +207,18 @@ impl<'t> Theory<'t> {
         &mut self,
         claims: &mut Vec<Claim>,
         fixed: &[Constraint],
-        deadline: Instant,
+        deadline: Deadline<'_>,
     ) -> Result<Option<Vec<Lit>>, Overflow> {
-        while !clock::has_passed(deadline) {
+        while !deadline.has_passed() {
             let constraints: Vec<Constraint> =
                 claims.iter().map(|claim| claim.constraint).chain(fixed.iter().copied()).collect();
             let (core, proved) = match self.integers.system.check(&constraints)? {
-                Finding::Feasible => return Ok(None),
-                Finding::Conflict(core) => (core, true),
-                Finding::Undecided(core) if core.first().is_some_and(|&first| first < claims.len()) => {
+                Feasibility::Feasible => return Ok(None),
+                Feasibility::Conflict(core) => (core, true),
+                Feasibility::Undecided(core) if core.first().is_some_and(|&first| first < claims.len()) => {
                     (core, false)
                 }
-                Finding::Undecided(_) => return Err(Overflow),
+                Feasibility::Undecided(_) => return Err(Overflow),
             };
             let count = claims.len();
             let removed = core.range(..count).rev().map(|&position| claims.remove(position));

@@ -36,7 +36,7 @@ impl Constraint {
 }
 
 /// The result of a check, which names constraints by their positions.
-pub enum Finding {
+pub enum Feasibility {
     Feasible,
     /// These constraints contradict each other.
     Conflict(BTreeSet<usize>),
@@ -121,7 +121,7 @@ impl System {
     }
 
     /// Moves the variables to where `constraints` hold, if it can. After an error the system is of no use.
-    pub fn check(&mut self, constraints: &[Constraint]) -> Result<Finding, Overflow> {
+    pub fn check(&mut self, constraints: &[Constraint]) -> Result<Feasibility, Overflow> {
         let mark = self.simplex.mark();
         let mut branching = Branching {
             alternatives: self.alternatives.iter().map(|&limits| (limits, None)).collect(),
@@ -137,9 +137,9 @@ impl System {
         self.simplex.work += constraints.len() as u64;
         involved.retain(|&reason| reason < constraints.len());
         match result {
-            Ok(()) => Ok(Finding::Feasible),
-            Err(Failure::Conflict(core)) => Ok(Finding::Conflict(core)),
-            Err(Failure::Spent) => Ok(Finding::Undecided(involved)),
+            Ok(()) => Ok(Feasibility::Feasible),
+            Err(Failure::Conflict(core)) => Ok(Feasibility::Conflict(core)),
+            Err(Failure::Spent) => Ok(Feasibility::Undecided(involved)),
             Err(Failure::Overflow) => Err(Overflow),
         }
     }

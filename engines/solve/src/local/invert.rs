@@ -26,7 +26,7 @@ pub fn invert(nodes: &[Node], node: &Node, wanted: &Bits, sampler: &mut Sampler)
         Op::Urem | Op::Srem if position == 0 => current.add(&wanted.sub(&node.value)),
         Op::Shl if position == 0 => wanted.lshr(other),
         Op::Lshr | Op::Ashr if position == 0 => wanted.shl(other),
-        Op::Shl | Op::Lshr | Op::Ashr => Bits::new(width, sampler.random.below(width as usize) as u128),
+        Op::Shl | Op::Lshr | Op::Ashr => Bits::new(width, sampler.random.usize(..width as usize) as u128),
         Op::Ite if position == 0 => current.not(),
         Op::Blend if position == 0 => Bits::zero(width),
         Op::Ite | Op::Blend | Op::Umin | Op::Umax | Op::Smin | Op::Smax => wanted.clone(),
@@ -37,7 +37,7 @@ pub fn invert(nodes: &[Node], node: &Node, wanted: &Bits, sampler: &mut Sampler)
         Op::Eq if wanted.is_one() => match [0, 1].map(|position| nodes[node.operands[position]].op) {
             // A run of equal cells matches any read that overlaps it.
             [Op::Read { func, cells }, second]
-                if second == (Op::Read { func, cells }) && sampler.random.below(2) == 0 =>
+                if second == (Op::Read { func, cells }) && sampler.random.bool() =>
             {
                 Bits::concat_all(&vec![other.trunc(func.width()); cells as usize])
             }
@@ -50,7 +50,7 @@ pub fn invert(nodes: &[Node], node: &Node, wanted: &Bits, sampler: &mut Sampler)
             beyond(sampler, other, above, strict, node.op == Op::Slt)
         }
         Op::SaddOverflows | Op::SsubOverflows | Op::UmulOverflows | Op::SmulOverflows if wanted.is_zero() => {
-            Bits::new(width, sampler.random.below(3) as u128)
+            Bits::new(width, sampler.random.usize(..3) as u128)
         }
         _ => sampler.value(width),
     };
@@ -63,7 +63,7 @@ fn choose_operand(nodes: &[Node], node: &Node, wanted: &Bits, sampler: &mut Samp
     let taken = if operand(0).value.is_zero() { 2 } else { 1 };
     let switch_arms = node.op == Op::Ite && {
         let promising = operand(3 - taken).value == *wanted || operand(taken).op == Op::Const;
-        sampler.random.below(8) < if promising { 7 } else { 1 }
+        sampler.random.usize(..8) < if promising { 7 } else { 1 }
     };
     let mut low = 0;
     let is_candidate = |&position: &usize| {
@@ -80,10 +80,10 @@ fn choose_operand(nodes: &[Node], node: &Node, wanted: &Bits, sampler: &mut Samp
     let candidates: smallvec::SmallVec<[usize; 8]> = (0..node.operands.len()).filter(is_candidate).collect();
     // Of the ways to meet a fact, the newest is its point, and the others mostly leave its path.
     let newest = *candidates.last()?;
-    Some(if wanted.width() == 1 && sampler.random.below(3) == 0 {
+    Some(if wanted.width() == 1 && sampler.random.usize(..3) == 0 {
         newest
     } else {
-        *sampler.random.pick(&candidates)
+        *sampler.random.choice(&candidates).expect("there are choices")
     })
 }
 
@@ -100,7 +100,7 @@ fn beyond(sampler: &mut Sampler, bound: &Bits, above: bool, strict: bool, signed
     let (nearest, farthest) = if above { (bound.add(&step), least.not()) } else { (bound.sub(&step), least) };
     let room = if above { farthest.sub(&nearest) } else { nearest.sub(&farthest) };
     let zero_is_beyond = if above { nearest.neg() } else { nearest.clone() }.ule(&room);
-    if zero_is_beyond && sampler.random.below(2) == 0 {
+    if zero_is_beyond && sampler.random.bool() {
         return Bits::zero(width);
     }
     let distance = distance(sampler, &room);
@@ -110,14 +110,14 @@ fn beyond(sampler: &mut Sampler, bound: &Bits, above: bool, strict: bool, signed
 /// A number that is unlikely to be drawn twice, and that keeps an address aligned and far from wrapping.
 fn round_number(sampler: &mut Sampler, width: u32) -> Bits {
     let digits = (width / 3).clamp(1, 20);
-    Bits::new(width, 1 + sampler.random.below(1 << digits) as u128).shl_by(width.min(64) / 5)
+    Bits::new(width, 1 + sampler.random.usize(..1 << digits) as u128).shl_by(width.min(64) / 5)
 }
 
 /// A number of at most `room`: nothing, little or much.
 fn distance(sampler: &mut Sampler, room: &Bits) -> Bits {
-    let distance = match sampler.random.below(4) {
+    let distance = match sampler.random.usize(..4) {
         0 => Bits::zero(room.width()),
-        1 => Bits::new(room.width(), 16 * sampler.random.below(16) as u128),
+        1 => Bits::new(room.width(), 16 * sampler.random.usize(..16) as u128),
         _ => round_number(sampler, room.width()),
     };
     if distance.ule(room) { distance } else { room.lshr_by(1) }

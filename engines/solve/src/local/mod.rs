@@ -7,13 +7,11 @@
 mod invert;
 mod state;
 
-use std::time::Instant;
-
 use refines_term::{Bits, Model, Op, Terms};
 
 use super::probe::Sampler;
 use super::query::{Query, negated};
-use crate::meter::clock;
+use crate::meter::Deadline;
 use state::State;
 
 /// The inputs that one move may set.
@@ -61,7 +59,7 @@ impl<'a> LocalSearch<'a> {
     }
 
     /// Moves until every conjunct holds, or the work of `patience` evaluations brings no new best.
-    pub fn run(&mut self, patience: u64, deadline: Instant) -> Option<Model> {
+    pub fn run(&mut self, patience: u64, deadline: Deadline<'_>) -> Option<Model> {
         let mut violated = self.violated();
         let (mut fewest, mut furthest, mut most_work) = (usize::MAX, 0, 0);
         while let Some(&oldest) = violated.first() {
@@ -69,12 +67,15 @@ impl<'a> LocalSearch<'a> {
                 (fewest, furthest) = (fewest.min(violated.len()), furthest.max(oldest));
                 most_work = self.state.work + patience * self.state.nodes.len().min(LARGEST_PASS) as u64;
             }
-            if self.state.work > most_work || clock::has_passed(deadline) {
+            if self.state.work > most_work || deadline.has_passed() {
                 return None;
             }
             // Older conjuncts come first, since they decide the path and the addresses of the others.
-            let chosen =
-                if self.sampler.random.below(4) > 0 { oldest } else { *self.sampler.random.pick(&violated) };
+            let chosen = if self.sampler.random.usize(..4) > 0 {
+                oldest
+            } else {
+                *self.sampler.random.choice(&violated).expect("there are choices")
+            };
             self.conjuncts[chosen].1 += 1;
             let root = self.conjuncts[chosen].0;
             for _ in 0..STEPS_PER_MOVE {
@@ -109,7 +110,7 @@ impl<'a> LocalSearch<'a> {
             self.state.work += 2;
             let node = &self.state.nodes[number];
             let is_function = matches!(node.op, Op::Apply(_) | Op::Read { .. });
-            let stays = is_function && self.sampler.random.below(ODDS_AGAINST_MOVING) > 0;
+            let stays = is_function && self.sampler.random.usize(..ODDS_AGAINST_MOVING) > 0;
             let descends = !(stays || node.operands.is_empty());
             match descends
                 .then(|| invert::invert(&self.state.nodes, node, &wanted, &mut self.sampler))

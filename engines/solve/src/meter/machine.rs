@@ -2,12 +2,10 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::OnceLock;
 
 /// The bytes that all pairs may hold together. It leaves enough for a table to double.
 pub(super) fn room() -> u64 {
-    static ROOM: OnceLock<u64> = OnceLock::new();
-    *ROOM.get_or_init(|| (physical_memory().min(container_limit()) / 2).min(address_space() / 4))
+    (physical_memory().min(container_limit()) / 2).min(address_space() / 4)
 }
 
 /// The bytes that the stacks of all workers may reserve together.

@@ -3,12 +3,10 @@
 //! Nearly all of our problems need few conflicts, so what counts is the cost of starting and of adding
 //! a clause. Problems that need many go to CaDiCaL.
 
-use std::time::Instant;
-
 use super::order::Order;
 use super::watches::{Watch, Watches};
-use super::{Lit, Outcome};
-use crate::meter::clock;
+use super::{Lit, SatResult};
+use crate::meter::Deadline;
 
 /// Learnt clauses over at most this many decision levels are never forgotten.
 const KEPT_GLUE: u32 = 4;
@@ -88,7 +86,7 @@ impl Cdcl {
     }
 
     /// Looks for an assignment that satisfies the clauses and `assumptions`; [`Self::phase`] gives it.
-    pub fn solve(&mut self, assumptions: &[Lit], conflicts: u64, deadline: Instant) -> Outcome {
+    pub fn solve(&mut self, assumptions: &[Lit], conflicts: u64, deadline: Deadline<'_>) -> SatResult {
         let outcome = self.search(assumptions, self.conflicts + conflicts, deadline);
         self.backtrack(0);
         outcome
@@ -144,7 +142,7 @@ impl Cdcl {
         }
     }
 
-    fn search(&mut self, assumptions: &[Lit], conflict_limit: u64, deadline: Instant) -> Outcome {
+    fn search(&mut self, assumptions: &[Lit], conflict_limit: u64, deadline: Deadline<'_>) -> SatResult {
         let mut next_clock_read = self.propagations + PROPAGATIONS_BETWEEN_CLOCK_READS;
         let mut next_restart = self.conflicts + 16;
         while !self.contradictory {
@@ -157,11 +155,11 @@ impl Cdcl {
                 continue;
             }
             if self.conflicts > conflict_limit {
-                return Outcome::Unknown;
+                return SatResult::Unknown;
             }
             if self.propagations > next_clock_read {
-                if clock::has_passed(deadline) {
-                    return Outcome::Unknown;
+                if deadline.has_passed() {
+                    return SatResult::Unknown;
                 }
                 next_clock_read = self.propagations + PROPAGATIONS_BETWEEN_CLOCK_READS;
             }
@@ -170,11 +168,11 @@ impl Cdcl {
                 self.restart(assumptions.len());
             }
             let decision = match assumptions.get(self.decisions.len()) {
-                Some(&assumption) if self.value(assumption) < 0 => return Outcome::Unsat,
+                Some(&assumption) if self.value(assumption) < 0 => return SatResult::Unsat,
                 Some(&assumption) => assumption,
                 None => match self.next_variable() {
                     Some(variable) => Lit::of(variable) ^ !self.variables[variable].phase,
-                    None => return Outcome::Sat,
+                    None => return SatResult::Sat,
                 },
             };
             self.decisions.push(self.trail.len());
@@ -182,7 +180,7 @@ impl Cdcl {
                 self.assign(decision, Reason::Decision);
             }
         }
-        Outcome::Unsat
+        SatResult::Unsat
     }
 
     #[inline]

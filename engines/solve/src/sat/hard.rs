@@ -1,11 +1,9 @@
 //! What to do with a circuit that a short search did not settle: sweep it, then try every input or
 //! give it to CaDiCaL.
 
-use std::time::Instant;
-
 use super::sweep::sweep;
-use super::{Circuit, Gate, Lit, Outcome};
-use crate::meter::clock;
+use super::{Circuit, Gate, Lit, SatResult};
+use crate::meter::Deadline;
 
 /// About how many gates can be simulated in the time of one conflict.
 const GATES_PER_CONFLICT: u64 = 5000;
@@ -23,8 +21,8 @@ pub(super) fn solve(
     required: &[Lit],
     known: &dyn Fn(Lit) -> Option<bool>,
     conflicts: u64,
-    deadline: Instant,
-) -> Result<Vec<Lit>, Outcome> {
+    deadline: Deadline<'_>,
+) -> Result<Vec<Lit>, SatResult> {
     let cone = circuit.cone(required, &mut Vec::new());
     // Copying folds the known inputs and the aliases into the gates above them.
     let (mut simple, mut image) = (Circuit::default(), vec![Lit::FALSE; circuit.size()]);
@@ -35,17 +33,17 @@ pub(super) fn solve(
     }
     let roots = |image: &[Lit]| required.iter().map(|lit| lit.under(image)).collect::<Vec<_>>();
     let plain_roots = roots(&image);
-    let plain = Search::new(&simple, &plain_roots, deadline);
+    let plain = CircuitSolver::new(&simple, &plain_roots, deadline);
     let values = if plain.enumeration_cost() <= CHEAP_ENUMERATION {
         plain.enumerate()?
     } else if plain.enumeration_cost() <= conflicts.min(MAX_ENUMERATION) {
         plain.run(conflicts)?
     } else if conflicts == 0 {
-        return Err(Outcome::Unknown);
+        return Err(SatResult::Unknown);
     } else {
-        let (swept, merged) = sweep(&simple, &plain.cone, conflicts, deadline).ok_or(Outcome::Unknown)?;
+        let (swept, merged) = sweep(&simple, &plain.cone, conflicts, deadline).ok_or(SatResult::Unknown)?;
         image.iter_mut().for_each(|lit| *lit = lit.under(&merged));
-        Search::new(&swept, &roots(&image), deadline).run(conflicts)?
+        CircuitSolver::new(&swept, &roots(&image), deadline).run(conflicts)?
     };
     let inputs = inputs_in(circuit, &cone).into_iter().map(Lit::of);
     Ok(inputs.map(|input| input ^ (input.under(&image).sample(&values) & 1 == 0)).collect())
@@ -56,20 +54,20 @@ fn inputs_in(circuit: &Circuit, cone: &[usize]) -> Vec<usize> {
 }
 
 /// A solution has the value of each input in the lowest bit of its entry.
-type Solution = Result<Vec<u64>, Outcome>;
+type Solution = Result<Vec<u64>, SatResult>;
 
-pub(super) struct Search<'a> {
+pub(super) struct CircuitSolver<'a> {
     circuit: &'a Circuit,
     required: &'a [Lit],
     pub cone: Vec<usize>,
     inputs: Vec<usize>,
-    deadline: Instant,
+    deadline: Deadline<'a>,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(circuit: &'a Circuit, required: &'a [Lit], deadline: Instant) -> Self {
+impl<'a> CircuitSolver<'a> {
+    pub fn new(circuit: &'a Circuit, required: &'a [Lit], deadline: Deadline<'a>) -> Self {
         let cone = circuit.cone(required, &mut Vec::new());
-        Search { circuit, required, inputs: inputs_in(circuit, &cone), cone, deadline }
+        CircuitSolver { circuit, required, inputs: inputs_in(circuit, &cone), cone, deadline }
     }
 
     /// The time that trying every input would take, in conflicts.
@@ -81,14 +79,14 @@ impl<'a> Search<'a> {
     /// Where trying every input is within reach, CaDiCaL gets a fraction of that time first.
     fn run(&self, conflicts: u64) -> Solution {
         if self.required.contains(&Lit::FALSE) {
-            return Err(Outcome::Unsat);
+            return Err(SatResult::Unsat);
         }
         let enumeration = self.enumeration_cost();
         if enumeration > conflicts.min(MAX_ENUMERATION) {
             return self.with_cadical(conflicts);
         }
-        match if enumeration > 4000 { self.with_cadical(enumeration / 32) } else { Err(Outcome::Unknown) } {
-            Err(Outcome::Unknown) => self.enumerate(),
+        match if enumeration > 4000 { self.with_cadical(enumeration / 32) } else { Err(SatResult::Unknown) } {
+            Err(SatResult::Unknown) => self.enumerate(),
             decided => decided,
         }
     }
@@ -110,8 +108,8 @@ impl<'a> Search<'a> {
             .filter(|&(_, gate)| gate != Gate::Input)
             .collect();
         for batch in 0..1u64 << across_batches.len() {
-            if batch.is_multiple_of(16) && clock::has_passed(self.deadline) {
-                return Err(Outcome::Unknown);
+            if batch.is_multiple_of(16) && self.deadline.has_passed() {
+                return Err(SatResult::Unknown);
             }
             for (bit, &input) in across_batches.iter().enumerate() {
                 values[input] = [(batch >> bit & 1).wrapping_neg(); WORDS];
@@ -137,7 +135,7 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        Err(Outcome::Unsat)
+        Err(SatResult::Unsat)
     }
 
     pub fn with_cadical(&self, conflicts: u64) -> Solution {
@@ -147,11 +145,11 @@ impl<'a> Search<'a> {
         }
         let number = |lit: &Lit| if lit.is_negated() { -numbers[lit.node()] } else { numbers[lit.node()] };
         let mut solver = cadical::Solver::new();
-        solver.set_callbacks(Some(Deadline(self.deadline)));
+        solver.set_callbacks(Some(Terminator(self.deadline)));
         solver.set_limit("conflicts", i32::try_from(conflicts).unwrap_or(-1)).expect("the limit exists");
         for nodes in self.cone.chunks(4096) {
-            if clock::has_passed(self.deadline) {
-                return Err(Outcome::Unknown);
+            if self.deadline.has_passed() {
+                return Err(SatResult::Unknown);
             }
             for &node in nodes {
                 self.circuit.gate(node).clauses(Lit::of(node), |c| solver.add_clause(c.iter().map(number)));
@@ -164,16 +162,16 @@ impl<'a> Search<'a> {
             Some(true) => {
                 Ok(numbers.iter().map(|&n| u64::from(n != 0 && solver.value(n) == Some(true))).collect())
             }
-            Some(false) => Err(Outcome::Unsat),
-            None => Err(Outcome::Unknown),
+            Some(false) => Err(SatResult::Unsat),
+            None => Err(SatResult::Unknown),
         }
     }
 }
 
-struct Deadline(Instant);
+struct Terminator<'a>(Deadline<'a>);
 
-impl cadical::Callbacks for Deadline {
+impl cadical::Callbacks for Terminator<'_> {
     fn terminate(&mut self) -> bool {
-        clock::has_passed(self.0)
+        self.0.has_passed()
     }
 }

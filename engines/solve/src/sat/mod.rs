@@ -10,15 +10,14 @@ mod tests;
 mod watches;
 pub mod words;
 
-use std::time::Instant;
-
+use crate::meter::Deadline;
 use cdcl::Cdcl;
 use circuit::Gate;
 pub use circuit::{Circuit, Lit};
 
 /// The result of a search that may be cut short.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum SatResult {
     Sat,
     Unsat,
     Unknown,
@@ -62,18 +61,18 @@ impl Problem {
         self.solver.add_clause(&[lit]);
     }
 
-    /// Searches for at most `conflicts` conflicts, keeping what it learns for the next search.
-    pub fn solve(&mut self, conflicts: u64, deadline: Instant) -> Outcome {
+    /// LazySolvers for at most `conflicts` conflicts, keeping what it learns for the next search.
+    pub fn solve(&mut self, conflicts: u64, deadline: Deadline<'_>) -> SatResult {
         self.solver.solve(&[], conflicts, deadline)
     }
 
-    /// Searches with the heavier methods, for about `conflicts` conflicts.
-    pub fn solve_hard(&mut self, conflicts: u64, deadline: Instant) -> Outcome {
+    /// LazySolvers with the heavier methods, for about `conflicts` conflicts.
+    pub fn solve_hard(&mut self, conflicts: u64, deadline: Deadline<'_>) -> SatResult {
         let known = |lit| [false, true].into_iter().find(|&value| self.solver.implies(lit ^ !value));
         match hard::solve(&self.circuit, &self.required, &known, conflicts, deadline) {
             Ok(inputs) => {
                 let outcome = self.solver.solve(&inputs, 0, deadline);
-                assert!(outcome != Outcome::Unsat, "a solution of the swept circuit solves the original");
+                assert!(outcome != SatResult::Unsat, "a solution of the swept circuit solves the original");
                 outcome
             }
             Err(outcome) => outcome,
@@ -85,7 +84,7 @@ impl Problem {
         self.solver.propagations
     }
 
-    /// The value of every node after a search that gave [`Outcome::Sat`].
+    /// The value of every node after a search that gave [`SatResult::Sat`].
     pub fn assignment(&self) -> Assignment {
         let mut values = vec![0; self.circuit.size()];
         let mut computed = Vec::new();

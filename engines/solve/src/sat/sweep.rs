@@ -1,15 +1,13 @@
 //! Merges the nodes of a circuit that compute the same function, from the inputs up.
 //!
 //! Simulation proposes a partner for each node and a short search proves or refutes the pair. Each
-//! merge lets structural hashing cancel the gates above it, so the two halves of a miter zip together.
+//! merge lets structural hashing cancel the gates above it, so equivalent halves of a miter collapse into one.
 
-use std::time::Instant;
-
+use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
-use super::{Circuit, Gate, Lit, Outcome, Problem};
-use crate::meter::clock;
-use crate::random::Random;
+use super::{Circuit, Gate, Lit, Problem, SatResult};
+use crate::meter::Deadline;
 
 const RANDOM_BATCHES: usize = 24;
 const CONFLICTS_PER_PAIR: u64 = 300;
@@ -23,7 +21,7 @@ pub(super) fn sweep(
     circuit: &Circuit,
     cone: &[usize],
     conflicts: u64,
-    deadline: Instant,
+    deadline: Deadline<'_>,
 ) -> Option<(Circuit, Vec<Lit>)> {
     let mut sweeper = Sweeper::new(circuit, cone, deadline);
     let work = conflicts.saturating_mul(WORK_PER_CONFLICT).min(MOST_WORK);
@@ -32,7 +30,7 @@ pub(super) fn sweep(
         let copy = sweeper.swept.circuit.copy(circuit.gate(node), &sweeper.image);
         sweeper.image[node] = sweeper.merged.get(&copy).copied().unwrap_or(copy);
         if copy.node() >= size && sweeper.swept.work() + sweeper.simulated < work {
-            if clock::has_passed(deadline) {
+            if deadline.has_passed() {
                 return None;
             }
             sweeper.merge(node);
@@ -44,8 +42,8 @@ pub(super) fn sweep(
 struct Sweeper<'a> {
     circuit: &'a Circuit,
     cone: &'a [usize],
-    deadline: Instant,
-    random: Random,
+    deadline: Deadline<'a>,
+    random: Rng,
     /// A hash of each node's values in the random runs, the same for a node and its negation.
     signatures: Vec<u64>,
     /// Each node's value in the run with all inputs false.
@@ -63,12 +61,12 @@ struct Sweeper<'a> {
 }
 
 impl<'a> Sweeper<'a> {
-    fn new(circuit: &'a Circuit, cone: &'a [usize], deadline: Instant) -> Self {
+    fn new(circuit: &'a Circuit, cone: &'a [usize], deadline: Deadline<'a>) -> Self {
         let mut sweeper = Sweeper {
             circuit,
             cone,
             deadline,
-            random: Random(1),
+            random: Rng::with_seed(1),
             signatures: vec![0; circuit.size()],
             polarity: Vec::new(),
             refutations: Vec::new(),
@@ -79,11 +77,11 @@ impl<'a> Sweeper<'a> {
             simulated: 0,
         };
         sweeper.polarity = sweeper.simulate(|_, _| 0).iter().map(|&value| value != 0).collect();
-        for batch in (0..RANDOM_BATCHES).take_while(|_| !clock::has_passed(deadline)) {
+        for batch in (0..RANDOM_BATCHES).take_while(|_| !deadline.has_passed()) {
             // Neighbouring inputs are mostly bits of one word, and long runs of equal bits exercise carries.
             let mut previous = 0;
             let values = sweeper.simulate(|random, _| {
-                previous ^= (0..=batch % 6).fold(u64::MAX, |flips, _| flips & random.next());
+                previous ^= (0..=batch % 6).fold(u64::MAX, |flips, _| flips & random.u64(..));
                 previous
             });
             for &node in cone {
@@ -99,7 +97,7 @@ impl<'a> Sweeper<'a> {
         Lit::of(node) ^ self.polarity[node]
     }
 
-    fn simulate(&mut self, mut input: impl FnMut(&mut Random, usize) -> u64) -> Vec<u64> {
+    fn simulate(&mut self, mut input: impl FnMut(&mut Rng, usize) -> u64) -> Vec<u64> {
         let mut values = vec![0; self.circuit.size()];
         for &node in self.cone.iter().filter(|&&node| self.circuit.gate(node) == Gate::Input) {
             values[node] = input(&mut self.random, node);
@@ -113,7 +111,7 @@ impl<'a> Sweeper<'a> {
         let lit = self.normal(node);
         let mut class = self.classes.remove(&self.signatures[node]).unwrap_or_default();
         let attempts = if self.circuit.gate(node) == Gate::Input { 0 } else { PARTNERS_PER_NODE };
-        let mut outcome = Outcome::Sat;
+        let mut outcome = SatResult::Sat;
         for _ in 0..attempts {
             let alike =
                 |other: &&Lit| self.refutations.iter().rev().all(|run| other.sample(run) == lit.sample(run));
@@ -122,32 +120,32 @@ impl<'a> Sweeper<'a> {
             let [copy, partner] = [lit, partner].map(|lit| lit.under(&self.image));
             outcome = self.find_difference(copy, partner);
             match outcome {
-                Outcome::Sat => self.record_refutation(),
-                Outcome::Unknown => break,
-                Outcome::Unsat => {
+                SatResult::Sat => self.record_refutation(),
+                SatResult::Unknown => break,
+                SatResult::Unsat => {
                     self.merged.extend([(copy, partner), (!copy, !partner)]);
                     self.image[node] = partner ^ lit.is_negated();
                     break;
                 }
             }
         }
-        if outcome != Outcome::Unsat {
+        if outcome != SatResult::Unsat {
             class.push(lit);
         }
         self.classes.insert(self.signatures[node], class);
     }
 
-    fn find_difference(&mut self, a: Lit, b: Lit) -> Outcome {
+    fn find_difference(&mut self, a: Lit, b: Lit) -> SatResult {
         self.swept.load(&[a, b]);
         self.focus_on([a, b]);
         for flip in [false, true] {
             let differ = [a ^ flip, !b ^ flip];
             match self.swept.solver.solve(&differ, CONFLICTS_PER_PAIR, self.deadline) {
-                Outcome::Unsat => self.swept.solver.add_clause(&differ.map(|lit| !lit)),
+                SatResult::Unsat => self.swept.solver.add_clause(&differ.map(|lit| !lit)),
                 outcome => return outcome,
             }
         }
-        Outcome::Unsat
+        SatResult::Unsat
     }
 
     /// Makes the search start with the gates just under `roots`, where the reason for equality lies.
@@ -168,7 +166,7 @@ impl<'a> Sweeper<'a> {
         let (image, swept) =
             (std::mem::take(&mut self.image), std::mem::replace(&mut self.swept, Problem::new()));
         let values = self.simulate(|random, node| {
-            let noise = (0..5).fold(!1, |flips, _| flips & random.next());
+            let noise = (0..5).fold(!1, |flips, _| flips & random.u64(..));
             u64::from(swept.solver.phase(image[node])).wrapping_neg() ^ noise
         });
         (self.image, self.swept) = (image, swept);

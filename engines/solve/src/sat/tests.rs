@@ -1,28 +1,28 @@
 //! Compares each way of solving a circuit with the others, on seeded random circuits.
 
-use std::time::{Duration, Instant};
+use fastrand::Rng;
 
-use super::hard::Search;
+use super::hard::CircuitSolver;
 use super::sweep::sweep;
-use super::{Circuit, Lit, Outcome, Problem};
-use crate::random::Random;
+use super::{Circuit, Lit, Problem, SatResult};
+use crate::meter::Deadline;
 
-fn far_away() -> Instant {
-    Instant::now() + Duration::from_secs(600)
+fn far_away() -> Deadline<'static> {
+    Deadline::after(600)
 }
 
 fn word(circuit: &mut Circuit, width: usize) -> Vec<Lit> {
     (0..width).map(|_| circuit.input()).collect()
 }
 
-fn any_of(random: &mut Random, lits: &[Lit]) -> Lit {
-    *random.pick(lits) ^ (random.below(2) == 1)
+fn any_of(random: &mut Rng, lits: &[Lit]) -> Lit {
+    *random.choice(lits).unwrap() ^ (random.bool())
 }
 
-fn add_random_gates(random: &mut Random, circuit: &mut Circuit, lits: &mut Vec<Lit>, count: usize) {
+fn add_random_gates(random: &mut Rng, circuit: &mut Circuit, lits: &mut Vec<Lit>, count: usize) {
     for _ in 0..count {
         let [a, b, c] = [(); 3].map(|()| any_of(random, lits));
-        lits.push(match random.below(4) {
+        lits.push(match random.usize(..4) {
             0 => circuit.and(a, b),
             1 => circuit.xor(a, b),
             2 => circuit.mux(a, b, c),
@@ -53,7 +53,7 @@ fn simplified_gates_keep_their_truth_tables() {
 fn every_method_agrees_with_enumeration_as_a_problem_grows() {
     let mut counts = [0, 0];
     for seed in 0..300 {
-        let random = &mut Random(seed);
+        let random = &mut Rng::with_seed(seed);
         let mut problem = Problem::new();
         let mut lits = word(&mut problem.circuit, 10);
         add_random_gates(random, &mut problem.circuit, &mut lits, 40);
@@ -66,20 +66,20 @@ fn every_method_agrees_with_enumeration_as_a_problem_grows() {
             if step == 2 {
                 problem.define(placeholder, definition);
             }
-            let search = Search::new(&problem.circuit, &problem.required, far_away());
+            let search = CircuitSolver::new(&problem.circuit, &problem.required, far_away());
             let satisfiable = search.enumerate().is_ok();
             assert_eq!(search.with_cadical(u64::MAX).is_ok(), satisfiable, "seed {seed}");
             let (swept, image) =
                 sweep(&problem.circuit, &search.cone, 1000, far_away()).expect("there is time");
             let merged: Vec<Lit> = problem.required.iter().map(|lit| lit.under(&image)).collect();
             assert_eq!(
-                Search::new(&swept, &merged, far_away()).enumerate().is_ok(),
+                CircuitSolver::new(&swept, &merged, far_away()).enumerate().is_ok(),
                 satisfiable,
                 "seed {seed}"
             );
             counts[usize::from(satisfiable)] += 1;
             for method in [Problem::solve_hard, Problem::solve] {
-                let expected = if satisfiable { Outcome::Sat } else { Outcome::Unsat };
+                let expected = if satisfiable { SatResult::Sat } else { SatResult::Unsat };
                 assert_eq!(method(&mut problem, 1 << 30, far_away()), expected, "seed {seed}");
                 let assignment = problem.assignment();
                 assert!(!satisfiable || problem.required.iter().all(|&lit| assignment.value(lit)));
@@ -105,13 +105,13 @@ fn distributivity_miter(width: usize) -> Problem {
 #[test]
 fn a_long_search_stops_at_its_limits_and_can_resume() {
     let mut problem = distributivity_miter(5);
-    assert_eq!(problem.solve(10, far_away()), Outcome::Unknown);
-    assert_eq!(problem.solve(1 << 30, far_away()), Outcome::Unsat);
+    assert_eq!(problem.solve(10, far_away()), SatResult::Unknown);
+    assert_eq!(problem.solve(1 << 30, far_away()), SatResult::Unsat);
     assert!(problem.solver.conflicts > 3000, "the search forgot some clauses on the way");
 
     let mut problem = distributivity_miter(32);
-    assert_eq!(problem.solve(1 << 30, Instant::now()), Outcome::Unknown);
-    assert_eq!(problem.solve_hard(1 << 30, Instant::now()), Outcome::Unknown);
+    assert_eq!(problem.solve(1 << 30, Deadline::after(0)), SatResult::Unknown);
+    assert_eq!(problem.solve_hard(1 << 30, Deadline::after(0)), SatResult::Unknown);
 }
 
 #[test]
@@ -125,5 +125,5 @@ fn sweeping_cancels_multipliers_whose_operands_are_equal() {
     let [left, right] = [sum, same_sum].map(|factor| circuit.multiply(&factor, &c));
     let equal = circuit.equal(&left, &right);
     problem.require(!equal);
-    assert_eq!(problem.solve_hard(10_000, far_away()), Outcome::Unsat);
+    assert_eq!(problem.solve_hard(10_000, far_away()), SatResult::Unsat);
 }

@@ -5,7 +5,8 @@ use refines_term::{Bits, Evaluator, Model, Term, Terms};
 use super::budget;
 use super::operations::integer_operations;
 use crate::lazy::integers::{Integers, is_comparison};
-use crate::linear::Finding;
+use crate::linear::Feasibility;
+use crate::meter::Deadline;
 use crate::probe::Sampler;
 use crate::{Answer, Effort, Solver};
 
@@ -14,14 +15,14 @@ fn random_comparisons(t: &Terms, sampler: &mut Sampler, width: u32) -> Vec<Term>
     let mut words = vec![t.var(width), t.var(width), t.zext(t.var(1), width), t.sext(t.var(5), width)];
     let mut comparisons = Vec::new();
     for _ in 0..8 {
-        let a = *sampler.random.pick(&words);
+        let a = *sampler.random.choice(&words).unwrap();
         let constant = t.constant(sampler.value(width));
-        let b = if sampler.random.below(2) == 0 { constant } else { *sampler.random.pick(&words) };
+        let b = if sampler.random.bool() { constant } else { *sampler.random.choice(&words).unwrap() };
         let (conditions, results): (Vec<Term>, _) =
             integer_operations(t, a, b).into_iter().partition(|&term| t.width(term) == 1);
-        comparisons.extend([*sampler.random.pick(&conditions), t.bit(a, width - 1)]);
-        let resize = sampler.random.pick(&[Terms::resize, Terms::sresize]);
-        words.push(resize(t, *sampler.random.pick(&results), width));
+        comparisons.extend([*sampler.random.choice(&conditions).unwrap(), t.bit(a, width - 1)]);
+        let resize = sampler.random.choice(&[Terms::resize, Terms::sresize]).unwrap();
+        words.push(resize(t, *sampler.random.choice(&results).unwrap(), width));
     }
     comparisons.retain(|&term| is_comparison(t, term));
     comparisons
@@ -56,9 +57,11 @@ fn constraints_agree_with_evaluation() {
                     let all = [&facts[..], &[constraints[usize::from(claimed)]]].concat();
                     let is_true = claimed == evaluator.holds(comparison);
                     match integers.system.check(&all)? {
-                        Finding::Feasible => assert!(is_true, "seed {seed}:\n{}", t.display(comparison)),
-                        Finding::Conflict(_) => assert!(!is_true, "seed {seed}:\n{}", t.display(comparison)),
-                        Finding::Undecided(_) => continue,
+                        Feasibility::Feasible => assert!(is_true, "seed {seed}:\n{}", t.display(comparison)),
+                        Feasibility::Conflict(_) => {
+                            assert!(!is_true, "seed {seed}:\n{}", t.display(comparison))
+                        }
+                        Feasibility::Undecided(_) => continue,
                     }
                     refuted += usize::from(!is_true);
                 }
@@ -79,6 +82,9 @@ fn arithmetic_settles_what_is_out_of_reach_for_circuits() {
     let inner_access_leaves = t.and(fits(offset, 8), t.not(fits(t.add(offset, number(4)), 4)));
     let divisions_differ = t.ne(t.sdiv(t.sdiv(x, number(7)), number(11)), t.sdiv(x, number(77)));
     for goal in [inner_access_leaves, divisions_differ] {
-        assert!(matches!(Solver::new(t, None).check(&[goal], budget(Effort::Quick)), Answer::Unsat));
+        assert!(matches!(
+            Solver::new(t, Deadline::after(600).meter).check(&[goal], budget(Effort::Quick)),
+            Answer::Unsat
+        ));
     }
 }

@@ -1,5 +1,6 @@
 //! Compares every part of the solver with evaluation, and whole answers with enumeration and with Z3.
 
+mod arithmetic;
 mod operations;
 mod queries;
 
@@ -10,4 +11,3 @@ use super::{Budget, Effort};
 fn budget(effort: Effort) -> Budget {
     Budget { deadline: Instant::now() + Duration::from_secs(600), effort }
 }
-mod arithmetic;

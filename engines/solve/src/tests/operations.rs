@@ -2,13 +2,13 @@
 
 use refines_term::{Bits, Evaluator, FloatFormat, FloatOp, Model, Op, Rounding, Term, Terms};
 
-use super::budget;
 use crate::blast::blast;
 use crate::float::Definition;
 use crate::lazy::lemmas;
+use crate::meter::Deadline;
 use crate::probe::Sampler;
 use crate::sat::{Lit, Problem};
-use crate::{Effort, Query, z3};
+use crate::{Query, z3};
 
 /// Every integer operation on `a` and `b`, which are equally wide.
 pub fn integer_operations(t: &Terms, a: Term, b: Term) -> Vec<Term> {
@@ -167,6 +167,6 @@ fn z3_gives_each_operation_the_value_that_evaluation_does() {
             model.vars().map(|(var, value)| t.eq(var, t.constant(value.clone()))).collect();
         goals.push(t.not(all_right));
         let query = Query { focus: 0, goals, context: Vec::new(), is_small: true };
-        assert_eq!(z3::decide(t, &query, None, u64::MAX, budget(Effort::Full).deadline), Ok(None));
+        assert_eq!(z3::decide(t, &query, None, Deadline::after(600)), Ok(None));
     }
 }

@@ -6,8 +6,9 @@ use refines_term::{Bits, Evaluator, FloatFormat, FloatOp, Model, Op, Term, Terms
 
 use super::budget;
 use super::operations::integer_operations;
-use crate::lazy::{Limits, Search};
+use crate::lazy::{LazySolver, Limits};
 use crate::local::LocalSearch;
+use crate::meter::{Deadline, Meter};
 use crate::probe::Sampler;
 use crate::{Answer, Budget, Effort, Query, Solver, Stop, cases, lanes, z3};
 
@@ -26,17 +27,17 @@ fn random_conditions(t: &Terms, sampler: &mut Sampler, leaves: &[Term], function
     let mut words = [leaves, &[t.constant(sampler.value(width))]].concat();
     let random = &mut sampler.random;
     for _ in 0..12 {
-        let [a, b] = [(); 2].map(|()| *random.pick(&words));
-        let word = match random.below(if functions { 4 } else { 1 }) {
+        let [a, b] = [(); 2].map(|()| *random.choice(&words).unwrap());
+        let word = match random.usize(..if functions { 4 } else { 1 }) {
             2 => t.apply(function, &[t.trunc(a, 2)]),
-            3 => t.read(memory, &[t.bit(b, 0)], t.trunc(a, 2), 1 + random.below(3) as u32),
-            _ => *random.pick(&integer_operations(t, a, b)),
+            3 => t.read(memory, &[t.bit(b, 0)], t.trunc(a, 2), 1 + random.usize(..3) as u32),
+            _ => *random.choice(&integer_operations(t, a, b)).unwrap(),
         };
         words.push(t.resize(word, width));
     }
     let mut atom = || {
-        let [a, b] = [(); 2].map(|()| *random.pick(&words));
-        random.pick(&[Terms::eq, Terms::ne, Terms::ult, Terms::sle])(t, a, b)
+        let [a, b] = [(); 2].map(|()| *random.choice(&words).unwrap());
+        random.choice(&[Terms::eq, Terms::ne, Terms::ult, Terms::sle]).unwrap()(t, a, b)
     };
     (0..12).map(|n| if n == 0 { atom() } else { t.or(atom(), atom()) }).collect()
 }
@@ -58,7 +59,7 @@ fn answers_agree_with_enumeration() {
             let mut evaluator = Evaluator::new(t, &model);
             conditions.iter().all(|&condition| evaluator.holds(condition))
         });
-        let mut solver = Solver::new(t, None);
+        let mut solver = Solver::new(t, Deadline::after(600).meter);
         let focused = solver.check_focused(conditions[0], &conditions[1..], budget(Effort::Full));
         assert_eq!(is_sat(focused), expected, "seed {seed}");
         assert_eq!(is_sat(solver.check(&conditions, budget(Effort::Full))), expected, "seed {seed}");
@@ -74,10 +75,10 @@ fn answers_about_functions_and_memory_agree_with_z3() {
     for seed in 0..150 {
         let t = &if seed % 2 == 0 { Terms::new() } else { Terms::without_rewriting() };
         let goals = random_conditions(t, &mut Sampler::new(seed), &[t.var(4), t.var(4)], true);
-        let mut solver = Solver::new(t, None);
+        let mut solver = Solver::new(t, Deadline::after(600).meter);
         let answer = is_sat(solver.check_focused(goals[0], &goals[1..], budget(Effort::Quick)));
         let query = Query { focus: 0, goals, context: Vec::new(), is_small: true };
-        let model = z3::decide(t, &query, None, u64::MAX, budget(Effort::Full).deadline).expect("Z3 decides");
+        let model = z3::decide(t, &query, None, Deadline::after(600)).expect("Z3 decides");
         assert_eq!(model.is_some(), answer, "seed {seed}");
         assert!(model.is_none_or(|model| query.holds(&mut Evaluator::new(t, &model))), "seed {seed}");
         counts[usize::from(answer)] += 1;
@@ -91,7 +92,8 @@ fn equal_operands_give_equal_results_without_blasting() {
     let [a, b, c] = [(); 3].map(|()| t.var(64));
     let (sum, same_sum) = (t.add(a, b), t.add(t.and(a, b), t.or(a, b)));
     let divide = |x| t.float(FloatOp::Div, FloatFormat::Double, &[t.mul(x, c), c]);
-    let mut solver = Solver::new(t, Some(10 << 20));
+    let meter = Meter::lasting(Some(10 << 20));
+    let mut solver = Solver::new(t, &meter);
     assert!(!is_sat(solver.check(&[t.ne(divide(sum), divide(same_sum))], budget(Effort::Full))));
 }
 
@@ -104,7 +106,8 @@ fn a_local_goal_ignores_a_context_that_would_not_fit() {
         values.push(t.xor(t.mul(values[step], t.var(64)), t.var(64)));
         context.push(t.ult(values[step + 1], values[step]));
     }
-    let mut solver = Solver::new(t, Some(100 << 20));
+    let meter = Meter::lasting(Some(100 << 20));
+    let mut solver = Solver::new(t, &meter);
     assert!(!is_sat(solver.check_focused(t.ule(values[1000], values[1002]), &context, budget(Effort::Full))));
 }
 
@@ -112,7 +115,7 @@ fn a_local_goal_ignores_a_context_that_would_not_fit() {
 fn quantifiers_range_over_the_bound_variables_only() {
     let t = &Terms::new();
     let (x, y) = (t.var(8), t.var(8));
-    let mut solver = Solver::new(t, None);
+    let mut solver = Solver::new(t, Deadline::after(600).meter);
     let Answer::Sat(model) = solver.check_forall(&[], &[y], t.ule(y, x), budget(Effort::Full)) else {
         panic!("there is a largest value");
     };
@@ -127,7 +130,7 @@ fn each_limit_is_named_when_it_is_reached() {
         let t = &Terms::without_rewriting();
         let [a, b, c] = [(); 3].map(|()| t.var(width));
         let distributes = t.eq(t.mul(a, t.add(b, c)), t.add(t.mul(a, b), t.mul(a, c)));
-        match Solver::new(t, Some(64 << 20)).check(&[t.not(distributes)], budget) {
+        match Solver::new(t, &Meter::lasting(Some(64 << 20))).check(&[t.not(distributes)], budget) {
             Answer::Unknown(stop) => stop,
             answer => panic!("{answer:?}"),
         }
@@ -145,14 +148,14 @@ fn lanes_that_differ_only_in_their_variables_are_solved_once() {
     let small =
         |lanes: &[[Term; 2]]| Vec::from_iter(lanes.concat().into_iter().map(|x| t.ult(x, t.int(8, 100))));
     let variables_left = |context: &[Term]| {
-        let reduced =
-            lanes::without_twins(t, &Query::new(t, &[goal], context).expect("open")).expect("twins");
+        let reduced = lanes::without_symmetric_cases(t, &Query::new(t, &[goal], context).expect("open"))
+            .expect("twins");
         t.cone(&reduced.goals).into_iter().filter(|&term| t.op(term) == Op::Var).count()
     };
     assert_eq!(variables_left(&small(&lanes)), 2);
     assert_eq!(variables_left(&small(&lanes[..3])), 4);
 
-    let mut solver = Solver::new(t, None);
+    let mut solver = Solver::new(t, Deadline::after(600).meter);
     assert!(!is_sat(solver.check_focused(goal, &small(&lanes), budget(Effort::Quick))));
     assert!(is_sat(solver.check_focused(goal, &small(&lanes[..3]), budget(Effort::Quick))));
 }
@@ -166,9 +169,9 @@ fn a_shift_amount_gets_a_case_for_each_value_and_one_for_the_rest() {
     let by_cases = |goal| {
         let query = Query::new(t, &[goal], &[]).expect("open");
         let seed = Model::default();
-        let deadline = budget(Effort::Quick).deadline;
+        let deadline = Deadline::after(600);
         cases::decide(t, &query, 100, &mut |case| {
-            Search::new(t, case, &seed, 10_000, false).run(Limits::BRIEF, deadline)
+            LazySolver::new(t, case, &seed, 10_000, false).run(Limits::BRIEF, deadline)
         })
     };
     assert_eq!(by_cases(masking_matters), Ok(None));
@@ -196,7 +199,7 @@ fn local_search_walks_a_long_chain_of_pointers() {
         pointer = t.read(memory, &[], pointer, 8);
     }
     let (query, seed) = (Query::new(t, &conditions, &[]).expect("open"), Model::default());
-    let model = LocalSearch::new(t, &query, &seed).run(200, budget(Effort::Quick).deadline).expect("a model");
+    let model = LocalSearch::new(t, &query, &seed).run(200, Deadline::after(600)).expect("a model");
     assert!(query.holds(&mut Evaluator::new(t, &model)));
 }
 
@@ -206,5 +209,5 @@ fn a_remainder_equals_its_expansion_over_equal_operands() {
     let [a, b, c] = [(); 3].map(|()| t.var(32));
     let expanded = t.sub(a, t.mul(t.sdiv(a, c), b));
     let goal = [t.eq(b, c), t.ne(t.srem(a, c), expanded)];
-    assert!(!is_sat(Solver::new(t, None).check(&goal, budget(Effort::Full))));
+    assert!(!is_sat(Solver::new(t, Deadline::after(600).meter).check(&goal, budget(Effort::Full))));
 }

@@ -1,21 +1,24 @@
 //! Puts a query to Z3, and reads its answer.
 
-mod library;
 mod script;
-mod server;
 
-use std::time::Instant;
+use std::cell::RefCell;
 
 use refines_term::{Bits, Model, Op, Term, Terms, evaluate_op};
+use refines_z3::{Answer, Error, Worker};
 use rustc_hash::FxHashMap;
 
-pub use server::serve_if_child;
+use crate::meter::{DEFAULT_MEMORY, Deadline};
+use crate::{Decision, Query, Stop, cell_arguments, check_clock};
 
-use super::{Decision, Query, Stop, cell_arguments, check_clock};
+thread_local! {
+    /// This thread's worker between queries, and its memory limit. Keeping it spares loading Z3 again.
+    static IDLE_WORKER: RefCell<Option<(Worker, u64)>> = const { RefCell::new(None) };
+}
 
-/// The version of the Z3 that would be used, or what to install.
-pub fn version() -> Result<String, String> {
-    library::Library::get().map(library::Library::version)
+/// The version of the Z3 that would be used.
+pub fn version() -> Result<String, Error> {
+    Worker::start(DEFAULT_MEMORY, &|| false).map(|worker| worker.version().to_owned())
 }
 
 /// Decides `query`, together with a body that must hold for all values of some variables.
@@ -23,36 +26,42 @@ pub(super) fn decide(
     terms: &Terms,
     query: &Query,
     forall: Option<(&[Term], Term)>,
-    max_memory: u64,
-    deadline: Instant,
+    deadline: Deadline<'_>,
 ) -> Decision {
     check_clock(deadline)?;
-    let (script, inputs) = script::write(terms, &query.conjuncts().collect::<Vec<_>>(), forall, deadline);
-    let output = server::run(&script, max_memory, deadline)?;
-    // An error before the verdict would come first, and so is never mistaken for one.
-    let (verdict, rest) = output.split_once('\n').unwrap_or((&output, ""));
-    match verdict {
-        "unsat" => Ok(None),
-        "sat" => match read_values(terms, &inputs, rest) {
-            Some(values) => Ok(Some(model(terms, &inputs, values))),
-            None => Err(Stop::Failed("Z3 gave an unreadable model".to_owned())),
-        },
-        "unknown" => check_clock(deadline).and(Err(Stop::Failed("Z3 gave up".to_owned()))),
-        message => Err(Stop::Failed(message.to_owned())),
+    let (question, inputs) = script::write(terms, &query.conjuncts().collect::<Vec<_>>(), forall);
+    match ask(&question, deadline) {
+        Ok(Answer::Unsat) => Ok(None),
+        Ok(Answer::Sat(literals)) => {
+            let value =
+                |(position, &input)| read_literal(literals.get::<usize>(position)?, terms.width(input));
+            let values: Option<Vec<Bits>> = inputs.iter().enumerate().map(value).collect();
+            Ok(Some(model(terms, &inputs, values.ok_or(Stop::Z3(Error::UnreadableModel))?)))
+        }
+        Err(Error::Timeout) => Err(Stop::Timeout),
+        Err(Error::Memory) => Err(Stop::Memory),
+        Err(error) => Err(Stop::Z3(error)),
     }
 }
 
-/// Reads the literals `#b…` and `#x…` that Z3 printed for `inputs`.
-fn read_values(terms: &Terms, inputs: &[Term], output: &str) -> Option<Vec<Bits>> {
-    let mut literals = output.split('#').skip(1);
-    let mut read = |&input: &Term| {
-        let (base, digits) = literals.next()?.split(')').next()?.split_at_checked(1)?;
-        let width = if base == "x" { 4 } else { 1 };
-        let digit = |digit: char| Some(Bits::new(width, digit.to_digit(1 << width)?.into()));
-        let digits: Vec<Bits> = digits.trim().chars().rev().map(digit).collect::<Option<_>>()?;
-        (digits.len() as u32 * width == terms.width(input)).then(|| Bits::concat_all(&digits))
+fn ask(question: &refines_z3::Query, deadline: Deadline<'_>) -> Result<Answer, Error> {
+    let (max_memory, is_late) = (deadline.meter.max_memory(), &|| deadline.has_passed());
+    let mut worker = match IDLE_WORKER.take() {
+        Some((worker, limit)) if limit == max_memory => worker,
+        _ => Worker::start(max_memory, is_late)?,
     };
-    inputs.iter().map(&mut read).collect()
+    let answer = worker.solve(question, is_late)?;
+    IDLE_WORKER.set(Some((worker, max_memory)));
+    Ok(answer)
+}
+
+/// Reads `#b…` or `#x…`, if it has `width` bits.
+fn read_literal(literal: &str, width: u32) -> Option<Bits> {
+    let (base, digits) = literal.strip_prefix('#')?.split_at_checked(1)?;
+    let each = if base == "x" { 4 } else { 1 };
+    let digit = |digit: char| Some(Bits::new(each, digit.to_digit(1 << each)?.into()));
+    let digits: Vec<Bits> = digits.chars().rev().map(digit).collect::<Option<_>>()?;
+    (digits.len() as u32 * each == width).then(|| Bits::concat_all(&digits))
 }
 
 /// Turns the values of variables, applications and reads into a model.

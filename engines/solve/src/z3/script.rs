@@ -1,19 +1,16 @@
 //! Writes a query in SMT-LIB. Every term is a bit-vector there too, and `tN` names term number N.
 
-use std::time::Instant;
-
 use refines_term::{Bits, Func, Op, Term, Terms};
 use rustc_hash::FxHashSet;
 
 use crate::float::Definition;
 
-/// A script that checks the query, and the inputs whose values it then prints.
+/// The query in the form that a worker takes, and the inputs whose values it asks for.
 pub(super) fn write(
     terms: &Terms,
     assertions: &[Term],
     forall: Option<(&[Term], Term)>,
-    deadline: Instant,
-) -> (String, Vec<Term>) {
+) -> (refines_z3::Query, Vec<Term>) {
     let (bound, body) = forall.unwrap_or((&[], Term::TRUE));
     let mut quantified: FxHashSet<Term> = bound.iter().copied().collect();
     let parameters = parameter_list(terms, quantified.iter().copied());
@@ -47,15 +44,10 @@ pub(super) fn write(
         (false, true) => "BV",
         (false, false) => "UFBV",
     };
-    // The server is stopped at the deadline; Z3's own limit only ends one that cannot be killed.
-    let timeout = deadline.saturating_duration_since(Instant::now()).as_millis().min(1 << 31) + 50;
     let formula = outer.around(&format!("(and true {})", conjuncts.join("\n")));
-    let names = spaced(inputs.iter().map(|&input| name(input)));
-    let text = format!(
-        "(set-option :timeout {timeout})\n(set-logic {logic})\n{}(assert {formula})\n(check-sat)\n(get-info :reason-unknown)\n(get-value ({names}))",
-        script.declarations
-    );
-    (text, inputs)
+    let constants = inputs.iter().map(|&input| (name(input), terms.width(input))).collect();
+    let script = format!("{}(assert {formula})", script.declarations);
+    (refines_z3::Query { logic: logic.to_owned(), script, constants }, inputs)
 }
 
 /// Nested `let`s.

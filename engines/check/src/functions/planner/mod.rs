@@ -4,12 +4,14 @@
 
 mod reshaped;
 
+use std::sync::Arc;
+
 use refines_ir::{BinaryOp, BlockId, Body, Instruction, Op};
 use refines_relation::{Cut, LoopOutline, LoopPlan, Side, loops_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use refines_relation::Definition;
-use refines_solve::meter;
+use refines_solve::meter::Meter;
 
 /// How far a loop that is left uncut is unrolled. The proof stands only if that covers it.
 const BOUND: u32 = 8;
@@ -32,18 +34,27 @@ enum Heads {
 type Layout = Vec<(Side, BlockId, BlockId, Option<u32>)>;
 
 /// The plans worth trying.
-pub(super) fn plans<'m>(source: Definition<'m>, target: Definition<'m>) -> impl Iterator<Item = LoopPlan> {
-    let layout = lay_out(source, target, Heads::ByName);
+pub(super) fn plans<'m>(
+    source: Definition<'m>,
+    target: Definition<'m>,
+    meter: Arc<Meter>,
+) -> impl Iterator<Item = LoopPlan> {
+    let layout = lay_out(source, target, Heads::ByName, &meter);
     let special =
         reshaped::idioms(source, target, &layout).or_else(|| reshaped::chain(source, target, &layout));
     let likeliest = special.into_iter().chain([plan(&layout, |_, _| {})]);
-    likeliest.chain(std::iter::once_with(move || other_plans(source, target, layout)).flatten())
+    likeliest.chain(std::iter::once_with(move || other_plans(source, target, layout, &meter)).flatten())
 }
 
-fn other_plans(source: Definition<'_>, target: Definition<'_>, first: Layout) -> Vec<LoopPlan> {
+fn other_plans(
+    source: Definition<'_>,
+    target: Definition<'_>,
+    first: Layout,
+    meter: &Meter,
+) -> Vec<LoopPlan> {
     let mut layouts = vec![first];
     for heads in [Heads::Headers, Heads::Rotated(Side::Source), Heads::Rotated(Side::Target)] {
-        let layout = lay_out(source, target, heads);
+        let layout = lay_out(source, target, heads, meter);
         if !layouts.contains(&layout) {
             layouts.push(layout);
         }
@@ -105,10 +116,10 @@ fn size(definition: Definition<'_>) -> usize {
 }
 
 /// Pairs each of the target's loops, from the outside in, with the source's loop that is most like it.
-fn lay_out(source: Definition<'_>, target: Definition<'_>, heads: Heads) -> Layout {
+fn lay_out(source: Definition<'_>, target: Definition<'_>, heads: Heads, meter: &Meter) -> Layout {
     let mut layout = Layout::new();
     let find = |layout: &Layout, side, header| {
-        meter::check();
+        meter.check();
         layout.iter().find(|cut| (cut.0, cut.1) == (side, header)).copied()
     };
     let outlines = |layout: &Layout, side, definition| {

@@ -3,10 +3,10 @@
 use refines_term::Term;
 
 use super::encoding::{Growth, is_heavy};
-use super::inspect::{Clash, Report};
+use super::inspect::{CongruenceViolation, Report};
 use super::integers::Hint;
 use super::lemmas::{self, Cell};
-use super::{ASIDE, FIRST_GATES, Limits, Search};
+use super::{FACT_DISTANCE, FIRST_GATES, LazySolver, Limits};
 use crate::Stop;
 use crate::blast::cost;
 use crate::linear::Overflow;
@@ -16,9 +16,9 @@ const PATIENCE: u32 = 6;
 /// Before a heavy term is blasted, it gets congruence lemmas with up to this many of its kind.
 const RELATIVES: usize = 5;
 
-impl Search<'_> {
+impl LazySolver<'_> {
     /// Rules out the last solution. Fails if the limits allow nothing that would.
-    pub(super) fn mend(&mut self, report: &Report, limits: Limits, growth: Growth<'_>) -> Result<(), Stop> {
+    pub(super) fn refine(&mut self, report: &Report, limits: Limits, growth: Growth<'_>) -> Result<(), Stop> {
         let quota = self.quota();
         let (near, far) = report.wrong.split_at(report.near.0);
         let mut far = far.to_vec();
@@ -30,17 +30,17 @@ impl Search<'_> {
         self.encoding.grow(&self.at_their_distances(&unabsorbed), &mut { growth })?;
 
         let violated = &report.violated[..quota.min(report.violated.len())];
-        self.require(violated, ASIDE, &mut { growth })?;
+        self.require(violated, FACT_DISTANCE, &mut { growth })?;
 
         let (near, far) = report.clashes.split_at(report.near.1);
         let far = far.iter().filter(|clash| !self.congruences.contains(clash)).take(quota);
-        let clashes: Vec<Clash> = near.iter().chain(far).copied().collect();
+        let clashes: Vec<CongruenceViolation> = near.iter().chain(far).copied().collect();
         let clashes = self.add_congruences(&clashes, &mut { growth })?;
         if clashes.iter().any(|clash| is_heavy(self.terms, clash.cells[0].term)) {
             return Ok(());
         }
         let stuck = light.is_empty() && violated.is_empty() && clashes.is_empty();
-        let ready: Vec<Term> = heavy.into_iter().filter(|term| !report.findings[term].unsettled).collect();
+        let ready: Vec<Term> = heavy.into_iter().filter(|term| !report.inspected[term].unsettled).collect();
         let progress = self.mend_heavy(&ready, stuck, limits, &mut { growth })?;
         if stuck && !progress { Err(Stop::Effort) } else { Ok(()) }
     }
@@ -86,7 +86,7 @@ impl Search<'_> {
                 due.push(term);
             }
         }
-        let relatives: Vec<Clash> = due.iter().flat_map(|&term| self.relatives(term)).collect();
+        let relatives: Vec<CongruenceViolation> = due.iter().flat_map(|&term| self.relatives(term)).collect();
         if self.add_congruences(&relatives, &mut { *growth })?.is_empty() {
             self.encoding.grow(&self.at_their_distances(&due), growth)?;
         }
@@ -94,7 +94,7 @@ impl Search<'_> {
     }
 
     /// The ways in which other heavy terms could turn out equal to `term`, if they are few.
-    fn relatives(&self, term: Term) -> Vec<Clash> {
+    fn relatives(&self, term: Term) -> Vec<CongruenceViolation> {
         let t = self.terms;
         let kind = |term| (t.op(term), t.operands(term).iter().map(|&o| t.width(o)).collect::<Vec<_>>());
         let others: Vec<Term> =
@@ -103,20 +103,21 @@ impl Search<'_> {
         let pairs = others
             .iter()
             .map(|&other| Cell::aligned(Cell { term, position: 0 }, Cell { term: other, position: 0 }));
-        let clashes = pairs.flat_map(|cells| orders.iter().map(move |&swapped| Clash { cells, swapped }));
+        let clashes =
+            pairs.flat_map(|cells| orders.iter().map(move |&swapped| CongruenceViolation { cells, swapped }));
         if others.len() <= RELATIVES { clashes.collect() } else { Vec::new() }
     }
 
     fn at_their_distances(&self, terms: &[Term]) -> Vec<(u64, Term)> {
         terms
             .iter()
-            .map(|&term| (self.encoding.word(term).map_or(ASIDE, |word| word.distance), term))
+            .map(|&term| (self.encoding.word(term).map_or(FACT_DISTANCE, |word| word.distance), term))
             .collect()
     }
 
     fn add_lemmas(&mut self, term: Term, growth: &mut Growth<'_>) -> Result<(), Stop> {
         let operands = self.terms.operands(term);
-        self.encode(&[&operands[..], &[term]].concat(), ASIDE, growth)?;
+        self.encode(&[&operands[..], &[term]].concat(), FACT_DISTANCE, growth)?;
         // Nothing inspects these lemmas, so all of each is built now.
         let gates = 200 * u64::from(self.terms.width(operands[0]).max(64));
         let lemmas = lemmas::about(self.terms, term);
@@ -126,7 +127,7 @@ impl Search<'_> {
                 .chain([term])
                 .filter(|&t| is_heavy(self.terms, t)),
         );
-        self.encode(&lemmas, ASIDE, &mut Growth { gates, comparisons: true, ..*growth })?;
+        self.encode(&lemmas, FACT_DISTANCE, &mut Growth { gates, comparisons: true, ..*growth })?;
         for lemma in lemmas {
             self.encoding.problem.require(self.encoding.bits(lemma)[0]);
         }
@@ -134,7 +135,11 @@ impl Search<'_> {
     }
 
     /// Adds the lemma for each clash that has none, and returns those clashes.
-    fn add_congruences(&mut self, clashes: &[Clash], growth: &mut Growth<'_>) -> Result<Vec<Clash>, Stop> {
+    fn add_congruences(
+        &mut self,
+        clashes: &[CongruenceViolation],
+        growth: &mut Growth<'_>,
+    ) -> Result<Vec<CongruenceViolation>, Stop> {
         let t = self.terms;
         let mut added = Vec::new();
         for &clash in clashes {
@@ -145,10 +150,10 @@ impl Search<'_> {
             let [a, b] = clash.cells.map(|cell| cell.term);
             growth.gates = growth.gates.max(FIRST_GATES / 4);
             if [a, b].iter().all(|&term| t.width(term) as usize == left.len()) {
-                self.require(&[t.implies(premise, t.eq(a, b))], ASIDE, growth)?;
+                self.require(&[t.implies(premise, t.eq(a, b))], FACT_DISTANCE, growth)?;
             } else {
                 // Rewriting might turn a part of a read into another read, so this is said of bits.
-                self.encode(&[premise, a, b], ASIDE, growth)?;
+                self.encode(&[premise, a, b], FACT_DISTANCE, growth)?;
                 let [left, right] =
                     [(a, left), (b, right)].map(|(term, bits)| self.encoding.bits(term)[bits].to_vec());
                 let premise_bit = self.encoding.bits(premise)[0];

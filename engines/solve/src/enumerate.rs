@@ -1,21 +1,20 @@
 //! Blasts a goal with few unknown bits whole, so that all its inputs can be tried.
 
-use std::time::Instant;
-
 use refines_term::{Bits, Evaluator, Model, Op, Term, Terms};
 use rustc_hash::FxHashMap;
 
 use super::blast::{blast, constant, cost};
 use super::query::Query;
-use super::sat::{Lit, Outcome, Problem};
+use super::sat::{Lit, Problem, SatResult};
 use super::{Decision, Stop};
+use crate::meter::Deadline;
 
 /// The most unknown bits, and the most gates, for which trying every input is within reach.
 const MAX_BITS: u32 = 26;
 const MAX_GATES: u64 = 50_000;
 
 /// Decides the query if its goals are small enough, and the context has no say.
-pub(super) fn decide(terms: &Terms, query: &Query, deadline: Instant) -> Decision {
+pub(super) fn decide(terms: &Terms, query: &Query, deadline: Deadline<'_>) -> Decision {
     let cone = terms.cone(&query.goals);
     let variables: Vec<Term> = cone.iter().copied().filter(|&term| terms.op(term) == Op::Var).collect();
     let is_plain =
@@ -42,9 +41,9 @@ pub(super) fn decide(terms: &Terms, query: &Query, deadline: Instant) -> Decisio
     }
     query.goals.iter().for_each(|goal| problem.require(words[goal][0]));
     match problem.solve_hard(u64::MAX, deadline) {
-        Outcome::Unsat => return Ok(None),
-        Outcome::Unknown => return Err(Stop::Effort),
-        Outcome::Sat => {}
+        SatResult::Unsat => return Ok(None),
+        SatResult::Unknown => return Err(Stop::Effort),
+        SatResult::Sat => {}
     }
     let (assignment, mut model) = (problem.assignment(), Model::default());
     for variable in variables {

@@ -1,12 +1,12 @@
 //! The order in which the methods are tried, and how long each gets.
 
-use std::time::Instant;
-
 use refines_term::{Model, Terms};
 
-use super::lazy::{Limits, Search};
-use super::local::LocalSearch;
-use super::{Budget, Decision, Effort, Query, Solver, Stop, cases, lanes, probe, z3};
+use super::Solver;
+use crate::lazy::{LazySolver, Limits};
+use crate::local::LocalSearch;
+use crate::meter::Deadline;
+use crate::{Budget, Decision, Effort, Query, Stop, cases, enumerate, lanes, probe, z3};
 
 /// About what a gate costs, with its clauses in two SAT solvers.
 const BYTES_PER_GATE: u64 = 1000;
@@ -27,27 +27,31 @@ macro_rules! attempt {
     };
 }
 
-/// Tries ever dearer methods until one decides the query.
-pub(super) fn climb(solver: &mut Solver<'_>, query: &Query, Budget { deadline, effort }: Budget) -> Decision {
-    let terms = solver.terms;
+/// Tries the methods, cheapest first, until one decides the query.
+pub(super) fn decide(
+    solver: &mut Solver<'_>,
+    query: &Query,
+    Budget { deadline, effort }: Budget,
+) -> Decision {
+    let (terms, deadline) = (solver.terms, solver.meter.until(deadline));
     if solver.only_z3 {
-        let limit = if effort == Effort::Quick { share_of(deadline, SHARE_OF_Z3) } else { deadline };
-        return match solver.stage("z3", |s| z3::decide(terms, query, None, s.max_memory, limit)) {
-            Err(Stop::Timeout) if limit < deadline => Err(Stop::Effort),
+        let limit = if effort == Effort::Quick { deadline.share(SHARE_OF_Z3) } else { deadline };
+        return match solver.stage("z3", |_| z3::decide(terms, query, None, limit)) {
+            Err(Stop::Timeout) if effort == Effort::Quick && !deadline.has_passed() => Err(Stop::Effort),
             decision => decision,
         };
     }
-    let reduced = solver.stage("lanes", |_| lanes::without_twins(terms, query));
+    let reduced = solver.stage("lanes", |_| lanes::without_symmetric_cases(terms, query));
     let query = reduced.as_ref().unwrap_or(query);
     let seed = &solver.models.last().cloned().unwrap_or_default();
-    let searches = Searches { terms, gates: solver.max_memory / BYTES_PER_GATE, deadline };
+    let lazy = LazySolvers { terms, gates: solver.meter.max_memory() / BYTES_PER_GATE, deadline };
 
-    let mut search = searches.start(query, seed, true);
+    let mut search = lazy.start(query, seed, true);
     if query.is_small {
-        attempt!(solver.stage("blast", |_| searches.start(query, seed, false).run(Limits::BRIEF, deadline)));
+        attempt!(solver.stage("blast", |_| lazy.start(query, seed, false).run(Limits::BRIEF, deadline)));
         attempt!(solver.stage("arithmetic", |_| search.run(Limits::ARITHMETIC, deadline)));
     } else {
-        attempt!(solver.stage("lazy", |_| search.run(Limits::GLANCE, deadline)));
+        attempt!(solver.stage("lazy", |_| search.run(Limits::SHALLOW, deadline)));
     }
     attempt!(solver.stage("probe", |solver| found(probe::find_model(
         terms,
@@ -59,32 +63,30 @@ pub(super) fn climb(solver: &mut Solver<'_>, query: &Query, Budget { deadline, e
     let mut local = solver.stage("local", |_| LocalSearch::new(terms, query, seed));
     attempt!(solver.stage("local", |_| found(local.run(PATIENCE, deadline))));
     if query.is_small {
-        attempt!(solver.stage("cases", |_| searches.by_cases(query, FEW_CASES, Limits::BRIEF)));
+        attempt!(solver.stage("cases", |_| lazy.by_cases(query, FEW_CASES, Limits::BRIEF)));
     }
     attempt!(solver.stage("lazy", |_| search.run(Limits::BRIEF, deadline)));
     attempt!(solver.stage("local", |_| found(local.run(3 * PATIENCE, deadline))));
     let (refocused, near_model) = (local.refocused(), local.model());
     if !query.is_small {
-        search = searches.start(&refocused, &near_model, true);
+        search = lazy.start(&refocused, &near_model, true);
     }
     match solver.stage("lazy", |_| search.run(Limits::QUICK, deadline)) {
         Err(Stop::Effort) if effort == Effort::Full => {}
         decision => return decision,
     }
 
-    attempt!(solver.stage("enumerate", |_| super::whole::decide(terms, query, share_of(deadline, 0.7))));
+    attempt!(solver.stage("enumerate", |_| enumerate::decide(terms, query, deadline.share(0.7))));
     attempt!(solver.stage("local", |_| found(local.run(15 * PATIENCE, deadline))));
     if query.is_small {
         attempt!(solver.stage("sweep", |_| search.run(Limits::MODERATE, deadline)));
-        let searches = Searches { deadline: share_of(deadline, 0.3), ..searches };
+        let lazy = LazySolvers { deadline: deadline.share(0.3), ..lazy };
         attempt!(solver.stage("cases", |_| {
-            searches.by_cases(query, MANY_CASES, Limits::MODERATE).or(Err(Stop::Effort))
+            lazy.by_cases(query, MANY_CASES, Limits::MODERATE).or(Err(Stop::Effort))
         }));
     }
-    match solver.stage("sweep", move |_| search.run(Limits::FULL, share_of(deadline, 1.0 - SHARE_OF_Z3))) {
-        Err(Stop::Timeout | Stop::Effort) => {
-            solver.stage("z3", |s| z3::decide(terms, query, None, s.max_memory, deadline))
-        }
+    match solver.stage("sweep", move |_| search.run(Limits::FULL, deadline.share(1.0 - SHARE_OF_Z3))) {
+        Err(Stop::Timeout | Stop::Effort) => solver.stage("z3", |_| z3::decide(terms, query, None, deadline)),
         decision => decision,
     }
 }
@@ -94,31 +96,25 @@ fn found(model: Option<Model>) -> Decision {
     model.map(Some).ok_or(Stop::Effort)
 }
 
-/// When a part of the time until `deadline` will have passed.
-fn share_of(deadline: Instant, part: f32) -> Instant {
-    let now = Instant::now();
-    now + deadline.saturating_duration_since(now).mul_f32(part)
-}
-
 /// What all searches for one query have in common.
-struct Searches<'t> {
+struct LazySolvers<'t> {
     terms: &'t Terms,
     gates: u64,
-    deadline: Instant,
+    deadline: Deadline<'t>,
 }
 
-impl<'t> Searches<'t> {
-    fn start(&self, query: &'t Query, seed: &'t Model, arithmetic: bool) -> Search<'t> {
-        Search::new(self.terms, query, seed, self.gates, arithmetic)
+impl<'t> LazySolvers<'t> {
+    fn start(&self, query: &'t Query, seed: &'t Model, arithmetic: bool) -> LazySolver<'t> {
+        LazySolver::new(self.terms, query, seed, self.gates, arithmetic)
     }
 
     fn by_cases(&self, query: &Query, allowance: usize, limits: Limits) -> Decision {
         let seed = &Model::default();
         cases::decide(self.terms, query, allowance, &mut |case| {
             attempt!(
-                Search::new(self.terms, case, seed, self.gates, false).run(Limits::BRIEF, self.deadline)
+                LazySolver::new(self.terms, case, seed, self.gates, false).run(Limits::BRIEF, self.deadline)
             );
-            Search::new(self.terms, case, seed, self.gates, true).run(limits, self.deadline)
+            LazySolver::new(self.terms, case, seed, self.gates, true).run(limits, self.deadline)
         })
     }
 }
