@@ -10,9 +10,6 @@ use std::process::Command;
 use proc_macro2::{TokenStream, TokenTree};
 use walkdir::WalkDir;
 
-/// Crates that still have a cycle.
-const EXCEPTIONS: &[&str] = &["refines", "refines-check"];
-
 const ROOT: &str = "lib";
 
 /// The text of each file, by its path under `src`.
@@ -28,9 +25,7 @@ fn no_crate_has_a_cycle_of_modules() {
     for package in metadata["packages"].as_array().unwrap() {
         let name = package["name"].as_str().unwrap();
         let folder = Path::new(package["manifest_path"].as_str().unwrap()).with_file_name("src");
-        if !EXCEPTIONS.contains(&name) {
-            cycles.extend(shortest_cycle(&dependencies(&read(&folder))).map(|it| format!("{name}: {it}")));
-        }
+        cycles.extend(shortest_cycle(&dependencies(&read(&folder))).map(|it| format!("{name}: {it}")));
     }
     assert!(cycles.is_empty(), "{cycles:#?}");
 }
