@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use crate::diagnostic::error::{Context, Result};
 use crate::report::record::Answer;
 use crate::system::{digest, files};
+use crate::verdict::Verdict;
 
 /// The version of the format, which names the folder that holds the entries.
 const FOLDER: &str = "v1";
@@ -50,7 +51,9 @@ impl Slot {
     /// The stored answer, unless `budget` might give a better one. A damaged entry is a miss.
     pub fn load(&self, budget: Duration) -> Option<Answer> {
         let entry: Entry = serde_json::from_slice(&fs::read(&self.0).ok()?).ok()?;
-        (!entry.answer.timed_out || budget.as_secs_f64() <= entry.budget).then_some(entry.answer)
+        // The budget also steers how deep a check goes, so an answer may be weaker without having timed out.
+        let is_final = matches!(entry.answer.verdict, Verdict::Proved | Verdict::Incorrect);
+        (is_final || budget.as_secs_f64() <= entry.budget).then_some(entry.answer)
     }
 
     pub fn store(&self, budget: Duration, answer: &Answer) -> Result<()> {
@@ -62,17 +65,17 @@ impl Slot {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::verdict::Verdict;
 
     #[test]
-    fn a_timeout_is_reused_only_under_a_budget_no_larger() {
+    fn an_open_answer_is_reused_only_under_a_budget_no_larger() {
         let folder = tempfile::tempdir().unwrap();
         let slot = Slot(folder.path().join("entry"));
         let hits = || [1, 2, 3].map(|seconds| slot.load(Duration::from_secs(seconds)).is_some());
 
-        let timeout = Answer { timed_out: true, ..Answer::new(Verdict::Unknown, "out of time") };
-        slot.store(Duration::from_secs(2), &timeout).unwrap();
-        assert_eq!(hits(), [true, true, false]);
+        for verdict in [Verdict::Unknown, Verdict::Bounded] {
+            slot.store(Duration::from_secs(2), &Answer::new(verdict, "")).unwrap();
+            assert_eq!(hits(), [true, true, false]);
+        }
 
         slot.store(Duration::from_secs(2), &Answer::new(Verdict::Proved, "")).unwrap();
         assert_eq!(hits(), [true, true, true]);

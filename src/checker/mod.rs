@@ -121,9 +121,9 @@ impl Checker {
         let [source, target] = sides.map(|side| pair.side(side).definition());
         let settings = Settings { timeout, ..self.settings.clone() };
         let start = clock::now();
-        let Checked { outcome, stats } = race::check(source, target, &settings, start + timeout);
+        let (Checked { outcome, stats }, setbacks) = race::check(source, target, &settings);
         add_effort(effort, &stats);
-        let answer = Answer { reversed, ..Answer::from_outcome(&outcome) };
+        let answer = Answer { reversed, ..Answer::from_outcome(&outcome).despite(&setbacks) };
         let Outcome::Incorrect(Some(counterexample)) = outcome else { return answer };
         let (reason, mut explanation) = explain::describe(&counterexample);
         // A hint may cost about as much as the verdict did.

@@ -25,7 +25,7 @@ pub(crate) struct CheckFlags {
     #[arg(long, global = true)]
     pub equivalent: bool,
 
-    /// Budget for one pair, all stages together [default: 10]
+    /// CPU time for one pair, all stages together [default: 10]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
 

@@ -5,6 +5,8 @@ use std::fmt::{self, Display};
 use std::ops::Not;
 
 use refines_check::{Basis, Outcome};
+use refines_solve::Stop;
+use refines_solve::meter::setbacks::Setbacks;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::excerpt::Excerpt;
@@ -169,6 +171,18 @@ impl Answer {
             },
             Outcome::Unsupported { what, side, line } => because(reason::unsupported(what, *side, *line)),
         }
+    }
+
+    /// Adds what held the check back, if a stronger verdict is possible.
+    pub fn despite(mut self, setbacks: &Setbacks) -> Self {
+        if matches!(self.verdict, Verdict::Bounded | Verdict::Unknown) {
+            self.timed_out |= setbacks.timed_out;
+            self.is_transient |= setbacks.fault.is_some();
+            if let Some(Stop::Z3(error)) = &setbacks.fault {
+                self.warnings.extend(Some(error.to_string()).filter(|error| *error != self.reason));
+            }
+        }
+        self
     }
 
     fn resting_on(self, basis: &Basis) -> Self {

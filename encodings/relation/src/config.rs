@@ -36,6 +36,7 @@ pub struct Config {
     /// The bits of those integer arguments that are not to be unknown.
     pub fixed_arguments: Vec<Option<Bits>>,
     pub loops: LoopPlan,
+    /// On the clock that [`Prover::has_passed`] reads.
     pub deadline: Instant,
 }
 
@@ -101,4 +102,9 @@ pub trait Prover {
 
     /// Whether two terms look equal, so that it is worth asking if they are.
     fn may_equal(&mut self, a: Term, b: Term) -> bool;
+
+    /// Whether the encoder must give up. A prover that keeps no clock never says so.
+    fn has_passed(&self, _deadline: Instant) -> bool {
+        false
+    }
 }

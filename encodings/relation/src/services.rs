@@ -1,7 +1,5 @@
 //! Sends each service that a rule asks for to the module that relates the two sides in that respect.
 
-use std::time::Instant;
-
 use refines_ir::{BlockId, Constant, GlobalId, Instruction, Op};
 use refines_semantics::execute;
 use refines_semantics::machine::{
@@ -81,7 +79,7 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
         if self.terms().len() > MAX_TERMS || self.execution.run.steps.len() > MAX_STEPS {
             return Err(Error::TooLarge);
         }
-        if Instant::now() > self.config.deadline {
+        if self.prover.has_passed(self.config.deadline) {
             return Err(Error::Timeout);
         }
         if !matches!(instruction.op, Op::Phi { .. }) && !instruction.op.is_terminator() {

@@ -31,5 +31,5 @@ pub use evaluate::Evaluator;
 pub use float::{FloatFormat, FloatOp, Rounding};
 pub use model::{Input, Model};
 pub use op::{Func, Op, evaluate_op};
-pub use store::{KnownBits, Operands, Term, Terms};
+pub use store::{KnownBits, Operands, STEPS_PER_WATCH, Term, Terms};
 pub use substitute::Substitution;

@@ -15,16 +15,30 @@ use crate::protocol::{Answer, Error, Greeting, OUT_OF_MEMORY_STATUS, Query, WORK
 /// How often a thread that waits for a worker asks whether to go on.
 const TICK: Duration = Duration::from_millis(10);
 
+/// After this many ticks in which a worker has used no CPU time it is taken to hang, and waiting counts as its time.
+const IDLE_TICKS: u32 = 50;
+
+/// Is told the time that a worker has spent since the last call, and says whether to give up on it.
+pub type IsLate<'a> = &'a dyn Fn(Duration) -> bool;
+
+/// A worker's CPU clock.
+struct Usage {
+    clock: libc::clockid_t,
+    reported: Duration,
+    idle_ticks: u32,
+}
+
 /// A process that runs Z3. It is killed when this is dropped, and ends when its parent does.
 pub struct Worker {
     socket: UnixStream,
     process: Child,
+    usage: Usage,
     version: String,
 }
 
 impl Worker {
     /// Starts a worker that may use `max_memory` bytes, and waits for it to load Z3 until `is_late` says so.
-    pub fn start(max_memory: u64, is_late: &dyn Fn() -> bool) -> Result<Worker, Error> {
+    pub fn start(max_memory: u64, is_late: IsLate<'_>) -> Result<Worker, Error> {
         let mut worker = Worker::spawn(max_memory).map_err(|error| Error::CannotStart(error.to_string()))?;
         let greeting: io::Result<Greeting> = worker.receive(is_late);
         worker.version = greeting.map_err(|error| worker.diagnose(&error))??;
@@ -37,7 +51,7 @@ impl Worker {
     }
 
     /// Waits for the answer to `query` until `is_late` says so. After an error the worker is fit only to be dropped.
-    pub fn solve(&mut self, query: &Query, is_late: &dyn Fn() -> bool) -> Result<Answer, Error> {
+    pub fn solve(&mut self, query: &Query, is_late: IsLate<'_>) -> Result<Answer, Error> {
         let reply = self.send(&line(query), is_late).and_then(|()| self.receive(is_late));
         reply.map_err(|error| self.diagnose(&error))?
     }
@@ -52,20 +66,20 @@ impl Worker {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
-        Ok(Worker { socket, process, version: String::new() })
+        Ok(Worker { socket, usage: Usage::of(&process), process, version: String::new() })
     }
 
-    fn send(&mut self, mut bytes: &[u8], is_late: &dyn Fn() -> bool) -> io::Result<()> {
+    fn send(&mut self, mut bytes: &[u8], is_late: IsLate<'_>) -> io::Result<()> {
         while !bytes.is_empty() {
-            bytes = &bytes[transfer(|| self.socket.write(bytes), is_late)?..];
+            bytes = &bytes[transfer(&mut self.usage, || self.socket.write(bytes), is_late)?..];
         }
         Ok(())
     }
 
-    fn receive<T: DeserializeOwned>(&mut self, is_late: &dyn Fn() -> bool) -> io::Result<T> {
+    fn receive<T: DeserializeOwned>(&mut self, is_late: IsLate<'_>) -> io::Result<T> {
         let (mut line, mut buffer) = (Vec::new(), [0; 1 << 14]);
         while line.last() != Some(&b'\n') {
-            let length = transfer(|| self.socket.read(&mut buffer), is_late)?;
+            let length = transfer(&mut self.usage, || self.socket.read(&mut buffer), is_late)?;
             line.extend(&buffer[..length]);
         }
         Ok(serde_json::from_slice(&line)?)
@@ -92,13 +106,46 @@ impl Drop for Worker {
     }
 }
 
+impl Usage {
+    fn of(process: &Child) -> Self {
+        let mut clock = libc::CLOCK_MONOTONIC;
+        // SAFETY: the call writes only to `clock`.
+        unsafe { libc::clock_getcpuclockid(process.id() as libc::pid_t, &mut clock) };
+        let mut usage = Usage { clock, reported: Duration::ZERO, idle_ticks: 0 };
+        usage.take(false);
+        usage
+    }
+
+    /// The time that the worker has spent since the last call, which was a tick ago if `has_waited`.
+    fn take(&mut self, has_waited: bool) -> Duration {
+        let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+        // SAFETY: the call writes only to `time`.
+        unsafe { libc::clock_gettime(self.clock, &mut time) };
+        let spent = Duration::new(time.tv_sec as u64, time.tv_nsec as u32).saturating_sub(self.reported);
+        self.reported += spent;
+        self.idle_ticks = if has_waited && spent.is_zero() { self.idle_ticks + 1 } else { 0 };
+        if self.idle_ticks > IDLE_TICKS { TICK } else { spent }
+    }
+}
+
 /// Repeats a read or a write until it moves some bytes.
-fn transfer(mut attempt: impl FnMut() -> io::Result<usize>, is_late: &dyn Fn() -> bool) -> io::Result<usize> {
-    while !is_late() {
+fn transfer(
+    usage: &mut Usage,
+    mut attempt: impl FnMut() -> io::Result<usize>,
+    is_late: IsLate<'_>,
+) -> io::Result<usize> {
+    let mut has_waited = false;
+    while !is_late(usage.take(has_waited)) {
         match attempt() {
             Ok(0) => return Err(ErrorKind::UnexpectedEof.into()),
-            Err(error) if matches!(error.kind(), ErrorKind::Interrupted | ErrorKind::WouldBlock) => {}
-            result => return result,
+            Err(error) if matches!(error.kind(), ErrorKind::Interrupted | ErrorKind::WouldBlock) => {
+                has_waited = true;
+            }
+            result => {
+                // What has arrived is kept, however late.
+                is_late(usage.take(false));
+                return result;
+            }
         }
     }
     Err(ErrorKind::TimedOut.into())

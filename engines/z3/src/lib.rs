@@ -8,5 +8,5 @@ mod library;
 mod protocol;
 mod worker;
 
-pub use client::Worker;
+pub use client::{IsLate, Worker};
 pub use protocol::{Answer, Error, Query};

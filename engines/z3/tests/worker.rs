@@ -7,7 +7,7 @@ const GIGABYTE: u64 = 1 << 30;
 fn ask(assertion: &str, max_memory: u64, is_late: bool) -> Result<Answer, Error> {
     let script = format!("(declare-const x (_ BitVec 8)) (assert {assertion})");
     let query = Query { logic: "QF_BV".to_owned(), script, constants: vec![("x".to_owned(), 8)] };
-    Worker::start(max_memory, &|| false)?.solve(&query, &|| is_late)
+    Worker::start(max_memory, &|_| false)?.solve(&query, &|_| is_late)
 }
 
 #[test]

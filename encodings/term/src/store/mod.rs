@@ -20,7 +20,7 @@ const MAX_REWRITE_DEPTH: u32 = 64;
 /// How far a rule such as truncation is pushed into a term, which it copies on the way.
 const MAX_DESCENT: u32 = 10;
 /// How many terms are built or visited between two calls of the watcher.
-const STEPS_PER_WATCH: u32 = 256;
+pub const STEPS_PER_WATCH: u32 = 256;
 
 /// A term of one [`Terms`]. Operands precede their users.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use refines_relation::{LoopPlan, loops_of};
-use refines_solve::meter::clock;
+use refines_solve::meter::work;
 
 use super::pair::PairCheck;
 use super::{fixed_arguments, planner, simple_inputs};
@@ -17,7 +17,7 @@ const BOUNDS: [u32; 4] = [2, 4, 8, 16];
 /// The depth that is worth a good share of the time. Beyond it, only a cheap step is taken.
 const WANTED_BOUND: u32 = 4;
 
-/// A step of unrolling that took longer than this is not followed by one beyond the wanted bound.
+/// A step of unrolling that took more work than this is not followed by one beyond the wanted bound.
 const CHEAP: Duration = Duration::from_millis(30);
 
 /// A function of more instructions is searched for faults before it is unrolled in earnest.
@@ -76,7 +76,7 @@ fn deepen<'m>(pair: &mut PairCheck<'_, 'm>, mut best: Outcome<'m>) -> Outcome<'m
         if best.timed_out() || bound > asked.max(WANTED_BOUND) && last > CHEAP {
             break;
         }
-        let start = clock::now();
+        let start = work::done();
         let share = if bound <= asked {
             1.0
         } else if bound <= WANTED_BOUND {
@@ -85,7 +85,7 @@ fn deepen<'m>(pair: &mut PairCheck<'_, 'm>, mut best: Outcome<'m>) -> Outcome<'m
             0.05
         };
         let outcome = unroll(pair, bound, share);
-        last = clock::since(start);
+        last = work::done() - start;
         match outcome {
             Outcome::Proved(_) | Outcome::Incorrect(_) => return outcome,
             Outcome::Bounded(_) => best = outcome,

@@ -1,12 +1,12 @@
 //! The state of one pair's check, and the making of each of its encodings with its own terms and solver.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use refines_relation::{Config, Definition, Error, LoopPlan, Prover, Side, encode};
 use refines_term::{Model, Term, Terms};
 
-use refines_solve::meter::{Meter, Overrun, clock};
+use refines_solve::meter::{Meter, Overrun, Resources, clock, work};
 use refines_solve::{Answer, Budget, Effort, Solver, Stop};
 
 use crate::discharge::{Decision, Discharger, Simulation};
@@ -38,7 +38,9 @@ pub(super) struct PairCheck<'a, 'm> {
 struct QuickProver<'s, 't> {
     solver: &'s mut Solver<'t>,
     simulation: Simulation<'s>,
-    /// The time that one question may take, and that all which stay open may waste together.
+    resources: &'s Resources,
+    deadline: Instant,
+    /// The work that one question may take, and that all which stay open may waste together.
     each: Duration,
     spare: Duration,
 }
@@ -49,20 +51,25 @@ impl Prover for QuickProver<'_, '_> {
     }
 
     fn refutes(&mut self, goal: Term, context: &[Term]) -> bool {
-        let start = clock::now();
-        let deadline = start + if self.spare.is_zero() { self.each / 20 } else { self.each };
-        let answer = self.solver.check_focused(goal, context, Budget { deadline, effort: Effort::Quick });
-        let is_refuted = matches!(answer, Answer::Unsat);
+        let (start, before) = (clock::now(), work::done());
+        let allowance = if self.spare.is_zero() { self.each / 20 } else { self.each };
+        let budget = Budget { deadline: self.deadline, effort: Effort::Quick };
+        let answer = work::limited(allowance, || self.solver.check_focused(goal, context, budget));
+        let (is_refuted, spent) = (matches!(answer, Answer::Unsat), work::done() - before);
         if !is_refuted {
-            self.spare = self.spare.saturating_sub(clock::since(start));
+            self.spare = self.spare.saturating_sub(spent);
         }
         trace!(
-            "  question: {} by {} in {:.1?}",
+            "  question: {} by {} in {:.1?}, work {spent:.1?}",
             if is_refuted { "holds" } else { "open" },
             self.solver.last_stage(),
             clock::since(start)
         );
         is_refuted
+    }
+
+    fn has_passed(&self, deadline: Instant) -> bool {
+        self.resources.time_left(deadline).is_zero()
     }
 }
 
@@ -134,18 +141,28 @@ impl<'a, 'm> PairCheck<'a, 'm> {
         let uses = |shortcut| self.settings.uses(shortcut);
         let terms = if uses(Shortcut::Rewrites) { Terms::new() } else { Terms::without_rewriting() };
         let (meter, watcher) = (self.meter.clone(), self.meter.clone());
-        let terms = terms.watched(move || watcher.check());
+        let terms = terms.watched(move || {
+            work::count(refines_term::STEPS_PER_WATCH.into());
+            watcher.check();
+        });
         let mut solver = Solver::new(&terms, &meter);
         solver.only_z3 = !uses(Shortcut::Abstraction);
         let (start, nothing) = (clock::now(), Model::default());
-        let budget = config.deadline.saturating_duration_since(start);
+        let budget = nearest_halving(self.settings.timeout, config.deadline.saturating_duration_since(start));
         let simulation = Simulation::new(&terms, &nothing);
         let encoded = encode(
             &terms,
             self.source,
             self.target,
             config,
-            &mut QuickProver { solver: &mut solver, simulation, each: budget / 30, spare: budget / 8 },
+            &mut QuickProver {
+                solver: &mut solver,
+                simulation,
+                resources: &self.settings.resources,
+                deadline: config.deadline,
+                each: budget / 30,
+                spare: budget / 8,
+            },
         );
         let asking: Duration = solver.time_by_stage().iter().map(|&(_, time)| time).sum();
         add(&mut self.stats.time_by_stage, [("encode", clock::since(start).saturating_sub(asking))]);
@@ -212,6 +229,12 @@ impl<'a, 'm> PairCheck<'a, 'm> {
             Error::Memory => Reason::Stopped(Stop::Memory),
         })
     }
+}
+
+/// Of `whole`, its half, its quarter and so on, the nearest to `part`. Jitter in `part` seldom changes it.
+fn nearest_halving(whole: Duration, part: Duration) -> Duration {
+    let halvings = (whole.div_duration_f64(part).log2().round() as u32).min(31);
+    whole / (1 << halvings)
 }
 
 /// Adds amounts to the totals of the same name.

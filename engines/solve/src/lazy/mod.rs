@@ -88,6 +88,8 @@ pub(super) struct LazySolver<'a> {
     /// The heavy terms that lemmas speak of.
     mentioned: BTreeSet<Term>,
     visits: u64,
+    /// How much of the work is in the thread's count.
+    counted: u64,
     /// The facts of the context that are likeliest to matter, in that order.
     close_facts: Vec<Term>,
 }
@@ -115,12 +117,24 @@ impl<'a> LazySolver<'a> {
             strikes,
             mentioned,
             visits: 0,
+            counted: 0,
             close_facts: Vec::new(),
         }
     }
 
     /// Goes on until the query is decided or a limit is reached.
     pub fn run(&mut self, limits: Limits, deadline: Deadline<'_>) -> Decision {
+        let decision = self.run_rounds(limits, deadline);
+        self.count_work();
+        decision
+    }
+
+    fn count_work(&mut self) {
+        let all = self.work() + self.encoding.problem.circuit.size() as u64;
+        crate::meter::work::count(all.saturating_sub(std::mem::replace(&mut self.counted, all)));
+    }
+
+    fn run_rounds(&mut self, limits: Limits, deadline: Deadline<'_>) -> Decision {
         let seeded =
             (*self.seed != Model::default()).then(|| RefCell::new(Evaluator::new(self.terms, self.seed)));
         let last = RefCell::new(Report::default());
@@ -130,6 +144,7 @@ impl<'a> LazySolver<'a> {
             self.start(&mut self.growth(deadline, hint))?;
         }
         while self.work() < limits.work && self.encoding.problem.circuit.size() < limits.gates {
+            self.count_work();
             check_clock(deadline)?;
             let Some(solution) = self.solve(limits, deadline)? else { return Ok(None) };
             if self.passes_theory(&solution, self.growth(deadline, hint))? {

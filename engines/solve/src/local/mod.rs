@@ -62,7 +62,9 @@ impl<'a> LocalSearch<'a> {
     pub fn run(&mut self, patience: u64, deadline: Deadline<'_>) -> Option<Model> {
         let mut violated = self.violated();
         let (mut fewest, mut furthest, mut most_work) = (usize::MAX, 0, 0);
+        let mut counted = self.state.work;
         while let Some(&oldest) = violated.first() {
+            crate::meter::work::count(self.state.work - std::mem::replace(&mut counted, self.state.work));
             if violated.len() < fewest || oldest > furthest {
                 (fewest, furthest) = (fewest.min(violated.len()), furthest.max(oldest));
                 most_work = self.state.work + patience * self.state.nodes.len().min(LARGEST_PASS) as u64;

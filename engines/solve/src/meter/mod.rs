@@ -7,6 +7,8 @@ mod allocator;
 pub mod clock;
 pub mod machine;
 mod pool;
+pub mod setbacks;
+pub mod work;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
@@ -16,6 +18,8 @@ use std::time::{Duration, Instant};
 pub use allocator::Allocator;
 pub use pool::MemoryPool;
 use pool::SHARE_BYTES;
+
+use crate::Stop;
 
 /// The memory that a pair may use if the user sets no limit.
 pub const DEFAULT_MEMORY: u64 = 4 << 30;
@@ -50,10 +54,13 @@ impl Resources {
     /// The time until `deadline`, which is none once the work is cancelled.
     pub fn time_left(&self, deadline: Instant) -> Duration {
         if self.cancellation.0.load(Relaxed) {
-            Duration::ZERO
-        } else {
-            deadline.saturating_duration_since(clock::now())
+            return Duration::ZERO;
         }
+        let left = deadline.saturating_duration_since(clock::now());
+        if left.is_zero() {
+            setbacks::note_timeout();
+        }
+        left
     }
 }
 
@@ -86,9 +93,10 @@ impl Meter {
         let held = u64::try_from(allocator::balance().wrapping_sub(self.start)).unwrap_or(0);
         self.hold(held / SHARE_BYTES);
         if held > self.max_memory() || self.resources.pool.must_evict(held / SHARE_BYTES) {
+            setbacks::note_fault(Stop::Memory);
             panic::resume_unwind(Box::new(Overrun::Memory));
         }
-        if self.until(self.deadline).has_passed() {
+        if self.resources.time_left(self.deadline).is_zero() {
             panic::resume_unwind(Box::new(Overrun::Time));
         }
     }
@@ -124,6 +132,10 @@ impl Deadline<'_> {
     }
 
     fn left(self) -> Duration {
+        if work::is_spent() {
+            setbacks::note_timeout();
+            return Duration::ZERO;
+        }
         self.meter.resources.time_left(self.end)
     }
 }

@@ -4,10 +4,10 @@ mod arithmetic;
 mod operations;
 mod queries;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Budget, Effort};
 
 fn budget(effort: Effort) -> Budget {
-    Budget { deadline: Instant::now() + Duration::from_secs(600), effort }
+    Budget { deadline: crate::meter::clock::now() + Duration::from_secs(600), effort }
 }

@@ -1,7 +1,5 @@
 //! Whole queries.
 
-use std::time::Instant;
-
 use refines_term::{Bits, Evaluator, FloatFormat, FloatOp, Model, Op, Term, Terms};
 
 use super::budget;
@@ -136,7 +134,10 @@ fn each_limit_is_named_when_it_is_reached() {
         }
     };
     assert_eq!(stop(32, budget(Effort::Quick)), Stop::Effort);
-    assert_eq!(stop(32, Budget { deadline: Instant::now(), effort: Effort::Full }), Stop::Timeout);
+    assert_eq!(
+        stop(32, Budget { deadline: crate::meter::clock::now(), effort: Effort::Full }),
+        Stop::Timeout
+    );
     assert_eq!(stop(1 << 17, budget(Effort::Full)), Stop::Memory);
 }
 

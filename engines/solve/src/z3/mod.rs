@@ -8,8 +8,11 @@ use refines_term::{Bits, Model, Op, Term, Terms, evaluate_op};
 use refines_z3::{Answer, Error, Worker};
 use rustc_hash::FxHashMap;
 
-use crate::meter::{DEFAULT_MEMORY, Deadline};
+use crate::meter::{DEFAULT_MEMORY, Deadline, clock, setbacks, work};
 use crate::{Decision, Query, Stop, cell_arguments, check_clock};
+
+/// What a query counts as in a thread's work, since Z3's own steps are not seen.
+const STEPS_PER_QUERY: u64 = 500_000;
 
 thread_local! {
     /// This thread's worker between queries, and its memory limit. Keeping it spares loading Z3 again.
@@ -18,7 +21,7 @@ thread_local! {
 
 /// The version of the Z3 that would be used.
 pub fn version() -> Result<String, Error> {
-    Worker::start(DEFAULT_MEMORY, &|| false).map(|worker| worker.version().to_owned())
+    Worker::start(DEFAULT_MEMORY, &|_| false).map(|worker| worker.version().to_owned())
 }
 
 /// Decides `query`, together with a body that must hold for all values of some variables.
@@ -30,7 +33,9 @@ pub(super) fn decide(
 ) -> Decision {
     check_clock(deadline)?;
     let (question, inputs) = script::write(terms, &query.conjuncts().collect::<Vec<_>>(), forall);
-    match ask(&question, deadline) {
+    let answer = ask(&question, deadline);
+    work::count(STEPS_PER_QUERY);
+    match answer {
         Ok(Answer::Unsat) => Ok(None),
         Ok(Answer::Sat(literals)) => {
             let value =
@@ -39,13 +44,17 @@ pub(super) fn decide(
             Ok(Some(model(terms, &inputs, values.ok_or(Stop::Z3(Error::UnreadableModel))?)))
         }
         Err(Error::Timeout) => Err(Stop::Timeout),
-        Err(Error::Memory) => Err(Stop::Memory),
-        Err(error) => Err(Stop::Z3(error)),
+        Err(Error::Memory) => Err(setbacks::note_fault(Stop::Memory)),
+        Err(error) => Err(setbacks::note_fault(Stop::Z3(error))),
     }
 }
 
 fn ask(question: &refines_z3::Query, deadline: Deadline<'_>) -> Result<Answer, Error> {
-    let (max_memory, is_late) = (deadline.meter.max_memory(), &|| deadline.has_passed());
+    let max_memory = deadline.meter.max_memory();
+    let is_late = &|spent: std::time::Duration| {
+        clock::charge(spent);
+        deadline.has_passed()
+    };
     let mut worker = match IDLE_WORKER.take() {
         Some((worker, limit)) if limit == max_memory => worker,
         _ => Worker::start(max_memory, is_late)?,
