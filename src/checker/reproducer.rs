@@ -18,16 +18,15 @@ pub(crate) fn save(folder: &Path, pair: &Pair, checker: &Checker) -> Result<Stri
     let texts = [&pair.source, &pair.target].map(cut_down);
     let stem = stem(pair, &texts);
     let names = ["src", "tgt"].map(|side| format!("{stem}.{side}.ll"));
+    // A path that starts with a dash would be read as a flag.
+    let is_dashed = folder.as_os_str().as_encoded_bytes().starts_with(b"-");
+    let folder = Path::new(if is_dashed { "." } else { "" }).join(folder);
     let paths = names.clone().map(|name| folder.join(name).display().to_string());
     let command = |files: &[String; 2]| {
         let words = [vec!["refines".to_owned()], files.to_vec(), flags(pair, checker)].concat();
         shlex::try_join(words.iter().map(String::as_str)).cannot("quote", "the command for a saved pair")
     };
-    // A line break in a name would end the comment.
-    let comment = format!(
-        "; To check this pair again, from this folder:\n;   {}\n\n",
-        command(&names)?.replace(['\n', '\r'], "\n; ")
-    );
+    let comment = format!("; To check this pair again, from this folder:\n;   {}\n\n", command(&names)?);
     for (path, text) in paths.iter().zip(&texts) {
         files::replace(Path::new(path), &format!("{comment}{text}"))?;
     }
@@ -57,7 +56,7 @@ fn stem(pair: &Pair, texts: &[String; 2]) -> String {
 
 fn flags(pair: &Pair, checker: &Checker) -> Vec<String> {
     let settings = &checker.settings;
-    let [source, target] = [&pair.source, &pair.target].map(|version| &version.function().name);
+    let [source, target] = [&pair.source, &pair.target].map(|version| spell(&version.function().name));
     let mut flags = if source == target {
         vec![format!("--func={source}")]
     } else {
@@ -73,4 +72,16 @@ fn flags(pair: &Pair, checker: &Checker) -> Vec<String> {
     ];
     flags.extend(switches.iter().filter(|(on, _)| *on).map(|(_, flag)| (*flag).to_owned()));
     flags
+}
+
+/// A function's name as `--func` reads it, in characters that survive a terminal.
+fn spell(name: &str) -> String {
+    if !name.starts_with(['@', '"']) && !name.contains(char::is_control) {
+        return name.to_owned();
+    }
+    let escape = |byte: u8| match byte {
+        b' '..=b'~' if !matches!(byte, b'"' | b'\\') => char::from(byte).to_string(),
+        _ => format!("\\{byte:02X}"),
+    };
+    format!("@\"{}\"", name.bytes().map(escape).collect::<String>())
 }

@@ -238,6 +238,9 @@ impl Flags {
     }
 }
 
+/// A name with or without its `@`, or in quotes with LLVM's escapes, as in `@"\01-[Counter value]"`.
 fn function_name(text: &str) -> std::result::Result<String, std::convert::Infallible> {
-    Ok(text.strip_prefix('@').unwrap_or(text).to_owned())
+    let name = text.strip_prefix('@').unwrap_or(text);
+    let is_quoted = name.len() > 1 && name.starts_with('"') && name.ends_with('"');
+    Ok(if is_quoted { refines_ir::unquote(name).into_owned() } else { name.to_owned() })
 }

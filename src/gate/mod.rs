@@ -20,7 +20,7 @@ use crate::checker::{Checker, Services};
 use crate::diagnostic::error::{Context, Error, Result, catch_panic};
 use crate::input::pair::Selection;
 use crate::input::passes::{Pipeline, Steps};
-use crate::llvm::dumps::is_disk_fault;
+use crate::llvm::dumps::FailureKind;
 use crate::llvm::opt::Opt;
 use crate::llvm::tool::{Input, Tool};
 use crate::report::record::Record;
@@ -141,7 +141,7 @@ impl Gate {
         let pipeline =
             Pipeline { file: result.file.clone(), tool, is_opt: true, selection: self.selection.clone() };
         let steps = Steps::new(pipeline, opt.dumps(scratch)?);
-        let mut refused = false;
+        let (failure, mut refused) = (steps.failure(), false);
         for finding in schedule::nested(steps, |job| job.map(|job| checker.finish(job))) {
             match finding {
                 Ok(record) => result.records.push(Record {
@@ -149,7 +149,7 @@ impl Gate {
                     run: Some(command.flags.clone()),
                     ..record
                 }),
-                Err(error) if is_disk_fault(&error.message) => return Err(error),
+                Err(error) if failure.get() != Some(&FailureKind::Refused) => result.errors.push(error),
                 Err(error) => {
                     refused = true;
                     result.skipped.push(Skip::new(Some(command.line), REFUSED, error.message));

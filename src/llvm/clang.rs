@@ -1,49 +1,108 @@
 //! Turns a clang command into runs of its front end that dump each step and write no object.
 
 use std::ffi::OsString;
-use std::path::Path;
-use std::process::Stdio;
+use std::path::{Path, PathBuf};
 
+use super::arguments::{Syntax, without, words};
 use super::dumps::{self, Stream};
-use super::tool::{Input, Tool, without};
-use crate::diagnostic::error::{Context, Result};
+use super::launcher;
+use super::streams::Streams;
+use super::tool::{Input, Tool};
+use crate::diagnostic::error::{Context, Error, Result};
 
 /// The front end's actions that run the optimiser.
 const ACTIONS: [&str; 4] = ["-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc"];
 
+/// The front end's flags that turn the optimiser off.
+const NO_PASSES: [&str; 2] = ["-disable-llvm-passes", "-disable-llvm-optzns"];
+
+/// What a command would do, as clang's own driver works it out.
+pub(crate) struct Plan {
+    /// A command that only preprocesses, assembles or links has none.
+    pub compilations: Vec<Compilation>,
+    /// The files that its jobs write.
+    pub outputs: Vec<PathBuf>,
+}
+
 /// One translation unit of a command.
 pub(crate) struct Compilation {
-    pub file: String,
+    pub file: PathBuf,
     args: Vec<OsString>,
 }
 
-/// The translation units that `args` compile, as clang's own driver works them out. A command that only
-/// preprocesses, assembles or links has none.
-pub(crate) fn compilations(clang: &Tool, args: &[OsString]) -> Result<Vec<Compilation>> {
-    // With -save-temps, the compiler's input would be a file that does not exist yet.
-    let args = without(args, |arg, _| arg.trim_start_matches('-').starts_with("save-temps").then_some(0));
-    let plan = clang.command(["-###"]).args(args).stdin(Stdio::null()).output().cannot("run", &clang.name)?;
-    let commands = plan.stderr.split(|&byte| byte == b'\n').filter_map(shlex::bytes::split);
-    Ok(commands.filter_map(Compilation::from_command).collect())
+/// The compiler that a launcher's arguments start with, if they do, and the rest of them.
+pub(crate) fn split_launcher(args: &[OsString]) -> (Vec<OsString>, &[OsString]) {
+    launcher::split(args, |index| {
+        // A program has no extension but a version, as in `clang-22.1`, or that of a script.
+        let name = Path::new(&args[index]).file_name().unwrap_or_default().to_string_lossy();
+        let is_harmless =
+            |part: &str| part.starts_with(char::is_numeric) || ["sh", "bash", "py", "exe"].contains(&part);
+        !name.split('.').skip(1).all(is_harmless)
+    })
+}
+
+/// Asks the driver what `args` would do, and keeps each stream that they read.
+pub(crate) fn plan(clang: &Tool, args: &[OsString], streams: &mut Streams, scratch: &Path) -> Result<Plan> {
+    streams.refill()?;
+    let expanded = Syntax::Llvm.expand(args, Path::new(""));
+    streams.keep_arguments(&expanded)?;
+    let is_job = expanded.first().is_some_and(|first| first.as_encoded_bytes().starts_with(b"-cc1"));
+    let jobs = if is_job {
+        vec![expanded]
+    } else {
+        // With these flags, the compiler's input would be a file that does not exist yet.
+        let direct = without(&expanded, |arg, _| {
+            let name = arg.strip_prefix('-')?.trim_start_matches('-');
+            (name.starts_with("save-temps") || name == "no-integrated-cpp").then_some(0)
+        });
+        let args = if direct == expanded { args.to_vec() } else { Syntax::Llvm.fit(direct, scratch)? };
+        streams.refill()?;
+        jobs(clang, &args, streams.stdin.as_ref())?
+    };
+    let outputs = jobs.iter().flat_map(|job| job.windows(2)).filter(|pair| pair[0] == "-o");
+    let outputs = outputs.map(|pair| PathBuf::from(&pair[1])).collect();
+    let compilations: Vec<_> = jobs.iter().filter_map(|job| Compilation::from_job(job)).collect();
+    compilations.iter().try_for_each(|compilation| streams.keep(&compilation.file))?;
+    Ok(Plan { compilations, outputs })
+}
+
+/// The arguments of each program that the driver would run.
+fn jobs(clang: &Tool, args: &[OsString], stdin: Option<&Input>) -> Result<Vec<Vec<OsString>>> {
+    let mut command = clang.command(["-###"]);
+    let plan = command.args(args).stdin(Input::or_nothing(stdin)?).output().cannot("run", &clang.name)?;
+    if !plan.status.success() {
+        return Err(Error::new(format!("`{} -###` failed with {}", clang.name, plan.status)));
+    }
+    let (mut jobs, mut rest) = (Vec::new(), &plan.stderr[..]);
+    while !rest.is_empty() {
+        rest = if rest.starts_with(b" \"") {
+            let (job, after) = words(rest, true);
+            jobs.push(job[1..].to_vec());
+            after
+        } else {
+            rest.iter().position(|&byte| byte == b'\n').map_or(&[], |end| &rest[end + 1..])
+        };
+    }
+    Ok(jobs)
 }
 
 impl Compilation {
-    fn from_command(words: Vec<Vec<u8>>) -> Option<Self> {
-        let args: Vec<OsString> =
-            words.into_iter().skip(1).map(std::os::unix::ffi::OsStringExt::from_vec).collect();
-        let optimises =
-            args.first()? == "-cc1" && args.iter().any(|arg| ACTIONS.iter().any(|action| arg == action));
-        let file = args.last()?.to_string_lossy().into_owned();
-        let args = without(&args, |arg, _| match arg {
-            "-o" | "-dependency-file" => Some(1),
-            _ => (ACTIONS.contains(&arg) || arg == "-discard-value-names").then_some(0),
+    fn from_job(job: &[OsString]) -> Option<Self> {
+        let has = |flags: &[&str]| job.iter().any(|arg| flags.iter().any(|flag| arg == flag));
+        let optimises = job.first()? == "-cc1" && has(&ACTIONS) && !has(&NO_PASSES);
+        let args = without(&job[1..], |arg, _| match arg {
+            // The last names a file that an earlier job would have written.
+            "-o" | "-dependency-file" | "-fcuda-include-gpubinary" => Some(1),
+            "-discard-value-names" => Some(0),
+            _ => (ACTIONS.contains(&arg) || arg.starts_with("-fembed-offload-object=")).then_some(0),
         });
-        optimises.then_some(Self { file, args })
+        optimises.then_some(Self { file: args.last()?.into(), args })
     }
 
     pub fn dumps(&self, clang: &Tool, stdin: Option<&Input>, scratch: &Path) -> Result<Stream> {
-        dumps::spawn(clang, scratch, |flags| {
-            let mut command = clang.command(&self.args);
+        dumps::spawn_compiler(clang, scratch, |flags| {
+            let mut command = clang.command(["-cc1"]);
+            command.args(Syntax::Llvm.fit(self.args.clone(), scratch)?);
             command.args(["-emit-llvm", "-o", "-", "-w", "-fdebug-pass-manager"]);
             command.args(flags.iter().flat_map(|flag| ["-mllvm", flag])).stdin(Input::or_nothing(stdin)?);
             Ok(command)

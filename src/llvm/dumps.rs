@@ -2,11 +2,12 @@
 
 use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, ChildStderr, Command, Stdio};
+use std::process::{Command, ExitStatus};
 
+use super::process::{Ending, Process, fatal_signal};
 use super::side_dumps::SideDumps;
 use super::tool::Tool;
-use crate::diagnostic::error::{Context, Result};
+use crate::diagnostic::error::Result;
 
 /// Makes LLVM print the whole module after each pass that changes it.
 const FLAGS: [&str; 2] = ["-print-changed", "-print-module-scope"];
@@ -64,10 +65,20 @@ impl Unit {
 
 /// How a tool failed.
 pub(crate) enum Failure {
-    /// It refused its flags or its input.
-    Refused(String),
+    /// No pass is to blame.
+    Other(FailureKind, String),
     /// It crashed while this pass ran.
     Crashed { during: PassRun, message: String },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum FailureKind {
+    /// It refused its flags or its input.
+    Refused,
+    /// It was killed, ran out of disk or memory, or kept its dumps from us.
+    Broke,
+    /// It hung, and we stopped it.
+    Stalled,
 }
 
 /// A line that starts with `*** IR`.
@@ -101,70 +112,117 @@ pub(crate) type Stream = Box<dyn Iterator<Item = std::result::Result<Dump, Failu
 
 /// The dumps of a running tool, which waits whenever we are not ready for the next.
 struct Dumps {
-    child: Child,
-    splitter: Option<Splitter<BufReader<ChildStderr>>>,
+    splitter: Splitter<BufReader<Process>>,
+    /// What is left to give once the tool has ended.
+    last: Option<std::vec::IntoIter<std::result::Result<Dump, Failure>>>,
 }
 
 /// Starts the command that `with_flags` makes from the flags that LLVM needs, with files under `scratch`.
+/// The command must write its last module to standard output.
 pub(super) fn spawn(
     tool: &Tool,
     scratch: &Path,
     with_flags: impl FnOnce(&[String]) -> Result<Command>,
 ) -> Result<Stream> {
-    let side = SideDumps::new(scratch)?;
-    let mut command = with_flags(&[FLAGS.map(String::from).to_vec(), side.flags(tool.release)].concat())?;
-    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().cannot("run", &tool.name)?;
-    let stderr = BufReader::with_capacity(1 << 16, child.stderr.take().expect("standard error is piped"));
-    Ok(Box::new(Dumps { child, splitter: Some(Splitter { side: Some(side), ..Splitter::new(stderr) }) }))
+    Ok(Box::new(Dumps::start(tool, scratch, with_flags)?))
+}
+
+/// The same for a tool with a front end.
+pub(super) fn spawn_compiler(
+    tool: &Tool,
+    scratch: &Path,
+    with_flags: impl FnOnce(&[String]) -> Result<Command>,
+) -> Result<Stream> {
+    let mut dumps = Dumps::start(tool, scratch, with_flags)?;
+    dumps.splitter.stream.get_mut().in_front_end = true;
+    Ok(Box::new(dumps))
+}
+
+impl Dumps {
+    fn start(
+        tool: &Tool,
+        scratch: &Path,
+        with_flags: impl FnOnce(&[String]) -> Result<Command>,
+    ) -> Result<Self> {
+        let side = SideDumps::new(scratch)?;
+        let command = with_flags(&[FLAGS.map(String::from).to_vec(), side.flags(tool.release)].concat())?;
+        let log = BufReader::with_capacity(1 << 16, Process::start(tool, command)?);
+        Ok(Self { splitter: Splitter { side: Some(side), ..Splitter::new(log) }, last: None })
+    }
+
+    /// The module after the passes that ran last and left no dump, if there are any.
+    fn after_unseen(&mut self) -> Option<std::result::Result<Dump, Failure>> {
+        let Splitter { stream, unseen, globals_analysed, .. } = &mut self.splitter;
+        let pass = PassRun { name: unseen.last()?.clone(), unit: Unit::EACH_FUNCTION };
+        let pass = pass.preceded_by(std::mem::take(unseen));
+        Some(match stream.get_mut().module() {
+            Some(text) => Ok(Dump { after: Some(pass), globals_analysed: *globals_analysed, text }),
+            None => {
+                Err(Failure::Other(FailureKind::Broke, format!("it printed no module after {}", pass.name)))
+            }
+        })
+    }
 }
 
 impl Iterator for Dumps {
     type Item = std::result::Result<Dump, Failure>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let dump = self.splitter.as_mut()?.next_dump();
-        // A dump that runs to the end of the stream is complete only if the tool did not crash.
-        if self.splitter.as_ref()?.held.is_some() {
-            return dump.map(Ok);
-        }
-        let Splitter { running, complaint, .. } = self.splitter.take()?;
-        let status = match self.child.wait() {
-            Ok(status) if status.success() => return dump.map(Ok),
-            Ok(status) => status,
-            Err(cause) => return Some(Err(Failure::Refused(cause.to_string()))),
-        };
-        let message = if is_error(&complaint) || status.code().is_some() && !complaint.is_empty() {
-            complaint
-        } else {
-            status.to_string()
-        };
-        Some(Err(match running {
-            Some(during) if is_crash(status) && !is_disk_fault(&message) => {
-                Failure::Crashed { during, message }
+        if self.last.is_none() {
+            let dump = self.splitter.next_dump();
+            let process = self.splitter.stream.get_mut();
+            process.in_front_end = false;
+            // A dump that runs to the end of the stream is complete only if the tool did not fail.
+            if self.splitter.held.is_some() {
+                return dump.map(Ok);
             }
-            _ => Failure::Refused(message),
-        }))
+            let last: Vec<_> = match process.finish() {
+                Ok(()) => dump.map(Ok).into_iter().chain(self.after_unseen()).collect(),
+                Err(ending) => {
+                    vec![Err(Failure::new(ending, &self.splitter.complaint, self.splitter.running.take()))]
+                }
+            };
+            self.last = Some(last.into_iter());
+        }
+        self.last.as_mut()?.next()
     }
 }
 
-impl Drop for Dumps {
-    fn drop(&mut self) {
-        self.child.kill().and_then(|()| self.child.wait()).ok();
+impl Failure {
+    /// `complaint` is the line of the tool's log that best says what went wrong.
+    pub(super) fn new(ending: Ending, complaint: &str, running: Option<PassRun>) -> Self {
+        let status = match ending {
+            Ending::Failed(status) => status,
+            Ending::Lost(message) => return Self::Other(FailureKind::Broke, message),
+            Ending::Stalled(message) => {
+                let place = running.map(|pass| format!(" in {}", pass.name)).unwrap_or_default();
+                return Self::Other(FailureKind::Stalled, message + &place);
+            }
+        };
+        let is_killed = fatal_signal(status).is_some();
+        let is_telling = is_error(complaint) || !is_killed && !complaint.is_empty();
+        let message = if is_telling { complaint.to_owned() } else { status.to_string() };
+        match running {
+            _ if lacks_resources(&message) => Self::Other(FailureKind::Broke, message),
+            Some(during) if is_crash(status) => Self::Crashed { during, message },
+            _ if is_killed || is_crash(status) || !is_telling => Self::Other(FailureKind::Broke, message),
+            _ => Self::Other(FailureKind::Refused, message),
+        }
     }
 }
 
 /// Whether the tool died of its own fault, rather than being stopped or reporting an error.
-fn is_crash(status: std::process::ExitStatus) -> bool {
-    use std::os::unix::process::ExitStatusExt;
+fn is_crash(status: ExitStatus) -> bool {
     /// The status with which clang leaves after a fatal error inside LLVM.
     const INTERNAL_ERROR: i32 = 70;
     let faults = [libc::SIGSEGV, libc::SIGABRT, libc::SIGILL, libc::SIGBUS, libc::SIGFPE, libc::SIGTRAP];
-    status.signal().is_some_and(|signal| faults.contains(&signal)) || status.code() == Some(INTERNAL_ERROR)
+    fatal_signal(status).is_some_and(|signal| faults.contains(&signal))
+        || status.code() == Some(INTERNAL_ERROR)
 }
 
-/// Whether a tool's message says that it could not write a file, which is no fault of a pass or a test.
-pub(crate) fn is_disk_fault(message: &str) -> bool {
-    ["IO failure on output stream", "No space left on device", "Disk quota exceeded"]
+/// Whether a tool's message says that it ran out of disk or memory, which is no fault of a pass or a test.
+fn lacks_resources(message: &str) -> bool {
+    ["IO failure on output stream", "No space left on device", "Disk quota exceeded", "out of memory"]
         .iter()
         .any(|mark| message.contains(mark))
 }
@@ -229,7 +287,12 @@ impl<R: BufRead> Splitter<R> {
         let mut text = String::new();
         let mut in_function = false;
         while let Some(line) = self.next_line() {
-            let fits = in_function || line == "\n" || TOP_LEVEL.iter().any(|start| line.starts_with(start));
+            // After release 22, the strings of `module asm` have indented lines of their own.
+            let is_asm = line.starts_with(' ') && line.trim_start().starts_with('"');
+            let fits = in_function
+                || is_asm
+                || line == "\n"
+                || TOP_LEVEL.iter().any(|start| line.starts_with(start));
             if !fits || Header::parse(&line).is_some() {
                 self.held = Some(line);
                 break;
@@ -293,14 +356,14 @@ impl PassRun {
 
     /// Shares the blame with the passes whose changes show for the first time in this one's dump.
     fn preceded_by(self, mut unseen: Vec<String>) -> Self {
-        unseen.retain(|name| *name != self.name);
-        unseen.dedup();
         if unseen.is_empty() {
             return self;
         }
         let is_local = unseen.iter().all(|name| name.contains("Loop")) && self.unit != Unit::Several;
-        let unit = if is_local { Unit::EACH_FUNCTION } else { Unit::Several };
-        Self { name: format!("{} or {}", unseen.join(" or "), self.name), unit }
+        unseen.retain(|name| *name != self.name);
+        unseen.dedup();
+        unseen.push(self.name);
+        Self { name: unseen.join(" or "), unit: if is_local { Unit::EACH_FUNCTION } else { Unit::Several } }
     }
 }
 

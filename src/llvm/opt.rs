@@ -1,12 +1,17 @@
 //! Runs an `opt` command for the module before and after each of its passes.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
 use std::ffi::OsString;
-use std::io::{BufRead, BufReader, Read, Seek};
+use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use super::dumps::{self, Dump, Header, PassRun, Stream, Unit};
-use super::tool::{Input, Tool, without};
+use super::arguments::{Syntax, split_flag, without};
+use super::dumps::{self, Dump, Failure, Header, PassRun, Stream, Unit};
+use super::legacy;
+use super::process::{Ending, Process};
+use super::tool::{Input, Tool};
 use crate::diagnostic::error::Result;
 use crate::system::files;
 
@@ -47,42 +52,80 @@ pub(crate) struct Opt {
     pub folder: Option<PathBuf>,
 }
 
+/// What the log of `-print-changed` says of a command.
+enum Passes {
+    /// The new pass manager ran none.
+    Silent,
+    /// The first module, and the one pass that may have changed it.
+    AtMostOne(Dump, Option<PassRun>),
+    Several,
+}
+
 impl Opt {
     /// Starts the command, with its own output discarded.
     pub fn dumps(&self, scratch: &Path) -> Result<Stream> {
-        if let Some(dumps) = self.ends_of_single_pass() {
-            return Ok(Box::new(dumps.into_iter().map(Ok)));
+        let folder = self.folder.as_deref().unwrap_or(Path::new(""));
+        let args = without_output(&Syntax::Llvm.expand(&self.args, folder));
+        match self.ends(&args) {
+            Ok(Some(dumps)) => return Ok(Box::new(dumps.into_iter().map(Ok))),
+            Ok(None) => {}
+            Err(failure) => return Ok(Box::new(std::iter::once(Err(failure)))),
         }
         dumps::spawn(&self.tool, scratch, |flags| {
-            let mut command = self.command()?;
-            command.args(flags).args(["-disable-output", "-debug-pass-manager"]);
+            let mut command = self.command(&args)?;
+            command.args(flags).args(["-S", "-debug-pass-manager"]);
             Ok(command)
         })
     }
 
-    /// The first and last module, if the command runs just one pass, and not on loops.
+    /// The first and last module, if the command runs just one pass and not on loops, or legacy passes.
     ///
     /// Most tests are of this kind, and hold hundreds of functions: printing the whole module after each of
     /// them would take quadratic time.
-    fn ends_of_single_pass(&self) -> Option<Vec<Dump>> {
-        let mut output = tempfile::tempfile().ok()?;
-        let mut command = self.command().ok()?;
-        command.args(["-print-changed", "-S"]).stdout(output.try_clone().ok()?).stderr(Stdio::piped());
-        let mut child = command.spawn().ok()?;
-        let found = child.stderr.take().and_then(|log| start_and_only_pass(BufReader::new(log)));
-        if found.is_none() {
-            child.kill().ok();
+    fn ends(&self, args: &[OsString]) -> std::result::Result<Option<Vec<Dump>>, Failure> {
+        let Some(mut process) = self.start(args, &["-print-changed", "-S"]) else { return Ok(None) };
+        let (start, pass) = match Passes::read(BufReader::new(&mut process)) {
+            Passes::Several => return Ok(None),
+            Passes::Silent => (None, None),
+            Passes::AtMostOne(start, pass) => (Some(start), pass),
+        };
+        match process.finish() {
+            Ok(()) => {}
+            // A run with dumps says more of a failure, but there is no need to wait for a hang twice.
+            Err(stalled @ Ending::Stalled(_)) => return Err(Failure::new(stalled, "", pass)),
+            Err(_) => return Ok(None),
         }
-        child.wait().ok().filter(|status| status.success())?;
-        let (start, pass) = found?;
-        let mut end = Vec::new();
-        output.rewind().and_then(|()| output.read_to_end(&mut end)).ok()?;
-        let end = Dump { after: Some(pass), globals_analysed: false, text: files::decode(&end) };
-        end.text.starts_with("; ModuleID").then(|| vec![start, end])
+        Ok(process.module().and_then(|text| {
+            let (start, pass) = start.map(|start| (start, pass)).or_else(|| self.legacy_start(args))?;
+            let globals_analysed = start.globals_analysed;
+            let end = pass.map(|pass| Dump { after: Some(pass), globals_analysed, text });
+            Some([start].into_iter().chain(end).collect())
+        }))
     }
 
-    fn command(&self) -> Result<Command> {
-        let mut args = without_output(&self.args);
+    /// The module as the legacy pass manager gets it, with the triple and attributes that flags add.
+    fn legacy_start(&self, args: &[OsString]) -> Option<(Dump, Option<PassRun>)> {
+        let run = |args: &[OsString], more: &[&str]| {
+            let mut process = self.start(args, more)?;
+            let mut log = Vec::new();
+            io::copy(&mut process, &mut log).ok()?;
+            process.finish().ok().map(|()| (files::decode(&log), process.module()))
+        };
+        let (description, _) = run(args, &[legacy::DESCRIBE, "-disable-output"])?;
+        let mut args = args.to_vec();
+        let pass = legacy::take_passes(&mut args, &description)?;
+        let text = run(&args, &["-S"])?.1?;
+        Some((Dump { after: None, globals_analysed: description.contains(" -globals-aa"), text }, Some(pass)))
+    }
+
+    fn start(&self, args: &[OsString], more: &[&str]) -> Option<Process> {
+        let mut command = self.command(args).ok()?;
+        command.args(more);
+        Process::start(&self.tool, command).ok()
+    }
+
+    fn command(&self, args: &[OsString]) -> Result<Command> {
+        let mut args = args.to_vec();
         if self.tool.release >= CHECKS_FIXPOINT {
             allow_missed_fixpoints(&mut args);
         }
@@ -106,45 +149,71 @@ pub(crate) fn without_output(args: &[OsString]) -> Vec<OsString> {
     })
 }
 
-/// Whether the command asks about `opt` itself, and so reads no module.
+/// Whether the command asks about `opt` itself, and so runs no pass.
 pub(crate) fn is_query(args: &[OsString]) -> bool {
     let mut flags = args.iter().filter_map(|arg| split_flag(arg.to_str()?));
-    flags.any(|(name, _)| ["version", "print-passes", "h"].contains(&name) || name.starts_with("help"))
+    flags.any(|(name, _)| {
+        ["version", "print-passes", "print-pipeline-passes", "h"].contains(&name) || name.starts_with("help")
+    })
 }
 
-/// The file that the command reads its module from, unless that is standard input.
-pub(crate) fn input_file(args: &[OsString]) -> Option<String> {
-    let is_file = |arg: &OsString| !arg.as_encoded_bytes().starts_with(b"-") && Path::new(arg).is_file();
-    without_output(args).into_iter().find(is_file).map(|file| file.display().to_string())
-}
-
-/// The name of a flag written with one dash or two, and the value after its `=`.
-fn split_flag(arg: &str) -> Option<(&str, Option<&str>)> {
-    let flag = arg.strip_prefix("--").or_else(|| arg.strip_prefix('-'))?;
-    Some(flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value))))
-}
-
-/// Reads a run's log for its first module and its one pass, and gives up at a second pass.
-fn start_and_only_pass(log: impl BufRead) -> Option<(Dump, PassRun)> {
-    let mut start = String::new();
-    let mut only: Option<PassRun> = None;
-    for line in log.split(b'\n') {
-        let line = files::decode(&line.ok()?);
-        match Header::parse(&line) {
-            Some(Header::Changed(pass) | Header::Unchanged(pass)) if !is_bystander(&pass.name) => {
-                let unit = if pass.unit == Unit::Several { pass.unit } else { Unit::EACH_FUNCTION };
-                let pass = PassRun { unit, ..pass };
-                if *only.get_or_insert_with(|| pass.clone()) != pass {
-                    return None;
-                }
-            }
-            Some(Header::Invalidated(_)) => return None,
-            Some(Header::Ignored(name)) if name.contains("Loop") => return None,
-            _ if only.is_none() => start.extend([&line, "\n"]),
-            _ => {}
+/// The place in `args` of the file that the command reads its module from, if it names one.
+pub(crate) fn input_place(opt: &Tool, args: &[OsString]) -> Option<usize> {
+    let options = LazyCell::new(|| options_with_values(opt));
+    let takes_value = |arg: &OsString| match arg.to_str().and_then(split_flag) {
+        Some((name, None)) if !OUTPUT_SWITCHES.contains(&name) => {
+            name == "p" || OUTPUT_OPTIONS.contains(&name) || options.contains(name)
         }
+        _ => false,
+    };
+    let is_file = |arg: &OsString| !arg.as_encoded_bytes().starts_with(b"-") && Path::new(arg).exists();
+    (0..args.len()).find(|&place| is_file(&args[place]) && !args[..place].last().is_some_and(takes_value))
+}
+
+/// The names of the options that need a value, which this `opt` lists as `--name=<value>`.
+fn options_with_values(opt: &Tool) -> HashSet<String> {
+    let help =
+        opt.filter(&["--help-list-hidden"], b"").map(|it| files::decode(&it.stdout)).unwrap_or_default();
+    let flags = help.lines().filter_map(|line| split_flag(line.split_whitespace().next()?));
+    let (options, switches): (HashSet<_>, HashSet<_>) = flags.partition(|(_, value)| value.is_some());
+    // One whose value is optional is listed both ways.
+    let names = options.into_iter().map(|(name, _)| name).filter(|&name| !switches.contains(&(name, None)));
+    names.map(str::to_owned).collect()
+}
+
+/// The file that the command writes its module to, if it names one.
+pub(crate) fn output_file(args: &[OsString]) -> Option<PathBuf> {
+    let file = args.iter().enumerate().rev().find_map(|(place, arg)| match split_flag(arg.to_str()?)? {
+        ("o", Some(file)) => Some(file.into()),
+        ("o", None) => args.get(place + 1).map(PathBuf::from),
+        _ => None,
+    });
+    file.filter(|file| file != Path::new("-"))
+}
+
+impl Passes {
+    /// Reads a run's log for its first module and its one pass, and gives up at a second pass.
+    fn read(log: impl BufRead) -> Self {
+        let mut start = String::new();
+        let mut only: Option<PassRun> = None;
+        for line in log.split(b'\n').map_while(io::Result::ok) {
+            let line = files::decode(&line);
+            match Header::parse(&line) {
+                Some(Header::Changed(pass) | Header::Unchanged(pass)) if !is_bystander(&pass.name) => {
+                    let unit = if pass.unit == Unit::Several { pass.unit } else { Unit::EACH_FUNCTION };
+                    let pass = PassRun { unit, ..pass };
+                    if *only.get_or_insert_with(|| pass.clone()) != pass {
+                        return Self::Several;
+                    }
+                }
+                Some(Header::Invalidated(_)) => return Self::Several,
+                Some(Header::Ignored(name)) if name.contains("Loop") => return Self::Several,
+                _ if only.is_none() => start.extend([&line, "\n"]),
+                _ => {}
+            }
+        }
+        dumps::first_dump(&start).map_or(Self::Silent, |start| Self::AtMostOne(start, only))
     }
-    Some((dumps::first_dump(&start)?, only?))
 }
 
 /// Whether a pass neither changes the module nor lends other passes facts about all of it.

@@ -2,7 +2,8 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self, Read, Seek, Write};
+use std::os::fd::{AsRawFd, RawFd};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::Arc;
@@ -22,6 +23,8 @@ pub(crate) struct Tool {
     /// What the user calls it: a path, or a name on `PATH`.
     pub name: String,
     path: PathBuf,
+    /// The first arguments of every run, if `path` is a wrapper that starts the real program.
+    leading: Vec<OsString>,
     /// The major version of its LLVM.
     pub release: u32,
 }
@@ -37,10 +40,8 @@ impl Tool {
             return Self::at(path, "--version");
         }
         let mut candidates = std::iter::once(name.to_owned()).chain(numbered_names(name));
-        let ourselves = env::current_exe().and_then(fs::canonicalize).ok();
         // One of our own links may have been given the tool's name.
-        let is_real =
-            |name: &str| search_path(name).is_some_and(|path| fs::canonicalize(path).ok() != ourselves);
+        let is_real = |name: &str| !is_ourselves(name.as_ref());
         candidates
             .find_map(|name| is_real(&name).then(|| Self::at(Path::new(&name), "--version").ok())?)
             .ok_or_else(|| {
@@ -54,13 +55,21 @@ impl Tool {
 
     /// The program at `path`, which names its LLVM release when run with `version_flag`.
     pub fn at(path: &Path, version_flag: &str) -> Result<Self> {
-        let name = path.display().to_string();
+        Self::launched(path, &[], version_flag)
+    }
+
+    /// The same for the program that `path` starts when its arguments begin with `leading`.
+    pub fn launched(path: &Path, leading: &[OsString], version_flag: &str) -> Result<Self> {
+        let name = leading.last().map_or(path, Path::new).display().to_string();
+        let is_on_path = !path.as_os_str().as_encoded_bytes().contains(&b'/');
         // Tests run in a scratch folder, where a relative path would mean something else.
-        let path =
-            if name.contains('/') { std::path::absolute(path).cannot("run", &name)? } else { path.into() };
-        let banner = Command::new(&path).arg(version_flag).output().cannot("run", &name)?.stdout;
+        let path = if is_on_path { path.into() } else { std::path::absolute(path).cannot("run", &name)? };
+        let banner =
+            Command::new(&path).args(leading).arg(version_flag).output().cannot("run", &name)?.stdout;
         match release_in(&String::from_utf8_lossy(&banner)) {
-            Some(release) if release >= OLDEST_LLVM => Ok(Self { name, path, release }),
+            Some(release) if release >= OLDEST_LLVM => {
+                Ok(Self { name, path, leading: leading.to_vec(), release })
+            }
             Some(release) => {
                 Err(Error::new(format!("{name} is of LLVM {release}, and we need {OLDEST_LLVM} or later")))
             }
@@ -71,7 +80,7 @@ impl Tool {
     /// A command that runs the tool, and that dies if the thread which starts it does.
     pub fn command(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         let mut command = Command::new(&self.path);
-        command.args(args);
+        command.args(&self.leading).args(args);
         #[cfg(target_os = "linux")]
         // SAFETY: the closure makes one system call, which is safe between fork and exec.
         unsafe {
@@ -99,9 +108,9 @@ impl Input {
         Self::temporary(|file| file.write_all(bytes))
     }
 
-    /// All of our own standard input.
-    pub fn from_stdin() -> Result<Self> {
-        Self::temporary(|file| io::copy(&mut io::stdin(), file).map(drop))
+    /// All that is left of a stream.
+    pub(super) fn copy_of(mut stream: impl Read) -> Result<Self> {
+        Self::temporary(|file| io::copy(&mut stream, file).map(drop))
     }
 
     pub fn open(path: &Path) -> Result<Self> {
@@ -115,7 +124,19 @@ impl Input {
 
     /// The bytes from their start, for one run.
     pub fn stdio(&self) -> Result<Stdio> {
-        (&*self.0).rewind().and_then(|()| self.0.try_clone()).map(Stdio::from).cannot("reread", "the input")
+        self.rewind()?;
+        self.0.try_clone().map(Stdio::from).cannot("reread", "the input")
+    }
+
+    pub(super) fn rewind(&self) -> Result<()> {
+        (&*self.0).rewind().cannot("reread", "the input")
+    }
+
+    /// Puts the bytes in the place of a descriptor that we inherited, for us and for the tools that we start.
+    pub(super) fn replace_descriptor(&self, number: RawFd) -> Result<()> {
+        // SAFETY: the descriptor stays open, and nothing of ours owns it.
+        let is_done = unsafe { libc::dup2(self.0.as_raw_fd(), number) } >= 0;
+        is_done.then_some(()).ok_or_else(io::Error::last_os_error).cannot("keep", "the input")
     }
 
     /// The standard input of a run that may have none.
@@ -124,27 +145,23 @@ impl Input {
     }
 }
 
-/// Copies `args`, leaving out each one for which `arity` gives a number, and that many after it.
-/// `arity` sees an argument and the next.
-pub(super) fn without(args: &[OsString], arity: impl Fn(&str, &str) -> Option<usize>) -> Vec<OsString> {
-    let mut kept = Vec::new();
-    let mut rest = args;
-    while let [first, after @ ..] = rest {
-        let next = after.first().map(|next| next.to_string_lossy()).unwrap_or_default();
-        let dropped = arity(&first.to_string_lossy(), &next);
-        if dropped.is_none() {
-            kept.push(first.clone());
-        }
-        rest = after.get(dropped.unwrap_or(0)..).unwrap_or_default();
-    }
-    kept
+/// Whether a path, or a name on `PATH`, is this very program.
+pub(super) fn is_ourselves(program: &OsStr) -> bool {
+    let found = locate(Path::new(program));
+    found.is_some() && found == env::current_exe().and_then(fs::canonicalize).ok()
+}
+
+/// The file that a path, or a name on `PATH`, leads to.
+fn locate(program: &Path) -> Option<PathBuf> {
+    let is_on_path = !program.as_os_str().as_encoded_bytes().contains(&b'/');
+    fs::canonicalize(if is_on_path { search_path(program.as_os_str())? } else { program.into() }).ok()
 }
 
 fn path_folders() -> Vec<PathBuf> {
     env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect()
 }
 
-fn search_path(name: &str) -> Option<PathBuf> {
+pub(super) fn search_path(name: &OsStr) -> Option<PathBuf> {
     path_folders().into_iter().map(|folder| folder.join(name)).find(|path| path.is_file())
 }
 

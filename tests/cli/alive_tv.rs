@@ -55,3 +55,20 @@ fn errors_have_their_own_exit_statuses() {
     sandbox.run("alive-tv bad.ll").exits(255);
     sandbox.run("alive-tv a.ll b.ll").exits(255).complains("different target triples");
 }
+
+#[test]
+fn a_failure_in_reverse_stops_the_run_on_request() {
+    let sandbox = Sandbox::with(&[("a.ll", &(wrong("1") + &right("2")))]);
+    let run =
+        sandbox.run("alive-tv a.ll -src-fn=tgt -tgt-fn=src -bidirectional -exit-on-error -quiet").exits(0);
+    assert_eq!(
+        run.stdout,
+        "Transformation seems to be correct!\n\nReverse transformation doesn't verify!\n\n"
+    );
+}
+
+#[test]
+fn only_a_number_or_an_underscore_makes_a_suffix() {
+    let text = [right("12"), right("_a"), wrong("1a"), wrong(".1"), wrong("A")].concat();
+    Sandbox::with(&[("a.ll", &text)]).run("alive-tv a.ll").prints("  2 correct").prints("  0 incorrect");
+}

@@ -13,7 +13,7 @@ fn playing(dumps: &[(&str, &str)], ending: &str) -> Sandbox {
     let script = format!(
         "#!/bin/sh\ncase \"$*\" in\n--version) echo 'LLVM version 22.1.0' ;;\n\
          -disable-output) echo 'error: input module is broken!' >&2; exit 1 ;;\n\
-         *-print-module-scope*) cat log >&2; {ending} ;;\nesac\n"
+         *-print-module-scope*) cat \"${{0%/*}}/log\" >&2; {ending} ;;\nesac\n"
     );
     Sandbox::with(&[("opt", &script), ("log", &log), ("a.ll", "")])
 }
@@ -120,4 +120,45 @@ fn an_interrupt_reports_what_is_known_and_leaves_no_child() {
     assert!(lines.next().unwrap().starts_with("interrupted after 1 step"));
     assert_eq!(refines.wait().unwrap().code(), Some(130));
     assert_eq!(std::io::read_to_string(alive).unwrap(), "");
+}
+
+#[test]
+fn a_tool_that_dies_of_a_signal_is_an_error_and_no_skip() {
+    for (ending, cause) in [("kill -KILL $$", "SIGKILL"), ("kill -SEGV $$", "SIGSEGV"), ("exit 137", "137")] {
+        let sandbox = playing(&[("At Start", &adding(""))], ending);
+        sandbox.write("a.ll", "; RUN: opt -passes=p %s\n");
+        sandbox.run("refines test a.ll --opt=./opt").exits(2).complains("failed on a.ll").complains(cause);
+        sandbox.run("refines opt --opt=./opt -- -passes=p a.ll").exits(2).complains(cause);
+    }
+}
+
+#[test]
+fn a_tool_that_hangs_fails_its_test_and_the_run_goes_on() {
+    for hang in ["sleep 600", "exec sleep 600 2>&-"] {
+        let sandbox = playing(&[("At Start", &adding(""))], hang);
+        sandbox.write("a.ll", "; RUN: opt -passes=p %s\n");
+        sandbox.write("b.ll", &crate::sandbox::right(""));
+        sandbox
+            .run("REFINES_STALL_SECONDS=1 refines test a.ll b.ll --opt=./opt --junit=junit.xml --jobs=1")
+            .exits(2)
+            .complains("failed on a.ll: it made no progress for 1 s")
+            .prints("1 proved");
+        assert!(sandbox.read("junit.xml").contains("no progress"));
+    }
+}
+
+#[test]
+fn module_asm_may_have_lines_of_its_own() {
+    let module = |flags| format!("module asm\n    \"nop\"\n    \"ret\"\n\n{}", adding(flags));
+    playing(&[("At Start", &module("")), ("After Bold on f", &module("nsw"))], ":").run(CHECK).exits(1);
+}
+
+#[test]
+fn the_command_that_checks_again_works_for_any_name() {
+    for name in [r"\01-[Counter value]", "@fast@8", r"\22it's\22 $a\0A\5C41", "-é"] {
+        let module = |flags| adding(flags).replace("@f", &format!("@\"{name}\""));
+        let sandbox = Sandbox::with(&[("a.ll", &module("")), ("b.ll", &module("nsw"))]);
+        let again = "refines a.ll b.ll --save-failures=-saved | sed -n 's/.*check again: //p'";
+        sandbox.run(&format!("sh -c \"$({again})\"")).exits(1).prints("1 incorrect");
+    }
 }

@@ -14,6 +14,8 @@ mod shortcuts;
 mod with_llvm {
     mod gate;
     mod hunt;
+    mod lost_checks;
     mod passes;
+    mod real_input;
     mod wrappers;
 }

@@ -91,7 +91,7 @@ impl<'a> Token<'a> {
 }
 
 /// The contents of a quoted string. If they are not UTF-8, the escapes stay as they are written.
-pub(crate) fn unquote(quoted: &str) -> Cow<'_, str> {
+pub fn unquote(quoted: &str) -> Cow<'_, str> {
     let inner = quoted.trim_matches('"');
     if !inner.contains('\\') {
         return Cow::Borrowed(inner);

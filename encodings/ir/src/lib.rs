@@ -32,6 +32,7 @@ pub use flags::*;
 pub use function::*;
 pub use id::*;
 pub use layout::*;
+pub use lexer::unquote;
 pub use module::*;
 pub use opcode::*;
 pub use span::*;

@@ -53,7 +53,7 @@ fn check(flags: &Flags, args: &Args) -> Result<ExitCode> {
     let document = read(&args.file)?;
     let pairs = match &args.after {
         Some(after) => pairs_between(&document, &read(after)?, &selection)?,
-        None => Pairing::by_prefixes(&document, [&args.src_fn, &args.tgt_fn], &Selection::default()).pairs,
+        None => pairs_within(&document, args),
     };
     let runs_passes = args.after.is_none() && pairs.is_empty();
     let wants_summary = args.after.is_some() || pairs.len() != 1;
@@ -71,12 +71,18 @@ fn check(flags: &Flags, args: &Args) -> Result<ExitCode> {
         Checker::new(&args.check_flags().or(&flags.check), tool.as_ref().map(|it| it.release), services);
     let mut output = Output::new(args);
     if let Some(tool) = tool {
-        for entry in check_pipeline(&mut report, flags, args, tool, checker, selection)? {
-            output.add(&mut report, &entry);
+        let entries = check_pipeline(&mut report, flags, args, tool, checker.clone(), selection)?;
+        if args.bidirectional && report.is_complete() {
+            let check = move |entry: Entry| entry.with_reverse(&checker);
+            report.run(flags.threads(), entries.into_iter().enumerate(), check, |report, entry| {
+                output.add(report, &entry);
+            });
+        } else {
+            entries.iter().for_each(|entry| output.add(&mut report, entry));
         }
     } else {
         let (always, both_ways) = (args.always_verify, args.bidirectional);
-        let check = move |pair| Entry::of(&checker, &pair, always, both_ways);
+        let check = move |pair| Entry::of(&checker, &pair, always, both_ways).with_reverse(&checker);
         report.run(flags.threads(), pairs.into_iter().enumerate(), check, |report, entry| {
             output.add(report, &entry);
         });
@@ -89,6 +95,16 @@ fn read(path: &std::path::Path) -> Result<Arc<Document>> {
     let document = Document::read(path)?;
     let fault = document.faults().next().map(|(_, fault)| fault);
     fault.map_or(Ok(document), Err)
+}
+
+/// The pairs whose suffix is a number, or starts with an underscore.
+fn pairs_within(document: &Arc<Document>, args: &Args) -> Vec<Pair> {
+    let mut pairs = Pairing::by_prefixes(document, [&args.src_fn, &args.tgt_fn], &Selection::default()).pairs;
+    pairs.retain(|pair| {
+        let suffix = &pair.source.function().name[args.src_fn.len()..];
+        suffix.starts_with('_') || suffix.bytes().all(|byte| byte.is_ascii_digit())
+    });
+    pairs
 }
 
 fn pairs_between(before: &Arc<Document>, after: &Arc<Document>, selection: &Selection) -> Result<Vec<Pair>> {
@@ -111,12 +127,13 @@ fn check_pipeline(
     let mut steps = direct::run_opt(tool, &args.file, &args.passes, selection.clone(), scratch.path())?;
     let start = steps.start();
     let mut entries: Vec<Entry> =
-        start.iter().flat_map(|start| Entry::unchanged(start, &selection)).collect();
+        start.iter().flat_map(|start| Entry::unchanged(start, &selection, args.bidirectional)).collect();
     let mut places: HashMap<String, usize> =
         entries.iter().enumerate().map(|(place, entry)| (entry.record.function.clone(), place)).collect();
+    let both_ways = args.bidirectional;
     let check = move |job: Result<Job>| {
         job.map(|job| match job {
-            Job::Check(pair) => Entry::of(&checker, &pair, true, false),
+            Job::Check(pair) => Entry::of(&checker, &pair, true, both_ways),
             Job::Settled(record) => Entry::settled(*record),
         })
     };

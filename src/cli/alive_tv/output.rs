@@ -1,11 +1,12 @@
 //! The lines, counts and exit status that scripts for Alive2 look for.
 
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use super::args::Args;
 use crate::checker::Checker;
 use crate::input::document::Document;
-use crate::input::pair::{Pair, Selection};
+use crate::input::pair::{Pair, Selection, Version};
 use crate::report::human::{Painter, plain};
 use crate::report::record::{Answer, Record};
 use crate::report::{Report, Status};
@@ -19,6 +20,8 @@ pub(super) struct Entry {
     /// Whether the two are written alike.
     identical: bool,
     same_signature: bool,
+    /// The function's last and first version, if the other direction is to be checked.
+    reversed: Option<Pair>,
     /// The record of the other direction.
     reverse: Option<Record>,
 }
@@ -48,21 +51,35 @@ impl Entry {
         Self {
             identical: holds && !always_verify && from_parameters(&texts[0]) == from_parameters(&texts[1]),
             same_signature: pair.source.function().ty == pair.target.function().ty,
-            reverse: (both_ways && holds).then(|| checker.check(&reversed())),
+            reversed: both_ways.then(reversed),
+            reverse: None,
             texts,
             record,
         }
     }
 
+    /// Checks the other direction, if that is wanted and this one holds.
+    pub fn with_reverse(mut self, checker: &Checker) -> Self {
+        let holds = self.record.answer.verdict.gravity() <= Verdict::Bounded.gravity();
+        self.reverse = self.reversed.take().filter(|_| holds).map(|pair| checker.check(&pair));
+        self
+    }
+
     pub fn settled(record: Record) -> Self {
-        Self { record, texts: Default::default(), identical: false, same_signature: true, reverse: None }
+        let texts = Default::default();
+        Self { record, texts, identical: false, same_signature: true, reversed: None, reverse: None }
     }
 
     /// The entry for each function of a module that no pass changes.
-    pub fn unchanged(document: &Document, selection: &Selection) -> Vec<Self> {
+    pub fn unchanged(document: &Arc<Document>, selection: &Selection, both_ways: bool) -> Vec<Self> {
         let entry = |function: &refines_ir::Function| Self {
             texts: [(); 2].map(|()| document.module.slice(function.span).to_owned()),
             identical: true,
+            reversed: both_ways.then(|| Version::new(document, function)).map(|version| Pair {
+                source: version.clone(),
+                target: version,
+                step: None,
+            }),
             ..Self::settled(Record::new(&function.name, &document.name, Answer::new(Verdict::Proved, "")))
         };
         document.definitions().filter(|function| selection.includes(&function.name)).map(entry).collect()
@@ -79,6 +96,9 @@ impl Entry {
         }
         self.texts[1] = after;
         self.identical = false;
+        if let Some((reversed, last)) = self.reversed.as_mut().zip(step.reversed) {
+            reversed.source = last.source;
+        }
         if step.record.answer.verdict.gravity() > self.record.answer.verdict.gravity() {
             (self.record, self.same_signature) = (step.record, step.same_signature);
         }
@@ -101,11 +121,13 @@ impl<'a> Output<'a> {
         }
         let (class, lines) = self.verdict(entry);
         text += &lines;
-        text.extend(entry.reverse.iter().map(|reverse| self.reverse_verdict(reverse)));
+        let reverse = entry.reverse.as_ref().filter(|_| class == Class::Correct);
+        text.extend(reverse.map(|reverse| self.reverse_verdict(reverse)));
         report.count(&entry.record);
         report.write(&text);
         self.counts[class as usize] += 1;
-        if class == Class::Incorrect && self.args.exit_on_error {
+        let fails_in_reverse = reverse.is_some_and(|it| it.answer.verdict == Verdict::Incorrect);
+        if (class == Class::Incorrect || fails_in_reverse) && self.args.exit_on_error {
             self.stopped = true;
             report.stop();
         }
@@ -173,7 +195,10 @@ impl<'a> Output<'a> {
             Verdict::Incorrect => {
                 format!("Reverse transformation doesn't verify!\n\n{}", self.example(record))
             }
-            verdict if verdict.is_undecided() => undecided(&record.answer),
+            verdict if verdict.is_undecided() => {
+                let reason = if self.args.quiet { String::new() } else { undecided(&record.answer) };
+                format!("Failed to verify the reverse transformation\n\n{reason}")
+            }
             _ => "These functions seem to be equivalent!\n\n".to_owned(),
         }
     }

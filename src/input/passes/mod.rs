@@ -4,7 +4,7 @@ mod doubts;
 
 use std::collections::VecDeque;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use refines_ir::Function;
 
@@ -13,7 +13,7 @@ use crate::diagnostic::error::{Error, Result};
 use crate::input::Job;
 use crate::input::document::Document;
 use crate::input::pair::{self, Pair, Selection, Version};
-use crate::llvm::dumps::{Dump, Failure, PassRun, Stream, Unit};
+use crate::llvm::dumps::{Dump, Failure, FailureKind, PassRun, Stream, Unit};
 use crate::llvm::tool::Tool;
 use crate::report::record::{Answer, Record, WHOLE_MODULE};
 use crate::system::files;
@@ -43,6 +43,7 @@ pub(crate) struct Steps {
     previous: Option<Arc<Document>>,
     last_step: Option<Arc<Step>>,
     started: bool,
+    failure: Arc<OnceLock<FailureKind>>,
     ready: VecDeque<Result<Job>>,
 }
 
@@ -77,7 +78,7 @@ impl Iterator for Steps {
                 Some(Ok(dump)) => self.advance(dump),
                 Some(Err(failure)) => self.fail(failure),
                 None if self.started => return None,
-                None => self.fail(Failure::Refused("it ran no pass of the new pass manager".to_owned())),
+                None => self.fail(Failure::Other(FailureKind::Broke, "it printed no dump".to_owned())),
             }
         }
         self.ready.pop_front()
@@ -93,8 +94,14 @@ impl Steps {
             previous: None,
             last_step: None,
             started: false,
+            failure: Arc::default(),
             ready: VecDeque::new(),
         }
+    }
+
+    /// Where the kind of the tool's failure will be, once the jobs have ended with an error.
+    pub fn failure(&self) -> Arc<OnceLock<FailureKind>> {
+        Arc::clone(&self.failure)
     }
 
     /// Reads the first dump now, and returns it if it is a module that we can read.
@@ -178,7 +185,8 @@ impl Steps {
     fn fail(&mut self, failure: Failure) {
         self.dumps = None;
         let job = match (failure, &self.last_step) {
-            (Failure::Refused(message), _) => {
+            (Failure::Other(kind, message), _) => {
+                self.failure.set(kind).ok();
                 let Pipeline { tool, file, .. } = &*self.pipeline;
                 Err(Error::new(format!(
                     "{} failed on {file}: {}",

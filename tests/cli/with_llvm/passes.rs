@@ -46,6 +46,8 @@ fn the_pass_that_deletes_a_loop_gets_its_own_step() {
     let passes = |opt| sandbox.run(&format!("{check} --opt={opt}")).fields(&["function", "pass"]);
     assert_eq!(passes("opt-22"), ["f LoopDeletionPass", "f SimplifyCFGPass"]);
     assert_eq!(passes("opt-16"), ["f LoopDeletionPass or SimplifyCFGPass"]);
+    let last = sandbox.run("refines a.ll --passes=loop-deletion --format=json --opt=opt-16");
+    assert_eq!(last.fields(&["function", "pass"]), ["f LoopDeletionPass"]);
 }
 
 #[test]
@@ -67,4 +69,34 @@ fn bitcode_is_read_wherever_text_is() {
         .prints("2 proved");
     sandbox.run("refines a.bc --passes=instcombine").exits(0).prints("2 proved");
     sandbox.run("head -c 100 a.bc | refines -").exits(2).complains("cannot read the bitcode in <stdin>");
+}
+
+#[test]
+fn legacy_passes_are_checked_by_their_first_and_last_module() {
+    let test = "; RUN: opt -S -mtriple x86_64 -codegenprepare %s
+        define i1 @f(i8 %x) {
+          %c = icmp eq i8 %x, 0
+          br label %next
+        next:
+          ret i1 %c
+        }";
+    let wrong = "#!/bin/bash\ncase $* in *-codegenprepare*) opt-22 \"$@\" | sed 's/icmp eq/icmp ne/';; \
+                 *) exec opt-22 \"$@\";; esac\n";
+    let sandbox = Sandbox::with(&[("a.ll", test), ("wrong", wrong)]);
+    let run = sandbox.run("refines test a.ll --opt=opt-22 --format=json").exits(0);
+    assert_eq!(run.fields(&["function", "pass", "verdict"]), ["f codegenprepare proved"]);
+    sandbox.run("refines test a.ll --opt=./wrong").exits(1).prints("@f after codegenprepare");
+}
+
+#[test]
+fn alive_tv_checks_a_whole_pipeline_in_reverse() {
+    let text = "define i1 @srcA(i8 %x) {\n  %r = add nsw i8 %x, 1\n  %c = icmp sgt i8 %r, %x\n  ret i1 %c\n}\n\
+                define i1 @tgtA(i8 %x) {\n  ret i1 false\n}\n";
+    let sandbox = Sandbox::with(&[("a.ll", text)]);
+    sandbox
+        .run("alive-tv a.ll -bidirectional -passes=instcombine,gvn")
+        .exits(0)
+        .prints("Reverse transformation doesn't verify!")
+        .prints("These functions seem to be equivalent!")
+        .prints("  2 correct");
 }

@@ -3,13 +3,14 @@
 use crate::sandbox::{Sandbox, project_file};
 
 #[test]
-fn cc_blames_the_pass_and_the_c_line_and_still_compiles() {
+fn cc_blames_the_pass_and_the_c_line() {
     let sandbox = Sandbox::with(&[("rewind.c", &project_file("suites/blame/rewind.c"))]);
     sandbox
         .run("CLANG=clang-16 refines cc -- -O2 -g -c rewind.c")
         .exits(1)
         .complains("first pass at fault in @position of rewind.c: InstCombinePass")
         .complains("4 │   return start - (unsigned)");
+    sandbox.run("CLANG=clang-16 refines cc --func=other -- -O2 -g -c rewind.c").exits(0);
     sandbox.run("clang-16 -O2 -g -c rewind.c -o real.o && cmp real.o rewind.o").exits(0);
     sandbox
         .run("CLANG=clang-22 refines-cc -O2 -x c -S -o - - < rewind.c")
