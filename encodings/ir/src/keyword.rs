@@ -62,6 +62,11 @@ macro_rules! keyword_set {
                 }
             }
 
+            /// The set of all members.
+            pub fn known() -> Self {
+                Self(0 $(| $bits)*)
+            }
+
             /// Whether all of `other` is in the set.
             pub fn contains(self, other: Self) -> bool {
                 self.0 & other.0 == other.0

@@ -35,6 +35,7 @@ pub use layout::*;
 pub use lexer::unquote;
 pub use module::*;
 pub use opcode::*;
+pub use parser::HEADER_CLAUSES;
 pub use span::*;
 pub use types::*;
 pub use value::*;

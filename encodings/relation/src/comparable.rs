@@ -1,36 +1,39 @@
 //! Differences between two functions that the encoding cannot judge.
 
-use refines_ir::{AttributeKind, Attributes, Instruction, Keyword, Op, Ordering, TailKind};
-use refines_semantics::call::abi;
+use refines_ir::{AttributeKind, Function, Instruction, Keyword, Op, Ordering};
 use refines_semantics::model::{Approximation, Definition};
-
-/// Attributes of a definition that are not checked against its body, so the target may not add them.
-const UNCHECKED_KEYWORDS: &[Keyword] =
-    &[Keyword::Speculatable, Keyword::NoCreateUndefOrPoison, Keyword::NoCallback];
+use refines_semantics::roles;
 
 /// Why two functions cannot be compared, if they cannot.
 pub fn incomparable(source: Definition<'_>, target: Definition<'_>) -> Option<String> {
     let (before, after) = (source.function, target.function);
-    let same_abi = |a: &Attributes, b: &Attributes| abi(a).eq(abi(b));
     let what = if before.ty != after.ty {
         format!("a target of type {} for a source of type {}", after.ty, before.ty)
     } else if source.module.layout() != target.module.layout() {
         "a target with another data layout".to_owned()
-    } else if !same_abi(&before.return_attributes, &after.return_attributes)
-        || !before.params.iter().zip(&after.params).all(|(a, b)| same_abi(&a.attributes, &b.attributes))
-        || before.calling_convention != after.calling_convention
-            && !source.module.global(before.id).linkage.is_local()
-    {
+    } else if is_local(source, target) && passing(before) != passing(after) {
+        // Its callers may have changed with it.
         "a target that takes its arguments or gives its result in another way".to_owned()
     } else {
-        format!(
-            "a target that adds {}",
-            UNCHECKED_KEYWORDS
-                .iter()
-                .find(|&&keyword| after.attributes.has(keyword) && !before.attributes.has(keyword))?
-        )
+        return None;
     };
     Some(what)
+}
+
+/// Whether a call from another module that is right for the source is UB for the target.
+pub fn changes_abi(source: Definition<'_>, target: Definition<'_>) -> bool {
+    let (before, after) = (source.function, target.function);
+    !is_local(source, target)
+        && (before.calling_convention != after.calling_convention || passing(before) != passing(after))
+}
+
+fn is_local(source: Definition<'_>, target: Definition<'_>) -> bool {
+    [source, target].iter().any(|side| side.module.global(side.function.id).linkage.is_local())
+}
+
+fn passing(function: &Function) -> Vec<Vec<AttributeKind>> {
+    let parameters = function.params.iter().map(|parameter| &parameter.attributes);
+    parameters.chain([&function.return_attributes]).map(|attributes| roles::abi([attributes])).collect()
 }
 
 /// A promise about all later writes, about callees or about other threads that only the target makes. The
@@ -79,9 +82,6 @@ pub fn added_promise(source: Definition<'_>, target: Definition<'_>) -> Option<A
             .any(|kind| instruction.attachment(kind).is_some())
     });
     let typed_copies = counts(&|instruction, _| instruction.attachment("tbaa.struct").is_some());
-    let must_tail = counts(&|instruction, _| {
-        instruction.op.as_call().is_some_and(|call| call.tail == Some(TailKind::MustTail))
-    });
     let what = if calls[1] > 0 && adds(&|kind| *kind == AttributeKind::Keyword(Keyword::NoAlias)) {
         "adds noalias to a function with calls"
     } else if calls[1] > 0
@@ -94,8 +94,6 @@ pub fn added_promise(source: Definition<'_>, target: Definition<'_>) -> Option<A
         "marks accesses as parallel"
     } else if typed_copies[0] == 0 && typed_copies[1] > 0 {
         "adds !tbaa.struct"
-    } else if must_tail[1] < must_tail[0] && calls[1] >= calls[0] {
-        "drops musttail"
     } else if starts[1] > starts[0] || starts[1] > 0 && starts[1] + ends[0] > starts[0] + ends[1] {
         "keeps memory invariant for longer"
     } else if loads[1] > loads[0] && (loads[0] == 0 || plain_loads[1] < plain_loads[0]) {

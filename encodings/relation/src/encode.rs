@@ -33,6 +33,7 @@ pub fn encode<'m>(
     }
 
     let mut m = begin(t, world, Pair::new(t, source, target, config), Side::Target, config, prover);
+    promises::check_header(&mut m);
     let inputs = entry::shared_inputs(&mut m).map_err(on(Side::Target))?;
     let ends = entry::run_function(&mut m, &inputs)
         .and_then(|()| ending::run_ends(&mut m))
@@ -48,6 +49,7 @@ pub fn encode<'m>(
         .and_then(|()| ending::compare_ends(&mut m, &ends))
         .map_err(on(Side::Source))?;
     events::require_pure_calls_matched(&mut m);
+    promises::require_metadata_kept(&mut m, &target);
     library::require_counts_settled(&mut m);
     arc::compare_counts(&mut m, &mut target).map_err(|(side, error)| on(side)(error))?;
     target.undefined.extend(objects::target_conflicts(&mut m));

@@ -11,6 +11,7 @@
 //! |---|---|
 //! | [`value`] | Lanes, poison, undef and provenance |
 //! | [`model`] | The state that rules act on: objects, memory, paths, frames |
+//! | [`roles`] | What is done about each attribute, flag, metadata kind, bundle and property |
 //! | [`machine`] | The services that rules call |
 //! | [`shape`], [`integer`], [`vector`], [`freeze`], [`float`] | Operations on values |
 //! | [`control`] | Jumps and unwinding |
@@ -34,6 +35,7 @@ pub mod machine;
 pub mod memory;
 pub mod model;
 pub mod operation;
+pub mod roles;
 pub mod shape;
 pub mod value;
 pub mod vector;

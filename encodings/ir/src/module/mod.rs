@@ -2,6 +2,7 @@
 
 mod extract;
 pub(crate) mod index;
+mod key;
 mod survey;
 
 use std::collections::BTreeSet;

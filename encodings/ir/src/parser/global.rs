@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The words that may follow a function's attributes in its header.
-pub(super) const HEADER_CLAUSES: &[&str] =
+pub const HEADER_CLAUSES: &[&str] =
     &["section", "partition", "comdat", "prefalign", "gc", "prefix", "prologue", "personality"];
 
 const SANITIZER_CLAUSES: &[&str] =

@@ -19,6 +19,7 @@ mod terminator;
 mod types;
 mod upgrade;
 
+pub use self::global::HEADER_CLAUSES;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;

@@ -99,12 +99,20 @@ pub(super) fn old_attribute(word: &str) -> Option<AttributeKind> {
     Some(AttributeKind::Memory(locations.iter().fold(MemoryEffects::everywhere(ModRef::NONE), allow)))
 }
 
-/// Gathers what a function's old attributes say of memory, and of denormals, in one attribute each.
+/// Gathers what a function's old attributes say of memory, of null and of denormals, in one attribute each.
 pub(super) fn function_attributes(text: &str, attributes: &mut Vec<Attribute>) {
     let memory = take(attributes, |attribute| old_memory_effects(text, attribute))
         .into_iter()
         .reduce(|a, b| (a.0.intersect(b.0), a.1));
     attributes.extend(memory.map(|(effects, span)| Attribute { kind: AttributeKind::Memory(effects), span }));
+
+    let null_is_valid = take(attributes, |attribute| match &attribute.kind {
+        AttributeKind::String { key, value } if &**key == "null-pointer-is-valid" => Some(&**value == "true"),
+        _ => None,
+    });
+    if let Some(&(true, span)) = null_is_valid.last() {
+        attributes.push(Attribute { kind: AttributeKind::Keyword(Keyword::NullPointerIsValid), span });
+    }
 
     let default = take(attributes, |attribute| denormal_mode(&attribute.kind, "denormal-fp-math")).pop();
     let float = take(attributes, |attribute| denormal_mode(&attribute.kind, "denormal-fp-math-f32")).pop();

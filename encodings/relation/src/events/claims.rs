@@ -3,16 +3,24 @@
 use refines_ir::ModRef;
 use refines_semantics::call::is_as_strong;
 use refines_semantics::machine::Context;
-use refines_semantics::model::{Approximation, Event, ObjectKind};
+use refines_semantics::model::{Approximation, Event, ObjectKind, Response};
 use refines_semantics::{call, memory};
 use refines_term::Term;
 
+use super::protocol::compare_protocols;
 use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
 
 /// Requires, when `is` holds, that the target's event bars nothing that the source's allows.
-pub fn check_claims<'m>(m: &mut PairMachine<'_, 'm>, ours: &Event, theirs: &Event, is: Term) {
+pub fn check_claims<'m>(
+    m: &mut PairMachine<'_, 'm>,
+    ours: &Event,
+    theirs: &Event,
+    response: &Response,
+    is: Term,
+) {
     let t = m.terms();
+    compare_protocols(m, ours, theirs, is, response.unwinds);
     let is_pointer = |position: usize| ours.operands[position].1.iter().any(|lane| lane.provenance.is_some());
     let doubt = ours.doubt.clone().or(theirs.doubt.clone());
     if !is_as_strong(theirs.ordering, ours.ordering) {
@@ -59,7 +67,8 @@ pub fn check_claims<'m>(m: &mut PairMachine<'_, 'm>, ours: &Event, theirs: &Even
     }
 }
 
-fn forbid_claim(m: &mut PairMachine<'_, '_>, what: String, when: Term, doubt: Option<Approximation>) {
+/// Requires that the target makes the claim in no run for which `when` holds.
+pub fn forbid_claim(m: &mut PairMachine<'_, '_>, what: String, when: Term, doubt: Option<Approximation>) {
     m.require(Obligation { doubt, ..m.obligation(Mismatch::Claim(what), when) });
 }
 

@@ -2,7 +2,7 @@
 
 use refines_ir::{Location, ModRef};
 use refines_semantics::machine::Context;
-use refines_semantics::model::{Event, ObjectKind};
+use refines_semantics::model::{Event, ObjectKind, Response};
 use refines_semantics::value::{ObjectId, Provenance};
 use refines_semantics::{call, memory};
 use refines_term::Term;
@@ -36,7 +36,7 @@ pub fn compare_events(
     m: &mut PairMachine<'_, '_>,
     ours: &Event,
     theirs: &Event,
-    view: &View,
+    (view, response): (&View, &Response),
     is: Term,
     target_step: Option<usize>,
 ) {
@@ -50,7 +50,7 @@ pub fn compare_events(
     for (position, ((ty, a), (_, b))) in ours.operands.iter().zip(&theirs.operands).enumerate() {
         m.require_refined(Mismatch::Argument(position, ty.clone()), is, a, b, target_step);
     }
-    check_claims(m, ours, theirs, is);
+    check_claims(m, ours, theirs, response, is);
     for obligation in objects::compare_views(m, view, is) {
         m.require(obligation);
     }

@@ -4,6 +4,7 @@ mod claims;
 mod compare;
 mod matching;
 mod ordered;
+mod protocol;
 mod pure;
 
 pub use matching::{exhaustive, narrow_matches};

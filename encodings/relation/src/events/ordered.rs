@@ -131,7 +131,7 @@ fn match_event(m: &mut PairMachine<'_, '_>, event: &Event, handler: Option<Block
         };
         let theirs = &candidates[index];
         m.pair.events.taken.insert(theirs.number);
-        compare_events(m, event, &theirs.event, &theirs.view, is, theirs.step);
+        compare_events(m, event, &theirs.event, (&theirs.view, &theirs.response), is, theirs.step);
         arc::note_event(m, theirs.number, event);
         m.execution.state.last_event = Position::after(t, theirs.number);
         call::apply_response(m, event, &theirs.response, handler)

@@ -129,7 +129,7 @@ fn match_pure_call(
     };
     let same: Vec<&(usize, Rc<PureCall>)> = alike.iter().filter(|(_, theirs)| is_same(theirs)).collect();
     for (index, theirs) in &same {
-        check_claims(m, event, &theirs.event, theirs.active);
+        check_claims(m, event, &theirs.event, &theirs.response, theirs.active);
         note_matched(m, *index, active);
     }
     if let Some((_, theirs)) = same.first() {
@@ -157,9 +157,9 @@ fn match_pure_call(
             m.approximate_when(is, Approximation::MergedReadingCalls);
         }
     }
-    matches
-        .iter()
-        .for_each(|&(theirs, _, is)| compare_events(m, event, &theirs.event, &theirs.view, is, theirs.step));
+    matches.iter().for_each(|&(theirs, _, is)| {
+        compare_events(m, event, &theirs.event, (&theirs.view, &theirs.response), is, theirs.step)
+    });
     let conditions: Vec<Term> = matches.iter().map(|&(_, first, _)| first).chain([none_yet]).collect();
     m.switch_on(&conditions, |m, arm| {
         call::apply_response(m, event, matches.get(arm).map_or(own, |(theirs, ..)| &theirs.response), handler)

@@ -1,9 +1,10 @@
 //! Unknown callees, and the other events that the environment takes part in.
 
 mod ordered;
+mod protocol;
 mod response;
 mod unknown;
 
 pub use ordered::{is_as_strong, ordered_access, orders, volatile_transfer};
 pub use response::{apply_response, begin_initializing, finds, let_capture, objects_of, respond};
-pub use unknown::{abi, call_event, unknown_call};
+pub use unknown::{call_event, unknown_call};

@@ -1,14 +1,16 @@
 //! Calls of functions that are known only by their attributes.
 
-use refines_ir::{
-    AttributeKind, Attributes, Instruction, Keyword, Metadata, Op, Operand, Type, TypeAttribute,
-};
+use std::rc::Rc;
+
+use refines_ir::{AttributeKind, Instruction, Keyword, Metadata, Operand, Type, TypeAttribute};
 use refines_term::Term;
 use rustc_hash::FxHashMap;
 
+use super::protocol::protocol_of;
 use crate::machine::{CallOperands, Machine};
 use crate::memory;
-use crate::model::{Approximation, Assumption, CallSite, Effects, Event, Place, Result, Use};
+use crate::model::{Approximation, Assumption, CallSite, Effects, Event, Place, PoisonRule, Result, Use};
+use crate::roles::{self, Role};
 use crate::value::{Lane, Value, scalar};
 
 /// The bundle that names what the Objective-C runtime does with a result. It is no operand of the call.
@@ -41,14 +43,31 @@ pub fn unknown_call<'m>(
     let event = call_event(m, site, kind, stated, bundled)?;
     let (size, space) = (event.fresh_size, event.result.address_space());
     let event = Event { callee, at_site: Some(at_site), doubt: doubt.clone().or(may_merge), ..event };
+    // It covers the runs in which the call does not return, too.
+    doubt.into_iter().for_each(|reason| m.approximate_when(Term::TRUE, reason));
     let mut result = m.event(event, handler)?;
+    if let Some(position) = (0..site.args.len()).find(|&at| site.argument_has(at, Keyword::AllocAlign))
+        && let ([pointer], &[align]) = (&mut result[..], &site.args[position][..])
+        && pointer.provenance.is_some()
+    {
+        *pointer = aligned_or_null(m, *pointer, align);
+    }
     if let (Some(size), Some(space), [pointer]) = (size, space, &mut result[..]) {
         *pointer =
             m.require_defined(*pointer, "an allocsize result is poison", "an allocsize result is undef");
         memory::require_readable(m, space, *pointer, size, m.terms().is_nonzero(pointer.bits));
     }
-    doubt.into_iter().for_each(|reason| m.approximate_when(Term::TRUE, reason));
     Ok(result)
+}
+
+/// The result of a call with an `allocalign` argument. Only null has an alignment that is no power of two.
+fn aligned_or_null<'m>(m: &mut impl Machine<'m>, pointer: Lane, align: Lane) -> Lane {
+    let (t, width) = (m.terms(), m.terms().width(pointer.bits));
+    let align = t.resize(m.plain(align.bits), width);
+    let low = t.sub(align, t.int(width, 1));
+    let mask = t.ite(t.is_zero(t.and(align, low)), low, t.ones(width));
+    let rule = PoisonRule::Operation("the result lacks the alignment that allocalign asks for");
+    pointer.or_poison(t, m.poison_when(t.is_nonzero(t.and(pointer.bits, mask)), rule))
 }
 
 /// The event of a call whose attributes allow `stated`.
@@ -75,7 +94,7 @@ pub fn call_event<'m>(
         if bundle.tag == ATTACHED_CALL {
             continue;
         }
-        if !["deopt", "convergencectrl", "kcfi", "ptrauth"].contains(&bundle.tag.as_str()) {
+        if !matches!(roles::of_bundle(&bundle.tag), Some(Role::MustBeEqual(_))) {
             return m.at(bundle.span, |m| m.unsupported(format!("the operand bundle \"{}\"", bundle.tag)));
         }
         kind = format!("{kind} {} {}", bundle.tag, bundle.operands.len());
@@ -105,12 +124,11 @@ pub fn call_event<'m>(
             .map(|term| t.resize(m.plain(term), m.objects().address_width));
         t.mul(size, count)
     });
-    let details = details_of(m, site);
     Ok(Event {
         name,
         effects,
         fresh_size,
-        details,
+        protocol: Some(Rc::new(protocol_of(m, site))),
         ..Event::new(kind, operands, site.instruction.ty.clone(), stated)
     })
 }
@@ -152,53 +170,4 @@ fn copied_byte<'m>(
             .lane;
     memory::escape_contents(m, start.provenance);
     Ok(byte.or_poison(t, t.uge(offset, len)))
-}
-
-fn details_of<'m>(m: &impl Machine<'m>, site: &CallSite<'m>) -> Vec<(&'static str, String)> {
-    let passing =
-        |position| site.argument_attributes(position).map(|attributes| abi(attributes).collect::<Vec<_>>());
-    let joined =
-        |position| passing(position).reduce(|a, b| a.into_iter().zip(b).map(|(a, b)| a.or(b)).collect());
-    let mut details = vec![(
-        "how arguments are passed",
-        format!("{:?}", (0..site.args.len()).map(joined).collect::<Vec<_>>()),
-    )];
-    if let Op::Invoke { unwind, .. } = site.instruction.op {
-        let mut instructions = m.frame().body.blocks[unwind].instructions.iter();
-        let clauses = instructions.find_map(|instruction| match &instruction.op {
-            Op::LandingPad { clauses, .. } => Some(clauses),
-            _ => None,
-        });
-        let text = |clause: &refines_ir::Clause| match clause
-            .value
-            .as_constant()
-            .and_then(|constant| constant.as_global())
-        {
-            Some(id) => m.module().global(id).name.clone(),
-            None => format!("{} {}", clause.is_filter, m.type_of(&clause.value)),
-        };
-        details.push((
-            "the clauses of a landing pad",
-            clauses.into_iter().flatten().map(text).collect::<Vec<_>>().join(", "),
-        ));
-    }
-    details
-}
-
-/// The attributes that change how a value is passed, in a fixed order.
-pub fn abi(attributes: &Attributes) -> impl Iterator<Item = Option<refines_ir::Type>> {
-    let keywords = [
-        Keyword::SignExt,
-        Keyword::ZeroExt,
-        Keyword::InReg,
-        Keyword::Nest,
-        Keyword::SwiftSelf,
-        Keyword::SwiftAsync,
-    ];
-    let flags = keywords.into_iter().map(|keyword| attributes.has(keyword).then(refines_ir::Type::void));
-    flags.chain(
-        [TypeAttribute::ByVal, TypeAttribute::StructRet]
-            .into_iter()
-            .map(|attribute| attributes.typed(attribute).cloned()),
-    )
 }

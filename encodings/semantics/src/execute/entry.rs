@@ -1,6 +1,6 @@
 //! The arguments of a function, and the state in which it is entered.
 
-use refines_ir::{Attributes, Keyword, Parameter, TypeAttribute};
+use refines_ir::{AttributeKind, Attributes, FpClass, Keyword, Parameter, TypeAttribute};
 use refines_term::Term;
 
 use crate::attributes::Lasting;
@@ -9,13 +9,15 @@ use crate::model::{Approximation, Log, ObjectKind, Result};
 use crate::value::{Lane, ObjectId, Value};
 use crate::{attributes, memory};
 
-/// String attributes that let a pass treat a whole function as if it had fast-math flags.
-const FLOAT_LICENCES: [&str; 5] = [
-    "no-signed-zeros-fp-math",
-    "no-nans-fp-math",
-    "no-infs-fp-math",
-    "unsafe-fp-math",
-    "approx-func-fp-math",
+/// String attributes that let a pass treat a whole function as if it had fast-math flags, each with the
+/// numbers that it is about.
+pub const FLOAT_LICENCES: [(&str, FpClass); 6] = [
+    ("no-signed-zeros-fp-math", FpClass::ZERO),
+    ("no-nans-fp-math", FpClass::NAN),
+    ("no-infs-fp-math", FpClass::INF),
+    ("unsafe-fp-math", FpClass::ALL),
+    ("approx-func-fp-math", FpClass::ALL),
+    ("less-precise-fpmad", FpClass::ALL),
 ];
 
 /// What a function is called with.
@@ -80,16 +82,36 @@ pub fn enter<'m>(m: &mut impl Machine<'m>, inputs: &Inputs<'m>) -> Result<Vec<Va
             m.execution_mut().promises.add_exclusive(id, attributes);
         }
     }
-    let is_set = |name: &&&str| m.function_attributes().string(name) == Some("true");
-    if let Some(name) = FLOAT_LICENCES.iter().find(is_set) {
+    let is_set = |name: &&str| m.world().contract.attributes.string(name) == Some("true");
+    if let Some(name) = FLOAT_LICENCES.iter().map(|&(name, _)| name).find(is_set) {
         m.approximate_when(Term::TRUE, Approximation::UnmodelledAttribute(name));
     }
 
     let mut arguments = inputs.arguments.clone();
     for (parameter, value) in parameters.iter().zip(&mut arguments) {
-        attributes::apply_attributes(m, [&parameter.attributes], &parameter.ty, value, Lasting::Afterwards)?;
+        let attributes = with_implied(m, parameter);
+        attributes::apply_attributes(m, [&attributes], &parameter.ty, value, Lasting::Afterwards)?;
     }
     Ok(arguments)
+}
+
+/// A parameter's attributes, and what `sret` and `byref` imply: that it points to a value of their type.
+fn with_implied<'m>(m: &impl Machine<'m>, parameter: &Parameter) -> Attributes {
+    let mut attributes = parameter.attributes.clone();
+    for attribute in parameter.attributes.iter() {
+        if let AttributeKind::Typed(typed @ (TypeAttribute::StructRet | TypeAttribute::ByRef), ty) =
+            &attribute.kind
+            && ty.is_sized()
+            && m.layout().alloc_size(ty) > 0
+        {
+            attributes =
+                attributes.with(AttributeKind::Dereferenceable(m.layout().alloc_size(ty)), attribute.span);
+            if *typed == TypeAttribute::StructRet && attributes.align().is_none() {
+                attributes = attributes.with(AttributeKind::Align(m.layout().abi_align(ty)), attribute.span);
+            }
+        }
+    }
+    attributes
 }
 
 /// Whether the attributes make it UB for a value to be undef or poison.

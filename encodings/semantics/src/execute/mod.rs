@@ -12,7 +12,7 @@ mod walk;
 
 pub use call::{call_by_attributes, run_callee};
 pub use constant::constant_value;
-pub use entry::{Inputs, choose_inputs, enter, is_surely_defined};
+pub use entry::{FLOAT_LICENCES, Inputs, choose_inputs, enter, is_surely_defined};
 pub use exit::{Ending, dead_bytes_of, leave, take_exits};
 pub use screen::screen;
 pub use terminator::switch_arms;

@@ -25,6 +25,8 @@ pub enum Approximation {
     // May refute: what the encoding does not check.
     /// the target {0}, which is not checked
     UncheckedPromise(&'static str),
+    /// the target {0}, which is not checked
+    UncheckedChange(String),
     /// the target adds noundef to %{0}, which narrows what callers may pass
     AddedNoUndef(String),
     /// a choice of the source may depend on whether a call unwinds
@@ -43,6 +45,10 @@ pub enum Approximation {
     // May prove: attributes and control flow.
     /// the attribute "{0}" is not modelled
     UnmodelledAttribute(&'static str),
+    /// !{0} may have moved to another instruction
+    MovedMetadata(String),
+    /// !fpmath may allow the difference
+    InexactOperation,
     /// LLVM gives a library function attributes by its name alone
     LibraryAttributes,
     /// initializes is taken to hold for every pointer to the bytes
@@ -217,6 +223,7 @@ impl Approximation {
             | Self::PointersKeptApart
             | Self::FixedArguments
             | Self::UncheckedPromise(_)
+            | Self::UncheckedChange(_)
             | Self::AddedNoUndef(_)
             | Self::ChoiceDependsOnUnwinding
             | Self::ChoiceDependsOnLoop => Direction::MayRefute,

@@ -1,11 +1,14 @@
 //! Events: the points at which the environment looks at a run and answers.
 
+use std::rc::Rc;
+
 use refines_ir::{ModRef, Ordering, Type};
 use refines_term::Term;
 
 use super::approximation::Approximation;
 use super::effects::Effects;
 use super::log::{Havoc, MemoryId};
+use super::protocol::Protocol;
 use crate::value::{Lane, ObjectId, Provenance, Value};
 
 /// An event that is about to happen.
@@ -28,8 +31,10 @@ pub struct Event {
     pub effects: Effects,
     /// The size of the object that its fresh result points to, if that is known.
     pub fresh_size: Option<Term>,
-    /// What the environment can tell without its being an operand, such as a pad's clauses.
+    /// What the environment can tell without its being an operand, such as the scope of a fence.
     pub details: Vec<(&'static str, String)>,
+    /// How it is made, for a call.
+    pub protocol: Option<Rc<Protocol>>,
     pub ordering: Ordering,
     /// Why a difference from another event may be none, if there is a reason.
     pub doubt: Option<Approximation>,
@@ -68,6 +73,7 @@ impl Event {
             effects,
             fresh_size: None,
             details: Vec::new(),
+            protocol: None,
             ordering: Ordering::Unordered,
             doubt: None,
         }

@@ -1,0 +1,54 @@
+//! The obligation that two matched calls are made in the same way.
+
+use refines_semantics::machine::Context;
+use refines_semantics::model::{Approximation, Event, Handler};
+use refines_semantics::roles;
+use refines_term::Term;
+
+use super::claims::forbid_claim;
+use crate::machine::PairMachine;
+
+/// Requires that when `is` holds. The handlers matter only when the callee `unwinds`.
+pub fn compare_protocols(
+    m: &mut PairMachine<'_, '_>,
+    source: &Event,
+    target: &Event,
+    is: Term,
+    unwinds: Term,
+) {
+    let Some((ours, theirs)) = source.protocol.as_deref().zip(target.protocol.as_deref()) else { return };
+    let doubt = source.doubt.clone().or(target.doubt.clone());
+    let unsure = |what: &str| Some(Approximation::ChangedCallDetail(what.to_owned()));
+    if ours.passing != theirs.passing || ours.fixed_parameters != theirs.fixed_parameters {
+        let what = "how a call passes its arguments or its result";
+        // A declaration has attributes that a call through a pointer may lack.
+        let is_resolved = source.name.is_some() != target.name.is_some();
+        forbid_claim(m, format!("changes {what}"), is, if is_resolved { unsure(what) } else { doubt });
+    }
+    if ours.must_tail && !theirs.must_tail {
+        forbid_claim(m, "drops musttail".to_owned(), is, None);
+    }
+    let mut positions = ours.attributes.iter().zip(&theirs.attributes);
+    if let Some(change) = positions.find_map(|(before, after)| roles::forbidden_change(before, after)) {
+        forbid_claim(m, format!("{change} on a call"), is, unsure(&format!("a call: it {change}")));
+    }
+    let (what, is_certain) = match (&ours.handler, &theirs.handler) {
+        (before, after) if before == after => return,
+        (Some(before), Some(after)) if before.personality != after.personality => ("the personality", true),
+        (Some(before), Some(after)) => ("the clauses of a landing pad", is_entered_less(before, after)),
+        // A pad without clauses is entered whenever the frame is left, as the encoding has it.
+        (Some(only), None) | (None, Some(only)) if only.clauses.is_empty() || m.config.use_bodies => return,
+        _ => ("which exceptions a call catches", false),
+    };
+    let when = m.terms().and(is, unwinds);
+    forbid_claim(m, format!("changes {what}"), when, if is_certain { None } else { unsure(what) });
+}
+
+/// Whether some exception surely enters the pad `before`, or is caught there, and not `after`.
+fn is_entered_less(before: &Handler, after: &Handler) -> bool {
+    let names_types =
+        |it: &Handler| it.clauses.iter().all(|(key, is_filter)| !is_filter && key.starts_with('@'));
+    names_types(after)
+        && (before.is_cleanup && !after.is_cleanup
+            || before.clauses.iter().any(|clause| !clause.1 && !after.clauses.contains(clause)))
+}

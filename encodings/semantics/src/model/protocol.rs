@@ -1,0 +1,26 @@
+//! What a callee, or the unwinder, can tell of a call without its being an operand.
+
+use refines_ir::{AttributeKind, Attributes};
+
+/// How a call is made. It names globals by name, so it means the same in any module.
+#[derive(Clone)]
+pub struct Protocol {
+    /// The attributes that decide how the result is passed, and then each argument.
+    pub passing: Vec<Vec<AttributeKind>>,
+    /// The number of fixed parameters, if the call is variadic.
+    pub fixed_parameters: Option<usize>,
+    /// The call site's own attributes: for the function, for the result, and then for each argument.
+    pub attributes: Vec<Attributes>,
+    /// Whether it is a `musttail` call of the outermost function.
+    pub must_tail: bool,
+    pub handler: Option<Handler>,
+}
+
+/// What the unwinder is told of a landing pad. Clauses that can have no effect are left out.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Handler {
+    pub personality: String,
+    pub is_cleanup: bool,
+    /// Each clause, and whether it is a filter.
+    pub clauses: Vec<(String, bool)>,
+}
