@@ -76,7 +76,7 @@ define void @tgt_store_inlined(ptr %p) {
 }
 
 ; With byval they go to a copy. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; expect: incorrect
 define void @src_copy_forgotten(ptr %p) {
   call void @set_copy(ptr byval(i8) %p)
   ret void

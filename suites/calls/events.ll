@@ -214,7 +214,7 @@ define void @tgt_convention_changed() {
 
 ; The extension of an argument is part of the call. The pair is wrong, and lies beyond what the checker
 ; can refute.
-; expect: unknown
+; expect: incorrect
 define void @src_extension_changed(ptr %f, i8 %x) {
   call void %f(i8 signext %x)
   ret void

@@ -68,7 +68,7 @@ define void @tgt_other_exception() personality ptr @personality {
 }
 
 ; A pad keeps what it catches. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; expect: incorrect
 define void @src_clause_changed() personality ptr @personality {
   invoke void @unknown() to label %ok unwind label %pad
 ok:

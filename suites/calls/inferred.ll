@@ -143,7 +143,7 @@ define void @tgt_readonly_passed(ptr readonly captures(none) %p, ptr %q) {
 }
 
 ; Storing it captures it. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; expect: incorrect
 define void @src_captured_by_store(ptr %p, ptr %q) {
   store ptr %p, ptr %q
   ret void
@@ -154,7 +154,7 @@ define void @tgt_captured_by_store(ptr readonly captures(none) %p, ptr %q) {
 }
 
 ; So may a callee. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; expect: incorrect
 define void @src_captured_by_callee(ptr %p, ptr %q) {
   call void @escape(ptr readonly %p)
   ret void
@@ -256,7 +256,7 @@ define i8 @tgt_writable_read(ptr writable dereferenceable(1) %p) {
 }
 
 ; Nor is it an initialisation. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; expect: incorrect
 define i8 @src_initializes_read(ptr %p) {
   %v = load i8, ptr %p
   ret i8 %v
@@ -268,7 +268,7 @@ define i8 @tgt_initializes_read(ptr initializes((0, 1)) %p) {
 
 ; A function that may have UB is not speculatable. The pair is wrong, and lies beyond what the checker can
 ; refute.
-; expect: unsupported
+; expect: unknown, speculatable
 define i8 @src_speculatable_load(ptr %p) {
   %v = load i8, ptr %p
   ret i8 %v
@@ -290,7 +290,7 @@ define void @tgt_initializes(ptr initializes((0, 1)) %p) {
 }
 
 ; It initialises no others. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; expect: incorrect
 define void @src_initializes_more(ptr %p) {
   store i8 1, ptr %p
   ret void

@@ -20,7 +20,7 @@ define void @tgt_extension_kept(i8 %x) {
   ret void
 }
 
-; expect: unknown, how arguments are passed
+; expect: incorrect
 define void @src_extension_changed(i8 %x) {
   call void @take(i8 signext %x)
   ret void
@@ -30,7 +30,7 @@ define void @tgt_extension_changed(i8 %x) {
   ret void
 }
 
-; expect: unknown, the clauses of a landing pad
+; expect: incorrect
 define void @src_other_clause() personality ptr @personality {
   invoke void @take(i8 0) to label %done unwind label %pad
 done:
@@ -48,7 +48,7 @@ pad:
   ret void
 }
 
-; expect: unsupported, in another way
+; expect: incorrect
 define void @src_register_added(i8 %x) {
   ret void
 }

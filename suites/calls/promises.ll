@@ -174,7 +174,7 @@ define void @tgt_willreturn_volatile(ptr %p) willreturn {
 }
 
 ; A flag creates poison. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unsupported
+; expect: unknown, nocreateundeforpoison
 define i8 @src_no_poison_created(i8 %x) {
   %r = add nsw i8 %x, 1
   ret i8 %r
@@ -186,7 +186,7 @@ define i8 @tgt_no_poison_created(i8 %x) nocreateundeforpoison {
 
 ; Stores to a copy do not reach the caller. The pair is wrong, and lies beyond what the checker can
 ; refute.
-; expect: unsupported
+; expect: incorrect
 define void @src_byval_invented(ptr %p) {
   store i8 1, ptr %p
   ret void
@@ -197,7 +197,7 @@ define void @tgt_byval_invented(ptr byval(i8) %p) {
 }
 
 ; Stores to the original do. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unsupported
+; expect: incorrect
 define void @src_byval_dropped(ptr byval(i8) %p) {
   store i8 1, ptr %p
   ret void

@@ -73,7 +73,7 @@ define i64 @tgt_too_many_bytes(ptr %s) {
   ret i64 %r
 }
 
-; expect: unknown
+; expect: incorrect
 define i64 @src_reads_denied(ptr %s) {
   %r = call i64 @strlen(ptr %s)
   ret i64 %r

@@ -167,7 +167,7 @@ define void @tgt_update_split(ptr %p) {
 }
 
 ; A function with a fence is not nosync. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; expect: incorrect
 define void @src_nosync_invented() {
   fence seq_cst
   ret void

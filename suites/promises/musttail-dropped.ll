@@ -3,7 +3,7 @@
 declare void @unknown()
 
 ; A musttail call stays one.
-; expect: unknown
+; expect: incorrect, drops musttail
 define void @src_musttail_dropped() {
   musttail call void @unknown()
   ret void

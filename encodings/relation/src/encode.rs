@@ -38,6 +38,7 @@ pub fn encode<'m>(
     let ends = entry::run_function(&mut m, &inputs)
         .and_then(|()| ending::run_ends(&mut m))
         .map_err(on(Side::Target))?;
+    promises::check_initializes(&mut m);
     let PairMachine { execution: Execution { mut world, run: mut target, .. }, mut pair, .. } = m;
     if !target.undefined.is_empty() {
         world.know(t.eq(pair.events.final_clock, pair.events.latest_clock));
@@ -55,6 +56,9 @@ pub fn encode<'m>(
     target.undefined.extend(objects::target_conflicts(&mut m));
     let PairMachine { execution: Execution { world, run: source, .. }, mut pair, .. } = m;
     require_target_defined(&mut pair, &source, &target);
+    for obligation in std::mem::take(&mut pair.promised.deferred) {
+        pair.require(obligation);
+    }
     Ok(Encoding { arguments: inputs.arguments, source, target, world, pair })
 }
 

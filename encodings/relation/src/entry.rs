@@ -1,18 +1,24 @@
 //! The arguments that both sides share, and what the target's parameters add to the source's.
 
-use refines_ir::{Function, Keyword, Parameter};
+use refines_ir::{Function, Keyword};
+use refines_semantics::execute;
 use refines_semantics::execute::Inputs;
 use refines_semantics::machine::Context;
-use refines_semantics::model::{Approximation, Place, Result};
+use refines_semantics::model::{Approximation, Result};
 use refines_semantics::value::{Lane, Origin, Value};
-use refines_semantics::{execute, memory};
 use refines_term::Term;
 
 use crate::machine::PairMachine;
-use crate::side::Side;
+use crate::promises;
+use crate::state::reached_functions;
 
 /// Chooses the arguments. To be called on the target, before it is entered.
 pub fn shared_inputs<'m>(m: &mut PairMachine<'_, 'm>) -> Result<Inputs<'m>> {
+    if m.config.use_bodies {
+        let mut functions = [m.pair.source, m.pair.target].into_iter().flat_map(reached_functions);
+        m.world_mut().objects.null_is_valid =
+            functions.any(|it| it.attributes.has(Keyword::NullPointerIsValid));
+    }
     execute::choose_inputs(m, |m, position, value| {
         let [before, after] =
             [m.pair.source, m.pair.target].map(|side| &side.function.params[position].attributes);
@@ -39,11 +45,8 @@ pub fn run_function<'m>(m: &mut PairMachine<'_, 'm>, inputs: &Inputs<'m>) -> Res
         m.approximate_when(Term::TRUE, Approximation::LibraryAttributes);
     }
     let arguments = execute::enter(m, inputs)?;
-    for ((before, after), value) in before.params.iter().zip(&after.params).zip(&arguments) {
-        if m.side == Side::Target && after.attributes.initializes() != before.attributes.initializes() {
-            initialize_early(m, after, value[0]);
-        }
-    }
+    m.pair.promised.arguments.clone_from(&arguments);
+    promises::forget_early_bytes(m, &arguments);
     execute::execute_body(m, arguments)
 }
 
@@ -59,17 +62,5 @@ fn allow_partly_undef(m: &mut PairMachine<'_, '_>, position: usize, value: &mut 
     let reason = Approximation::AddedNoUndef(name.to_string());
     if m.config.undef_inputs {
         m.execution.world.leave_unchecked(reason);
-    }
-}
-
-/// Bytes that only the target promises to initialise read as poison until it does.
-fn initialize_early(m: &mut PairMachine<'_, '_>, parameter: &Parameter, pointer: Lane) {
-    let t = m.terms();
-    let pointer = m.plain_lane(pointer);
-    let start = memory::locate(m, parameter.ty.address_space().unwrap_or(0), pointer);
-    for &(from, to) in parameter.attributes.initializes().unwrap_or_default() {
-        let place = Place { address: t.add(start.address, t.signed(t.width(start.address), from)), ..start };
-        memory::fill(m, place, m.amount(to.abs_diff(from)), Lane::new(t.zero(8), Term::TRUE));
-        m.approximate_when(Term::TRUE, Approximation::Initializes);
     }
 }

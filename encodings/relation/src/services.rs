@@ -48,7 +48,14 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
     }
 
     fn call(&mut self, site: &CallSite<'m>, operands: &CallOperands<'_>) -> Result<Value> {
-        let reached = self.active();
+        promises::check_known_callee(self, site);
+        let (reached, before) = (self.active(), promises::Progress::of(self));
+        if reached == Term::FALSE {
+            return Ok(Value::new());
+        }
+        if let Some(result) = events::call_vector_variant(self, site)? {
+            return Ok(result);
+        }
         let result =
             match arc::arc_call(self, site, |m, event| events::ordered_event(m, event, operands.handler))? {
                 Some(result) => result,
@@ -58,6 +65,7 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
                 },
                 None => execute::run_callee(self, site, operands)?,
             };
+        promises::check_new_callee(self, site, &before);
         arc::finish_arc_call(self, site, reached, &result)?;
         Ok(result)
     }
@@ -115,6 +123,7 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
             Observation::Operands(instruction, operands) => {
                 arc::note_pointer_uses(self, instruction, operands);
                 promises::doubt_no_clobber(self, instruction);
+                promises::check_volatile_captures(self, instruction, operands);
                 promises::check_float_licences(self, instruction, operands);
             }
             Observation::UndefIsUndefined(lane, why) => witness::restate_undefined(self, lane, why),

@@ -10,6 +10,7 @@ use refines_term::Term;
 use super::protocol::compare_protocols;
 use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
+use crate::promises;
 
 /// Requires, when `is` holds, that the target's event bars nothing that the source's allows.
 pub fn check_claims<'m>(
@@ -28,7 +29,9 @@ pub fn check_claims<'m>(
     }
     // What is declared of a callee holds too where the source calls it through a pointer.
     let stated = theirs.at_site.as_ref().filter(|_| ours.name.is_none()).unwrap_or(&theirs.stated);
-    if let Some(what) = ours.effects.excess_over(stated, is_pointer) {
+    let mut defined = promises::defined_effects(m, ours);
+    defined.is_convergent &= ours.name.is_some() == theirs.name.is_some();
+    if let Some(what) = defined.excess_over(stated, is_pointer) {
         forbid_claim(m, format!("states {what} of a call, and the source does not"), is, doubt);
     }
     if theirs
@@ -67,8 +70,7 @@ pub fn check_claims<'m>(
     }
 }
 
-/// Requires that the target makes the claim in no run for which `when` holds.
-pub fn forbid_claim(m: &mut PairMachine<'_, '_>, what: String, when: Term, doubt: Option<Approximation>) {
+fn forbid_claim(m: &mut PairMachine<'_, '_>, what: String, when: Term, doubt: Option<Approximation>) {
     m.require(Obligation { doubt, ..m.obligation(Mismatch::Claim(what), when) });
 }
 

@@ -12,6 +12,7 @@ use refines_semantics::model::{Approximation, Event, Position, Response, Result}
 use refines_semantics::value::Value;
 use refines_term::Term;
 
+use super::commuting::{commutes, commuting_call};
 use super::compare::{compare_events, has_same_operands, view_of};
 use super::matching::{exhaustive, narrow_matches};
 use super::pure::pure_call;
@@ -38,6 +39,10 @@ pub fn happen(m: &mut PairMachine<'_, '_>, mut event: Event, handler: Option<Blo
             m.pair.source.function.body.iter().flat_map(|body| body.instructions()).any(is_plain_load);
         m.approximate_when(m.terms().bool(has_reads), Approximation::ReadAboveRelease);
     }
+    promises::keep_memory_attribute(m, &mut event);
+    if commutes(m, &event) {
+        return commuting_call(m, event);
+    }
     if event.effects.writes() { ordered_event(m, event, handler) } else { pure_call(m, event, handler) }
 }
 
@@ -51,7 +56,9 @@ pub fn note_clock(m: &mut PairMachine<'_, '_>, time: Term) {
 
 /// An unknown answer. No choice of the source may depend on whether it ends the run.
 fn unknown_response(m: &mut PairMachine<'_, '_>, event: &Event, number: usize) -> Result<Response> {
-    let response = call::respond(m, event, number, m.is_in_cut_loop())?;
+    let mut response = call::respond(m, event, number, m.is_in_cut_loop())?;
+    let t = m.terms();
+    promises::give_arguments_back(m, event, &mut response.result, || t.var(1));
     m.pair.commitments.note_stop(response.halts);
     if m.world().exception_type.is_none() {
         m.pair.commitments.note_stop(response.unwinds);
@@ -63,7 +70,7 @@ fn unknown_response(m: &mut PairMachine<'_, '_>, event: &Event, number: usize) -
 
 pub fn ordered_event(m: &mut PairMachine<'_, '_>, event: Event, handler: Option<BlockId>) -> Result<Value> {
     promises::check_own_promises(m, &event);
-    call::begin_initializing(m, &event);
+    call::begin_initializing(m, &event, handler);
     if m.side == Side::Source {
         return match_event(m, &event, handler);
     }
@@ -72,6 +79,7 @@ pub fn ordered_event(m: &mut PairMachine<'_, '_>, event: Event, handler: Option<
     let view = view_of(m, &event);
     arc::note_event(m, number, &event);
     let response = unknown_response(m, &event, number)?;
+    promises::check_captures_at_stop(m, &response);
     m.execution.state.last_event = Position::after(m.terms(), number);
     let result = call::apply_response(m, &event, &response, handler)?;
     let happened =

@@ -5,8 +5,8 @@ use refines_semantics::model::{Approximation, Event, Handler};
 use refines_semantics::roles;
 use refines_term::Term;
 
-use super::claims::forbid_claim;
 use crate::machine::PairMachine;
+use crate::obligation::{Mismatch, Obligation};
 
 /// Requires that when `is` holds. The handlers matter only when the callee `unwinds`.
 pub fn compare_protocols(
@@ -23,14 +23,14 @@ pub fn compare_protocols(
         let what = "how a call passes its arguments or its result";
         // A declaration has attributes that a call through a pointer may lack.
         let is_resolved = source.name.is_some() != target.name.is_some();
-        forbid_claim(m, format!("changes {what}"), is, if is_resolved { unsure(what) } else { doubt });
+        forbid(m, format!("changes {what}"), is, if is_resolved { unsure(what) } else { doubt });
     }
     if ours.must_tail && !theirs.must_tail {
-        forbid_claim(m, "drops musttail".to_owned(), is, None);
+        forbid(m, "drops musttail".to_owned(), is, None);
     }
     let mut positions = ours.attributes.iter().zip(&theirs.attributes);
     if let Some(change) = positions.find_map(|(before, after)| roles::forbidden_change(before, after)) {
-        forbid_claim(m, format!("{change} on a call"), is, unsure(&format!("a call: it {change}")));
+        forbid(m, format!("{change} on a call"), is, unsure(&format!("a call: it {change}")));
     }
     let (what, is_certain) = match (&ours.handler, &theirs.handler) {
         (before, after) if before == after => return,
@@ -41,7 +41,12 @@ pub fn compare_protocols(
         _ => ("which exceptions a call catches", false),
     };
     let when = m.terms().and(is, unwinds);
-    forbid_claim(m, format!("changes {what}"), when, if is_certain { None } else { unsure(what) });
+    forbid(m, format!("changes {what}"), when, if is_certain { None } else { unsure(what) });
+}
+
+fn forbid(m: &mut PairMachine<'_, '_>, change: String, when: Term, doubt: Option<Approximation>) {
+    let obligation = Obligation { doubt, ..m.obligation(Mismatch::Claim(change), when) };
+    m.pair.require_apart(obligation);
 }
 
 /// Whether some exception surely enters the pad `before`, or is caught there, and not `after`.

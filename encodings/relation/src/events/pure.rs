@@ -5,19 +5,21 @@
 
 use std::rc::Rc;
 
-use refines_ir::{AttributeKind, BlockId, Keyword, Location, ModRef};
+use refines_ir::{BlockId, Keyword, Location, ModRef};
 use refines_semantics::machine::Context;
-use refines_semantics::model::{Approximation, Event, Response, Result};
+use refines_semantics::model::{Approximation, CallSite, Event, Response, Result};
 use refines_semantics::value::{Lane, Value};
 use refines_semantics::{call, memory, shape};
 use refines_term::Term;
+use rustc_hash::FxHashSet;
 
 use super::claims::check_claims;
 use super::compare::{compare_events, has_same_operands, view_of};
+use super::copies::with_originals;
 use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
 use crate::side::Side;
-use crate::state::{ProbedByte, PureCall, View};
+use crate::state::{ProbedByte, PureCall, View, call_sites};
 use crate::{objects, promises};
 
 /// Makes a call that writes nothing, and gives its result.
@@ -30,7 +32,16 @@ pub fn pure_call(m: &mut PairMachine<'_, '_>, event: Event, handler: Option<Bloc
     if m.side == Side::Source {
         return match_pure_call(m, &event, &view, epoch, &response, handler);
     }
-    let made = PureCall { active: m.active(), event, epoch, view, response, step: m.execution.step };
+    let made = PureCall {
+        active: m.active(),
+        event,
+        epoch,
+        state: m.state().clone(),
+        view,
+        response,
+        step: m.execution.step,
+    };
+    promises::check_captures_at_stop(m, &made.response);
     let result = call::apply_response(m, &made.event, &made.response, handler)?;
     m.pair.pure_calls.made.push((Rc::new(made), Term::FALSE));
     Ok(result)
@@ -44,7 +55,7 @@ fn answer_of(
     epoch: Option<Term>,
 ) -> Result<Response> {
     let t = m.terms();
-    let mut arguments = Vec::from_iter(epoch);
+    let (mut arguments, is_surplus) = (Vec::from_iter(epoch), is_surplus(m, event));
     for lane in event
         .operands
         .iter()
@@ -54,6 +65,7 @@ fn answer_of(
         let (varies, plain) = (m.may_vary(lane), m.plain_lane(lane));
         let next = m.pair.pure_calls.sets.len() as u64 + 1;
         let set = t.int(32, *m.pair.pure_calls.sets.entry(lane).or_insert(next));
+        let set = if is_surplus == Term::FALSE { set } else { t.ite(is_surplus, t.var(32), set) };
         arguments.extend([plain.bits, plain.poison, t.ite(varies, set, t.zero(32))]);
         arguments.extend(plain.provenance.map(|of| of.object));
     }
@@ -65,10 +77,11 @@ fn answer_of(
 
     let captures =
         event.operands.iter().zip(&event.effects.uses).filter(|(_, usage)| !usage.captures.is_empty());
-    // It can give a pointer back, but has nowhere to keep one.
-    let gives_back = shape::lane_types(m, &event.result)?
-        .iter()
-        .any(|ty| ty.is_pointer() || shape::lane_width(m, ty) >= m.objects().address_width);
+    // It can give a pointer back or throw it, but has nowhere to keep one.
+    let gives_back = event.effects.may_unwind && m.world().exception_type.is_some()
+        || shape::lane_types(m, &event.result)?
+            .iter()
+            .any(|ty| ty.is_pointer() || shape::lane_width(m, ty) >= m.objects().address_width);
     let captured: Vec<Lane> =
         captures.filter(|_| gives_back).flat_map(|((_, value), _)| value.iter().copied()).collect();
     let searched: Vec<_> = call::objects_of(m, event, ModRef::READ)
@@ -89,10 +102,11 @@ fn answer_of(
     };
     let [halts, unwinds] =
         [event.effects.may_halt, event.effects.may_unwind].map(|may| t.and(t.bool(may), part(1)));
-    let (result, exception) = (
+    let (mut result, exception) = (
         memory::unknown_value(m, &event.result, false, &mut part)?,
         memory::unknown_exception(m, &mut part)?,
     );
+    promises::give_arguments_back(m, event, &mut result, || part(1));
     (m.execution.state, m.pair.pure_calls.parts) = (before, parts);
     Ok(Response {
         result,
@@ -107,6 +121,27 @@ fn answer_of(
     })
 }
 
+/// Whether the target has already made this very call as often as the source has calls of the callee. Each call
+/// picks anew from an operand that is undef, so the source cannot follow a further one.
+fn is_surplus(m: &PairMachine<'_, '_>, event: &Event) -> Term {
+    let (Side::Target, Some(step)) = (m.side, m.execution.step) else { return Term::FALSE };
+    let place = |step: usize| m.execution.run.steps[step].instruction.span.start;
+    let earlier = m.pair.pure_calls.made.iter().map(|(call, _)| call).filter(|call| {
+        call.step.map(place) != Some(place(step))
+            && event.is_like(&call.event)
+            && call.event.operands == event.operands
+    });
+    let earlier: Vec<_> = earlier.collect();
+    if earlier.is_empty() || m.config.use_bodies {
+        return Term::FALSE;
+    }
+    let may_be_it = |site: &CallSite<'_>| site.name().is_none() || site.name() == event.name.as_deref();
+    let in_source = call_sites(m.pair.source).filter(may_be_it).count();
+    let places: FxHashSet<_> = earlier.iter().map(|call| call.step.map(place)).collect();
+    let is_repeated = m.terms().any(earlier.iter().map(|call| call.active));
+    m.terms().and(m.terms().bool(in_source > 0 && places.len() >= in_source), is_repeated)
+}
+
 /// The source's call takes the answer of a call of the target that refines it, if there is one.
 fn match_pure_call(
     m: &mut PairMachine<'_, '_>,
@@ -117,8 +152,13 @@ fn match_pure_call(
     handler: Option<BlockId>,
 ) -> Result<Value> {
     let (t, active) = (m.terms(), m.active());
-    let alike =
-        m.pair.pure_calls.made.iter().enumerate().filter(|(_, (theirs, _))| event.is_like(&theirs.event));
+    let alike = m
+        .pair
+        .pure_calls
+        .made
+        .iter()
+        .enumerate()
+        .filter(|(_, (theirs, _))| event.is_like(&theirs.event) && !theirs.event.effects.writes());
     let alike: Vec<(usize, Rc<PureCall>)> =
         alike.map(|(index, (theirs, _))| (index, theirs.clone())).collect();
     let is_same = |theirs: &PureCall| {
@@ -138,8 +178,9 @@ fn match_pure_call(
 
     let (mut matches, mut none_yet) = (Vec::new(), Term::TRUE);
     for (index, theirs) in &alike {
+        let passed = with_originals(m, event, theirs)?;
         let same_epoch = epoch.zip(theirs.epoch).map_or(Term::TRUE, |(a, b)| t.eq(a, b));
-        let is = t.all([theirs.active, same_epoch, has_same_operands(m, event, &theirs.event)]);
+        let is = t.all([theirs.active, same_epoch, has_same_operands(m, &passed, &theirs.event)]);
         let differences: Vec<Term> = objects::compare_views(m, &theirs.view, is)
             .iter()
             .map(|obligation| obligation.fails(t, &[]))
@@ -151,16 +192,16 @@ fn match_pure_call(
         }
         if is_only_choice || m.is_impossible(t.any(differences)) {
             note_matched(m, *index, t.and(active, is));
-            matches.push((theirs, t.and(none_yet, is), is));
+            matches.push((theirs, t.and(none_yet, is), is, passed));
             none_yet = t.and(none_yet, t.not(is));
         } else {
             m.approximate_when(is, Approximation::MergedReadingCalls);
         }
     }
-    matches.iter().for_each(|&(theirs, _, is)| {
-        compare_events(m, event, &theirs.event, (&theirs.view, &theirs.response), is, theirs.step)
-    });
-    let conditions: Vec<Term> = matches.iter().map(|&(_, first, _)| first).chain([none_yet]).collect();
+    for (theirs, _, is, passed) in &matches {
+        compare_events(m, passed, &theirs.event, (&theirs.view, &theirs.response), *is, theirs.step);
+    }
+    let conditions: Vec<Term> = matches.iter().map(|&(_, first, ..)| first).chain([none_yet]).collect();
     m.switch_on(&conditions, |m, arm| {
         call::apply_response(m, event, matches.get(arm).map_or(own, |(theirs, ..)| &theirs.response), handler)
     })
@@ -183,7 +224,11 @@ fn note_matched(m: &mut PairMachine<'_, '_>, index: usize, when: Term) {
 pub fn require_pure_calls_matched(m: &mut PairMachine<'_, '_>) {
     let t = m.terms();
     for (theirs, matched) in m.pair.pure_calls.made.clone() {
-        if !theirs.event.stated.promises.contains(&(None, AttributeKind::Keyword(Keyword::Speculatable))) {
+        let is_vouched_for = || match &theirs.event.doubt {
+            Some(Approximation::UnusedBody(name)) => !promises::is_new_callee(m, name),
+            _ => true,
+        };
+        if !(theirs.event.stated.states(Keyword::Speculatable) && is_vouched_for()) {
             let extra = Obligation::never(Mismatch::ExtraCall, t.and(theirs.active, t.not(matched)));
             m.require(Obligation { target_step: theirs.step, doubt: theirs.event.doubt.clone(), ..extra });
         }

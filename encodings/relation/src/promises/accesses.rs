@@ -1,9 +1,9 @@
 //! What the two sides promise of the memory that they touch.
 
-use refines_ir::{Instruction, Keyword, ModRef, Op};
+use refines_ir::{Instruction, Keyword, Location, ModRef, Op};
 use refines_semantics::machine::Context;
 use refines_semantics::memory;
-use refines_semantics::model::{Approximation, Permissions, Place, restricted_arguments};
+use refines_semantics::model::{Approximation, Permissions, Place, memory_of, restricted_arguments};
 use refines_term::Term;
 
 use crate::machine::PairMachine;
@@ -18,7 +18,8 @@ pub fn watch_arguments(m: &mut PairMachine<'_, '_>) {
         let [before, after] = [source, target].map(|function| &function.params[position].attributes);
         source.params[position].ty.scalar().is_pointer()
             && (after.has(Keyword::NoAlias) && !before.has(Keyword::NoAlias)
-                || before.captures() != after.captures())
+                || before.captures() != after.captures()
+                || before.initializes() != after.initializes())
     };
     promises.watch(
         [source, target]
@@ -32,6 +33,8 @@ pub fn watch_arguments(m: &mut PairMachine<'_, '_>) {
             (ModRef::WRITE, ModRef::WRITE) => ModRef::READ_WRITE,
             (own, _) => own,
         });
+        let [before, after] = [source, target].map(|function| memory_of(function).at(Location::Other));
+        promises.permissions.trusts_copies = after.contains(before);
     }
 }
 

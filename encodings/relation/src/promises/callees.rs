@@ -1,6 +1,6 @@
 //! What the target's attributes bar, and one of its callees may do.
 
-use refines_ir::{AttributeKind, Keyword, Location, ModRef};
+use refines_ir::{Atomic, Keyword, Location, ModRef, Op, Ordering};
 use refines_semantics::machine::Context;
 use refines_semantics::memory;
 use refines_semantics::model::{
@@ -8,6 +8,8 @@ use refines_semantics::model::{
 };
 use refines_term::Term;
 
+use super::captures::check_callee_captures;
+use super::initializes::check_callee_initializes;
 use crate::machine::PairMachine;
 use crate::side::Side;
 
@@ -17,9 +19,20 @@ pub fn check_own_promises(m: &mut PairMachine<'_, '_>, event: &Event) {
     if m.side == Side::Source {
         return;
     }
-    let first = m.execution.run.undefined.len();
+    check_callee_captures(m, event);
+    check_callee_initializes(m, event);
     let adds = |keyword| target.attributes.has(keyword) && !source.attributes.has(keyword);
-    let states = |keyword| effects.promises.contains(&(None, AttributeKind::Keyword(keyword)));
+    let states = |keyword| effects.states(keyword);
+    let access = m
+        .execution
+        .step
+        .map(|step| &m.execution.run.steps[step].instruction.op)
+        .filter(|op| op.as_call().is_none());
+    if let Some(op) = access.filter(|_| adds(Keyword::NoSync)) {
+        let is_broken = m.terms().bool(synchronizes(op, m.options().llvm_version));
+        m.undefined_when(is_broken, "the instruction synchronises, and the function is nosync");
+    }
+    let first = m.execution.run.undefined.len();
     let (before, after) = (memory_of(source), memory_of(target));
     let mut parts = Location::ALL.iter().filter(|&&part| part != Location::Argument);
     let broken = [
@@ -32,12 +45,21 @@ pub fn check_own_promises(m: &mut PairMachine<'_, '_>, event: &Event) {
             "the callee may free, and the function is nofree",
         ),
         (
-            adds(Keyword::NoSync) && effects.writes() && !states(Keyword::NoSync),
+            adds(Keyword::NoSync) && access.is_none() && effects.may_synchronize(),
             "the callee may synchronise, and the function is nosync",
         ),
         (
-            adds(Keyword::NoRecurse) && !states(Keyword::NoRecurse) && !states(Keyword::NoCallback),
+            adds(Keyword::NoRecurse)
+                && access.is_none()
+                && !states(Keyword::NoRecurse)
+                && !states(Keyword::NoCallback),
             "the callee may call back, and the function is norecurse",
+        ),
+        (
+            effects.is_convergent
+                && source.attributes.has(Keyword::Convergent)
+                && !target.attributes.has(Keyword::Convergent),
+            "the callee is convergent, and the function is not",
         ),
     ];
     for (_, why) in broken.into_iter().filter(|&(is_broken, _)| is_broken) {
@@ -67,6 +89,26 @@ pub fn check_own_promises(m: &mut PairMachine<'_, '_>, event: &Event) {
             .into_iter()
             .for_each(|reason| m.execution.world.approximate(m.execution.run.undefined[index].when, reason));
     }
+}
+
+/// Whether `nosync` bars an instruction other than a call.
+fn synchronizes(op: &Op, llvm_version: u32) -> bool {
+    let orders = |ordering| !matches!(ordering, Ordering::Unordered | Ordering::Monotonic);
+    let is_shared = |atomic: &&Atomic| atomic.scope.as_deref() != Some("singlethread");
+    let (access, on_failure) = match op {
+        Op::Fence { atomic } => return is_shared(&atomic),
+        Op::CmpXchg { access, failure, .. } => (access, *failure),
+        Op::Load { access, .. } | Op::Store { access, .. } | Op::AtomicRmw { access, .. } => {
+            (access, Ordering::Unordered)
+        }
+        _ => return false,
+    };
+    access.volatile && llvm_version < 23
+        || access
+            .atomic
+            .as_ref()
+            .filter(is_shared)
+            .is_some_and(|atomic| orders(atomic.ordering) || orders(on_failure))
 }
 
 /// The UB of a callee using a pointer in a way that only the target's attributes bar.

@@ -1,9 +1,12 @@
 //! What the target promises of the copies of its arguments.
 
-use refines_ir::{Attributes, CaptureComponents, Keyword, Span};
+use refines_ir::{
+    Attributes, CaptureComponents, ConstantKind, Instruction, IntPredicate, Keyword, ModRef, Op, Span,
+};
+use refines_semantics::call;
 use refines_semantics::machine::Context;
-use refines_semantics::model::{Approximation, Ghost, access_through};
-use refines_semantics::value::{Lane, Provenance};
+use refines_semantics::model::{Approximation, Event, Ghost, Response, access_through};
+use refines_semantics::value::{Lane, Provenance, Value};
 use refines_term::Term;
 
 use crate::machine::PairMachine;
@@ -19,9 +22,137 @@ fn capturable(attributes: &Attributes) -> (CaptureComponents, CaptureComponents)
 /// Notes that the target looks at an address, which `captures` that only it has may bar.
 pub fn note_observed_argument(m: &mut PairMachine<'_, '_>, of: Provenance) {
     for (position, (other, _), _) in narrowed_captures(m) {
-        if !other.intersects(CaptureComponents::ADDRESS) {
+        let is_null_test =
+            m.execution.step.is_some_and(|step| is_null_test(m.execution.run.steps[step].instruction));
+        let seen = if is_null_test { CaptureComponents::ADDRESS_IS_NULL } else { CaptureComponents::ADDRESS };
+        if !other.contains(seen) {
             doubt_capture(m, of.is_based_on(m.terms(), position));
         }
+    }
+}
+
+fn is_null_test(instruction: &Instruction) -> bool {
+    let mut constants = instruction.operands().into_iter().filter_map(|operand| operand.as_constant());
+    matches!(instruction.op, Op::ICmp { predicate: IntPredicate::Eq | IntPredicate::Ne, .. })
+        && constants.any(|constant| *constant.kind() == ConstantKind::Null)
+}
+
+/// Whether an instruction is a volatile access, or a volatile `memcpy` or the like.
+pub fn is_volatile(instruction: &Instruction) -> bool {
+    match &instruction.op {
+        Op::Load { access, .. } | Op::Store { access, .. } => access.volatile,
+        Op::AtomicRmw { access, .. } | Op::CmpXchg { access, .. } => access.volatile,
+        Op::Call(call) if call.args.len() == 4 && call.ty.result.is_void() => {
+            let flag = call.args[3].value.as_constant().filter(|flag| flag.ty().int_width() == Some(1));
+            flag.and_then(|flag| flag.as_u64()) == Some(1)
+        }
+        _ => false,
+    }
+}
+
+/// The UB of the target showing the address of such an argument to a device.
+pub fn check_volatile_captures(m: &mut PairMachine<'_, '_>, instruction: &Instruction, operands: &[Value]) {
+    let callee =
+        instruction.op.as_call().and_then(|call| m.module().global(call.direct_callee()?).as_function());
+    if is_volatile(instruction)
+        && (instruction.op.as_call().is_none() || callee.is_some_and(|it| it.is_intrinsic()))
+    {
+        for &lane in operands.iter().flatten() {
+            leak_address(m, lane, CaptureComponents::ADDRESS, |_| None);
+        }
+    }
+}
+
+/// The UB of a callee of the target learning the address of such an argument, or writing through a copy of one
+/// that only the target calls `readonly`.
+pub fn check_callee_captures(m: &mut PairMachine<'_, '_>, event: &Event) {
+    let (t, effects) = (m.terms(), &event.effects);
+    for ((_, value), usage) in event.operands.iter().zip(&effects.uses) {
+        let is_followed =
+            |lane: &&Lane| lane.provenance.is_some_and(|of| t.is_zero(of.argument) != Term::TRUE);
+        for &lane in value.iter().filter(is_followed).filter(|_| !usage.captures.is_empty()) {
+            let promised = &mut m.pair.promised;
+            promised.gets_copies_back |= !usage.keeps.intersects(CaptureComponents::PROVENANCE);
+            promised.lends_copies |=
+                !usage.keeps.contains(CaptureComponents::PROVENANCE) || !effects.writes();
+            // One that writes nothing can tell only the target, which may be allowed to return it.
+            let doubt = |ret: CaptureComponents| {
+                let may_return = !effects.writes() && ret.contains(CaptureComponents::ADDRESS);
+                event.doubt.clone().or(may_return.then_some(Approximation::CopiesOfRestrictedArgument))
+            };
+            let seen = if event.result.scalar().is_pointer() { usage.keeps } else { usage.captures };
+            leak_address(m, lane, seen & CaptureComponents::ADDRESS, doubt);
+        }
+    }
+    if event.doubt.is_none() && !m.pair.promised.lends_copies && effects.elsewhere().contains(ModRef::WRITE) {
+        for (position, _) in
+            narrowed_accesses(m).into_iter().filter(|&(_, access)| access.contains(ModRef::WRITE))
+        {
+            let captured = m.state().ghost(Ghost::Captured(position));
+            m.undefined_when(captured, "the callee may write through a copy of a readonly argument");
+        }
+    }
+}
+
+/// The UB of those parts of the address of a pointer becoming known. `doubt` is given what may be returned.
+fn leak_address(
+    m: &mut PairMachine<'_, '_>,
+    pointer: Lane,
+    parts: CaptureComponents,
+    doubt: impl Fn(CaptureComponents) -> Option<Approximation>,
+) {
+    for (position, (other, ret), _) in narrowed_captures(m) {
+        let before = capturable(&m.pair.source.function.params[position].attributes).0;
+        if let Some(of) = m.plain_lane(pointer).provenance.filter(|_| !other.contains(parts & before)) {
+            let is_based = of.is_based_on(m.terms(), position);
+            m.undefined_when(is_based, "the address of the argument is captured");
+            doubt(ret).into_iter().for_each(|reason| m.approximate_when(is_based, reason));
+        }
+    }
+}
+
+/// Lets the pointer that a callee returns be based on an argument through which only the target bars accesses,
+/// if the callee is given that argument and `choose` says so.
+pub fn give_arguments_back(
+    m: &mut PairMachine<'_, '_>,
+    event: &Event,
+    result: &mut Value,
+    mut choose: impl FnMut() -> Term,
+) {
+    let t = m.terms();
+    for (position, _) in narrowed_accesses(m) {
+        for ((_, value), usage) in event.operands.iter().zip(&event.effects.uses) {
+            let [given @ Lane { provenance: Some(_), .. }] = value[..] else { continue };
+            let Some(given) = m.plain_lane(given).provenance else { continue };
+            for of in result.iter_mut().filter_map(|lane| lane.provenance.as_mut()) {
+                let may = t.bool(usage.captures.contains(CaptureComponents::PROVENANCE));
+                let is =
+                    t.all([choose(), may, given.is_based_on(t, position), t.eq(given.object, of.object)]);
+                of.argument = t.ite(is, given.argument, of.argument);
+            }
+        }
+    }
+}
+
+/// The positions of the arguments through which only the target bars some access, with that access.
+fn narrowed_accesses(m: &PairMachine<'_, '_>) -> Vec<(usize, ModRef)> {
+    let barred = |position: usize| {
+        let [before, after] =
+            [m.pair.source, m.pair.target].map(|it| access_through(&it.function.params[position].attributes));
+        (position, before.without(after))
+    };
+    m.execution.promises.watched().map(barred).filter(|(_, access)| !access.is_empty()).collect()
+}
+
+/// Checks the target's captures in the runs that an answer ends without the function returning or unwinding.
+pub fn check_captures_at_stop(m: &mut PairMachine<'_, '_>, response: &Response) {
+    let (t, is_unseen) = (m.terms(), m.world().exception_type.is_none());
+    let stops = t.or(response.halts, t.and(t.bool(is_unseen), response.unwinds));
+    if stops != Term::FALSE && m.execution.promises.watched().next().is_some() {
+        let before = m.state().clone();
+        call::let_capture(m, &response.captured, &response.searched);
+        m.when(stops, |m| check_captures(m, &[]));
+        *m.state_mut() = before;
     }
 }
 
@@ -33,8 +164,13 @@ pub fn check_captures(m: &mut PairMachine<'_, '_>, result: &[Lane]) {
         let returned =
             t.any(result.iter().filter_map(|lane| lane.provenance).map(|of| of.is_based_on(t, position)));
         let captured = m.execution.state.ghost(Ghost::Captured(position));
-        for (when, allowed, before) in [(captured, other, before_other), (returned, ret, before_ret)] {
-            if allowed.is_empty() && !before.is_empty() {
+        let is_certain = !m.pair.promised.gets_copies_back;
+        for (when, allowed, before, is_certain) in
+            [(captured, other, before_other, is_certain), (returned, ret, before_ret, true)]
+        {
+            let bars = |parts| !allowed.intersects(parts) && before.intersects(parts);
+            if is_certain && (bars(CaptureComponents::PROVENANCE) || allowed.is_empty() && !before.is_empty())
+            {
                 m.at(span, |m| m.undefined_when(when, "the argument is captured"));
             } else if !allowed.contains(before) {
                 doubt_capture(m, when);
@@ -70,5 +206,5 @@ fn doubt_capture(m: &mut PairMachine<'_, '_>, when: Term) {
     let obligation =
         m.obligation(Mismatch::Claim("restricts an argument that it may capture".to_owned()), when);
     let doubt = Some(Approximation::CopiesOfRestrictedArgument);
-    m.require(Obligation { doubt, ..obligation });
+    m.pair.require_apart(Obligation { doubt, ..obligation });
 }

@@ -4,7 +4,7 @@ use refines_ir::{FpClass, Instruction, Op};
 use refines_semantics::execute::FLOAT_LICENCES;
 use refines_semantics::float;
 use refines_semantics::machine::Context;
-use refines_semantics::model::Approximation;
+use refines_semantics::model::{Approximation, Definition};
 use refines_semantics::value::Value;
 use refines_term::Term;
 
@@ -16,7 +16,11 @@ use crate::side::Side;
 /// proved, since the attribute covers results too.
 pub fn check_float_licences(m: &mut PairMachine<'_, '_>, instruction: &Instruction, operands: &[Value]) {
     let (t, sides) = (m.terms(), [m.pair.source, m.pair.target]);
-    if m.side == Side::Source || sides[1].function.attributes == sides[0].function.attributes {
+    let is_added = |name: &str| {
+        let is_set = |side: Definition<'_>| side.function.attributes.string(name) == Some("true");
+        is_set(sides[1]) && !is_set(sides[0])
+    };
+    if m.side == Side::Source || !FLOAT_LICENCES.iter().any(|(name, _)| is_added(name)) {
         return;
     }
     let types = instruction.operands().into_iter().map(|operand| m.type_of(operand));
@@ -24,10 +28,7 @@ pub fn check_float_licences(m: &mut PairMachine<'_, '_>, instruction: &Instructi
     if floats.is_empty() {
         return;
     }
-    for (name, classes) in FLOAT_LICENCES {
-        if sides.map(|side| side.function.attributes.string(name) == Some("true")) != [false, true] {
-            continue;
-        }
+    for (name, classes) in FLOAT_LICENCES.into_iter().filter(|(name, _)| is_added(name)) {
         let claim = format!("adds \"{name}\"");
         m.world_mut().leave_unchecked(Approximation::UncheckedChange(claim.clone()));
         let computes = matches!(instruction.op, Op::FloatBinary { .. })

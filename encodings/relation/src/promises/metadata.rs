@@ -69,7 +69,7 @@ fn require_in_source(
     }
     let what = format!("adds or changes !{}", attachment.kind);
     let is_certain = marked.is_empty() || !events.is_empty();
-    m.require(Obligation {
+    m.pair.require_apart(Obligation {
         target_step: Some(index),
         doubt: (!is_certain).then_some(Approximation::MovedMetadata(attachment.kind.to_string())),
         ..Obligation::never(Mismatch::Claim(what), t.and(step.active, t.not(is_kept)))

@@ -3,15 +3,26 @@
 mod accesses;
 mod callees;
 mod captures;
+mod contract;
 mod floats;
 mod header;
+mod initializes;
+mod known_callees;
 mod metadata;
+mod new_callees;
 mod result;
 
 pub use accesses::{doubt_no_clobber, use_invariant_load, watch_arguments};
 pub use callees::{check_allocator_allowed, check_own_promises};
-pub use captures::{check_captures, note_observed_argument};
+pub use captures::{
+    check_captures, check_captures_at_stop, check_volatile_captures, give_arguments_back,
+    note_observed_argument,
+};
+pub use contract::{defined_effects, keep_memory_attribute};
 pub use floats::check_float_licences;
 pub use header::check_header;
+pub use initializes::{check_initializes, forget_early_bytes};
+pub use known_callees::check_known_callee;
 pub use metadata::require_metadata_kept;
+pub use new_callees::{Progress, check_new_callee, is_new_callee};
 pub use result::{check_result_promises, doubt_dead_bytes};

@@ -1,13 +1,14 @@
 //! What the target promises its callers of its result, and of the bytes that they need not read.
 
-use refines_ir::Keyword;
+use refines_ir::{AllocKind, Keyword};
 use refines_semantics::execute::Ending;
 use refines_semantics::machine::Context;
-use refines_semantics::model::{Approximation, ObjectKind};
+use refines_semantics::model::{Approximation, ObjectKind, Region};
 use refines_semantics::value::Lane;
 use refines_semantics::{execute, memory};
 
 use crate::machine::PairMachine;
+use crate::objects;
 use crate::side::Side;
 
 /// What the target promises of its result, to its callers, must be what the source promises.
@@ -42,7 +43,12 @@ pub fn check_result_promises(m: &mut PairMachine<'_, '_>, result: &[Lane]) {
         let is_gone = m.objects().is_kind(t, of, |kind| kind == ObjectKind::Stack);
         m.undefined_when(is_gone, "the dereferenceable result is a local, which is dead");
     }
-    if let Some(span) = added(Keyword::NoAlias) {
+    let kind = function.attributes.alloc_kind().filter(|&kind| Some(kind) != source.attributes.alloc_kind());
+    check_allocation(m, kind, result[0]);
+    let allocates = kind.filter(|kind| kind.contains(AllocKind::ALLOC)).map(|_| function.header_span);
+    if let Some(span) =
+        added(Keyword::NoAlias).or(allocates.filter(|_| !source.return_attributes.has(Keyword::NoAlias)))
+    {
         let fresh = memory::local_candidates(m, of).into_iter().map(|(id, is)| {
             t.all([
                 is,
@@ -52,6 +58,40 @@ pub fn check_result_promises(m: &mut PairMachine<'_, '_>, result: &[Lane]) {
         });
         let is_shared = t.and(is_object, t.not(t.any(fresh)));
         m.at(span, |m| m.undefined_when(is_shared, "other pointers reach the noalias result"));
+    }
+}
+
+/// The UB of returning an object that is not zeroed as `kind` says, or is smaller than an added `allocsize` says.
+fn check_allocation(m: &mut PairMachine<'_, '_>, kind: Option<AllocKind>, result: Lane) {
+    let (t, function, source) = (m.terms(), m.pair.target.function, m.pair.source.function);
+    let sizes =
+        function.attributes.alloc_size().filter(|&sizes| Some(sizes) != source.attributes.alloc_size());
+    let is_zeroed = kind.is_some_and(|kind| kind.contains(AllocKind::ZEROED));
+    let Some(space) = function.ty.result.address_space().filter(|_| is_zeroed || sizes.is_some()) else {
+        return;
+    };
+    let pointer = m.plain_lane(result);
+    let place = memory::locate(m, space, pointer);
+    let is_object = t.and(t.not(pointer.poison), t.is_nonzero(pointer.bits));
+    let (base, size) = memory::bounds_of(m, space, place.provenance);
+    if let Some((each, count)) = sizes {
+        let factors = [Some(each), count]
+            .into_iter()
+            .flatten()
+            .map(|at| m.pair.promised.arguments[at as usize][0].bits);
+        let asked =
+            factors.fold(m.amount(1), |product, factor| t.mul(product, t.resize(factor, t.width(size))));
+        let is_smaller = t.ult(t.sub(t.add(base, size), place.address), m.plain(asked));
+        m.undefined_when(t.and(is_object, is_smaller), "the result is smaller than allocsize says");
+    }
+    for (id, is) in memory::local_candidates(m, place.provenance).into_iter().filter(|_| is_zeroed) {
+        let byte = objects::read_probe(m, Region::Local(id), is).byte;
+        let is_inside = t.ult(t.sub(m.objects().probe.address, base), size);
+        let is_other = t.or(byte.poison, t.is_nonzero(byte.bits));
+        m.undefined_when(
+            t.all([is_object, is, is_inside, is_other]),
+            "the result is not zeroed, as allockind says",
+        );
     }
 }
 

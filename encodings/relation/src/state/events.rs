@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use refines_ir::{Location, ModRef, Type};
-use refines_semantics::model::{CallSite, Definition, Effects, Event, Position, Response, clock};
+use refines_semantics::model::{CallSite, Definition, Effects, Event, Position, Response, State, clock};
 use refines_semantics::value::Lane;
 use refines_term::{Func, Term, Terms};
 use rustc_hash::FxHashMap;
 
+use super::promises::{call_sites, is_indirect};
 use super::view::View;
 use crate::config::Config;
 
@@ -86,6 +87,7 @@ pub struct PureCall {
     pub active: Term,
     /// The last event, if what that may have changed can be read.
     pub epoch: Option<Term>,
+    pub state: State,
     pub view: View,
     pub response: Response,
     pub step: Option<usize>,
@@ -102,30 +104,25 @@ pub struct PureCalls {
     pub sets: FxHashMap<Lane, u64>,
 }
 
-/// For each function that is called by name, what the least restricted of its calls may do.
+/// For each function that is called by name, what the least restricted of its calls may do. A call through a
+/// pointer may be one of them.
 pub fn effects_by_callee(definition: Definition<'_>, config: &Config) -> FxHashMap<String, Effects> {
     let mut all: FxHashMap<String, Effects> = FxHashMap::default();
     // A callee's body may hold further calls.
-    let instructions =
-        definition.function.body.iter().filter(|_| !config.use_bodies).flat_map(|body| body.instructions());
-    for (instruction, call) in
-        instructions.filter_map(|instruction| Some((instruction, instruction.op.as_call()?)))
-    {
-        let Some(callee) = call.direct_callee().and_then(|id| definition.module.global(id).as_function())
-        else {
-            continue;
-        };
-        if !callee.is_intrinsic() {
-            let site = CallSite {
-                instruction,
-                call,
-                callee: Some(callee).filter(|callee| callee.ty == call.ty),
-                args: Vec::new(),
-            };
-            let effects = Effects::of(&site, config.llvm_version);
-            let joined = all.remove(&callee.name).map_or(effects.clone(), |earlier| earlier.join(&effects));
-            all.insert(callee.name.clone(), joined);
-        }
+    if config.use_bodies {
+        return all;
+    }
+    let indirect: Vec<_> = call_sites(definition).filter(|site| is_indirect(site.call)).collect();
+    for site in call_sites(definition).filter(|site| site.intrinsic().is_none()) {
+        let Some(global) = site.call.direct_callee().map(|id| definition.module.global(id)) else { continue };
+        let earlier = all.remove(&global.name);
+        let may_be_it = indirect.iter().filter(|it| earlier.is_none() && it.args.len() == site.args.len());
+        let through_pointers = may_be_it.map(|it| {
+            Effects::of(&CallSite { callee: site.callee, args: Vec::new(), ..*it }, config.llvm_version)
+        });
+        let own = Effects::of(&site, config.llvm_version);
+        let joined = through_pointers.chain(earlier.clone()).fold(own, |all, other| all.join(&other));
+        all.insert(global.name.clone(), joined);
     }
     all
 }

@@ -12,6 +12,7 @@ use super::cuts::Cuts;
 use super::events::{Events, PureCalls};
 use super::library::LibraryCalls;
 use super::pairing::Pairing;
+use super::promises::Promised;
 use super::sweep::Sweep;
 use super::traces::{CountedObject, Traces};
 use crate::config::Config;
@@ -28,6 +29,7 @@ pub struct Pair<'m> {
     pub globals: Globals<'m>,
     pub events: Events,
     pub pure_calls: PureCalls,
+    pub promised: Promised,
     pub cuts: Cuts,
     pub sweep: Sweep<'m>,
     pub algebra: Algebra,
@@ -65,6 +67,7 @@ impl<'m> Pair<'m> {
             globals: Globals::default(),
             events: Events::new(t, source, config),
             pure_calls: PureCalls::default(),
+            promised: Promised::new(source, target),
             cuts: Cuts::new(config.loops.clone()),
             sweep: Sweep::default(),
             algebra: Algebra::default(),
@@ -83,6 +86,15 @@ impl<'m> Pair<'m> {
         match side {
             Side::Source => self.source,
             Side::Target => self.target,
+        }
+    }
+
+    /// Records an obligation on which no other depends.
+    pub fn require_apart(&mut self, obligation: Obligation) {
+        if obligation.doubt.is_some() {
+            self.promised.deferred.push(obligation)
+        } else {
+            self.require(obligation)
         }
     }
 

@@ -7,4 +7,4 @@ mod unknown;
 
 pub use ordered::{is_as_strong, ordered_access, orders, volatile_transfer};
 pub use response::{apply_response, begin_initializing, finds, let_capture, objects_of, respond};
-pub use unknown::{call_event, unknown_call};
+pub use unknown::{call_event, stated_effects, unknown_call};

@@ -1,11 +1,12 @@
 //! What the environment does at an event, and how that takes effect on a run.
 
-use refines_ir::{AttributeKind, BlockId, Keyword, Location, ModRef};
+use refines_ir::{AttributeKind, BlockId, Function, Keyword, Location, ModRef, Parameter};
 use refines_term::Term;
 
 use crate::machine::Machine;
 use crate::model::{
-    Approximation, EffectKind, Effects, Event, Havoc, ObjectKind, Place, Response, Result, clock, memory_of,
+    Approximation, EffectKind, Effects, Event, Havoc, ObjectKind, Place, Response, Result, access_through,
+    clock, memory_of,
 };
 use crate::value::{Lane, ObjectId, Provenance, Reach, Value};
 use crate::{control, memory};
@@ -26,8 +27,9 @@ pub fn finds<'m>(m: &impl Machine<'m>, effects: &Effects, id: ObjectId) -> Term 
     if is_barred || effects.elsewhere().is_empty() { Term::FALSE } else { m.state().locals[&id].escaped }
 }
 
-/// Bytes that a callee initialises are undef if it does not write them, and cannot be read first.
-pub fn begin_initializing<'m>(m: &mut impl Machine<'m>, event: &Event) {
+/// Bytes that a callee initialises are undef if it does not write them, and cannot be read first. If it
+/// unwinds, to `handler` or out of the function, they may be as they were.
+pub fn begin_initializing<'m>(m: &mut impl Machine<'m>, event: &Event, handler: Option<BlockId>) {
     let t = m.terms();
     for (position, kind) in &event.effects.promises {
         let (Some(position), AttributeKind::Initializes(ranges)) = (*position, kind) else { continue };
@@ -39,6 +41,23 @@ pub fn begin_initializing<'m>(m: &mut impl Machine<'m>, event: &Event) {
             |&(id, is): &(ObjectId, Term)| is == Term::TRUE && finds(m, &event.effects, id) == Term::FALSE;
         let is_only_way = event.effects.elsewhere().is_empty()
             || memory::local_candidates(m, start.provenance).iter().any(is_private);
+        let leaves_frame = handler.is_none() && m.frame().callers.is_empty();
+        let is_dead = |&(id, is): &(ObjectId, Term)| {
+            is == Term::TRUE
+                && (m.objects().get(id).kind != ObjectKind::Exclusive
+                    && m.state().locals[&id].escaped == Term::FALSE
+                    || m.objects().get(id).kind == ObjectKind::Stack
+                    || m.execution().promises.is_dead_on_unwind(id))
+        };
+        if event.effects.may_unwind
+            && !event
+                .effects
+                .promises
+                .contains(&(Some(position), AttributeKind::Keyword(Keyword::DeadOnUnwind)))
+            && !(leaves_frame && memory::local_candidates(m, start.provenance).iter().any(is_dead))
+        {
+            continue;
+        }
         let mut others =
             objects_of(m, event, ModRef::READ).into_iter().filter(|&(other, _)| other != position);
         if is_only_way && others.all(|(_, of)| t.eq(of.object, start.provenance.object) == Term::FALSE) {
@@ -72,11 +91,14 @@ pub fn respond<'m>(
         .filter(|_| writes_elsewhere)
         .map(|&id| (finds(m, effects, id), m.objects().provenance(t, id)));
     objects.extend(found.filter(|&(when, _)| when != Term::FALSE));
-    if effects.memory.at(Location::Errno).contains(ModRef::WRITE) && !writes_elsewhere {
+    let contract = m.world().contract;
+    let shared = writes_elsewhere && may_write_shared(contract);
+    if (effects.memory.at(Location::Errno) & memory_of(contract).at(Location::Errno)).contains(ModRef::WRITE)
+        && !shared
+    {
         objects.push((Term::TRUE, m.objects().errno));
     }
 
-    let contract = m.world().contract;
     let may_write_outside = (memory_of(contract).at(Location::Other)
         | memory_of(contract).at(Location::Argument))
     .contains(ModRef::WRITE);
@@ -148,7 +170,7 @@ pub fn respond<'m>(
         contents,
         written: effects.writes_blindly().then(|| t.func(1)),
         reads_shared: effects.elsewhere().contains(ModRef::READ),
-        shared: writes_elsewhere && may_write_outside,
+        shared,
         objects,
         frees,
         clock: advances.then(|| clock(t, number as u64)),
@@ -166,6 +188,18 @@ pub fn respond<'m>(
         havoc: Some(havoc),
         fresh,
     })
+}
+
+/// Whether a function's attributes let it write any object but its own and those of `noalias` arguments.
+fn may_write_shared(function: &Function) -> bool {
+    let is_shared = |parameter: &Parameter| {
+        let attributes = &parameter.attributes;
+        parameter.ty.scalar().is_pointer()
+            && !attributes.has(Keyword::NoAlias)
+            && access_through(attributes).contains(ModRef::WRITE)
+    };
+    let may_write = |part| memory_of(function).at(part).contains(ModRef::WRITE);
+    may_write(Location::Other) || may_write(Location::Argument) && function.params.iter().any(is_shared)
 }
 
 pub fn let_capture<'m>(m: &mut impl Machine<'m>, pointers: &[Lane], containers: &[Provenance]) {

@@ -16,6 +16,13 @@ use crate::value::{Lane, Value, scalar};
 /// The bundle that names what the Objective-C runtime does with a result. It is no operand of the call.
 pub const ATTACHED_CALL: &str = "clang.arc.attachedcall";
 
+/// What the attributes of the current call allow. In a callee, `tail` says nothing of the stack of its callers.
+pub fn stated_effects<'m>(m: &impl Machine<'m>, site: &CallSite<'m>) -> Effects {
+    let mut stated = Effects::of(site, m.options().llvm_version);
+    stated.may_use_stack |= !m.frame().callers.is_empty();
+    stated
+}
+
 /// A call that is an event. `doubt` says why the callee may be more restricted than its attributes say.
 pub fn unknown_call<'m>(
     m: &mut impl Machine<'m>,
@@ -23,7 +30,7 @@ pub fn unknown_call<'m>(
     &CallOperands { callee, bundled, handler }: &CallOperands<'_>,
     doubt: Option<Approximation>,
 ) -> Result<Value> {
-    let mut stated = Effects::of(site, m.options().llvm_version);
+    let mut stated = stated_effects(m, site);
     let mut kind = format!("call {:?}", site.call.calling_convention);
     if let Operand::InlineAsm(asm) = &site.call.callee {
         kind = format!("{asm:?}");
@@ -33,7 +40,9 @@ pub fn unknown_call<'m>(
                 stated.memory.with(refines_ir::Location::Inaccessible, refines_ir::ModRef::READ_WRITE);
         }
     }
+    let named = site.call.direct_callee().and_then(|id| m.module().global(id).as_function());
     let may_be_known = callee
+        .filter(|_| named.is_none())
         .and_then(|lane| lane.provenance)
         .is_some_and(|of| site.callee.is_none() && of.reach.has_known());
     let doubt = doubt.or_else(|| may_be_known.then_some(Approximation::IndirectCalleeAttributes));

@@ -1,6 +1,6 @@
 //! `call` and `invoke`: the attributes of the arguments and of the result, and the choice of a rule for the callee.
 
-use refines_ir::{BlockId, Call, Instruction, Keyword, Metadata};
+use refines_ir::{BlockId, Call, Instruction, Keyword, Metadata, ModRef, TailKind, Type};
 use refines_term::Term;
 
 use super::inline::inline;
@@ -8,7 +8,7 @@ use crate::attributes::Lasting;
 use crate::library::is_library_function;
 use crate::machine::{CallOperands, Machine};
 use crate::memory::Allocator;
-use crate::model::{Approximation, CallSite, Effects, ObjectKind, Result};
+use crate::model::{Approximation, CallSite, Effects, ObjectKind, Result, Use};
 use crate::value::{Lane, Value};
 use crate::{attributes, call, float, intrinsics, library, memory, shape};
 
@@ -46,10 +46,13 @@ pub fn call_instruction<'m>(
         [pointer] if named.is_none() => Some(callable(m, instruction, pointer)?),
         _ => operands[0].first().copied(),
     };
+    let first_access = m.execution().run.accesses.len();
     let mut result = m.call(&site, &CallOperands { callee, bundled, handler })?;
     if m.active() == Term::FALSE {
         return shape::poison_value(m, &instruction.ty);
     }
+    check_return(m, &site, &result);
+    check_tail_marker(m, &site, first_access);
     require_kept_alive(m, &site);
     // What an allocator returns is there to be freed, whatever the release.
     let is_allocation = Allocator::of(&site).is_some()
@@ -59,6 +62,67 @@ pub fn call_instruction<'m>(
     let lasting = if is_allocation { Lasting::Elsewhere } else { Lasting::Afterwards };
     attributes::apply_attributes(m, site.return_attributes(), &instruction.ty, &mut result, lasting)?;
     Ok(result)
+}
+
+/// The UB of returning `result` against `noreturn` or `returned`, whichever rule the callee has.
+fn check_return<'m>(m: &mut impl Machine<'m>, site: &CallSite<'m>, result: &[Lane]) {
+    let t = m.terms();
+    m.undefined_when(t.bool(site.has(Keyword::NoReturn)), "the call is noreturn, and returns");
+    let returned = (0..site.args.len()).find(|&position| site.argument_has(position, Keyword::Returned));
+    let returned = returned.filter(|&at| m.type_of(&site.call.args[at].value) == site.instruction.ty);
+    for (&given, &found) in returned.into_iter().flat_map(|at| &site.args[at]).zip(result) {
+        if given.bits != found.bits {
+            let (given, found) = (m.plain_lane(given), m.plain_lane(found));
+            let differs = t.all([t.not(given.poison), t.not(found.poison), t.ne(given.bits, found.bits)]);
+            m.undefined_when(differs, "the call does not return its returned argument");
+        }
+    }
+}
+
+/// The UB of a `tail` call of an intrinsic, whose accesses are those from `first` on, using its caller's stack.
+fn check_tail_marker<'m>(m: &mut impl Machine<'m>, site: &CallSite<'m>, first: usize) {
+    if site.intrinsic().is_none() || !matches!(site.call.tail, Some(TailKind::Tail | TailKind::MustTail)) {
+        return;
+    }
+    for index in first..m.execution().run.accesses.len() {
+        let (t, access) = (m.terms(), m.execution().run.accesses[index]);
+        for (id, is) in memory::local_candidates(m, access.place.provenance) {
+            let is_own = m.objects().get(id).kind == ObjectKind::Stack
+                && (m.frame().callers.is_empty() || m.frame().allocas.contains(&id));
+            m.undefined_when(
+                t.all([access.active, is, t.bool(is_own)]),
+                "a tail call uses the caller's stack",
+            );
+        }
+    }
+}
+
+/// Whether a call may compute with floating point in another environment than the default one, for which the
+/// library's rules are written.
+fn has_strict_floats<'m>(m: &impl Machine<'m>, site: &CallSite<'m>) -> bool {
+    let is_exact = |name: &str| name.starts_with("fabs") || name.starts_with("copysign");
+    (site.has(Keyword::StrictFp) || m.execution().definition.function.attributes.has(Keyword::StrictFp))
+        && site.call.ty.params.iter().any(Type::is_float)
+        && !site.name().is_some_and(is_exact)
+}
+
+/// All that a callee may do whose rule does not look at its attributes. `None` for any other.
+pub fn known_effects<'m>(m: &impl Machine<'m>, site: &CallSite<'m>) -> Option<Effects> {
+    if let Some(name) = site.intrinsic() {
+        return Some(intrinsics::effects_of(name, site));
+    }
+    if Allocator::of(site).is_none() {
+        return library::effects_of(m, site);
+    }
+    let allocates = !site.call.ty.result.is_void();
+    let usage = |position: usize| {
+        let is_freed = site.argument_has(position, Keyword::AllocPtr)
+            || position == 0 && site.call.ty.params.first().is_some_and(Type::is_pointer);
+        if is_freed { Use { frees: true, ..Use::through(ModRef::READ_WRITE) } } else { Use::VALUE }
+    };
+    let uses: Vec<Use> = (0..site.args.len()).map(usage).collect();
+    let may_free = uses.iter().any(|usage| usage.frees);
+    Some(Effects { may_free, has_fresh_result: allocates, ..Effects::inert(uses) })
 }
 
 /// Up to LLVM 22, an argument stays dereferenceable until its call returns.
@@ -95,7 +159,9 @@ pub fn run_callee<'m>(
         if let Some(allocator) = Allocator::of(site) {
             return memory::heap_call(m, site, allocator, operands.handler);
         }
-        if let Some(result) = library::library_call(m, site)? {
+        if !has_strict_floats(m, site)
+            && let Some(result) = library::library_call(m, site)?
+        {
             return Ok(result);
         }
         if let Some(result) = inline(m, site, operands.handler)? {
@@ -151,6 +217,7 @@ pub fn doubt_about<'m>(m: &mut impl Machine<'m>, site: &CallSite<'m>) -> Option<
     if site.has(Keyword::Speculatable) && Effects::of(site, m.options().llvm_version).writes() {
         return Some(Approximation::SpeculatableWriter(callee.name.to_string()));
     }
-    let is_known = library::is_builtin(m, site) || Allocator::of(site).is_some();
+    let is_known =
+        library::is_builtin(m, site) && !has_strict_floats(m, site) || Allocator::of(site).is_some();
     is_known.then(|| Approximation::UnmodelledLibraryFunction(callee.name.to_string()))
 }

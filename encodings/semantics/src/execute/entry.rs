@@ -87,6 +87,10 @@ pub fn enter<'m>(m: &mut impl Machine<'m>, inputs: &Inputs<'m>) -> Result<Vec<Va
         m.approximate_when(Term::TRUE, Approximation::UnmodelledAttribute(name));
     }
 
+    for position in m.execution().promises.watched().collect::<Vec<_>>() {
+        let objects = inputs.arguments[position].iter().filter_map(|lane| lane.provenance);
+        m.execution_mut().promises.arguments.extend(objects.map(|of| (position, of.object)));
+    }
     let mut arguments = inputs.arguments.clone();
     for (parameter, value) in parameters.iter().zip(&mut arguments) {
         let attributes = with_implied(m, parameter);

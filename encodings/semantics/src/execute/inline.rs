@@ -1,13 +1,13 @@
 //! Calls of functions whose bodies are known.
 
-use refines_ir::{BlockId, Keyword, TypeAttribute};
+use refines_ir::{BlockId, Keyword, ModRef, Type, TypeAttribute};
 use refines_term::Term;
 
 use super::screen::screen;
 use super::walk::execute_body;
-use crate::machine::Machine;
-use crate::model::{Approximation, CallSite, Definition, Edge, Effects, Frame, Result};
-use crate::value::Value;
+use crate::machine::{Allocation, Machine};
+use crate::model::{CallSite, Data, Definition, Edge, Effects, Frame, ObjectKind, Result};
+use crate::value::{ObjectId, Value, scalar};
 use crate::{control, memory};
 
 /// How deeply calls are followed.
@@ -24,28 +24,30 @@ pub fn inline<'m>(
     };
     let is_running =
         m.frame().callers.iter().chain([&m.frame().function]).any(|function| function.id == callee.id);
-    let copies =
-        |parameter: &refines_ir::Parameter| parameter.attributes.typed(TypeAttribute::ByVal).is_some();
     if m.module().global(callee.id).is_interposable()
         || is_running
         || m.frame().callers.len() >= MAX_DEPTH
         || callee.ty.variadic
-        || callee.params.iter().any(copies)
         || adds_to_callee(m, site)
     {
         return Ok(None);
     }
     screen(Definition { module: m.module(), function: callee })?;
-    if callee.params.iter().any(|parameter| parameter.attributes.has(Keyword::NoAlias)) {
-        m.approximate_when(Term::TRUE, Approximation::InlinedNoAlias(callee.name.to_string()));
-    }
 
     let mut frame = Frame::new(m.terms(), m.module(), callee, |_| None);
+    let mut arguments = site.args.clone();
+    for (position, parameter) in callee.params.iter().enumerate() {
+        if let Some(ty) = parameter.attributes.typed(TypeAttribute::ByVal) {
+            let id = copy_argument(m, site, position, ty, parameter.attributes.align())?;
+            arguments[position] = scalar(memory::pointer_to(m, memory::space_of(m, site, position), id));
+            frame.allocas.push(id);
+        }
+    }
     frame.callers = [&m.frame().callers[..], &[m.frame().function]].concat();
     let (caller, span, step) =
         (std::mem::replace(m.frame_mut(), frame), m.execution().span, m.execution().step);
     let entry = m.state().clone();
-    execute_body(m, site.args.clone())?;
+    execute_body(m, arguments)?;
     let finished = std::mem::replace(m.frame_mut(), caller);
     (m.execution_mut().span, m.execution_mut().step) = (span, step);
 
@@ -68,8 +70,34 @@ pub fn inline<'m>(
     for id in finished.allocas {
         m.state_mut().locals.remove(&id);
     }
-    m.undefined_when(m.terms().bool(site.has(Keyword::NoReturn)), "the call is noreturn, and returns");
     Ok(values.pop())
+}
+
+/// The object that a callee gets for a `byval` argument.
+fn copy_argument<'m>(
+    m: &mut impl Machine<'m>,
+    site: &CallSite<'m>,
+    position: usize,
+    ty: &Type,
+    align: Option<u64>,
+) -> Result<ObjectId> {
+    let size = m.amount(m.layout().alloc_size(ty));
+    let from = memory::access_argument(m, site, position, size, ModRef::READ)?;
+    let (id, _) = m.allocate(&Allocation {
+        instruction: site.instruction,
+        kind: ObjectKind::Stack,
+        size,
+        align: align.unwrap_or(m.layout().abi_align(ty)),
+        is_too_large: Term::FALSE,
+        failure_is_poison: false,
+    })?;
+    let contents = m.world_mut().log.uniform(Data::Undef);
+    memory::begin_local(m, id, contents, Term::TRUE);
+    let space = memory::space_of(m, site, position);
+    let pointer = memory::pointer_to(m, space, id);
+    let to = memory::locate(m, space, pointer);
+    memory::copy(m, to, from, size)?;
+    Ok(id)
 }
 
 /// Whether the call site restricts the callee in a way that running its body would not check.

@@ -10,7 +10,7 @@ mod screen;
 mod terminator;
 mod walk;
 
-pub use call::{call_by_attributes, run_callee};
+pub use call::{call_by_attributes, known_effects, run_callee};
 pub use constant::constant_value;
 pub use entry::{FLOAT_LICENCES, Inputs, choose_inputs, enter, is_surely_defined};
 pub use exit::{Ending, dead_bytes_of, leave, take_exits};

@@ -1,6 +1,6 @@
 //! Sends each intrinsic to its rule, and has the rules of those that steer execution.
 
-use refines_ir::{BlockId, Location, MemoryEffects, ModRef};
+use refines_ir::{BlockId, CaptureComponents, Location, MemoryEffects, ModRef};
 use refines_term::Term;
 
 use super::assume::{assume_call, guard};
@@ -73,6 +73,31 @@ pub fn call_intrinsic<'m>(
     event.doubt = (event.effects.may_return && name != "sideeffect")
         .then(|| Approximation::IntrinsicEffects(name.to_owned()));
     m.event(event, handler)
+}
+
+/// All that a call of the intrinsic `name` may do.
+pub fn effects_of(name: &str, site: &CallSite<'_>) -> Effects {
+    if let Some(effects) = opaque_effects(name, site.args.len()) {
+        return effects;
+    }
+    let accesses: &[ModRef] = match name {
+        _ if name.starts_with("memcpy") || name.starts_with("memmove") => &[ModRef::WRITE, ModRef::READ],
+        _ if name.starts_with("memset") => &[ModRef::WRITE],
+        "masked.load" | "masked.gather" | "masked.expandload" => &[ModRef::READ],
+        "masked.store" | "masked.scatter" | "masked.compressstore" => &[ModRef::NONE, ModRef::WRITE],
+        _ => &[],
+    };
+    let mut uses: Vec<Use> = accesses.iter().map(|&access| Use::through(access)).collect();
+    uses.resize(site.args.len(), Use::VALUE);
+    // A pointer that comes back, or is stored, is the first argument.
+    if let Some(first) = uses.first_mut()
+        && (site.instruction.ty.scalar().is_pointer() && name != "invariant.start" && first.access.is_empty()
+            || accesses.first() == Some(&ModRef::NONE))
+    {
+        first.captures = CaptureComponents::ADDRESS | CaptureComponents::PROVENANCE;
+    }
+    let effects = Effects::inert(uses);
+    Effects { memory: effects.memory.with(Location::Inaccessible, ModRef::NONE), ..effects }
 }
 
 /// The text of the metadata that a call takes.

@@ -13,5 +13,5 @@ mod reduce;
 mod value;
 mod vector;
 
-pub use dispatch::call_intrinsic;
+pub use dispatch::{call_intrinsic, effects_of};
 pub use value::is_elementwise;

@@ -46,7 +46,7 @@ impl<'s, 'm> LibraryCall<'s, 'm> {
             args: Vec::new(),
             types: Vec::new(),
             has_undefined_count: Term::FALSE,
-            stated: Effects::of(site, m.options().llvm_version),
+            stated: crate::call::stated_effects(m, site),
             known: prototype.effects(entry.scope, site.args.len(), has_end),
             entry,
             capacity: None,

@@ -1,6 +1,6 @@
 //! Decides whether a call is one of a library function, and applies its rule.
 
-use refines_ir::Keyword;
+use refines_ir::{Keyword, Location, ModRef};
 
 use super::call::LibraryCall;
 use super::names::is_library_function;
@@ -8,7 +8,7 @@ use super::prototype::Scope;
 use super::rule::LibraryRule;
 use super::{names, table};
 use crate::machine::{Machine, Observation};
-use crate::model::{CallSite, Result};
+use crate::model::{CallSite, Effects, Result};
 use crate::value::{Value, scalar};
 
 /// The result of a call of a library function, if anything is known of its meaning.
@@ -31,6 +31,18 @@ pub fn call_without_allocating<'m>(m: &mut impl Machine<'m>, site: &CallSite<'m>
     entry
         .map(|entry| apply_entry(m, site, table::TableEntry { rule: LibraryRule::Opaque, ..entry }))
         .transpose()
+}
+
+/// All that a call may do, if it is of a library function that touches only its arguments, `errno` and the heap.
+/// Any call may spare `errno`.
+pub fn effects_of<'m>(m: &impl Machine<'m>, site: &CallSite<'m>) -> Option<Effects> {
+    let name = site.name().filter(|name| is_builtin(m, site) && can_model(m, site, name))?;
+    let entry =
+        table::entry(name).filter(|it| matches!(it.scope, Scope::Arguments | Scope::Errno | Scope::Heap))?;
+    let has_end = site.args.get(1).is_some_and(|end| m.terms().as_u64(end[0].bits) != Some(0));
+    let effects = entry.prototype().effects(entry.scope, site.args.len(), has_end);
+    let memory = effects.memory.with(Location::Errno, ModRef::NONE);
+    (!site.call.ty.variadic).then_some(Effects { memory, ..effects })
 }
 
 fn apply_entry<'m>(m: &mut impl Machine<'m>, site: &CallSite<'m>, entry: table::TableEntry) -> Result<Value> {

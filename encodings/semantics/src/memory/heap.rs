@@ -118,7 +118,10 @@ pub fn heap_call<'m>(
     let (size, count) = (defined(size), count.map(&mut defined));
     let (size, overflows) = size_product(m, size, count.unwrap_or(m.amount(1)));
     let asked = allocator.align.and_then(|position| t.as_u64(site.args[position][0].bits));
-    let promised = site.return_attributes().filter_map(|attributes| attributes.align());
+    // What only the call site states is a claim, unless C promises as much.
+    let of_library = site.name().is_some_and(|name| Allocator::named(name, site.args.len()).is_some());
+    let claimed = site.call.return_attributes.align().filter(|&it| of_library && it <= FUNDAMENTAL_ALIGN);
+    let promised = site.callee.and_then(|callee| callee.return_attributes.align()).into_iter().chain(claimed);
     let align = promised.chain(asked).filter(|align| align.is_power_of_two()).max().unwrap_or(1);
 
     let is_nonnull = site.return_attributes().any(|attributes| attributes.has(Keyword::NonNull));
@@ -131,6 +134,10 @@ pub fn heap_call<'m>(
         failure_is_poison: is_nonnull && !allocator.throws,
     })?;
     if allocator.throws {
+        m.undefined_when(
+            t.and(fails, t.bool(site.has(Keyword::NoUnwind))),
+            "the call unwinds, although it is not to",
+        );
         let exception = allocation_failure(m, id)?;
         control::unwind_when(m, fails, exception, handler)?;
     }

@@ -23,8 +23,12 @@ pub fn check_promises<'m>(m: &mut impl Machine<'m>, place: Place, kind: ModRef) 
         });
         let is_based = t.is_nonzero(of.argument);
         // A captured argument may come back as a pointer that is not known to be based on it.
-        let may_be_based = t
-            .any(m.execution().promises.watched().map(|position| m.state().ghost(Ghost::Captured(position))));
+        let promises = &m.execution().promises;
+        let is_copy = |&(position, object): &(usize, Term)| {
+            t.and(m.state().ghost(Ghost::Captured(position)), t.eq(of.object, object))
+        };
+        let may_be_based =
+            t.and(t.bool(promises.permissions.trusts_copies), t.any(promises.arguments.iter().map(is_copy)));
         let allowed = t.any([
             t.and(t.bool(by_argument), t.or(is_based, may_be_based)),
             t.and(t.bool(otherwise), t.not(is_based)),

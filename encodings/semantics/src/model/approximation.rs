@@ -51,8 +51,6 @@ pub enum Approximation {
     InexactOperation,
     /// LLVM gives a library function attributes by its name alone
     LibraryAttributes,
-    /// initializes is taken to hold for every pointer to the bytes
-    Initializes,
     /// bytes that the target calls dead are taken as poison, written or not
     DeadBytes,
     /// it jumps to a block whose address is not seen to be taken
@@ -77,6 +75,10 @@ pub enum Approximation {
     ReplacedLocalArgument,
     /// the target changes {0}
     ChangedCallDetail(String),
+    /// what @{0} does may keep the attributes that the target gives its call
+    AttributesOfKnownCallee(String),
+    /// @{0} is a vector variant of a function that the source calls
+    VectorVariant(String),
     /// norecurse may follow from the function's callers
     NoRecurse,
     /// a call may write through another pointer to the same effect

@@ -1,7 +1,7 @@
 //! What an unknown callee may do, as far as attributes restrict it.
 
 use refines_ir::{
-    AttributeKind, CaptureComponents, Keyword, Location, MemoryEffects, ModRef, TailKind, TypeAttribute,
+    AttributeKind, CaptureComponents, Keyword, Location, MemoryEffects, ModRef, TailKind, Type, TypeAttribute,
 };
 
 use super::promises::access_through;
@@ -9,6 +9,7 @@ use super::site::CallSite;
 
 /// Function attributes that restrict a callee in ways that have no encoding.
 const OTHER_PROMISES: &[Keyword] = &[
+    Keyword::NoFree,
     Keyword::NoSync,
     Keyword::NoRecurse,
     Keyword::NoCallback,
@@ -29,6 +30,7 @@ pub struct Effects {
     pub may_free: bool,
     /// Whether it may touch the caller's stack, which a `tail` call may not.
     pub may_use_stack: bool,
+    pub is_convergent: bool,
     /// The operand that it returns.
     pub returned: Option<usize>,
     /// Whether its result points to an object that nothing else reaches.
@@ -43,12 +45,19 @@ pub struct Use {
     pub access: ModRef,
     /// What it may keep of a pointer, or give back.
     pub captures: CaptureComponents,
+    /// What of that it may keep other than in its result.
+    pub keeps: CaptureComponents,
     pub frees: bool,
 }
 
 impl Use {
     /// An operand that is only looked at.
-    pub const VALUE: Self = Self { access: ModRef::NONE, captures: CaptureComponents::NONE, frees: false };
+    pub const VALUE: Self = Self {
+        access: ModRef::NONE,
+        captures: CaptureComponents::NONE,
+        keeps: CaptureComponents::NONE,
+        frees: false,
+    };
 
     /// An operand through which memory is only accessed.
     pub fn through(access: ModRef) -> Self {
@@ -59,6 +68,7 @@ impl Use {
         Self {
             access: self.access | other.access,
             captures: self.captures | other.captures,
+            keeps: self.keeps | other.keeps,
             frees: self.frees || other.frees,
         }
     }
@@ -78,6 +88,7 @@ impl Effects {
             may_return: true,
             may_free: false,
             may_use_stack: true,
+            is_convergent: false,
             returned: None,
             has_fresh_result: false,
             promises: Vec::new(),
@@ -111,6 +122,10 @@ impl Effects {
             may_return: !site.has(Keyword::NoReturn),
             may_free: writes && !is_nofree,
             may_use_stack: !matches!(site.call.tail, Some(TailKind::Tail | TailKind::MustTail)),
+            is_convergent: site
+                .callee
+                .map_or(&site.call.attributes, |it| &it.attributes)
+                .has(Keyword::Convergent),
             returned: arguments.clone().find(|&position| site.argument_has(position, Keyword::Returned)),
             has_fresh_result: site.return_attributes().any(|attributes| attributes.has(Keyword::NoAlias)),
             promises: OTHER_PROMISES
@@ -119,10 +134,8 @@ impl Effects {
                 .map(|&keyword| (None, AttributeKind::Keyword(keyword)))
                 .collect(),
         };
-        let has_no_way_out =
-            !writes && !effects.may_unwind && !effects.may_halt && site.call.ty.result.is_void();
         for position in arguments {
-            effects.uses.push(effects.use_of(site, position, has_no_way_out));
+            effects.uses.push(effects.use_of(site, position));
             let promised = site.argument_kinds(position).filter(|kind| {
                 use Keyword::{DeadOnUnwind, NoAlias, NoFreeObj};
                 matches!(
@@ -134,30 +147,46 @@ impl Effects {
             });
             effects.promises.extend(promised.map(|kind| (Some(position), kind.clone())));
         }
+        effects.draw_conclusions(&site.call.ty.result);
         effects
     }
 
-    fn use_of(&self, site: &CallSite<'_>, position: usize, has_no_way_out: bool) -> Use {
+    /// Leaves out what a callee with that result cannot do unless it writes.
+    pub fn draw_conclusions(&mut self, result: &Type) {
+        self.may_free &= self.writes();
+        let has_no_way_out = !self.writes() && !self.may_unwind && !self.may_halt && result.is_void();
+        for usage in &mut self.uses {
+            usage.frees &= self.may_free && usage.access.contains(ModRef::WRITE);
+            if has_no_way_out {
+                *usage = Use::through(usage.access);
+            }
+        }
+    }
+
+    /// Whether it has a function attribute that has no encoding.
+    pub fn states(&self, keyword: Keyword) -> bool {
+        self.promises.contains(&(None, AttributeKind::Keyword(keyword)))
+    }
+
+    /// Whether it may synchronise with another thread.
+    pub fn may_synchronize(&self) -> bool {
+        (self.writes() || self.is_convergent) && !self.states(Keyword::NoSync)
+    }
+
+    fn use_of(&self, site: &CallSite<'_>, position: usize) -> Use {
         let attributes = || site.argument_attributes(position);
         // The callee gets a copy, which is made whatever it may itself read.
         if attributes().any(|attributes| attributes.typed(TypeAttribute::ByVal).is_some()) {
             return Use::through(ModRef::READ);
         }
         let access = attributes().map(access_through).fold(self.memory.at(Location::Argument), |a, b| a & b);
-        let all = if has_no_way_out {
-            CaptureComponents::NONE
-        } else {
-            CaptureComponents::ADDRESS | CaptureComponents::PROVENANCE
-        };
-        let captures = attributes()
-            .filter_map(|attributes| attributes.captures())
-            .fold(all, |left, captures| left & (captures.other | captures.ret));
+        let all = CaptureComponents::ADDRESS | CaptureComponents::PROVENANCE;
+        let stated = || attributes().filter_map(|attributes| attributes.captures());
         Use {
             access,
-            captures,
-            frees: self.may_free
-                && access.contains(ModRef::WRITE)
-                && !site.argument_has(position, Keyword::NoFree),
+            captures: stated().fold(all, |left, captures| left & (captures.other | captures.ret)),
+            keeps: stated().fold(all, |left, captures| left & captures.other),
+            frees: !site.argument_has(position, Keyword::NoFree),
         }
     }
 
@@ -211,6 +240,7 @@ impl Effects {
             *ours = Use {
                 access: ours.access & theirs.access,
                 captures: ours.captures & theirs.captures,
+                keeps: ours.keeps & theirs.keeps,
                 frees: ours.frees && theirs.frees,
             };
         }
@@ -247,17 +277,20 @@ impl Effects {
                 self.may_free && !stated.may_free || uses().any(|(ours, theirs)| ours.frees && !theirs.frees),
                 "nofree",
             ),
+            (uses().any(|(ours, theirs)| !theirs.keeps.contains(ours.keeps)), "a narrower captures"),
+            (self.is_convergent && !stated.is_convergent, "no convergence"),
             (self.may_unwind && !stated.may_unwind, "nounwind"),
             (self.may_halt && !stated.may_halt, "willreturn"),
             (self.may_return && !stated.may_return, "noreturn"),
             (stated.returned.is_some() && self.returned != stated.returned, "returned"),
             (stated.has_fresh_result && !self.has_fresh_result, "a noalias result"),
         ];
-        let added = stated
-            .promises
-            .iter()
-            .find(|promise| !self.promises.contains(promise))
-            .map(|(_, kind)| kind.name());
+        let is_kept = |promise: &(Option<usize>, AttributeKind)| match promise {
+            (None, AttributeKind::Keyword(Keyword::NoFree)) if !self.may_free => true,
+            (None, AttributeKind::Keyword(Keyword::NoSync)) => !self.may_synchronize(),
+            _ => self.promises.contains(promise),
+        };
+        let added = stated.promises.iter().find(|promise| !is_kept(promise)).map(|(_, kind)| kind.name());
         differences
             .into_iter()
             .find(|&(differs, _)| differs)

@@ -25,6 +25,8 @@ pub struct Promises {
     pub horizon: Option<Term>,
     /// The positions of the arguments whose uses are followed.
     watched: Vec<usize>,
+    /// The objects that those arguments point to, by position.
+    pub arguments: Vec<(usize, Term)>,
     /// The objects that may not be freed, each under its condition.
     pub protected: Vec<(Term, Provenance)>,
     /// The `noalias` objects that are not written through their argument, and so not at all.
@@ -44,6 +46,7 @@ impl Promises {
             permissions: Permissions::of(function),
             horizon: None,
             watched: restricted_arguments(function).collect(),
+            arguments: Vec::new(),
             protected: Vec::new(),
             read_only: Vec::new(),
             dead_on_unwind: Vec::new(),
@@ -115,6 +118,8 @@ pub struct Permissions {
     /// By the `memory` attribute: through any argument, and through other pointers.
     pub by_argument: ModRef,
     pub otherwise: ModRef,
+    /// Whether a pointer into the object of a captured argument counts as based on it, as it may be.
+    pub trusts_copies: bool,
     /// Whether it may free an object that it has not allocated, and whether through each argument.
     pub may_free: bool,
     pub may_free_through: Vec<bool>,
@@ -138,6 +143,7 @@ impl Permissions {
             through: (0..function.params.len()).map(through).collect(),
             by_argument,
             otherwise,
+            trusts_copies: true,
             may_free: !function.attributes.has(Keyword::NoFree),
             may_free_through: function.params.iter().map(|it| !it.attributes.has(Keyword::NoFree)).collect(),
         }

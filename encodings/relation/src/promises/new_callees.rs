@@ -1,0 +1,182 @@
+//! Functions with a body that only the target calls, such as outlined code. Their attributes are the target's
+//! claims, where those of the source's callees are given.
+
+use refines_ir::{AttributeKind, Function, Keyword, ModRef, Op, Operand, TypeAttribute};
+use refines_semantics::machine::Context;
+use refines_semantics::model::{
+    Approximation, CallSite, Definition, Effects, MemoryAccess, ObjectKind, Undefined,
+};
+use refines_term::Term;
+
+use crate::machine::PairMachine;
+use crate::side::Side;
+use crate::state::{base_argument, call_sites, instructions, is_indirect, reached_functions};
+
+/// When there is UB, and why.
+type Fault = (Term, &'static str);
+
+const BARRED_ACCESS: &str = "the callee's attributes bar an access that it makes";
+
+/// How much the run has recorded before a call.
+pub struct Progress {
+    active: Term,
+    steps: usize,
+    accesses: usize,
+    spinning: usize,
+    objects: usize,
+}
+
+impl Progress {
+    pub fn of(m: &PairMachine<'_, '_>) -> Self {
+        let (run, spinning) = (&m.execution.run, m.execution.spinning.len());
+        Self {
+            active: m.active(),
+            steps: run.steps.len(),
+            accesses: run.accesses.len(),
+            spinning,
+            objects: m.objects().known().len(),
+        }
+    }
+}
+
+/// Whether the source surely never calls the function of that name.
+pub fn is_new_callee(m: &PairMachine<'_, '_>, name: &str) -> bool {
+    let module = m.pair.source.module;
+    let may_call = |function| {
+        call_sites(Definition { module, function })
+            .any(|site| site.name() == Some(name) || is_indirect(site.call))
+    };
+    module.find_function(name).is_none()
+        || !may_call(m.pair.source.function) && !reached_functions(m.pair.source).into_iter().any(may_call)
+}
+
+/// The UB of such a callee, if its body has been run since `before`, breaking its attributes. Those of the
+/// source's callees go unused.
+pub fn check_new_callee<'m>(m: &mut PairMachine<'_, 'm>, site: &CallSite<'m>, before: &Progress) {
+    let Some(callee) = site.callee.filter(|_| m.execution.run.steps.len() > before.steps) else { return };
+    let is_exclusive = |position: usize| callee.params[position].attributes.has(Keyword::NoAlias);
+    if m.side == Side::Source && (0..callee.params.len()).any(is_exclusive) {
+        m.world_mut().approximate(before.active, Approximation::InlinedNoAlias(callee.name.to_string()));
+    }
+    if m.side == Side::Source || !is_new_callee(m, &callee.name) {
+        return;
+    }
+    let (t, stated) = (m.terms(), Effects::of(site, m.options().llvm_version));
+    let is_simple = has_only_given_pointers(callee);
+    let mut faults = if is_simple {
+        faults_by_parameter(m, callee, &stated, before)
+    } else {
+        faults_by_object(m, site, &stated, before)
+    };
+    for state in m.execution.spinning[before.spinning..].iter().filter(|_| !stated.may_halt) {
+        faults.push((state.active(t), "the call never ends, although it is to return"));
+    }
+    for (when, why) in faults.into_iter().filter(|&(when, _)| when != Term::FALSE) {
+        let (span, step) = (m.execution.span, m.execution.step);
+        m.execution.run.undefined.push(Undefined { when, why, span, step, access: None });
+    }
+
+    let free = Effects::of(&CallSite { callee: None, args: Vec::new(), ..*site }, m.options().llvm_version);
+    let free = Effects {
+        may_unwind: stated.may_unwind,
+        may_return: stated.may_return,
+        may_halt: stated.may_halt && free.may_halt,
+        returned: stated.returned,
+        ..free
+    };
+    let is_beyond = stated.has_fresh_result
+        || stated.promises.iter().any(|(position, kind)| {
+            position.is_some() && !(is_simple && *kind == AttributeKind::Keyword(Keyword::NoAlias))
+        })
+        || [Keyword::Speculatable, Keyword::NoCreateUndefOrPoison].into_iter().any(|it| stated.states(it));
+    let calls = instructions(callee).any(|it| it.op.as_call().is_some());
+    if is_beyond || !is_simple && (free.excess_over(&stated, |_| true).is_some() || calls && !stated.may_halt)
+    {
+        let change = format!("calls @{}, whose attributes the source does not vouch for", callee.name);
+        m.world_mut().leave_unchecked(Approximation::UncheckedChange(change));
+    }
+}
+
+/// When the accesses of a body that only follows its parameters break its attributes.
+fn faults_by_parameter(
+    m: &PairMachine<'_, '_>,
+    callee: &Function,
+    stated: &Effects,
+    before: &Progress,
+) -> Vec<Fault> {
+    let (t, run) = (m.terms(), &m.execution.run);
+    let parameter_of = |access: &MemoryAccess| match &run.steps[access.step?].instruction.op {
+        Op::Load { pointer, .. } | Op::Store { pointer, .. } => base_argument(callee.body.as_ref()?, pointer),
+        _ => None,
+    };
+    let is_copy = |position: usize| callee.params[position].attributes.typed(TypeAttribute::ByVal).is_some();
+    let accesses = run.accesses[before.accesses..].iter().filter_map(|it| Some((it, parameter_of(it)?)));
+    let (accesses, mut faults) = (Vec::from_iter(accesses.filter(|&(_, at)| !is_copy(at))), Vec::new());
+    for &(access, position) in &accesses {
+        if !stated.uses[position].access.contains(kind_of(access)) {
+            faults.push((access.active, BARRED_ACCESS));
+        }
+        if callee.params[position].attributes.has(Keyword::NoAlias) {
+            let others =
+                accesses.iter().filter(|&&(other, at)| at != position && (access.writes || other.writes));
+            let overlaps = t.any(others.map(|(other, _)| access.overlaps(t, other)));
+            faults.push((overlaps, "the callee reaches the bytes of a noalias argument through another"));
+        }
+    }
+    faults
+}
+
+/// When an access of any other body surely breaks its attributes, whichever pointer it is based on.
+fn faults_by_object(
+    m: &mut PairMachine<'_, '_>,
+    site: &CallSite<'_>,
+    stated: &Effects,
+    before: &Progress,
+) -> Vec<Fault> {
+    let (t, mut pointers) = (m.terms(), Vec::new());
+    for (value, usage) in site.args.iter().zip(&stated.uses) {
+        pointers
+            .extend(value.iter().filter_map(|lane| Some((m.plain(lane.provenance?.object), usage.access))));
+    }
+    let fault = |access: &MemoryAccess| {
+        let (of, kind) = (access.place.provenance, kind_of(access));
+        let exempt = m.objects().candidates(t, of).into_iter().filter(|&(id, _)| {
+            let kind = m.objects().get(id).kind;
+            kind == ObjectKind::Constant || kind.is_local() && id.index() >= before.objects
+        });
+        let given = pointers.iter().filter(|(_, allowed)| allowed.contains(kind));
+        let through = given.map(|&(object, _)| t.eq(object, of.object));
+        let is_allowed =
+            t.any(exempt.map(|(_, is)| is).chain(through).chain([t.bool(stated.elsewhere().contains(kind))]));
+        (t.and(access.active, t.not(is_allowed)), BARRED_ACCESS)
+    };
+    m.execution.run.accesses[before.accesses..].iter().map(fault).collect()
+}
+
+fn kind_of(access: &MemoryAccess) -> ModRef {
+    if access.writes { ModRef::WRITE } else { ModRef::READ }
+}
+
+/// Whether a body makes no call and no ordered access, and only follows the pointers that it is given.
+fn has_only_given_pointers(callee: &Function) -> bool {
+    let Some(body) = &callee.body else { return false };
+    let is_plain = |operand: &Operand| {
+        let ty = body.type_of(operand);
+        !ty.scalar().is_pointer() && !ty.is_aggregate()
+    };
+    let is_ordered = refines_semantics::memory::is_ordered;
+    body.instructions().all(|instruction| match &instruction.op {
+        Op::Load { pointer, access } => {
+            pointer.as_local().is_some()
+                && !is_ordered(access)
+                && (instruction.ty.scalar().is_int() || instruction.ty.scalar().is_float())
+        }
+        Op::Store { value, pointer, access } => {
+            pointer.as_local().is_some() && !is_ordered(access) && is_plain(value)
+        }
+        Op::GetElementPtr { base, .. } => base.as_local().is_some(),
+        Op::Alloca { .. } => true,
+        Op::Fence { .. } => false,
+        op => op.operands().into_iter().all(is_plain) && !instruction.ty.scalar().is_pointer(),
+    })
+}
