@@ -71,7 +71,8 @@ pub(super) fn check<'m>(
     let Some(second) = second.or_else(|| is_due.then(search)) else { return (first.found, first.setbacks) };
     let setbacks = Setbacks {
         timed_out: first.setbacks.timed_out || second.setbacks.timed_out,
-        fault: first.setbacks.fault.or(second.setbacks.fault),
+        lacked_memory: first.setbacks.lacked_memory || second.setbacks.lacked_memory,
+        z3: first.setbacks.z3.or(second.setbacks.z3),
     };
     (second.found.filter(|_| !first.found.outcome.is_incorrect()).unwrap_or(first.found), setbacks)
 }

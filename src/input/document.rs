@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use miette::Diagnostic;
 use refines_ir::{Function, Module, Span};
+use refines_solve::meter::headroom;
 
 use crate::diagnostic::error::{Context, Error, Result};
 use crate::diagnostic::excerpt::{Excerpt, LineIndex};
@@ -33,7 +34,9 @@ impl Document {
     }
 
     pub fn parse(name: String, text: &str) -> Result<Arc<Self>> {
-        match refines_ir::parse_recovering(text.to_owned()) {
+        let parse = || headroom::guard(|check| refines_ir::parse_watched(text.to_owned(), check));
+        let parsed = headroom::exists_for(text.len()).then(parse).flatten();
+        match parsed.ok_or(io::ErrorKind::OutOfMemory).cannot("read", &name)? {
             Ok((module, faults)) => {
                 Ok(Arc::new(Self { name, module, faults, lines: OnceLock::new(), digest: OnceLock::new() }))
             }
@@ -108,14 +111,14 @@ pub(crate) fn is_bitcode(bytes: &[u8]) -> bool {
 
 fn text_of(name: &str, bytes: Vec<u8>) -> Result<String> {
     if !is_bitcode(&bytes) {
-        return Ok(files::decode(&bytes));
+        return files::decode_within_memory(&bytes).cannot("read", name);
     }
     let disassembler = Tool::find("llvm-dis", None).cannot("read the bitcode in", name)?;
     let output = disassembler.filter(&["-o", "-"], &bytes)?;
     if !output.status.success() {
         return Err(files::decode(&output.stderr).trim()).cannot("read the bitcode in", name);
     }
-    Ok(files::decode(&output.stdout))
+    files::decode_within_memory(&output.stdout).cannot("read", name)
 }
 
 fn is_defined(function: &Function) -> bool {

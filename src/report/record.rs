@@ -5,7 +5,6 @@ use std::fmt::{self, Display};
 use std::ops::Not;
 
 use refines_check::{Basis, Outcome};
-use refines_solve::Stop;
 use refines_solve::meter::setbacks::Setbacks;
 use serde::{Deserialize, Serialize};
 
@@ -42,7 +41,7 @@ pub(crate) struct Record {
     /// How the answer differs from that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mismatch: Option<String>,
-    /// Whether the baseline lists this failure.
+    /// Whether the baseline lists this failure, or this step that falls short of `--require`.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub known: bool,
     #[serde(default, skip_serializing_if = "Not::not")]
@@ -177,10 +176,9 @@ impl Answer {
     pub fn despite(mut self, setbacks: &Setbacks) -> Self {
         if matches!(self.verdict, Verdict::Bounded | Verdict::Unknown) {
             self.timed_out |= setbacks.timed_out;
-            self.is_transient |= setbacks.fault.is_some();
-            if let Some(Stop::Z3(error)) = &setbacks.fault {
-                self.warnings.extend(Some(error.to_string()).filter(|error| *error != self.reason));
-            }
+            self.is_transient |= setbacks.lacked_memory || setbacks.z3.is_some();
+            let failure = setbacks.z3.as_ref().map(ToString::to_string);
+            self.warnings.extend(failure.filter(|failure| *failure != self.reason));
         }
         self
     }

@@ -2,10 +2,12 @@
 
 use std::fs::{self, Permissions};
 use std::io::{self, Read, Write};
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use refines_ir::limits::TEXT_BYTES;
+use refines_solve::meter::headroom;
 use tempfile::TempDir;
 
 use crate::diagnostic::error::{Context, Result};
@@ -16,7 +18,14 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
 }
 
 pub(crate) fn read_text(path: &Path) -> Result<String> {
-    Ok(decode(&read(path)?))
+    decode_within_memory(&read(path)?).cannot("read", path.display())
+}
+
+/// As [`decode`], for bytes that may be too many to copy.
+pub(crate) fn decode_within_memory(bytes: &[u8]) -> io::Result<String> {
+    headroom::exists_for(2 * bytes.len())
+        .then(|| decode(bytes))
+        .ok_or_else(|| io::ErrorKind::OutOfMemory.into())
 }
 
 /// The contents of a file, unless it is larger than a module may be.
@@ -68,4 +77,21 @@ pub(crate) fn replace(path: &Path, contents: &str) -> Result<()> {
         draft.persist(&path).map(drop).map_err(|failure| failure.error)
     };
     write().cannot("write", path.display())
+}
+
+/// Waits until no other process is about to [`replace`] a file beside `path`, and keeps them out until the
+/// result is dropped. The lock is on the folder, since the file itself does not last.
+pub(crate) fn lock(path: &Path) -> Result<fs::File> {
+    let lock = || {
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().unwrap_or(&path);
+        fs::create_dir_all(folder)?;
+        let folder = fs::File::open(folder)?;
+        // SAFETY: the call takes no pointer, and the descriptor is open.
+        if unsafe { libc::flock(folder.as_raw_fd(), libc::LOCK_EX) } != 0 {
+            return Err(io::Error::last_os_error());
+        }
+        Ok(folder)
+    };
+    lock().cannot("lock", path.display())
 }

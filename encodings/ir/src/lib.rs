@@ -51,7 +51,12 @@ pub fn parse(text: String) -> Result<Module, Error> {
 /// Each such function is marked [`Function::is_broken`] and has one error in the list, in the
 /// order of the text. Any other fault is fatal.
 pub fn parse_recovering(text: String) -> Result<(Module, Vec<Error>), Error> {
-    let parser::Parsed { mut module, mut errors, global_uses } = parser::parse(&text)?;
+    parse_watched(text, &|| {})
+}
+
+/// As [`parse_recovering`], and calls `watcher` every few thousand tokens. It may unwind to stop the work.
+pub fn parse_watched(text: String, watcher: &dyn Fn()) -> Result<(Module, Vec<Error>), Error> {
+    let parser::Parsed { mut module, mut errors, global_uses } = parser::parse(&text, watcher)?;
     module.text = text;
     errors.extend(verify::module(&mut module, &global_uses)?);
     errors.sort_by_cached_key(|error| error.function().and_then(|name| module.find_global(name)));

@@ -67,6 +67,7 @@ impl<'a> Parser<'a> {
         let written = self.ty()?;
         let written_span = start.to(self.previous);
         let pointer = self.intern(TypeKind::Pointer(space));
+        self.dangling.in_debug_call = self.token.text.starts_with("@llvm.dbg.");
         let callee = self.callee(&pointer)?;
         let (args, _) = self.variadic_list(Self::argument)?;
         let ty = match written.kind() {
@@ -172,7 +173,13 @@ impl<'a> Parser<'a> {
 
     fn argument_value(&mut self, ty: &Type) -> Result<Operand> {
         match ty.kind() {
-            TypeKind::Metadata => self.metadata_argument().map(Operand::Metadata),
+            TypeKind::Metadata => {
+                let metadata = self.metadata_argument()?;
+                if let Some(node) = metadata.as_node().filter(|_| !self.dangling.in_debug_call) {
+                    self.require_defined(node, "this argument")?;
+                }
+                Ok(Operand::Metadata(metadata))
+            }
             _ => self.operand(ty),
         }
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::{Parser, Result};
+use super::{Parser, Result, TOKENS_PER_WATCH};
 use crate::lexer::{Token, TokenKind, unquote};
 use crate::{Error, Span, limits};
 
@@ -18,6 +18,10 @@ pub(super) fn too_deep(span: Span) -> Error {
 impl<'a> Parser<'a> {
     /// Takes the current token.
     pub(super) fn advance(&mut self) -> Token<'a> {
+        self.tokens_read += 1;
+        if self.tokens_read.is_multiple_of(TOKENS_PER_WATCH) {
+            (self.watcher)();
+        }
         self.previous = self.token.span;
         std::mem::replace(&mut self.token, self.lexer.token())
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Parser, Result};
 use crate::lexer::TokenKind;
-use crate::{Attachment, Error, Field, Metadata, Node, NodeId, NodeKind, Operand, Span};
+use crate::{Attachment, Field, Metadata, Node, NodeId, NodeKind, Operand, Span};
 
 /// The named metadata that an extract of a module keeps.
 const ESSENTIAL_NAMES: &[&str] = &["llvm.module.flags", "llvm.dbg.cu"];
@@ -56,6 +56,7 @@ impl Parser<'_> {
         self.expect(b'=')?;
         self.expect(b'!')?;
         let nodes = self.list(b'{', b'}', Self::node_reference)?;
+        nodes.iter().try_for_each(|&node| self.require_whole(&name.text[1..], node))?;
         self.module.named_metadata.entry(name.text[1..].into()).or_default().extend(nodes);
         if ESSENTIAL_NAMES.contains(&&name.text[1..]) {
             self.module.index.preamble.push(name.span.to(self.previous));
@@ -67,7 +68,9 @@ impl Parser<'_> {
     pub(super) fn attachment(&mut self) -> Result<Attachment> {
         let name = self.expect_kind(TokenKind::MetadataName, "a metadata attachment such as `!range !0`")?;
         let kind = self.share(&name.text[1..]);
-        Ok(Attachment { kind, node: self.node_reference()?, span: name.span.to(self.previous) })
+        let node = self.node_reference()?;
+        self.require_whole(&kind, node)?;
+        Ok(Attachment { kind, node, span: name.span.to(self.previous) })
     }
 
     /// Attachments with no commas between them.
@@ -127,8 +130,7 @@ impl Parser<'_> {
             let start = self.advance().span;
             let number = self.number()?;
             let id = self.module.index.nodes.get(&number).map(|&id| self.tuples.representative(id));
-            return id
-                .ok_or_else(|| Error::new(start.to(self.previous), format!("`!{number}` is not defined")));
+            return Ok(id.unwrap_or_else(|| self.dangling_node(number, start.to(self.previous))));
         }
         let node = self.nested(Self::node)?;
         let next = self.module.nodes.next_key();

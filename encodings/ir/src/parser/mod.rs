@@ -8,6 +8,8 @@ mod body;
 mod call;
 mod constant;
 mod cursor;
+mod dangling;
+mod debris;
 mod global;
 mod instruction;
 mod memory;
@@ -38,14 +40,18 @@ pub(crate) struct Parsed {
     pub global_uses: Vec<(Constant, Span)>,
 }
 
-pub(crate) fn parse(text: &str) -> Result<Parsed> {
+/// How many tokens are read between two calls of the watcher.
+const TOKENS_PER_WATCH: usize = 1 << 13;
+
+pub(crate) fn parse(text: &str, watcher: &dyn Fn()) -> Result<Parsed> {
     if text.len() > limits::TEXT_BYTES {
         let message = format!("the module is larger than the limit of {} MiB", limits::TEXT_BYTES >> 20);
         return Err(Error::new(Span::default(), message));
     }
-    let mut parser = Parser::new(text);
-    parser.module()?;
-    Ok(Parsed { module: parser.module, errors: parser.errors, global_uses: parser.global_uses })
+    let mut parser = Parser::new(text, watcher);
+    parser.module().map_err(|error| debris::explain(text, error))?;
+    let errors = parser.errors.into_iter().map(|error| debris::explain(text, error)).collect();
+    Ok(Parsed { module: parser.module, errors, global_uses: parser.global_uses })
 }
 
 struct Parser<'a> {
@@ -56,6 +62,8 @@ struct Parser<'a> {
     /// The span of the token before it.
     previous: Span,
     depth: u32,
+    watcher: &'a dyn Fn(),
+    tokens_read: usize,
     /// Whether operands are those of a constant expression.
     in_expression: bool,
     /// The parts that were read ahead of their turn: the end of each, by its start.
@@ -68,6 +76,7 @@ struct Parser<'a> {
     type_context: types::Context,
     groups: FxHashMap<Name<'a>, attribute::Group>,
     tuples: metadata::Tuples,
+    dangling: dangling::Dangling,
     undeclared: call::UndeclaredIntrinsics<'a>,
 
     word_types: FxHashMap<&'a str, Type>,
@@ -77,7 +86,7 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a str) -> Self {
+    fn new(text: &'a str, watcher: &'a dyn Fn()) -> Self {
         let mut lexer = Lexer::new(text);
         Self {
             text,
@@ -85,6 +94,8 @@ impl<'a> Parser<'a> {
             lexer,
             previous: Span::default(),
             depth: 0,
+            watcher,
+            tokens_read: 0,
             in_expression: false,
             read_ahead: Default::default(),
             module: Default::default(),
@@ -94,6 +105,7 @@ impl<'a> Parser<'a> {
             type_context: Default::default(),
             groups: Default::default(),
             tuples: Default::default(),
+            dangling: Default::default(),
             undeclared: Default::default(),
             word_types: Default::default(),
             types: Default::default(),
@@ -104,7 +116,7 @@ impl<'a> Parser<'a> {
 
     fn module(&mut self) -> Result<()> {
         let first = self.token.span.start;
-        let outline = outline::scan(self.text, &mut self.module.index)?;
+        let outline = outline::scan(self.text, &mut self.module.index, self.watcher)?;
         self.reserve_nodes(outline.nodes.len());
         self.read_each(&outline.targets, Self::target)?;
         self.read_each(&outline.types, Self::type_definition)?;

@@ -2,7 +2,7 @@
 
 use cranelift_entity::EntityRef;
 
-use super::Result;
+use super::{Result, TOKENS_PER_WATCH};
 use crate::lexer::{Lexer, Token, TokenKind};
 use crate::module::index::{Index, NamedType, Resolution};
 use crate::{Error, GlobalId, NodeId, Span};
@@ -17,12 +17,17 @@ pub(super) struct Outline {
 }
 
 /// Outlines `text`, and enters its globals, types, comdats and numbered nodes in `index`.
-pub(super) fn scan(text: &str, index: &mut Index) -> Result<Outline> {
+pub(super) fn scan(text: &str, index: &mut Index, watcher: &dyn Fn()) -> Result<Outline> {
     let mut scanner = Scanner { index, outline: Outline::default(), global_names: Vec::new() };
     let mut lexer = Lexer::new(text);
     let mut recent = [Token { kind: TokenKind::End, text: "", span: Span::default() }; 2];
     let mut in_header = false;
+    let mut tokens_read: usize = 0;
     while let Some(token) = lexer.next() {
+        tokens_read += 1;
+        if tokens_read.is_multiple_of(TOKENS_PER_WATCH) {
+            watcher();
+        }
         match token.kind {
             TokenKind::Word
                 if token.text == "type" && recent[0].kind == TokenKind::Local && recent[1].is(b'=') =>

@@ -5,6 +5,7 @@ use std::cell::Cell;
 
 thread_local! {
     static BALANCE: Cell<isize> = const { Cell::new(0) };
+    static LARGEST: Cell<usize> = const { Cell::new(0) };
 }
 
 /// The system's allocator, with the count that `--max-memory` needs.
@@ -15,8 +16,16 @@ pub(super) fn balance() -> isize {
     BALANCE.get()
 }
 
+/// The size of the largest large block that this thread has allocated since the last call.
+pub(super) fn take_largest() -> usize {
+    LARGEST.take()
+}
+
 #[inline]
 fn count(allocated: usize, freed: usize) {
+    if allocated > 1 << 20 {
+        LARGEST.set(LARGEST.get().max(allocated));
+    }
     BALANCE.set(BALANCE.get().wrapping_add_unsigned(allocated).wrapping_sub_unsigned(freed));
 }
 

@@ -5,7 +5,12 @@ use std::path::Path;
 
 /// The bytes that all pairs may hold together. It leaves enough for a table to double.
 pub(super) fn room() -> u64 {
-    (physical_memory().min(container_limit()) / 2).min(address_space() / 4)
+    (memory() / 2).min(address_space() / 4)
+}
+
+/// The bytes that the machine and the container let us fill.
+pub(super) fn memory() -> u64 {
+    physical_memory().min(container_limit())
 }
 
 /// The bytes that the stacks of all workers may reserve together.

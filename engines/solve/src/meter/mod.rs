@@ -5,6 +5,7 @@
 
 mod allocator;
 pub mod clock;
+pub mod headroom;
 pub mod machine;
 mod pool;
 pub mod setbacks;
@@ -18,8 +19,6 @@ use std::time::{Duration, Instant};
 pub use allocator::Allocator;
 pub use pool::MemoryPool;
 use pool::SHARE_BYTES;
-
-use crate::Stop;
 
 /// The memory that a pair may use if the user sets no limit.
 pub const DEFAULT_MEMORY: u64 = 4 << 30;
@@ -93,7 +92,7 @@ impl Meter {
         let held = u64::try_from(allocator::balance().wrapping_sub(self.start)).unwrap_or(0);
         self.hold(held / SHARE_BYTES);
         if held > self.max_memory() || self.resources.pool.must_evict(held / SHARE_BYTES) {
-            setbacks::note_fault(Stop::Memory);
+            setbacks::note_lack_of_memory();
             panic::resume_unwind(Box::new(Overrun::Memory));
         }
         if self.resources.time_left(self.deadline).is_zero() {

@@ -5,18 +5,19 @@
 
 use std::cell::RefCell;
 
-use crate::Stop;
+use refines_z3::Error;
 
 #[derive(Clone, Debug, Default)]
 pub struct Setbacks {
     /// Whether some part of the time budget ran out.
     pub timed_out: bool,
-    /// The first lack of memory or failure of Z3.
-    pub fault: Option<Stop>,
+    pub lacked_memory: bool,
+    /// The first failure of Z3.
+    pub z3: Option<Error>,
 }
 
 thread_local! {
-    static NOTED: RefCell<Setbacks> = const { RefCell::new(Setbacks { timed_out: false, fault: None }) };
+    static NOTED: RefCell<Setbacks> = RefCell::default();
 }
 
 /// Does `work`, and tells what it ran into.
@@ -30,7 +31,14 @@ pub(crate) fn note_timeout() {
     NOTED.with_borrow_mut(|noted| noted.timed_out = true);
 }
 
-pub(crate) fn note_fault(fault: Stop) -> Stop {
-    NOTED.with_borrow_mut(|noted| _ = noted.fault.get_or_insert_with(|| fault.clone()));
-    fault
+pub(crate) fn note_lack_of_memory() {
+    NOTED.with_borrow_mut(|noted| noted.lacked_memory = true);
+}
+
+pub(crate) fn note_z3(error: &Error) {
+    match error {
+        Error::Timeout => note_timeout(),
+        Error::Memory => note_lack_of_memory(),
+        _ => NOTED.with_borrow_mut(|noted| _ = noted.z3.get_or_insert_with(|| error.clone())),
+    }
 }

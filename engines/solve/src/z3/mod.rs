@@ -33,7 +33,7 @@ pub(super) fn decide(
 ) -> Decision {
     check_clock(deadline)?;
     let (question, inputs) = script::write(terms, &query.conjuncts().collect::<Vec<_>>(), forall);
-    let answer = ask(&question, deadline);
+    let answer = ask(&question, deadline).inspect_err(setbacks::note_z3);
     work::count(STEPS_PER_QUERY);
     match answer {
         Ok(Answer::Unsat) => Ok(None),
@@ -44,8 +44,8 @@ pub(super) fn decide(
             Ok(Some(model(terms, &inputs, values.ok_or(Stop::Z3(Error::UnreadableModel))?)))
         }
         Err(Error::Timeout) => Err(Stop::Timeout),
-        Err(Error::Memory) => Err(setbacks::note_fault(Stop::Memory)),
-        Err(error) => Err(setbacks::note_fault(Stop::Z3(error))),
+        Err(Error::Memory) => Err(Stop::Memory),
+        Err(error) => Err(Stop::Z3(error)),
     }
 }
 
