@@ -135,7 +135,7 @@ pub(super) struct GateFlags {
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
 
-    /// Add this run's failures to the baseline, and drop its stale entries
+    /// Add what fails this run, or falls short of --require, to the baseline, and drop its stale entries
     #[arg(long, requires = "baseline")]
     pub update_baseline: bool,
 

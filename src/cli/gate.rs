@@ -104,7 +104,7 @@ impl<'a> Suite<'a> {
 
     fn add(&mut self, report: &mut Report, test: &mut TestResult) {
         if let Some(baseline) = &mut self.baseline {
-            baseline.apply(test, self.whole);
+            baseline.apply(test, self.whole, report.contents.require);
         }
         self.files += 1;
         self.files_run += usize::from(test.ran);
@@ -157,7 +157,10 @@ impl<'a> Suite<'a> {
 fn close_baseline(report: &mut Report, baseline: &Baseline, update: bool) {
     if !update {
         for entry in baseline.stale() {
-            report.warn(&format!("stale baseline entry, which fails no more: {}", entry.replace('\t', " ")));
+            report.warn(&format!(
+                "stale baseline entry, which is needed no more: {}",
+                entry.replace('\t', " ")
+            ));
         }
         return;
     }

@@ -32,8 +32,11 @@ struct Script {
     expectations: BTreeMap<usize, Expectation>,
 }
 
+/// Whether `text` has an expectation. Beside RUN lines, `; Expect:` may also be prose or a prefix of FileCheck.
 pub(super) fn are_in(text: &str) -> bool {
-    text.lines().any(|line| comment(line, "expect:").is_some())
+    let is_exact = |line: &str| line.trim_start().starts_with("; expect:");
+    text.lines()
+        .any(|line| expectation(line).is_some_and(|words| is_exact(line) || is_verdict(&split(words).0)))
 }
 
 pub(super) fn run(gate: &Gate, text: &str, result: &mut TestResult) -> Result<()> {
@@ -42,8 +45,11 @@ pub(super) fn run(gate: &Gate, text: &str, result: &mut TestResult) -> Result<()
     let found = if !expectations.is_empty() {
         let unreadable = |error| Pairing { errors: vec![error], ..Pairing::default() };
         document().map_or_else(unreadable, |document| Pairing::within(&document, &Selection::default()))
-    } else if text.contains("@tgt") || text.contains("@\"tgt") {
-        Pairing::by_prefixes(&document()?, ["src", "tgt"], &Selection::default())
+    } else if super::definition_lines(text)
+        .keys()
+        .any(|name| name.starts_with("src") || name.starts_with("tgt"))
+    {
+        Pairing::within(&document()?, &Selection::default())
     } else {
         Pairing::default()
     };
@@ -92,12 +98,11 @@ impl Script {
         let mut pending: Option<Expectation> = None;
         for (line, number) in text.lines().zip(1..) {
             let error = |message: &str| error_on(file, number, message);
-            if let Some(words) = comment(line, "flags:") {
+            if let Some(words) = comment(line, "flags") {
                 flags = CheckFlags::from_words(words).map_err(|message| error(&message))?.or(&flags);
-            } else if let Some(words) = comment(line, "expect:") {
-                let (verdict, words) = words.split_once(',').unwrap_or((words, ""));
-                let (verdict, words) = (verdict.trim().to_owned(), words.trim().to_owned());
-                if verdict != INVALID && !VERDICTS.iter().any(|known| known.name() == verdict) {
+            } else if let Some(words) = expectation(line) {
+                let (verdict, words) = split(words);
+                if !is_verdict(&verdict) {
                     return Err(error(&format!("`{verdict}` is neither a verdict nor `{INVALID}`")));
                 }
                 if pending
@@ -106,11 +111,12 @@ impl Script {
                 {
                     return Err(error("a function can have only one expectation"));
                 }
-            } else if let Some(input) = comment(line, "witness:") {
+            } else if let Some(input) = comment(line, "witness") {
                 let expectation =
                     pending.as_mut().ok_or_else(|| error("a witness must follow an expectation"))?;
                 expectation.witnesses.push(input.to_owned());
-            } else if line.trim_start().starts_with("define") {
+            }
+            if line.trim_start().starts_with("define") {
                 expectations.extend(pending.take().map(|expectation| (number, expectation)));
             }
         }
@@ -142,10 +148,39 @@ impl Expectation {
     }
 }
 
-fn comment<'l>(line: &'l str, keyword: &str) -> Option<&'l str> {
-    Some(line.trim_start().strip_prefix(';')?.trim_start().strip_prefix(keyword)?.trim())
+/// The text of a line's comment, without its semicolons.
+fn comment_text(line: &str) -> Option<&str> {
+    Some(line.split_once(';')?.1.trim_start_matches(|it: char| it == ';' || it.is_whitespace()))
 }
 
-fn error_on(file: &str, line: usize, message: &str) -> Error {
+/// What follows `keyword:` in a comment that fills the line, in any case and with any spacing.
+fn comment<'l>(line: &'l str, keyword: &str) -> Option<&'l str> {
+    let (word, rest) = comment_text(line).filter(|_| line.trim_start().starts_with(';'))?.split_once(':')?;
+    word.trim_end().eq_ignore_ascii_case(keyword).then(|| rest.trim())
+}
+
+/// What an `expect:` comment says. Looser forms, such as `; Expected proved`, count if they name a verdict.
+fn expectation(line: &str) -> Option<&str> {
+    let loosely = || {
+        let (word, rest) = comment_text(line)?.split_once([':', '=', ' ', '\t'])?;
+        let rest = rest.trim_start_matches([':', '=', ' ', '\t']);
+        let is_keyword =
+            ["expect", "expects", "expected", "expectation"].iter().any(|it| word.eq_ignore_ascii_case(it));
+        (is_keyword && is_verdict(&split(rest).0)).then_some(rest)
+    };
+    comment(line, "expect").or_else(loosely)
+}
+
+/// The verdict of an expectation, and the words after its comma.
+fn split(expectation: &str) -> (String, String) {
+    let (verdict, words) = expectation.split_once(',').unwrap_or((expectation, ""));
+    (verdict.trim().to_ascii_lowercase(), words.trim().to_owned())
+}
+
+fn is_verdict(word: &str) -> bool {
+    word == INVALID || VERDICTS.iter().any(|known| known.name() == word)
+}
+
+pub(super) fn error_on(file: &str, line: usize, message: &str) -> Error {
     Error::new(format!("{file}:{line}: {message}"))
 }

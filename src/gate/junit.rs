@@ -2,6 +2,8 @@
 //!
 //! `quick-junit` would pass on U+FFFE and U+FFFF, which XML forbids, and drop control characters from names.
 
+use std::collections::HashSet;
+
 use super::TestResult;
 use crate::report::human::Painter;
 use crate::report::record::Record;
@@ -45,7 +47,14 @@ impl Junit {
             with("error"),
             with("skipped"),
         );
+        // Some CI services keep only one case of each name. To an XML parser, a tab or a newline is a space.
+        let mut taken = HashSet::new();
         for Case { name, seconds, trouble } in cases {
+            let mut names =
+                std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} #{number}")));
+            let name = names
+                .find(|it| taken.insert(escape(it).replace(['\n', '\t'], " ")))
+                .expect("numbers do not end");
             let inside = trouble.map(|(element, message, text)| {
                 format!("<{element} message=\"{}\">{}</{element}>", escape(&message), escape(&text))
             });

@@ -1,20 +1,24 @@
 //! Runs one test file: the `opt` commands of its RUN lines, or its pairs against their expectations.
 
 pub(crate) mod baseline;
+mod condition;
 mod expectations;
 pub(crate) mod github;
 pub(crate) mod junit;
 mod run_lines;
+mod script;
 pub(crate) mod shard;
+mod shell;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use self::run_lines::OptCommand;
+use self::run_lines::{OptCommand, Paths};
+use self::script::Script;
 use crate::checker::options::CheckFlags;
 use crate::checker::{Checker, Services};
 use crate::diagnostic::error::{Context, Error, Result, catch_panic};
@@ -103,22 +107,59 @@ impl Gate {
     }
 
     fn fill(&self, path: &Path, result: &mut TestResult) -> Result<()> {
-        let text = files::read_text(path)?;
-        let scratch = self.scratch.join(result.index.to_string());
-        let commands =
-            run_lines::commands(&text, &std::path::absolute(path).cannot("find", path.display())?, &scratch);
-        if commands.is_empty() || expectations::are_in(&text) {
-            return expectations::run(self, &text, result);
+        let bytes = files::read(path)?;
+        let text = files::decode_within_memory(&bytes).cannot("read", path.display())?;
+        let script = Script::read(&text);
+        if !script.has_run_line() && text.contains('\0') {
+            return Err("it has NUL bytes, as UTF-16 and bitcode do: save it as text in UTF-8")
+                .cannot("read", path.display());
         }
+        if !script.has_run_line() || expectations::are_in(&text) {
+            expectations::run(self, &text, result)?;
+        }
+        if !script.has_run_line() {
+            return Ok(());
+        }
+        if script.is_expected_to_fail {
+            result.skipped.push(Skip::new(None, "the test is expected to fail", ""));
+            return Ok(());
+        }
+
+        let scratch = self.scratch.join(result.index.to_string());
         std::fs::create_dir(&scratch).cannot("create", scratch.display())?;
+        let original = std::path::absolute(path).cannot("find", path.display())?;
+        let mut test = original.clone();
+        // `opt` refuses a byte-order mark.
+        if let Some(bare) = bytes.strip_prefix("\u{feff}".as_bytes()) {
+            test = scratch.join(original.file_name().unwrap_or_default());
+            std::fs::write(&test, bare).cannot("write", test.display())?;
+        }
+        let paths = Paths { test: &test, folder: original.parent().unwrap_or(&original), scratch: &scratch };
+        let commands = script
+            .expand(&|feature| condition::is_available(feature, || self.banner()))
+            .and_then(|lines| run_lines::commands(&lines, &paths))
+            .map_err(|(line, message)| expectations::error_on(&result.file, line, &message))?;
         let definitions = definition_lines(&text);
         for command in commands {
             match command {
-                Ok(command) => self.run_command(command, &scratch, &definitions, result)?,
+                Ok(command) => {
+                    let ending = self.run_command(command, &scratch, &definitions, result);
+                    result.errors.extend(ending.err());
+                }
                 Err(skip) => result.skipped.push(skip),
             }
         }
         Ok(())
+    }
+
+    fn tool(&self) -> Result<Tool> {
+        self.opt.get_or_init(|| Tool::find("opt", self.opt_path.as_deref())).clone()
+    }
+
+    /// What `opt` says of its build. If it is missing, the commands that need it say so.
+    fn banner(&self) -> String {
+        let output = self.tool().and_then(|tool| tool.filter(&["--version"], &[]));
+        output.map(|output| files::decode(&output.stdout)).unwrap_or_default()
     }
 
     fn run_command(
@@ -128,19 +169,29 @@ impl Gate {
         definitions: &HashMap<&str, usize>,
         result: &mut TestResult,
     ) -> Result<()> {
-        let tool = self.opt.get_or_init(|| Tool::find("opt", self.opt_path.as_deref())).clone()?;
-        let stdin = match command.stdin.map(|path| Input::open(&scratch.join(path))).transpose() {
-            Ok(stdin) => stdin,
-            Err(error) => {
-                result.skipped.push(Skip::new(Some(command.line), run_lines::MADE_ELSEWHERE, error.message));
-                return Ok(());
-            }
-        };
+        let tool = self.tool()?.with_environment(command.environment);
+        let stdin = command.stdin.map(|path| scratch.join(path));
+        // What is missing from the scratch folder was to be written by a command that did not run.
+        let mut made = command.needs.iter().chain(stdin.iter().filter(|path| path.starts_with(scratch)));
+        if made.any(|path| !path.exists()) {
+            result.skipped.push(Skip::new(Some(command.line), run_lines::MADE_ELSEWHERE, command.flags));
+            return Ok(());
+        }
+        let stdin = stdin.as_deref().map(Input::open).transpose();
+        let stdin =
+            stdin.map_err(|error| expectations::error_on(&result.file, command.line, &error.message))?;
         let checker = Checker::new(&self.flags, Some(tool.release), self.services.clone());
         let opt = Opt { tool: tool.clone(), args: command.args, stdin, folder: Some(scratch.to_owned()) };
         let pipeline =
             Pipeline { file: result.file.clone(), tool, is_opt: true, selection: self.selection.clone() };
-        let steps = Steps::new(pipeline, opt.dumps(scratch)?);
+        let (last, mut dumps) = (Arc::new(Mutex::new(None)), opt.dumps(scratch)?);
+        if command.result.is_some() {
+            let last = Arc::clone(&last);
+            dumps = Box::new(dumps.inspect(move |dump| {
+                *last.lock().expect("no holder panics") = dump.as_ref().ok().map(|dump| dump.text.clone());
+            }));
+        }
+        let steps = Steps::new(pipeline, dumps);
         let (failure, mut refused) = (steps.failure(), false);
         for finding in schedule::nested(steps, |job| job.map(|job| checker.finish(job))) {
             match finding {
@@ -157,7 +208,8 @@ impl Gate {
             }
         }
         result.ran |= !refused;
-        Ok(())
+        let module = last.lock().expect("no holder panics").take();
+        command.result.zip(module).map_or(Ok(()), |(path, module)| files::replace(&path, &module))
     }
 }
 

@@ -27,6 +27,8 @@ pub(crate) struct Tool {
     leading: Vec<OsString>,
     /// The major version of its LLVM.
     pub release: u32,
+    /// Changes to the environment of its runs, as the arguments of `env`.
+    environment: Vec<OsString>,
 }
 
 /// Bytes that several runs can each read as their standard input, one run at a time.
@@ -68,7 +70,7 @@ impl Tool {
             Command::new(&path).args(leading).arg(version_flag).output().cannot("run", &name)?.stdout;
         match release_in(&String::from_utf8_lossy(&banner)) {
             Some(release) if release >= OLDEST_LLVM => {
-                Ok(Self { name, path, leading: leading.to_vec(), release })
+                Ok(Self { name, path, leading: leading.to_vec(), release, environment: Vec::new() })
             }
             Some(release) => {
                 Err(Error::new(format!("{name} is of LLVM {release}, and we need {OLDEST_LLVM} or later")))
@@ -81,6 +83,16 @@ impl Tool {
     pub fn command(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         let mut command = Command::new(&self.path);
         command.args(&self.leading).args(args);
+        let mut changes = self.environment.iter().map(|change| change.to_string_lossy());
+        while let Some(change) = changes.next() {
+            match change.split_once('=') {
+                Some((name, value)) => command.env(name, value),
+                None if change == "-i" => {
+                    command.env_clear().envs(env::var_os("PATH").map(|path| ("PATH", path)))
+                }
+                None => command.env_remove(&*changes.next().unwrap_or_default()),
+            };
+        }
         #[cfg(target_os = "linux")]
         // SAFETY: the closure makes one system call, which is safe between fork and exec.
         unsafe {
@@ -95,6 +107,11 @@ impl Tool {
     /// Runs the tool on `input` and collects what it prints.
     pub fn filter(&self, args: &[&str], input: &[u8]) -> Result<Output> {
         self.command(args).stdin(Input::holding(input)?.stdio()?).output().cannot("run", &self.name)
+    }
+
+    /// The tool as `env` would run it with these arguments: `NAME=VALUE`, `-u NAME` or `-i`.
+    pub fn with_environment(self, environment: Vec<OsString>) -> Self {
+        Self { environment, ..self }
     }
 
     /// How reports name the tool.

@@ -2,6 +2,7 @@
 
 pub(crate) mod human;
 pub(crate) mod record;
+mod remainder;
 mod snippet;
 mod tally;
 
@@ -190,6 +191,10 @@ impl Report {
         }
         let interrupted = self.interrupt.signal().is_some();
         if self.failure.is_none() && (!self.is_empty() || interrupted) {
+            // A single pair that was just printed has said it all.
+            if !self.contents.every_pair || self.tally.total() > 1 {
+                self.prose(&self.tally.remainder.describe(self.contents.verbose));
+            }
             self.prose(&self.tally.summary(self.start.elapsed(), interrupted));
         }
     }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 
 use super::human::{count, duration, plain};
+use super::remainder::Remainder;
 use crate::report::record::{Record, VERDICTS};
 use crate::verdict::Verdict;
 
@@ -32,6 +33,7 @@ pub(crate) enum Status {
 #[derive(Default)]
 pub(super) struct Tally {
     pub status: Status,
+    pub remainder: Remainder,
     verdicts: HashMap<Verdict, usize>,
     known: usize,
     cached: usize,
@@ -75,6 +77,7 @@ impl From<Status> for ExitCode {
 impl Tally {
     pub fn add(&mut self, record: &Record, status: Status) {
         self.status = self.status.max(status);
+        self.remainder.add(record);
         *self.verdicts.entry(record.answer.verdict).or_default() += 1;
         self.known += usize::from(record.known);
         self.cached += usize::from(record.cached);

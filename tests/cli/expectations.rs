@@ -46,6 +46,23 @@ fn a_mistaken_comment_is_never_passed_over() {
 }
 
 #[test]
+fn an_expectation_counts_in_any_spelling() {
+    for comment in
+        [";; Expect: incorrect", ";EXPECT : Incorrect", "; expected: incorrect", "; expect incorrect"]
+    {
+        test(&format!("{comment}\n{}", right(""))).exits(1).prints("expected: incorrect");
+    }
+    test(&right("").replacen('{', "{ ; expect: incorrect", 1)).exits(1);
+    test(&format!(";; Expect: wrong\n{}", right(""))).exits(2).complains("`wrong`");
+    test(&format!("; Expected to fold.\n{}", right(""))).exits(0);
+}
+
+#[test]
+fn a_source_without_its_target_is_an_error() {
+    test(&(right("1") + &function("src2", "add i8 %x, 1"))).exits(2).complains("@src2 has no partner");
+}
+
+#[test]
 fn names_stay_text_in_junit_and_annotations() {
     let odd = wrong("").replace("@src", r#"@"src<&\01>\0A::""#).replace("@tgt", r#"@"tgt<&\01>\0A::""#);
     let sandbox = Sandbox::with(&[("a,%b.ll", &odd)]);
@@ -69,7 +86,7 @@ fn a_baseline_excuses_known_failures_and_reports_stale_ones() {
     sandbox.run("refines test t --baseline=known --update-baseline").exits(0).prints("3 added");
     assert_eq!(
         sandbox.read("known"),
-        "# refines baseline, version 1\nt/a.ll\t@src_a\nt/a.ll\t@src_z\nt/b.ll\t@src\n"
+        "# refines baseline, version 2\nt/a.ll\t@src_a\nt/a.ll\t@src_z\nt/b.ll\t@src\n"
     );
 
     sandbox.write("t/a.ll", &(right("_z") + &wrong("_a")));

@@ -67,6 +67,20 @@ fn a_fault_inside_z3_costs_one_pair_and_is_not_cached() {
 }
 
 #[test]
+fn a_gate_without_z3_says_so() {
+    let sandbox = Sandbox::with(&[("a.ll", FOR_Z3)]);
+    sandbox.run("REFINES_Z3=./none.so refines test a.ll --timeout=600").prints("REFINES_Z3 names no Z3");
+}
+
+#[test]
+fn z3_is_charged_for_its_cpu_time() {
+    let run = with_z3_that("for (;;) getppid()")
+        .run("REFINES_Z3=./z3.so refines a.ll --format=json --timeout=0.5 --func=src_hard");
+    let record = &run.records()[0];
+    assert!(record["timed_out"] == true && record["seconds"].as_f64() > Some(0.3), "{record}");
+}
+
+#[test]
 fn a_hang_inside_z3_is_a_timeout() {
     let sandbox = with_z3_that("for (;;) pause()");
     sandbox.write("t/1.ll", &format!("; flags: --timeout=0.5\n; expect: unknown, timeout\n{FOR_Z3}"));

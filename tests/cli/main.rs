@@ -7,9 +7,11 @@ mod failures;
 mod faulty_opt;
 mod library;
 mod pairs;
+mod pasted;
 mod released;
 mod sandbox;
 mod shortcuts;
+mod stored_answers;
 
 mod with_llvm {
     mod gate;
@@ -17,5 +19,6 @@ mod with_llvm {
     mod lost_checks;
     mod passes;
     mod real_input;
+    mod run_lines;
     mod wrappers;
 }
