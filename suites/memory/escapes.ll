@@ -405,9 +405,8 @@ define i8 @tgt_given_back(ptr %p) {
   ret i8 1
 }
 
-; Two locals that a callee sees cannot become one. The pair is wrong, and lies beyond what the checker can
-; refute.
-; expect: unknown
+; Two locals that a callee sees cannot become one.
+; expect: incorrect
 define void @src_merged() {
   %a = alloca i8
   %b = alloca i8
@@ -423,8 +422,8 @@ define void @tgt_merged() {
   ret void
 }
 
-; Nor can one become two. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; Nor can one become two.
+; expect: incorrect
 define void @src_split() {
   %a = alloca i8
   %b = alloca i8
@@ -440,8 +439,8 @@ define void @tgt_split() {
   ret void
 }
 
-; A callee may use all of a local. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; A callee may use all of a local.
+; expect: incorrect
 define void @src_shrunk() {
   %a = alloca [8 x i8]
   call void @escape(ptr %a)

@@ -244,8 +244,8 @@ define ptr @tgt_malloc_shrunk() {
   ret ptr %p
 }
 
-; A local dies at the return. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; A local dies at the return.
+; expect: incorrect
 define ptr @src_heap_to_stack() {
   %p = call ptr @malloc(i64 4)
   ret ptr %p
@@ -371,7 +371,7 @@ define i8 @tgt_realloc_frees(ptr %p) {
 }
 
 ; LLVM elides an allocation without asking whether it could succeed.
-; expect: unknown, may still be elided
+; expect: proved
 define void @src_huge_elided() {
   %p = call ptr @_Znwm(i64 -1)
   ret void

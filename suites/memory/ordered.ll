@@ -116,8 +116,8 @@ define i8 @tgt_unordered_to_plain(ptr %p) {
   ret i8 %v
 }
 
-; A fence may not order fewer threads. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; A fence may not order fewer threads.
+; expect: incorrect
 define void @src_scope_narrowed() {
   fence seq_cst
   ret void
@@ -127,8 +127,8 @@ define void @tgt_scope_narrowed() {
   ret void
 }
 
-; A weak exchange may fail for no reason. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; A weak exchange may fail for no reason.
+; expect: incorrect
 define i1 @src_exchange_weakened(ptr %p) {
   %r = cmpxchg ptr %p, i8 0, i8 1 seq_cst seq_cst
   %v = extractvalue { i8, i1 } %r, 1
@@ -140,8 +140,8 @@ define i1 @tgt_exchange_weakened(ptr %p) {
   ret i1 %v
 }
 
-; The ordering on failure counts too. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; The ordering on failure counts too.
+; expect: incorrect
 define i1 @src_failure_weakened(ptr %p) {
   %r = cmpxchg ptr %p, i8 0, i8 1 seq_cst seq_cst
   %v = extractvalue { i8, i1 } %r, 1

@@ -2,7 +2,7 @@
 
 @text = external constant [8 x i8]
 
-; expect: unknown, the kind of a volatile transfer
+; expect: proved
 define void @src_move_of_a_constant(ptr %p) {
   call void @llvm.memmove.p0.p0.i64(ptr %p, ptr @text, i64 8, i1 true)
   ret void
@@ -12,7 +12,7 @@ define void @tgt_move_of_a_constant(ptr %p) {
   ret void
 }
 
-; expect: unknown
+; expect: incorrect, overlap
 define void @src_move_that_overlaps(ptr %p, ptr %q) {
   call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %q, i64 8, i1 true)
   ret void

@@ -4,7 +4,7 @@
 @h = global i32 0
 
 ; A release fence before that store does.
-; expect: unknown
+; expect: incorrect
 define i8 @src_load_below_fence() {
   %v = load i8, ptr @g
   fence release

@@ -4,7 +4,7 @@
 @h = global i32 0
 
 ; After a release another thread may write what was to be read.
-; expect: unknown
+; expect: incorrect
 define i8 @src_load_below_release() {
   %v = load i8, ptr @g
   store atomic i8 1, ptr @h release, align 1

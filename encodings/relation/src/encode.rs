@@ -51,6 +51,10 @@ pub fn encode<'m>(
         .map_err(on(Side::Source))?;
     events::require_pure_calls_matched(&mut m);
     promises::require_metadata_kept(&mut m, &target);
+    events::excuse_raced_bytes(&mut m);
+    objects::doubt_unpaired_allocations(&mut m);
+    objects::require_same_deallocators(&mut m);
+    objects::require_exposures(&mut m, &target);
     library::require_counts_settled(&mut m);
     arc::compare_counts(&mut m, &mut target).map_err(|(side, error)| on(side)(error))?;
     target.undefined.extend(objects::target_conflicts(&mut m));

@@ -76,10 +76,12 @@ pub fn compare_ends(m: &mut PairMachine<'_, '_>, theirs: &[End]) -> Result<()> {
             Ending::Return => m.execution.frame.function.ty.result.clone(),
             _ => m.world().exception_type.clone().unwrap_or_else(Type::void),
         };
+        let first = m.pair.obligations.len();
         m.require_refined(Mismatch::Result(ty), in_step, &ours.value, &theirs.value, None);
         for obligation in objects::compare_views(m, &theirs.view, in_step) {
             m.require(obligation);
         }
+        objects::settle_ending(m, first);
         for sight in &theirs.view {
             let leaks = t.all([
                 in_step,

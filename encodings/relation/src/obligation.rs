@@ -24,6 +24,8 @@ pub struct Obligation {
     pub target_step: Option<usize>,
     /// Why a failure would show nothing, if the obligation asks for more than refinement does.
     pub doubt: Option<Approximation>,
+    /// When no other pairing of the two sides' locals would make the lanes name one object.
+    pub is_pairing_forced: Term,
 }
 
 /// What it means for an obligation to fail.
@@ -89,6 +91,7 @@ impl Obligation {
             source_step: None,
             target_step: None,
             doubt: None,
+            is_pairing_forced: Term::FALSE,
         }
     }
 
@@ -96,9 +99,10 @@ impl Obligation {
     pub fn mispaired(&self, t: &Terms) -> Term {
         let objects =
             self.lanes.iter().filter_map(|(source, target)| source.provenance.zip(target.provenance));
-        t.any(objects.map(|(a, b)| {
+        let differ = t.any(objects.map(|(a, b)| {
             t.all([a.is_local(t), t.or(b.is_local(t), b.is_wildcard(t)), t.ne(a.object, b.object)])
-        }))
+        }));
+        t.and(differ, t.not(self.is_pairing_forced))
     }
 
     /// Whether `target` is at least as defined as `source`, for one choice of the picks of each.

@@ -7,7 +7,7 @@ use refines_semantics::machine::{
 };
 use refines_semantics::model::{Assumption, CallSite, Error, Event, LoopOutline, Result};
 use refines_semantics::value::{Lane, ObjectId, Provenance, Value};
-use refines_term::Term;
+use refines_term::{Func, Term};
 
 use crate::machine::PairMachine;
 use crate::side::Side;
@@ -105,6 +105,14 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
         self.side == Side::Source
     }
 
+    fn may_speculate(&self) -> bool {
+        self.side == Side::Target
+    }
+
+    fn data_races(&mut self) -> Vec<(Term, Func)> {
+        events::data_races(self)
+    }
+
     fn provenance_of_integer(&mut self, space: u32, bits: Term) -> Provenance {
         spaces::round_trip_provenance(self, space, bits)
     }
@@ -137,8 +145,16 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
             Observation::Aligned(place, align) => objects::note_overaligned(self, place, align),
             Observation::Loaded(pointer, value) => arc::note_loaded(self, pointer, value),
             Observation::InvariantLoad(place, len) => promises::use_invariant_load(self, place, len),
-            Observation::Written(place) => loops::note_write(self, place),
-            Observation::Clobbered(region) => loops::note_havoc(self, region),
+            Observation::Written(place, len) => {
+                loops::note_write(self, place);
+                events::note_unsynchronized_write(self, place, len);
+            }
+            Observation::Clobbered(region) => {
+                loops::note_havoc(self, region);
+                events::note_unpublished_clobber(self, region);
+            }
+            Observation::Escaped(id, when) => objects::note_escape(self, id, when),
+            Observation::Freed(call, of, when) => objects::note_free(self, call, of, when),
             Observation::Clock(time) => events::note_clock(self, time),
             Observation::AddressUsed(of) => {
                 promises::note_observed_argument(self, of);

@@ -152,7 +152,7 @@ fn restrict_lane<'m>(
             let applies = t.not(t.and(t.bool(or_null), t.is_zero(lane.bits)));
             let of = memory::require_readable(m, space, lane, m.amount(bytes), applies);
             if lasting == Lasting::Afterwards && m.options().llvm_version < 23 {
-                memory::protect(m, of, applies);
+                memory::allow_speculation(m, of, applies);
             } else if lasting == Lasting::Afterwards {
                 let alive = t.eq(m.objects().death(t, of), t.ones(t.width(m.state().clock)));
                 m.release_rule_when(

@@ -7,6 +7,7 @@ use refines_semantics::model::{Approximation, Event, ObjectKind, Response};
 use refines_semantics::{call, memory};
 use refines_term::Term;
 
+use super::copies::is_replaced_by_constant;
 use super::protocol::compare_protocols;
 use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
@@ -85,6 +86,7 @@ pub fn doubt_replaced_locals(m: &mut PairMachine<'_, '_>, ours: &Event, first: u
             .into_iter()
             .any(|(a, b)| a.object != b.object && !memory::local_candidates(m, a).is_empty());
         if is_replaced
+            && !is_replaced_by_constant(m, ours, position, &obligation.lanes)
             && ours
                 .effects
                 .uses

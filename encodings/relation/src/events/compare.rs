@@ -7,6 +7,7 @@ use refines_semantics::value::{ObjectId, Provenance};
 use refines_semantics::{call, memory};
 use refines_term::Term;
 
+use super::atomic::compare_accesses;
 use super::claims::{check_claims, doubt_replaced_locals};
 use crate::machine::PairMachine;
 use crate::objects;
@@ -50,6 +51,8 @@ pub fn compare_events(
     for (position, ((ty, a), (_, b))) in ours.operands.iter().zip(&theirs.operands).enumerate() {
         m.require_refined(Mismatch::Argument(position, ty.clone()), is, a, b, target_step);
     }
+    objects::settle_operands(m, ours, theirs, is, first);
+    compare_accesses(m, ours, theirs, is, target_step);
     check_claims(m, ours, theirs, response, is);
     for obligation in objects::compare_views(m, view, is) {
         m.require(obligation);

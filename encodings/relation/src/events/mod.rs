@@ -1,5 +1,6 @@
 //! Matches the source's calls, and its volatile and atomic accesses, with the target's.
 
+mod atomic;
 mod claims;
 mod commuting;
 mod compare;
@@ -8,9 +9,11 @@ mod matching;
 mod ordered;
 mod protocol;
 mod pure;
+mod races;
 mod variants;
 
 pub use matching::{exhaustive, narrow_matches};
 pub use ordered::{happen, note_clock, ordered_event};
 pub use pure::require_pure_calls_matched;
+pub use races::{data_races, excuse_raced_bytes, note_unpublished_clobber, note_unsynchronized_write};
 pub use variants::call_vector_variant;

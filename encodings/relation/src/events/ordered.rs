@@ -5,17 +5,20 @@
 
 use std::rc::Rc;
 
-use refines_ir::{BlockId, Instruction, Op};
+use refines_ir::BlockId;
 use refines_semantics::call;
 use refines_semantics::machine::Context;
 use refines_semantics::model::{Approximation, Event, Position, Response, Result};
 use refines_semantics::value::Value;
 use refines_term::Term;
 
+use super::atomic::prepare_access;
 use super::commuting::{commutes, commuting_call};
 use super::compare::{compare_events, has_same_operands, view_of};
+use super::copies::{TargetCall, note_constant_originals, with_originals};
 use super::matching::{exhaustive, narrow_matches};
 use super::pure::pure_call;
+use super::races::limit_to_races;
 use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
 use crate::side::Side;
@@ -32,14 +35,11 @@ pub fn happen(m: &mut PairMachine<'_, '_>, mut event: Event, handler: Option<Blo
         let intrinsic = m.module().find_function(name).and_then(|callee| callee.intrinsic_name());
         event.name = Some(if is_itself { ITSELF } else { intrinsic.unwrap_or(name) }.to_owned());
     }
-    if m.side == Side::Target && call::orders(event.ordering) == (true, false) {
-        let is_plain_load =
-            |it: &Instruction| matches!(&it.op, Op::Load { access, .. } if access.atomic.is_none());
-        let has_reads =
-            m.pair.source.function.body.iter().flat_map(|body| body.instructions()).any(is_plain_load);
-        m.approximate_when(m.terms().bool(has_reads), Approximation::ReadAboveRelease);
+    if !prepare_access(m, &mut event) {
+        return Ok(Value::new());
     }
     promises::keep_memory_attribute(m, &mut event);
+    note_constant_originals(m, &event);
     if commutes(m, &event) {
         return commuting_call(m, event);
     }
@@ -59,6 +59,7 @@ fn unknown_response(m: &mut PairMachine<'_, '_>, event: &Event, number: usize) -
     let mut response = call::respond(m, event, number, m.is_in_cut_loop())?;
     let t = m.terms();
     promises::give_arguments_back(m, event, &mut response.result, || t.var(1));
+    limit_to_races(m, event, &mut response);
     m.pair.commitments.note_stop(response.halts);
     if m.world().exception_type.is_none() {
         m.pair.commitments.note_stop(response.unwinds);
@@ -76,14 +77,14 @@ pub fn ordered_event(m: &mut PairMachine<'_, '_>, event: Event, handler: Option<
     }
     let (active, previous, number) =
         (m.active(), m.execution.state.last_event.clone(), m.pair.events.next_number());
-    let view = view_of(m, &event);
+    let (view, state) = (view_of(m, &event), m.state().clone());
     arc::note_event(m, number, &event);
     let response = unknown_response(m, &event, number)?;
     promises::check_captures_at_stop(m, &response);
     m.execution.state.last_event = Position::after(m.terms(), number);
     let result = call::apply_response(m, &event, &response, handler)?;
     let happened =
-        Rc::new(Happened { event, active, previous, number, view, response, step: m.execution.step });
+        Rc::new(Happened { event, active, previous, number, state, view, response, step: m.execution.step });
     for &before in happened.previous.possible() {
         m.pair.events.following.entry(before).or_default().push(happened.clone());
     }
@@ -139,7 +140,17 @@ fn match_event(m: &mut PairMachine<'_, '_>, event: &Event, handler: Option<Block
         };
         let theirs = &candidates[index];
         m.pair.events.taken.insert(theirs.number);
-        compare_events(m, event, &theirs.event, (&theirs.view, &theirs.response), is, theirs.step);
+        let call = TargetCall { event: &theirs.event, state: &theirs.state, response: &theirs.response };
+        let passed =
+            (event.operands != theirs.event.operands).then(|| with_originals(m, event, call)).transpose()?;
+        compare_events(
+            m,
+            passed.as_ref().unwrap_or(event),
+            &theirs.event,
+            (&theirs.view, &theirs.response),
+            is,
+            theirs.step,
+        );
         arc::note_event(m, theirs.number, event);
         m.execution.state.last_event = Position::after(t, theirs.number);
         call::apply_response(m, event, &theirs.response, handler)

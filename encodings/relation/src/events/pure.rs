@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 
 use super::claims::check_claims;
 use super::compare::{compare_events, has_same_operands, view_of};
-use super::copies::with_originals;
+use super::copies::{TargetCall, with_originals};
 use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
 use crate::side::Side;
@@ -178,7 +178,11 @@ fn match_pure_call(
 
     let (mut matches, mut none_yet) = (Vec::new(), Term::TRUE);
     for (index, theirs) in &alike {
-        let passed = with_originals(m, event, theirs)?;
+        let passed = with_originals(
+            m,
+            event,
+            TargetCall { event: &theirs.event, state: &theirs.state, response: &theirs.response },
+        )?;
         let same_epoch = epoch.zip(theirs.epoch).map_or(Term::TRUE, |(a, b)| t.eq(a, b));
         let is = t.all([theirs.active, same_epoch, has_same_operands(m, &passed, &theirs.event)]);
         let differences: Vec<Term> = objects::compare_views(m, &theirs.view, is)

@@ -65,7 +65,7 @@ pub fn unknown_head(
             .filter(|&at_head| Some(at_head) == entry.values[position][0].provenance)
     };
     let stores = stores_in(m, outline, &object_of)?;
-    let (cells, stores) = split_cells(m, stores, partner);
+    let (cells, stores) = split_cells(m, stores, partner)?;
     let cell_entries = read_cells(m, &cells)?;
 
     let stops = partner.map_or_else(|| t.var(1), |theirs| theirs.head.stops);
@@ -85,6 +85,8 @@ pub fn unknown_head(
         binding.meaning = Meaning::Related(Relation::Stored, None);
     }
     for (cell, value) in cells.iter().zip(&cell_entries) {
+        // Whatever pointer lies in a cell that is read as data has been exposed by that.
+        let hidden = memory::unknown_memory(m);
         let at_head = bind_value(
             m,
             shape,
@@ -95,7 +97,7 @@ pub fn unknown_head(
             value,
             theirs,
         )?;
-        memory::store(m, cell.place, &cell.ty, &at_head)?;
+        memory::store_loaded(m, cell.place, &cell.ty, &at_head, hidden)?;
     }
     Ok((
         Head { state: m.execution.state.clone(), stops, bindings, contents, regions, writes, first_term },
@@ -129,19 +131,23 @@ fn split_cells<'m>(
     m: &mut PairMachine<'_, 'm>,
     stores: Vec<Store<'m>>,
     partner: Option<&TargetCut>,
-) -> (Vec<Cell>, Vec<Store<'m>>) {
+) -> Result<(Vec<Cell>, Vec<Store<'m>>)> {
     let theirs = partner.map_or(&[][..], |theirs| &theirs.head.writes.0);
     let fixed_in_target = theirs.iter().filter(|write| write.range.is_some()).count();
     let ranges: rustc_hash::FxHashSet<_> = stores.iter().filter_map(|store| store.write.range).collect();
     let (mut cells, mut rest) = (Vec::<Cell>::new(), Vec::new());
     for store in stores {
+        if m.side == Side::Target || !is_whole_value(m, &store)? {
+            rest.push(store);
+            continue;
+        }
         let is_own = |place: &Place| {
             let is_private = memory::local_candidates(m, place.provenance)
                 .iter()
                 .any(|&(id, _)| m.pair.pairing.unpaired.contains(&id));
             let is_kept = fixed_in_target >= ranges.len()
                 || theirs.iter().any(|write| write.range == store.write.range);
-            m.side == Side::Source && (is_private || !is_kept || theirs.is_empty())
+            is_private || !is_kept || theirs.is_empty()
         };
         match store.place.filter(is_own) {
             Some(place)
@@ -161,7 +167,17 @@ fn split_cells<'m>(
             None => rest.push(store),
         }
     }
-    (cells, rest)
+    Ok((cells, rest))
+}
+
+/// Whether the stored type tells all that can be read of the bytes: it has no padding, or they are an `alloca`
+/// that is used as nothing else.
+fn is_whole_value(m: &mut PairMachine<'_, '_>, store: &Store<'_>) -> Result<bool> {
+    if !memory::has_padding(m, &store.ty)? {
+        return Ok(true);
+    }
+    let types = memory::slot_types(m, store.instruction.operands()[1]);
+    Ok(types.is_some_and(|types| types.iter().all(|ty| *ty == store.ty)))
 }
 
 pub fn read_cells(m: &mut PairMachine<'_, '_>, cells: &[Cell]) -> Result<Vec<Value>> {

@@ -1,10 +1,11 @@
 //! Where the source puts its locals, and the failures that another placement might excuse.
 
+use refines_ir::{CastOp, Instruction};
 use refines_semantics::machine::Context;
 use refines_semantics::memory;
 use refines_semantics::model::{Approximation, ObjectKind, Place};
 use refines_semantics::value::{Lane, Provenance};
-use refines_term::Term;
+use refines_term::{Op, Substitution, Term};
 
 use crate::machine::PairMachine;
 use crate::side::Side;
@@ -48,7 +49,6 @@ pub fn keep_apart(m: &mut PairMachine<'_, '_>, space: u32, a: Lane, b: Lane) {
         let (Some(of_own), Some(of_other)) = (own.provenance, other.provenance) else { continue };
         for (id, is) in memory::local_candidates(m, of_own) {
             let object = m.objects().get(id);
-            // Only an exposed address can have gone into the other pointer's.
             if m.side == Side::Source
                 && m.execution.state.locals[&id].escaped == Term::FALSE
                 && object.kind != ObjectKind::Exclusive
@@ -61,13 +61,36 @@ pub fn keep_apart(m: &mut PairMachine<'_, '_>, space: u32, a: Lane, b: Lane) {
                     );
                     continue;
                 }
-                let (of, size) = (m.objects().provenance(t, id), object.size);
-                let start = memory::mapped_start(m, space, of, object.address);
+                let (of, size, address) = (m.objects().provenance(t, id), object.size, object.address);
+                let is_independent = is_independent(m, other.bits, address);
+                let start = memory::mapped_start(m, space, of, address);
                 let distance = t.sub(memory::mapped_address(m, space, other.bits), start);
-                m.know(t.implies(unrelated, t.ugt(distance, size)));
+                m.know(t.implies(t.and(unrelated, is_independent), t.ugt(distance, size)));
+                if !m.execution.frame.flow.reads_addresses {
+                    let meet = t.all([unrelated, t.not(is_independent), t.ule(distance, size)]);
+                    m.execution.world.approximate(meet, Approximation::LocalPlacement);
+                }
             }
         }
     }
+}
+
+/// A condition that a query can make false, unless `bits` are the same wherever the source puts the object at
+/// `address`. Only then is there a placement that avoids them.
+fn is_independent(m: &PairMachine<'_, '_>, bits: Term, address: Term) -> Term {
+    let t = m.terms();
+    let is_taken = |it: &Instruction| matches!(it.op, refines_ir::Op::Cast { op: CastOp::PtrToAddr, .. });
+    // The unknowns at the head of a loop do not show what they were computed from.
+    if m.config.loops.cuts_any() && m.execution.frame.body.instructions().any(is_taken) {
+        return Term::FALSE;
+    }
+    let (mut moved, parts) = (Substitution::anywhere(), t.cone(&[bits]));
+    for variable in
+        t.cone(&[address]).into_iter().filter(|part| t.op(*part) == Op::Var && parts.contains(part))
+    {
+        moved.insert(variable, t.var(t.width(variable)));
+    }
+    t.eq(bits, moved.apply(t, bits))
 }
 
 /// The address of a local depends on its partner, which may have been guessed wrongly.

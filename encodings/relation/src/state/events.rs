@@ -18,6 +18,8 @@ pub struct Happened {
     pub active: Term,
     pub previous: Position,
     pub number: usize,
+    /// The state just before it.
+    pub state: State,
     pub view: View,
     pub response: Response,
     pub step: Option<usize>,

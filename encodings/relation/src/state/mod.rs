@@ -1,6 +1,8 @@
 //! What the target's execution leaves for the source's, topic by topic.
 
 mod algebra;
+mod allocations;
+mod coloring;
 mod commitments;
 mod cuts;
 mod events;
@@ -10,10 +12,12 @@ mod pair;
 mod pairing;
 mod promises;
 mod sweep;
+mod threads;
 mod traces;
 mod view;
 
 pub use algebra::{Computations, NanRule, Node, Nodes, PoisonOrigin, WitnessUse};
+pub use allocations::Free;
 pub use commitments::Commitment;
 pub use cuts::{Arrival, Head, OpenCut, TargetCut};
 pub use events::{Happened, PureCall};

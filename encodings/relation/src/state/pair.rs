@@ -1,12 +1,13 @@
 //! Everything that relates the two executions of a pair.
 
 use refines_ir::Constant;
-use refines_semantics::model::{Definition, MemoryAccess};
+use refines_semantics::model::{Definition, MemoryAccess, MemoryId};
 use refines_semantics::value::{ObjectId, Provenance};
 use refines_term::{Term, Terms};
 use rustc_hash::FxHashMap;
 
 use super::algebra::Algebra;
+use super::allocations::Allocations;
 use super::commitments::Commitments;
 use super::cuts::Cuts;
 use super::events::{Events, PureCalls};
@@ -14,6 +15,7 @@ use super::library::LibraryCalls;
 use super::pairing::Pairing;
 use super::promises::Promised;
 use super::sweep::Sweep;
+use super::threads::Threads;
 use super::traces::{CountedObject, Traces};
 use crate::config::Config;
 use crate::obligation::Obligation;
@@ -26,6 +28,8 @@ pub struct Pair<'m> {
     pub target: Definition<'m>,
     pub commitments: Commitments,
     pub pairing: Pairing,
+    pub allocations: Allocations<'m>,
+    pub threads: Threads,
     pub globals: Globals<'m>,
     pub events: Events,
     pub pure_calls: PureCalls,
@@ -52,6 +56,8 @@ pub struct Pair<'m> {
 /// The globals of a pair. Those of one name in the two modules are one object.
 #[derive(Default)]
 pub struct Globals<'m> {
+    /// The contents of the constants that the target's callees are given to read.
+    pub read_by_callees: FxHashMap<ObjectId, MemoryId>,
     pub by_name: FxHashMap<&'m str, ObjectId>,
     /// The initialisers of the constants that the target has met.
     pub of_target: FxHashMap<ObjectId, &'m Constant>,
@@ -64,6 +70,8 @@ impl<'m> Pair<'m> {
             target,
             commitments: Commitments::default(),
             pairing: Pairing::new(source, target),
+            allocations: Allocations::default(),
+            threads: Threads::default(),
             globals: Globals::default(),
             events: Events::new(t, source, config),
             pure_calls: PureCalls::default(),

@@ -11,13 +11,17 @@ use refines_semantics::value::ObjectId;
 use refines_term::Term;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::coloring::shared_slots;
+
 /// The locals of the target, and which of them the source has taken.
 pub struct Pairing {
     /// For an allocating instruction of the source, the one of the target that is most like it.
     partners: FxHashMap<Span, Span>,
     /// The target's objects that are still free, with the instruction that made each.
     free: Vec<(Span, ObjectId)>,
-    all: Vec<ObjectId>,
+    all: Vec<(Span, ObjectId)>,
+    /// For an `alloca` of the source, the target's whose slot it shares with that one's partner.
+    shared_slots: FxHashMap<Span, Span>,
     /// The instructions of the target that have a partner.
     promised: FxHashSet<Span>,
     /// Whether some locals have come or gone, and one of the target is equally like several of the source.
@@ -67,6 +71,7 @@ impl Pairing {
         options.sort_by_key(|&(likeness, ..)| Reverse(likeness));
         options.into_iter().filter(|&(likeness, ..)| likeness > 0).for_each(|(_, a, b)| pair(a, b));
         Self {
+            shared_slots: shared_slots(source, target, &partners),
             partners,
             free: Vec::new(),
             all: Vec::new(),
@@ -80,7 +85,7 @@ impl Pairing {
     /// Offers an object that the target made at `span`.
     pub fn offer(&mut self, span: Span, object: ObjectId) {
         self.free.push((span, object));
-        self.all.push(object);
+        self.all.push((span, object));
     }
 
     /// The free objects that the source's instruction at `span` may take, the best first.
@@ -93,7 +98,20 @@ impl Pairing {
 
     /// Every object of the target.
     pub fn offered(&self) -> impl Iterator<Item = ObjectId> {
-        self.all.iter().copied()
+        self.all.iter().map(|&(_, object)| object)
+    }
+
+    /// The free object of the instruction that is most like the source's at `span`.
+    pub fn likeliest(&self, span: Span) -> Option<ObjectId> {
+        let partner = self.partners.get(&span)?;
+        self.free.iter().find(|(made_at, _)| made_at == partner).map(|&(_, object)| object)
+    }
+
+    /// The object that the source's `alloca` at `span` shares with others, which are never alive when it is.
+    pub fn shared_slot(&self, span: Span) -> Option<ObjectId> {
+        let is_shared = |partner: &&Span| self.shared_slots.values().any(|slot| slot == *partner);
+        let slot = self.shared_slots.get(&span).or(self.partners.get(&span).filter(is_shared))?;
+        self.all.iter().find(|(made_at, _)| made_at == slot).map(|&(_, object)| object)
     }
 
     pub fn take(&mut self, object: ObjectId) {

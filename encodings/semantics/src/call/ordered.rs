@@ -1,15 +1,16 @@
 //! Volatile and atomic accesses, fences and `va_arg`, as events.
 //!
-//! What such an access reads is the environment's to choose. One that releases or acquires shows it
-//! all shared memory, and lets it change that memory.
+//! Such an access goes to the same memory as any other, after the environment has had its turn on those bytes:
+//! it is shown what they hold, and chooses what is found. One that releases or acquires shows it all shared
+//! memory, and lets it change that memory.
 
 use refines_ir::{Access, Atomic, Instruction, Location, ModRef, Op, Ordering, RmwOp, Type};
 use refines_term::{Term, Terms};
 
-use crate::machine::{Machine, Observation};
+use crate::machine::{Choice, Machine, Observation};
 use crate::memory;
 use crate::model::{
-    ATOMIC_METADATA, Approximation, CallSite, Effects, Event, ObjectKind, Place, Result, Use,
+    ATOMIC_METADATA, Approximation, CallSite, Effects, Event, ObjectKind, OrderedAccess, Place, Result, Use,
 };
 use crate::value::{Lane, Value, scalar};
 
@@ -21,51 +22,75 @@ pub fn ordered_access<'m>(
 ) -> Result<Value> {
     let types = instruction.operands().into_iter().map(|operand| m.type_of(operand));
     let operands: Vec<(Type, Value)> = types.zip(values.iter().cloned()).collect();
-    let op = &instruction.op;
+    let (op, kind) = (&instruction.op, instruction.op.name().to_owned());
     match op {
         Op::Fence { atomic } => {
-            synchronize(m, instruction, op.name().to_owned(), operands, Some(atomic), false)
+            let event = ordered_event(m, instruction, kind, operands, Type::void(), Some(atomic), false);
+            m.event(event, None)
         }
-        Op::Load { access, .. } => access_in_order(m, instruction, op.name().to_owned(), access, operands, 0)
-            .map(|(_, result)| result),
+        // No other thread can ever reach such a local.
+        Op::Load { access, pointer } if !access.volatile && memory::slot_types(m, pointer).is_some() => {
+            memory::load_instruction(m, instruction, access, values[0][0])
+        }
+        Op::Store { access, pointer, .. } if !access.volatile && memory::slot_types(m, pointer).is_some() => {
+            memory::store_instruction(m, instruction, access, &operands[0].0, &values[0], values[1][0])?;
+            Ok(Value::new())
+        }
+        Op::Load { access, .. } => {
+            access_in_order(m, instruction, kind, access, operands, 0).map(|(_, found)| found)
+        }
         Op::Store { access, .. } => {
             let (ty, value) = operands[0].clone();
-            let (place, _) = access_in_order(m, instruction, op.name().to_owned(), access, operands, 1)?;
+            let (place, _) = access_in_order(m, instruction, kind, access, operands, 1)?;
             memory::store(m, place, &ty, &value).map(|()| Value::new())
         }
         Op::AtomicRmw { op: operation, access, .. } => {
-            read_and_write(m, instruction, format!("atomicrmw {operation}"), access, operands)
+            read_and_write(m, instruction, format!("{kind} {operation}"), access, operands)
         }
-        Op::CmpXchg { access, failure, weak, .. } => {
-            read_and_write(m, instruction, format!("cmpxchg {weak} {failure}"), access, operands)
+        Op::CmpXchg { access, weak, .. } => {
+            let (t, expected) = (m.terms(), values[1][0]);
+            let found = read_and_write(m, instruction, kind, access, operands)?[0];
+            let mut succeeds = t.eq(found.bits, expected.bits);
+            if *weak {
+                let about = m.plain(found.bits);
+                succeeds = t.and(succeeds, t.not(m.choose(Choice::SpuriousFailure, &[about], Term::FALSE)));
+            }
+            Ok([found, Lane::new(succeeds, t.or(found.poison, expected.poison))].into_iter().collect())
         }
         _ => {
             let mut effects = Effects::inert(vec![Use::through(ModRef::READ_WRITE)]);
             effects.memory = effects.memory.with(Location::Inaccessible, ModRef::READ);
-            m.event(Event::new(op.name().to_owned(), operands, instruction.ty.clone(), effects), None)
+            m.event(Event::new(kind, operands, instruction.ty.clone(), effects), None)
         }
     }
 }
 
 /// The event of a volatile `memcpy`, `memmove` or `memset`, which then has its usual effect.
 pub fn volatile_transfer<'m>(m: &mut impl Machine<'m>, name: &str, site: &CallSite<'m>) -> Result<()> {
-    let operands: Vec<(Type, Value)> =
-        site.call.ty.params.iter().cloned().zip(site.args.iter().cloned()).take(3).collect();
-    // LangRef leaves the accesses of each kind open, so it cannot tell two kinds apart.
-    let kind = if name.starts_with("memset") { "volatile fill" } else { "volatile copy" };
-    let mut event = Event::new(kind.to_owned(), operands, Type::void(), Effects::inert(vec![Use::VALUE; 3]));
-    event.details.push(("the kind of a volatile transfer", name.to_owned()));
+    let mut operands: Vec<(Type, Value)> =
+        site.call.ty.params.iter().cloned().zip(site.args.iter().cloned()).take(2).collect();
     let pointers = site.args.iter().flatten().filter_map(|lane| lane.provenance);
-    if pointers.into_iter().any(|of| !memory::local_candidates(m, of).is_empty()) {
-        m.approximate_when(Term::TRUE, Approximation::VolatileCopyOfLocal);
+    let on_stack = pointers.map(|of| m.objects().is_kind(m.terms(), of, |kind| kind == ObjectKind::Stack));
+    m.approximate_when(m.terms().any(on_stack), Approximation::VolatileCopyOfLocal);
+    let (t, len) = (m.terms(), memory::length_of(m, site.args[2][0]));
+    operands.push((Type::int(m.objects().address_width), scalar(Lane::defined(len))));
+    // LangRef leaves the single accesses open, so it cannot tell one kind of copy from another.
+    let mut kind = "volatile fill";
+    if !name.starts_with("memset") {
+        let (pointer, offset) = (m.plain_lane(site.args[1][0]), m.objects().probe.address);
+        let from = memory::locate(m, memory::space_of(m, site, 1), pointer);
+        let byte = memory::read_bytes(m, Place { address: t.add(from.address, offset), ..from }, 1, false)?;
+        operands.push((Type::int(8), scalar(byte.lane.or_poison(t, t.uge(offset, len)))));
+        kind = "volatile copy";
     }
-    let len = memory::length_of(m, site.args[2][0]);
-    event.operands[2] = (Type::int(m.objects().address_width), scalar(Lane::defined(len)));
+    let effects = Effects::inert(vec![Use::VALUE; operands.len()]);
+    let event = Event::new(kind.to_owned(), operands, Type::void(), effects);
     // A transfer of no bytes is no access.
-    m.branch(m.terms().is_nonzero(len), |m| m.event(event, None).map(drop))
+    m.branch(t.is_nonzero(len), |m| m.event(event, None).map(drop))
 }
 
-/// What is left in memory is the environment's to choose too, since other threads may write next.
+/// Gives what is found. What is left in memory is the environment's to choose too, since other threads may
+/// write next.
 fn read_and_write<'m>(
     m: &mut impl Machine<'m>,
     instruction: &'m Instruction,
@@ -84,21 +109,15 @@ fn read_and_write<'m>(
         // Two updates are the same if they turn every value into the same one.
         (kind, operands[1].1[0].bits) = ("atomicrmw".to_owned(), any);
     }
-    let (place, result) = access_in_order(m, instruction, kind, access, operands, 0)?;
-    let left = m.event(
-        Event::new(
-            "what an atomic operation leaves".to_owned(),
-            Vec::new(),
-            ty.clone(),
-            Effects::inert(Vec::new()),
-        ),
-        None,
-    )?;
+    let (place, found) = access_in_order(m, instruction, kind, access, operands, 0)?;
+    let kind = "what an atomic operation leaves".to_owned();
+    let event = Event::new(kind, Vec::new(), ty.clone(), Effects::inert(Vec::new()));
+    let left = m.event(Event { access: Some(OrderedAccess::default()), ..event }, None)?;
     memory::store(m, place, &ty, &left)?;
-    Ok(result)
+    Ok(found)
 }
 
-/// The event of an access through the operand at position `at`. Gives its place and its result.
+/// The event of an access through the operand at position `at`. Gives its place, and what it finds there.
 fn access_in_order<'m>(
     m: &mut impl Machine<'m>,
     instruction: &'m Instruction,
@@ -108,84 +127,140 @@ fn access_in_order<'m>(
     at: usize,
 ) -> Result<(Place, Value)> {
     let (t, space, pointer) = (m.terms(), operands[at].0.address_space().unwrap_or(0), operands[at].1[0]);
-    let (ty, wanted) = match instruction.op {
-        Op::Load { .. } => (instruction.ty.clone(), ModRef::READ),
-        _ => (operands[1 - at].0.clone(), ModRef::WRITE),
-    };
-    // A volatile access may go to an address that no object has.
+    let ty = operands.get(1 - at).map_or(&instruction.ty, |(ty, _)| ty).clone();
+    let place = require_ordered_access(m, instruction, access, &ty, space, pointer)?;
+    let (mut is_inside, mut seen) = (Term::TRUE, place.address);
+    if access.volatile {
+        // It may go to an address that no object has, and a device sees the address as the space has it.
+        let ((base, size), plain) = (memory::bounds_of(m, space, place.provenance), m.plain(pointer.bits));
+        (is_inside, seen) =
+            (t.ult(t.sub(place.address, base), size), memory::mapped_address(m, space, plain));
+    }
+    // No one can tell one local that has not escaped from another.
+    let in_private_object =
+        t.any(memory::local_candidates(m, place.provenance).into_iter().map(|(id, is)| {
+            let is_stack = t.bool(m.objects().get(id).kind == ObjectKind::Stack);
+            t.all([is, is_stack, t.not(m.state().locals[&id].escaped)])
+        }));
+    let is_private = t.and(in_private_object, is_inside);
+    m.approximate_when(t.and(in_private_object, t.not(is_inside)), Approximation::OrderedAccessToLocal);
+    operands[at] =
+        (Type::int(t.width(place.address)), scalar(Lane::defined(t.ite(is_private, m.amount(0), seen))));
+
+    let (mut result, mut held) = (Type::void(), Value::new());
+    if matches!(instruction.op, Op::Store { .. }) {
+        // What it publishes can be reached as soon as it releases.
+        for of in operands[0].1.iter().filter_map(|lane| lane.provenance) {
+            memory::hold(m, place.provenance, of);
+        }
+    } else {
+        held = memory::load(m, place, &ty)?
+            .into_iter()
+            .map(|lane| lane.or_poison(t, t.not(is_inside)))
+            .collect();
+        memory::escape_lanes(m, &held, Term::TRUE);
+        operands.push((ty.clone(), held.clone()));
+        result = ty.clone();
+    }
+    let kind = format!("{kind} {} {}", access.volatile, if access.volatile { space } else { 0 });
+    let mut event =
+        ordered_event(m, instruction, kind, operands, result, access.atomic.as_ref(), access.volatile);
+    if in_private_object != Term::FALSE {
+        event.doubt = event.doubt.or(Some(Approximation::OrderedAccessToLocal));
+    }
+    event.access = event.access.map(|access| OrderedAccess { is_private: Some(is_private), ..access });
+    let found = m.event(event, None)?;
+    if !held.is_empty() && m.admits_llvm_practice() {
+        let differs = t.and(is_inside, any_differs(m, &held, &found));
+        let is_alone = t.and(is_private, t.bool(!access.volatile));
+        m.approximate_when(t.and(is_alone, differs), Approximation::OrderedAccessToLocal);
+        if matches!(instruction.op, Op::Load { .. }) {
+            let size = memory::store_size(m, &ty);
+            let is_undef = t.any(held.iter().map(|&lane| m.may_vary(lane)));
+            memory::note_ordered_load(m, place, size, t.any([differs, is_undef, t.not(is_inside)]));
+        }
+    }
+    Ok((place, found))
+}
+
+/// Has the UB of the access, and gives its place.
+fn require_ordered_access<'m>(
+    m: &mut impl Machine<'m>,
+    instruction: &'m Instruction,
+    access: &Access,
+    ty: &Type,
+    space: u32,
+    pointer: Lane,
+) -> Result<Place> {
+    let wanted = if matches!(instruction.op, Op::Load { .. }) { ModRef::READ } else { ModRef::WRITE };
     let place = if access.volatile {
         let pointer = m.require_defined(pointer, "the pointer is poison", "the pointer is undef");
         let misaligned = memory::is_misaligned(m, pointer, access.align);
         m.undefined_when(misaligned, "the pointer is misaligned");
         m.notice(Observation::VolatileAccess(space));
-        let place =
-            Place { aliasing: memory::aliasing_of(m, instruction)?, ..memory::locate(m, space, pointer) };
-        let size = memory::store_size(m, &ty);
+        let (aliasing, size) = (memory::aliasing_of(m, instruction)?, memory::store_size(m, ty));
+        let place = Place { align: access.align, aliasing, ..memory::locate(m, space, pointer) };
+        m.notice(Observation::Dereference { space, pointer, place });
         memory::record_access(m, place, m.amount(size), wanted);
         memory::check_promises(m, place, wanted);
         place
     } else {
-        memory::typed_access(m, instruction, access, &ty, pointer, wanted)?
+        memory::typed_access(m, instruction, access, ty, pointer, wanted)?
     };
-    if wanted == ModRef::READ {
-        let size = memory::store_size(m, &ty);
-        memory::note_ordered_load(m, place, size);
-    }
     if matches!(instruction.op, Op::AtomicRmw { .. } | Op::CmpXchg { .. }) {
         memory::check_promises(m, place, ModRef::READ);
     }
-    // No one can tell one local that has not escaped from another.
-    let is_private = t.any(memory::local_candidates(m, place.provenance).into_iter().map(|(id, is)| {
-        t.all([
-            is,
-            t.bool(m.objects().get(id).kind == ObjectKind::Stack),
-            t.not(m.state().locals[&id].escaped),
-        ])
-    }));
-    m.approximate_when(is_private, Approximation::OrderedAccessToLocal);
-    // A device sees the address as the space has it.
-    let plain = m.plain(pointer.bits);
-    let seen = if access.volatile { memory::mapped_address(m, space, plain) } else { place.address };
-    let mut is_hidden = is_private;
-    if access.volatile && is_private != Term::FALSE {
-        let (base, size) = memory::bounds_of(m, space, place.provenance);
-        is_hidden = t.and(is_private, t.ult(t.sub(place.address, base), size));
-    }
-    let address = Lane::defined(t.ite(is_hidden, m.amount(0), seen));
-    let space_key = if access.volatile { space } else { 0 };
-    operands[at] = (Type::int(t.width(place.address)), scalar(address));
-    let kind = format!("{kind} {} {space_key}", access.volatile);
-    Ok((place, synchronize(m, instruction, kind, operands, access.atomic.as_ref(), access.volatile)?))
+    Ok(place)
 }
 
-fn synchronize<'m>(
-    m: &mut impl Machine<'m>,
+/// Whether what an access has found may be other than what memory held.
+fn any_differs<'m>(m: &mut impl Machine<'m>, held: &[Lane], found: &[Lane]) -> Term {
+    let t = m.terms();
+    t.any(held.iter().zip(found).map(|(&held, &found)| {
+        let (varies, [held, found]) = (m.may_vary(found), [held, found].map(|lane| m.plain_lane(lane)));
+        t.any([varies, t.ne(held.poison, found.poison), held.differs(t, found)])
+    }))
+}
+
+fn ordered_event<'m>(
+    m: &impl Machine<'m>,
     instruction: &Instruction,
     kind: String,
     operands: Vec<(Type, Value)>,
+    result: Type,
     atomic: Option<&Atomic>,
     is_volatile: bool,
-) -> Result<Value> {
+) -> Event {
     let ordering = atomic.map_or(Ordering::Unordered, |atomic| atomic.ordering);
+    let ((releases, acquires), op) = (orders(ordering), &instruction.op);
+    let (is_weak, on_failure) = match *op {
+        Op::CmpXchg { weak, failure, .. } => (weak, Some(failure)),
+        _ => (false, None),
+    };
+    let access = OrderedAccess {
+        releases: releases && !matches!(op, Op::Load { .. }),
+        acquires: acquires && !matches!(op, Op::Store { .. }) || on_failure.is_some_and(|it| orders(it).1),
+        is_fence: matches!(op, Op::Fence { .. }),
+        is_volatile,
+        scope: atomic.and_then(|atomic| atomic.scope.clone()),
+        is_weak,
+        on_failure,
+        is_private: None,
+    };
     let mut effects = Effects::inert(vec![Use::VALUE; operands.len()]);
-    let (releases, acquires) = orders(ordering);
     // After a release, another thread may acquire and write.
-    let others = if acquires || releases { ModRef::READ_WRITE } else { ModRef::NONE };
-
+    let others = if access.acquires || access.releases { ModRef::READ_WRITE } else { ModRef::NONE };
     effects.memory = effects.memory.with(Location::Other, others);
     // A volatile store may trap, and from LLVM 23 on so may a load.
     effects.may_halt =
         is_volatile && (m.options().llvm_version >= 23 || !matches!(instruction.op, Op::Load { .. }));
     effects.may_halt &= !m.world().contract.attributes.has(refines_ir::Keyword::WillReturn);
-    let mut event = Event::new(kind, operands, instruction.ty.clone(), effects);
-    event.ordering = ordering;
-    event
-        .details
-        .push(("the scope of an atomic operation", format!("{:?}", atomic.map(|atomic| &atomic.scope))));
+    let mut event = Event::new(kind, operands, result, effects);
+    (event.ordering, event.access) = (ordering, Some(access));
     let hints = ATOMIC_METADATA.iter().filter(|kind| instruction.attachment(kind).is_some());
     event.details.push(("the metadata of an atomic operation", format!("{:?}", Vec::from_iter(hints))));
     event.doubt = (!is_volatile).then_some(Approximation::AtomicsOneByOne);
-    m.event(event, None)
+    event
 }
 
 /// What an integer `atomicrmw` makes of the value `old`, for the operations that LLVM rewrites.

@@ -127,7 +127,13 @@ pub fn known_effects<'m>(m: &impl Machine<'m>, site: &CallSite<'m>) -> Option<Ef
 
 /// Up to LLVM 22, an argument stays dereferenceable until its call returns.
 fn require_kept_alive<'m>(m: &mut impl Machine<'m>, site: &CallSite<'m>) {
-    if m.options().llvm_version >= 23 || site.intrinsic().is_some() || Allocator::of(site).is_some() {
+    // A body that is run may free it, as `delete this` does.
+    let has_run = m.options().use_bodies && site.callee.is_some_and(|callee| callee.body.is_some());
+    if m.options().llvm_version >= 23
+        || has_run
+        || site.intrinsic().is_some()
+        || Allocator::of(site).is_some()
+    {
         return;
     }
     for (position, value) in site.args.iter().enumerate() {

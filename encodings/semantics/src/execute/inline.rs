@@ -90,6 +90,7 @@ fn copy_argument<'m>(
         align: align.unwrap_or(m.layout().abi_align(ty)),
         is_too_large: Term::FALSE,
         failure_is_poison: false,
+        call: None,
     })?;
     let contents = m.world_mut().log.uniform(Data::Undef);
     memory::begin_local(m, id, contents, Term::TRUE);

@@ -9,4 +9,4 @@ mod services;
 
 pub use context::Context;
 pub use observation::Observation;
-pub use services::{Allocation, CallOperands, Choice, FloatOperation, Machine};
+pub use services::{Allocation, AllocatorCall, CallOperands, Choice, Family, FloatOperation, Machine};

@@ -3,8 +3,9 @@
 use refines_ir::{BlockId, Constant, Flags, Instruction};
 use refines_term::{FloatFormat, Term};
 
+use super::services::AllocatorCall;
 use crate::model::{Approximation, Place, Region, ScanSummary};
-use crate::value::{Lane, Provenance, Value};
+use crate::value::{Lane, ObjectId, Provenance, Value};
 
 /// Something that has just happened, or is about to, on the current path.
 pub enum Observation<'a, 'm> {
@@ -26,8 +27,12 @@ pub enum Observation<'a, 'm> {
     Loaded(Lane, &'a [Lane]),
     /// So many bytes at the place, which never change, are about to be loaded.
     InvariantLoad(Place, u64),
-    /// Bytes at the place are written.
-    Written(Place),
+    /// So many bytes at the place are written.
+    Written(Place, Term),
+    /// The environment learns of a local if the condition holds.
+    Escaped(ObjectId, Term),
+    /// The call frees the object if the condition holds.
+    Freed(&'a AllocatorCall<'m>, Provenance, Term),
     /// A region may have changed anywhere.
     Clobbered(Region),
     /// The clock, by which the environment frees objects, has advanced to that time.

@@ -1,7 +1,7 @@
 //! What LangRef leaves open, and an implementation decides.
 
-use refines_ir::{BlockId, Constant, Flags, GlobalId, Instruction};
-use refines_term::{FloatFormat, Term};
+use refines_ir::{BlockId, Constant, Flags, GlobalId, Instruction, Type};
+use refines_term::{FloatFormat, Func, Term};
 
 use super::context::Context;
 use super::observation::Observation;
@@ -56,6 +56,17 @@ pub trait Machine<'m>: Context<'m> {
     /// Whether the function may also behave as LLVM's passes take it to, where that goes beyond LangRef.
     fn admits_llvm_practice(&self) -> bool {
         false
+    }
+
+    /// Whether it may load from a freed object that LLVM takes to stay dereferenceable.
+    fn may_speculate(&self) -> bool {
+        false
+    }
+
+    /// The bytes that other threads write without synchronising with the current instruction, so that it reads
+    /// them as poison: one bit for each object and address, under a condition.
+    fn data_races(&mut self) -> Vec<(Term, Func)> {
+        Vec::new()
     }
 
     /// Tells of something that has happened. No rule depends on what the machine makes of it.
@@ -122,6 +133,8 @@ pub enum Choice {
     LostToSignal,
     /// An integer result that LangRef leaves unspecified, such as that of `llvm.lround` out of range.
     Unspecified,
+    /// Whether a weak `cmpxchg` fails although it finds what it expects.
+    SpuriousFailure,
     /// Whether an expression is rewritten as its fast-math flags allow.
     Rewrite,
 }
@@ -137,6 +150,24 @@ pub struct Allocation<'m> {
     pub is_too_large: Term,
     /// Whether a failure gives null although the result is `nonnull`.
     pub failure_is_poison: bool,
+    /// Present for an allocator.
+    pub call: Option<AllocatorCall<'m>>,
+}
+
+/// What tells the call of an allocator or a deallocator from others of the same object.
+#[derive(Clone, PartialEq)]
+pub struct AllocatorCall<'m> {
+    pub family: Family<'m>,
+    /// Its further arguments, such as an arena or the size of a sized `delete`, with their positions.
+    pub operands: Vec<(usize, Type, Value)>,
+}
+
+/// The functions that may free what one another allocate.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Family<'m> {
+    Named(&'m str),
+    /// That of the function with this name, which does not state one.
+    Unstated(&'m str),
 }
 
 /// One lane of a floating-point operation that has been carried out as written.

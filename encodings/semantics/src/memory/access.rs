@@ -61,6 +61,13 @@ pub fn require_dereferenceable<'m>(
     let mut alive = m.world().is_alive(t, m.state(), place.provenance);
     if !kind.contains(ModRef::WRITE) {
         alive = t.or(alive, m.objects().is_kind(t, place.provenance, |kind| kind == ObjectKind::Stack));
+        if m.execution().promises.may_have_freed_speculatable {
+            let is_speculatable = m.execution().promises.is_speculatable(t, place.provenance);
+            if !m.may_speculate() {
+                m.undefined_when(t.and(t.not(alive), is_speculatable), "the object is dead");
+            }
+            alive = t.or(alive, is_speculatable);
+        }
     }
     m.undefined_when(t.not(alive), "the object is dead");
     note_placement(m, space, place.provenance, false);

@@ -2,13 +2,16 @@
 
 use refines_term::Term;
 
+use super::access::advance;
 use super::environment::is_probed;
-use super::escape::{local_candidates, pass_on_held};
+use super::escape::{escape_lanes, local_candidates, may_hold_unescaped, pass_on_held};
 use super::globals::{approximate_unknown_constant, constant_memory};
 use super::invariant::keep_invariants;
+use super::objects::observe_address;
 use crate::machine::{Machine, Observation};
 use crate::model::{
-    Approximation, Bytes, Data, EffectKind, Log, MemoryId, ObjectKind, Place, Query, Region, Result, Write,
+    Approximation, Bytes, Data, EffectKind, Log, MemoryId, Object, ObjectKind, Place, Query, Region, Result,
+    Write,
 };
 use crate::value::{Lane, Location, Provenance, Reach};
 
@@ -19,22 +22,64 @@ const MAX_POINTER_SPLITS: u32 = 3;
 /// and the condition under which it is the one. The first needs no condition.
 fn versions_of<'m>(m: &mut impl Machine<'m>, provenance: Provenance) -> Result<Vec<(Term, MemoryId, Term)>> {
     let external = provenance.reach.has(Reach::EXTERNAL);
-    let mut versions = Vec::from_iter(external.then_some((Term::TRUE, m.state().memory, provenance.object)));
+    let mut versions = Vec::new();
     if external {
+        versions.push((Term::TRUE, as_readable(m, Region::Shared, provenance.object), provenance.object));
         approximate_unknown_constant(m, provenance);
     }
     for (id, is) in m.objects().candidates(m.terms(), provenance) {
-        let memory = match (m.objects().get(id).kind, m.state().locals.get(&id)) {
-            (_, Some(local)) => local.memory,
-            (ObjectKind::Global, _) => m.state().memory,
-            (ObjectKind::Constant, _) => constant_memory(m, id)?,
+        let &Object { kind, number, .. } = m.objects().get(id);
+        let memory = match kind {
+            _ if m.state().locals.contains_key(&id) => as_readable(m, Region::Local(id), number),
+            ObjectKind::Global if !external => as_readable(m, Region::Shared, number),
+            ObjectKind::Constant => constant_memory(m, id)?,
             _ => continue,
         };
         if !external || memory != m.state().memory {
-            versions.push((is, memory, m.objects().get(id).number));
+            versions.push((is, memory, number));
         }
     }
     Ok(versions)
+}
+
+/// The version of a region in which a read of an object looks. A byte is poison there if another thread
+/// races for it, or if a load that LLVM may speculate finds it freed.
+fn as_readable<'m>(m: &mut impl Machine<'m>, region: Region, object: Term) -> MemoryId {
+    let (t, mut memory) = (m.terms(), m.state().memory_of(region).expect("the state has the region"));
+    let local = match region {
+        Region::Local(id) => Some(m.state().locals[&id]),
+        Region::Shared => None,
+    };
+    if local.is_none_or(|local| local.escaped != Term::FALSE) {
+        for (when, mask) in m.data_races() {
+            let log = &mut m.world_mut().log;
+            let poison = log.poison(t);
+            let raced = log.masked(mask, poison, memory);
+            memory = log.merge(when, raced, memory);
+        }
+    }
+    if m.execution().promises.may_have_freed_speculatable {
+        let is_freed = local.map_or_else(|| m.state().has_freed(t, object), |local| t.not(local.alive));
+        let poison = m.world_mut().log.poison(t);
+        memory = m.world_mut().log.merge(is_freed, poison, memory);
+    }
+    memory
+}
+
+/// Exposes each pointer of which a part lies among `len` bytes that are read as data. One that lies where the
+/// environment can find it has escaped already.
+pub fn expose_bytes<'m>(m: &mut impl Machine<'m>, place: Place, len: u32) -> Result<()> {
+    if !may_hold_unescaped(m, place.provenance) {
+        return Ok(());
+    }
+    for offset in 0..len {
+        let byte = read_split(m, advance(m, place, offset.into()), 1, true, MAX_POINTER_SPLITS)?.lane;
+        if byte.provenance.is_some_and(|of| of.reach.has_known()) && !m.world().spaces.are_several {
+            observe_address(m, 0, byte);
+        }
+        escape_lanes(m, &[byte], Term::TRUE);
+    }
+    Ok(())
 }
 
 /// The `len` bytes at a place.
@@ -73,12 +118,12 @@ fn read_split<'m>(
     Ok(keep_invariants(m, query, bytes))
 }
 
-/// A volatile or atomic load gives what the environment chooses. In ordinary memory that is also what
-/// the bytes then hold, and LLVM relies on it, so a run that looks at them again refutes nothing.
-pub fn note_ordered_load<'m>(m: &mut impl Machine<'m>, place: Place, len: u64) {
-    m.approximate_when(is_probed(m, place, len), Approximation::OrderedLoad);
-    let active = m.active();
-    m.execution_mut().promises.ordered_loads.push((active, place, len));
+/// A volatile or atomic load gives what the environment chooses. LLVM takes ordinary memory to hold just that,
+/// so a run in which the two differ, as `differs` says, and which looks at the bytes again refutes nothing.
+pub fn note_ordered_load<'m>(m: &mut impl Machine<'m>, place: Place, len: u64, differs: Term) {
+    m.approximate_when(m.terms().and(differs, is_probed(m, place, len)), Approximation::OrderedLoad);
+    let when = m.terms().and(m.active(), differs);
+    m.execution_mut().promises.ordered_loads.push((when, place, len));
 }
 
 fn doubt_after_ordered_loads<'m>(m: &mut impl Machine<'m>, place: Place, len: u32) {
@@ -120,7 +165,7 @@ fn split_place<'m>(m: &impl Machine<'m>, place: Place) -> Option<(Term, [Place; 
 pub fn write_bytes<'m>(m: &mut impl Machine<'m>, place: Place, len: Term, data: Data) {
     let t = m.terms();
     let write = Write { at: place.location(), len, align: place.align, data, aliasing: place.aliasing };
-    m.notice(Observation::Written(place));
+    m.notice(Observation::Written(place, len));
     m.trace(Term::TRUE, EffectKind::Write(write.at, len));
     for region in regions_of(m, place.provenance) {
         let below = m.state().memory_of(region).expect("the state has the region");

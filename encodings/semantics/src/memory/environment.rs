@@ -99,6 +99,8 @@ pub fn apply_havoc<'m>(m: &mut impl Machine<'m>, havoc: &Havoc) {
         }
     }
     for &(when, pointer) in &havoc.frees {
+        let is_kept = m.execution().promises.is_speculatable(t, pointer);
+        m.undefined_when(t.and(when, is_kept), "the object may not be freed");
         mark_freed(m, pointer, when);
     }
     if let Some(clock) = havoc.clock {

@@ -5,7 +5,7 @@
 
 use refines_term::Term;
 
-use crate::machine::Machine;
+use crate::machine::{Machine, Observation};
 use crate::model::{Ghost, Holder};
 use crate::value::{Lane, ObjectId, Provenance, Reach};
 
@@ -41,6 +41,18 @@ pub fn pass_on_held<'m>(m: &mut impl Machine<'m>, from: Provenance, to: Provenan
             put(m, to, held, m.terms().and(is, when));
         }
     }
+}
+
+/// Whether an object may hold a pointer to a local or an argument that has not surely escaped.
+pub fn may_hold_unescaped<'m>(m: &impl Machine<'m>, container: Provenance) -> bool {
+    let has_escaped = |holder| match holder {
+        Holder::Local(id) => m.state().locals.get(&id).is_none_or(|local| local.escaped == Term::TRUE),
+        Holder::Argument(position) => m.state().ghost(Ghost::Captured(position)) == Term::TRUE,
+    };
+    !m.state().ghosts.is_empty()
+        && local_candidates(m, container)
+            .into_iter()
+            .any(|(id, _)| held_in(m, id).into_iter().any(|(holder, _)| !has_escaped(holder)))
 }
 
 /// The locals that a provenance may name, each with the condition under which it does.
@@ -106,6 +118,7 @@ fn escape<'m>(m: &mut impl Machine<'m>, holder: Holder, when: Term, through: &mu
                 return;
             }
             m.state_mut().locals[&id].escaped = t.or(before, when);
+            m.notice(Observation::Escaped(id, when));
             through.push(id);
             for (held, holds) in held_in(m, id) {
                 escape(m, held, t.and(when, holds), through);

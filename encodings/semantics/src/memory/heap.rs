@@ -1,6 +1,6 @@
 //! Allocators: `malloc`, `free`, `new`, `delete`, their kin, and functions with `allockind`.
 
-use refines_ir::{AllocKind, BlockId, Keyword, ModRef};
+use refines_ir::{AllocKind, BlockId, Keyword, ModRef, Type};
 use refines_term::Term;
 
 use super::access::{is_misaligned, locate};
@@ -10,7 +10,7 @@ use super::globals::pointer_to;
 use super::objects::{begin_local, mark_freed, size_product};
 use super::promises::{check_may_free, check_promises};
 use crate::control;
-use crate::machine::{Allocation, Machine, Observation};
+use crate::machine::{Allocation, AllocatorCall, Family, Machine, Observation};
 use crate::memory::spaces::address::bounds_of;
 use crate::memory::spaces::null::null_pointer;
 use crate::model::{AliasId, Approximation, CallSite, Data, ObjectKind, Place, Result};
@@ -107,16 +107,17 @@ pub fn heap_call<'m>(
 ) -> Result<Value> {
     let t = m.terms();
     m.notice(Observation::AllocatorCall);
+    let call = AllocatorCall { family: family_of(site), operands: further_operands(m, site, allocator) };
     let old = allocator.frees.map(|position| check_freeable(m, site, position));
     let Some((size, count)) = allocator.size else {
-        old.into_iter().for_each(|(place, is_object)| mark_freed(m, place.provenance, is_object));
+        old.into_iter().for_each(|(place, is_object)| free(m, &call, place, is_object));
         return Ok(Value::new());
     };
     let mut defined = |position: usize| {
         m.require_defined(site.args[position][0], "the size is poison", "the size is undef").bits
     };
     let (size, count) = (defined(size), count.map(&mut defined));
-    let (size, overflows) = size_product(m, size, count.unwrap_or(m.amount(1)));
+    let (size, is_too_large) = size_product(m, size, count.unwrap_or(m.amount(1)));
     let asked = allocator.align.and_then(|position| t.as_u64(site.args[position][0].bits));
     // What only the call site states is a claim, unless C promises as much.
     let of_library = site.name().is_some_and(|name| Allocator::named(name, site.args.len()).is_some());
@@ -130,8 +131,9 @@ pub fn heap_call<'m>(
         kind: ObjectKind::Heap,
         size,
         align,
-        is_too_large: t.or(overflows, t.bool(t.is_negative(size) == Term::TRUE)),
+        is_too_large,
         failure_is_poison: is_nonnull && !allocator.throws,
+        call: Some(call.clone()),
     })?;
     if allocator.throws {
         m.undefined_when(
@@ -157,9 +159,43 @@ pub fn heap_call<'m>(
         let old_size = bounds_of(m, space, from.provenance).1;
         let to = locate(m, space, pointer);
         copy(m, to, from, t.ite(is_object, t.umin(old_size, size), m.amount(0)))?;
-        mark_freed(m, from.provenance, t.and(is_object, t.or(t.not(fails), t.is_zero(size))));
+        free(m, &call, from, t.and(is_object, t.or(t.not(fails), t.is_zero(size))));
     }
     Ok(scalar(if allocator.throws { pointer } else { Lane::ite(t, fails, null_pointer(m, space), pointer) }))
+}
+
+/// The family of the C++ or C library that the callee's name gives, or else its `"alloc-family"`.
+fn family_of<'m>(site: &CallSite<'m>) -> Family<'m> {
+    let name = site.name().unwrap_or("").trim_start_matches('\u{1}');
+    let stated = || site.attributes().find_map(|attributes| attributes.string("alloc-family"));
+    match (name.get(..4), name) {
+        (Some("_Znw" | "_Zdl" | "??2@" | "??3@"), _) => Family::Named("_Znwm"),
+        (Some("_Zna" | "_Zda" | "??_U" | "??_V"), _) => Family::Named("_Znam"),
+        (_, "malloc" | "calloc" | "realloc" | "aligned_alloc" | "free" | "strdup" | "strndup") => {
+            Family::Named(stated().unwrap_or("malloc"))
+        }
+        _ => stated().map_or(Family::Unstated(name), Family::Named),
+    }
+}
+
+/// The arguments that are neither the size, a constant alignment nor the object to free.
+fn further_operands<'m>(
+    m: &impl Machine<'m>,
+    site: &CallSite<'m>,
+    allocator: Allocator,
+) -> Vec<(usize, Type, Value)> {
+    let (size, count) = allocator.size.unzip();
+    let align = allocator.align.filter(|&position| m.terms().as_const(site.args[position][0].bits).is_some());
+    let known = [size, count.flatten(), align, allocator.frees];
+    let further = site.args.iter().enumerate().filter(|&(position, _)| !known.contains(&Some(position)));
+    further.map(|(at, value)| (at, m.type_of(&site.call.args[at].value), value.clone())).collect()
+}
+
+fn free<'m>(m: &mut impl Machine<'m>, call: &AllocatorCall<'m>, place: Place, condition: Term) {
+    m.notice(Observation::Freed(call, place.provenance, condition));
+    let promises = &mut m.execution_mut().promises;
+    promises.may_have_freed_speculatable |= !promises.speculatable.is_empty();
+    mark_freed(m, place.provenance, condition);
 }
 
 /// Has the UB of freeing an argument. Gives its place, and whether it is not null.

@@ -22,9 +22,9 @@ mod transfer;
 
 pub use access::{advance, is_misaligned, locate, require_access, require_readable};
 pub use aliasing::{aliasing_of, declare_scopes, record_access, renew_scope};
-pub use contents::{copy, fill, note_ordered_load, read_bytes, regions_of};
+pub use contents::{copy, fill, memory_at, note_ordered_load, read_bytes, regions_of};
 pub use environment::{apply_havoc, set_clock, unknown_exception, unknown_memory, unknown_value};
-pub use escape::{escape_contents, escape_lanes, escaped_locals, local_candidates};
+pub use escape::{escape_contents, escape_lanes, escaped_locals, hold, local_candidates};
 pub use globals::{
     GlobalShape, add_global, block_address, function_at, global_address, initializer, pointer_to,
 };
@@ -35,8 +35,8 @@ pub use objects::{add_local, begin_local, result_name};
 pub use pointer::{
     address_of, compare_pointers, element_pointer, int_to_pointer, pointer_to_int, resolve, with_address,
 };
-pub use promises::{check_may_free, check_promises, protect};
-pub use representation::{load, store, store_size};
+pub use promises::{allow_speculation, check_may_free, check_promises, protect};
+pub use representation::{has_padding, load, store, store_loaded, store_size};
 pub use spaces::address::{
     bounds_of, is_inside, is_object, map_of, mapped_address, mapped_start, narrowed_to,
 };
@@ -44,5 +44,5 @@ pub use spaces::cast::{approximate_when_plain, cast_space};
 pub use spaces::home::{check_space_promises, confine, confine_argument, is_kernel, space_reaches};
 pub use spaces::integers::convert;
 pub use spaces::null::{mapping_of, null_is_valid, null_pointer};
-pub use stack::{alloca, lifetime_marker, set_lifetime};
+pub use stack::{alloca, lifetime_marker, set_lifetime, slot_types};
 pub use transfer::{access_argument, length_of, require_apart, set_bytes, space_of, transfer};

@@ -64,15 +64,13 @@ pub fn result_name<'m>(m: &impl Machine<'m>, instruction: &Instruction) -> Strin
     format!("%{}", instruction.result.map_or("", |value| &m.frame().body.values[value].name))
 }
 
-/// A size from two unsigned factors, and when it does not fit.
+/// A size from two unsigned factors, and when no object is that large.
 pub fn size_product<'m>(m: &impl Machine<'m>, a: Term, b: Term) -> (Term, Term) {
     let (t, width) = (m.terms(), m.objects().address_width);
     let [narrow_a, narrow_b] = [a, b].map(|factor| t.resize(factor, width));
     let cut = |wide: Term, narrow| t.ne(t.resize(narrow, t.width(wide)), wide);
-    (
-        t.mul(narrow_a, narrow_b),
-        t.any([cut(a, narrow_a), cut(b, narrow_b), t.umul_overflows(narrow_a, narrow_b)]),
-    )
+    let (size, overflows) = (t.mul(narrow_a, narrow_b), t.umul_overflows(narrow_a, narrow_b));
+    (size, t.any([cut(a, narrow_a), cut(b, narrow_b), overflows, t.is_negative(size)]))
 }
 
 /// Notes that an object is met here, and whether its address matters.

@@ -53,11 +53,22 @@ pub fn check_may_free<'m>(m: &mut impl Machine<'m>, of: Provenance) {
 }
 
 /// From here on, it is UB for the object to be freed when `condition` holds.
-
 pub fn protect<'m>(m: &mut impl Machine<'m>, of: Provenance, condition: Term) {
-    let t = m.terms();
-    let when = t.and(m.active(), condition);
+    let when = m.terms().and(m.active(), condition);
     m.execution_mut().promises.protected.push((when, of));
+    outlive_calls(m, of, condition);
+}
+
+/// From here on, LLVM up to 22 may speculate loads from the object when `condition` holds. So no unknown callee
+/// is taken to free it. The function itself may, as `delete this` does.
+pub fn allow_speculation<'m>(m: &mut impl Machine<'m>, of: Provenance, condition: Term) {
+    let when = m.terms().and(m.active(), condition);
+    m.execution_mut().promises.speculatable.push((when, of));
+    outlive_calls(m, of, condition);
+}
+
+fn outlive_calls<'m>(m: &mut impl Machine<'m>, of: Provenance, condition: Term) {
+    let t = m.terms();
     if of.reach.has(Reach::EXTERNAL) {
         let death = m.objects().death(t, of);
         let mut dies = t.all([condition, t.ult(m.state().clock, death), t.ne(death, t.ones(CLOCK_BITS))]);

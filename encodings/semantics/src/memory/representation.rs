@@ -4,10 +4,10 @@ use refines_ir::{Type, TypeKind};
 use refines_term::{Term, Terms};
 
 use super::access::advance;
-use super::contents::{read_bytes, write_bytes};
+use super::contents::{expose_bytes, read_bytes, write_bytes};
 use super::escape::hold;
 use crate::machine::Machine;
-use crate::model::{Bytes, Data, Place, Result};
+use crate::model::{Bytes, Data, MemoryId, Place, Result};
 use crate::value::{Lane, Value, scalar};
 use crate::{shape, vector};
 
@@ -28,12 +28,15 @@ pub fn store_size<'m>(m: &mut impl Machine<'m>, ty: &Type) -> u64 {
     }
 }
 
-/// The value of type `ty` at a place.
+/// The value of type `ty` at a place. A pointer whose bytes it reads as data is exposed.
 pub fn load<'m>(m: &mut impl Machine<'m>, place: Place, ty: &Type) -> Result<Value> {
     let mut values = Vec::new();
     for field in fields_of(m, ty)? {
-        let bytes =
-            read_bytes(m, advance(m, place, field.offset), field.bits.div_ceil(8), field.ty.is_pointer())?;
+        let (place, len) = (advance(m, place, field.offset), field.bits.div_ceil(8));
+        if !field.ty.is_pointer() {
+            expose_bytes(m, place, len)?;
+        }
+        let bytes = read_bytes(m, place, len, field.ty.is_pointer())?;
         values.push(from_bytes(m, &field, bytes));
     }
     m.separate(&mut values);
@@ -46,6 +49,33 @@ pub fn store<'m>(m: &mut impl Machine<'m>, place: Place, ty: &Type, value: &[Lan
         let size = store_size(m, ty);
         write_bytes(m, place, m.amount(size), Data::Undef);
     }
+    store_fields(m, place, ty, value, Data::Value)
+}
+
+/// Makes the bytes at a place any of those from which a load of `ty` gives that value, but for padding.
+/// What such a load cannot see of them is as in `hidden`.
+pub fn store_loaded<'m>(
+    m: &mut impl Machine<'m>,
+    place: Place,
+    ty: &Type,
+    value: &[Lane],
+    hidden: MemoryId,
+) -> Result<()> {
+    store_fields(m, place, ty, value, |bytes| Data::Loaded { bytes, hidden })
+}
+
+/// Whether a store of that type writes bits that are no part of the value.
+pub fn has_padding<'m>(m: &mut impl Machine<'m>, ty: &Type) -> Result<bool> {
+    Ok(fields_of(m, ty)?.iter().map(|field| u64::from(field.bits)).sum::<u64>() != store_size(m, ty) * 8)
+}
+
+fn store_fields<'m>(
+    m: &mut impl Machine<'m>,
+    place: Place,
+    ty: &Type,
+    value: &[Lane],
+    data: impl Fn(Bytes) -> Data,
+) -> Result<()> {
     let mut rest = value;
     for field in fields_of(m, ty)? {
         let (lanes, tail) = rest.split_at(field.lanes);
@@ -54,12 +84,7 @@ pub fn store<'m>(m: &mut impl Machine<'m>, place: Place, ty: &Type, value: &[Lan
         if let Some(provenance) = bytes.lane.provenance {
             hold(m, place.provenance, provenance);
         }
-        write_bytes(
-            m,
-            advance(m, place, field.offset),
-            m.amount(bytes.len(m.terms()).into()),
-            Data::Value(bytes),
-        );
+        write_bytes(m, advance(m, place, field.offset), m.amount(bytes.len(m.terms()).into()), data(bytes));
     }
     Ok(())
 }

@@ -105,8 +105,8 @@ pub enum Approximation {
     OrderedAccessToLocal,
     /// a volatile or atomic load may find what memory holds
     OrderedLoad,
-    /// a read may move above a release
-    ReadAboveRelease,
+    /// an access may move below an acquire or above a release
+    OneWayOrdering,
     /// atomic operations are compared one by one
     AtomicsOneByOne,
 
@@ -123,8 +123,8 @@ pub enum Approximation {
     AllocationPairing,
     /// LLVM takes an allocation that is nonnull not to fail
     NonNullAllocation,
-    /// an allocation that is too large to succeed may still be elided
-    HugeAllocation,
+    /// the environment may not be able to rebuild a pointer that only the source exposes
+    LostExposure,
     /// C aligns an allocation more than the IR says
     AllocationAlignment,
     /// unnamed constants may have been numbered anew
@@ -235,6 +235,12 @@ impl Approximation {
 
     /// Whether [`Options::is_thorough`](super::Options::is_thorough) may avoid it.
     pub fn is_avoided_by_thoroughness(&self) -> bool {
-        matches!(self, Self::TooManyUndefUses | Self::TooManyStoredUndefUses | Self::TooManyCopies)
+        matches!(
+            self,
+            Self::TooManyUndefUses
+                | Self::TooManyStoredUndefUses
+                | Self::TooManyCopies
+                | Self::OneWayOrdering
+        )
     }
 }

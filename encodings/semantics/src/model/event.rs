@@ -1,6 +1,7 @@
 //! Events: the points at which the environment looks at a run and answers.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use refines_ir::{ModRef, Ordering, Type};
 use refines_term::Term;
@@ -31,13 +32,31 @@ pub struct Event {
     pub effects: Effects,
     /// The size of the object that its fresh result points to, if that is known.
     pub fresh_size: Option<Term>,
-    /// What the environment can tell without its being an operand, such as the scope of a fence.
+    /// What the environment can tell without its being an operand, such as the metadata of an atomic access.
     pub details: Vec<(&'static str, String)>,
     /// How it is made, for a call.
     pub protocol: Option<Rc<Protocol>>,
     pub ordering: Ordering,
+    /// Present for a volatile or atomic access, and for a fence.
+    pub access: Option<OrderedAccess>,
     /// Why a difference from another event may be none, if there is a reason.
     pub doubt: Option<Approximation>,
+}
+
+/// How a volatile or atomic access, or a fence, takes part in synchronisation.
+#[derive(Clone, Debug, Default)]
+pub struct OrderedAccess {
+    pub releases: bool,
+    pub acquires: bool,
+    pub is_fence: bool,
+    pub is_volatile: bool,
+    /// The `syncscope`, unless it is the whole system.
+    pub scope: Option<Arc<str>>,
+    /// For a `cmpxchg`: whether it is weak, and its ordering on failure.
+    pub is_weak: bool,
+    pub on_failure: Option<Ordering>,
+    /// When it goes to a stack object that has not escaped, so that its address is not shown.
+    pub is_private: Option<Term>,
 }
 
 /// What the environment does at an event.
@@ -75,6 +94,7 @@ impl Event {
             details: Vec::new(),
             protocol: None,
             ordering: Ordering::Unordered,
+            access: None,
             doubt: None,
         }
     }

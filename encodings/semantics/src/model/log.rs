@@ -57,6 +57,12 @@ impl Contents {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Data {
     Value(Bytes),
+    /// What a load of these bytes gives. A load that takes them in another way finds in `hidden` what that
+    /// one cannot see: provenance, and the bytes beside a poison one.
+    Loaded {
+        bytes: Bytes,
+        hidden: MemoryId,
+    },
     /// The same byte everywhere.
     Fill(Lane),
     /// Bytes that are each undef.
@@ -232,8 +238,17 @@ impl Log {
 
     /// `below` after a call that may write all of it.
     pub fn overwrite(&mut self, havoc: &Havoc, below: MemoryId) -> MemoryId {
-        let Some(mask) = havoc.written else { return havoc.contents };
-        self.make(Recipe::Masked(mask, havoc.contents, below), |_| Node::Masked(mask, havoc.contents, below))
+        havoc.written.map_or(havoc.contents, |mask| self.masked(mask, havoc.contents, below))
+    }
+
+    /// `changed` for the bytes that `mask` marks, and `rest` for the rest.
+    pub fn masked(&mut self, mask: Func, changed: MemoryId, rest: MemoryId) -> MemoryId {
+        self.make(Recipe::Masked(mask, changed, rest), |_| Node::Masked(mask, changed, rest))
+    }
+
+    /// Poison at every address.
+    pub fn poison(&mut self, t: &Terms) -> MemoryId {
+        self.uniform(Data::Fill(Lane::new(t.zero(8), Term::TRUE)))
     }
 
     /// `changed` for one object, and `rest` for all others.

@@ -40,7 +40,7 @@ pub use assumption::Assumption;
 pub use bytes::Bytes;
 pub use effects::{Effects, Use};
 pub use error::{Error, Result};
-pub use event::{Event, Response};
+pub use event::{Event, OrderedAccess, Response};
 pub use execution::Execution;
 pub use float_function::{Elementary, FloatFunction, OnNan};
 pub use floats::Unwrapped;

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::options::Definition;
 use super::run::Extent;
 use super::spaces::shared_width;
-use super::state::{Ghost, State};
+use super::state::State;
 use super::world::World;
 use crate::value::{Class, Location, OBJECT_BITS, ObjectId, PROBE, Provenance, Reach, SERIAL_BITS};
 
@@ -134,6 +134,11 @@ impl Objects {
 
     pub fn move_to(&mut self, id: ObjectId, address: Term) {
         self.known[id.index()].address = address;
+    }
+
+    /// Gives an object another size for the executions that follow.
+    pub fn resize(&mut self, id: ObjectId, size: Term) {
+        self.known[id.index()].size = size;
     }
 
     /// Lets another object have the same address.
@@ -269,12 +274,8 @@ impl World<'_> {
     pub fn is_alive(&self, t: &Terms, state: &State, of: Provenance) -> Term {
         let mut external = Term::FALSE;
         if of.reach.has(Reach::EXTERNAL) {
-            let freed = state.ghosts.iter().filter_map(|(ghost, &when)| match ghost {
-                Ghost::Freed(object) => Some(t.and(when, t.eq(*object, of.object))),
-                _ => None,
-            });
-            external =
-                t.and(t.ult(state.clock, t.apply(self.objects.death, &[of.object])), t.not(t.any(freed)));
+            let is_due = t.ult(state.clock, t.apply(self.objects.death, &[of.object]));
+            external = t.and(is_due, t.not(state.has_freed(t, of.object)));
         }
         self.objects.property(t, of, external, |id, object| match state.locals.get(&id) {
             Some(local) => local.alive,

@@ -22,7 +22,8 @@ pub struct Options {
     pub use_bodies: bool,
     /// Whether unknown memory holds no poison.
     pub lenient_bytes: bool,
-    /// Whether uses of undef and copies of bytes are followed much further before they are approximated.
+    /// Whether uses of undef and copies of bytes are followed much further before they are approximated,
+    /// and data races are modelled.
     pub is_thorough: bool,
     /// Whether only those runs are covered in which unknown pointers of different origins name different
     /// objects.

@@ -29,13 +29,17 @@ pub struct Promises {
     pub arguments: Vec<(usize, Term)>,
     /// The objects that may not be freed, each under its condition.
     pub protected: Vec<(Term, Provenance)>,
+    /// The objects that LLVM up to 22 takes to stay dereferenceable, each under its condition.
+    pub speculatable: Vec<(Term, Provenance)>,
+    /// Whether the function has called a deallocator while there was such an object.
+    pub may_have_freed_speculatable: bool,
     /// The `noalias` objects that are not written through their argument, and so not at all.
     read_only: Vec<ObjectId>,
     /// The `noalias` objects that no caller reads after unwinding.
     dead_on_unwind: Vec<ObjectId>,
     /// The ranges that `llvm.invariant.start` has fixed, by the token that it gave.
     pub invariant: Vec<Invariant>,
-    /// The volatile and atomic loads so far: when each is made, where, and of how many bytes.
+    /// The volatile and atomic loads so far: when each finds what memory does not hold, where, and of how many bytes.
     pub ordered_loads: Vec<(Term, Place, u64)>,
 }
 
@@ -48,6 +52,8 @@ impl Promises {
             watched: restricted_arguments(function).collect(),
             arguments: Vec::new(),
             protected: Vec::new(),
+            speculatable: Vec::new(),
+            may_have_freed_speculatable: false,
             read_only: Vec::new(),
             dead_on_unwind: Vec::new(),
             invariant: Vec::new(),
@@ -85,6 +91,11 @@ impl Promises {
     /// Whether an object has been promised never to be freed.
     pub fn protects(&self, t: &Terms, object: Provenance) -> Term {
         t.any(self.protected.iter().map(|&(when, of)| t.and(when, t.eq(of.object, object.object))))
+    }
+
+    /// Whether LLVM takes an object to stay dereferenceable.
+    pub fn is_speculatable(&self, t: &Terms, object: Provenance) -> Term {
+        t.any(self.speculatable.iter().map(|&(when, of)| t.and(when, t.eq(of.object, object.object))))
     }
 
     pub fn is_read_only(&self, id: ObjectId) -> bool {

@@ -7,7 +7,7 @@ use super::approximation::Approximation;
 use super::bytes::{Bytes, shifted};
 use super::log::{Contents, Data, MemoryId, Node, Remnant, Segment, Write, split_address};
 use super::world::World;
-use crate::value::{Lane, Location, Origin, Provenance};
+use crate::value::{Lane, Location, Origin, PROBE, Provenance};
 
 /// A read of a constant number of bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -100,6 +100,7 @@ impl World<'_> {
                 }
                 _ => bytes.window(t, offset, query.len),
             },
+            Data::Loaded { bytes, hidden } => self.read_loaded(t, bytes, hidden, query, offset),
             Data::Fill(byte) => self.join(t, vec![byte.into(); query.len as usize]),
             Data::Undef => Lane::defined(self.undefs.literal(t, query.len * 8)).into(),
             Data::Copy { memory, from } => {
@@ -108,6 +109,26 @@ impl World<'_> {
             }
         };
         bytes.for_reader(t, query.wants_pointer)
+    }
+
+    fn read_loaded(
+        &mut self,
+        t: &Terms,
+        bytes: Bytes,
+        hidden: MemoryId,
+        query: Query,
+        offset: Term,
+    ) -> Bytes {
+        let mut found = self.read_data(t, Data::Value(bytes), query, offset);
+        let is_whole = query.len == bytes.len(t) && t.as_u64(offset) == Some(0);
+        let lacks_provenance = query.wants_pointer && bytes.lane.provenance.is_none();
+        // Memories are compared at the probe, where a target may store back what it has loaded.
+        if is_whole && !lacks_provenance || t.marks(query.at.address) & PROBE != 0 {
+            return found;
+        }
+        let unseen = self.read(t, hidden, query);
+        found.lane.provenance = unseen.lane.provenance;
+        if is_whole { found } else { Bytes::ite(t, bytes.lane.poison, unseen, found) }
     }
 
     /// Whether a write and a read are of one object, in the runs that the encoding covers.
@@ -222,12 +243,18 @@ impl World<'_> {
     /// Data that is only likely to miss a read, with an opaque set in place of its many picks. They
     /// would otherwise be renumbered in each read, and in all that is computed from it.
     fn simplified(&mut self, t: &Terms, data: Data) -> Data {
-        let Data::Value(bytes @ Bytes { poison_flags: None, .. }) = data else { return data };
+        let (Data::Value(bytes) | Data::Loaded { bytes, .. }) = data else { return data };
+        if bytes.poison_flags.is_some() {
+            return data;
+        }
         let Some((lane, when)) = self.undefs.hide(t, bytes.lane) else { return data };
         if self.hidden.insert(when) {
             self.approximate(when, Approximation::TooManyStoredUndefUses);
         }
-        Data::Value(lane.into())
+        match data {
+            Data::Loaded { hidden, .. } => Data::Loaded { bytes: lane.into(), hidden },
+            _ => Data::Value(lane.into()),
+        }
     }
 
     /// What `query` finds when `len` bytes of `write`, from `skip` on, lie over `below`.

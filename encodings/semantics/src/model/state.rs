@@ -139,6 +139,14 @@ impl State {
         self.ghosts.get(&ghost).copied().unwrap_or(Term::FALSE)
     }
 
+    /// Whether the function has freed the external object with that number.
+    pub fn has_freed(&self, t: &Terms, object: Term) -> Term {
+        t.any(self.ghosts.iter().filter_map(|(ghost, &when)| match ghost {
+            Ghost::Freed(freed) => Some(t.and(when, t.eq(*freed, object))),
+            _ => None,
+        }))
+    }
+
     /// Makes a Boolean ghost true when `condition` holds.
     pub fn raise(&mut self, t: &Terms, ghost: Ghost, condition: Term) {
         if condition != Term::FALSE {

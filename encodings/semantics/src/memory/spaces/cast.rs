@@ -151,7 +151,7 @@ fn reaches_after<'m>(m: &mut impl Machine<'m>, PointerCast { from, to, owner, ..
     }
     let [before, mut after] = [from, to]
         .map(|space| m.world_mut().spaces.apply(t, SpaceUnknown::Reaches(space), 1, &[owner.object]));
-    m.know(before);
+    m.know(t.implies(m.active(), before));
     for (id, is) in m.objects().candidates(t, owner) {
         after = t.or(after, t.and(is, t.bool(m.world().spaces.declared_in(id) == to)));
     }
