@@ -75,7 +75,7 @@ define void @tgt_store_inlined(ptr %p) {
   ret void
 }
 
-; With byval they go to a copy. The pair is wrong, and lies beyond what the checker can refute.
+; With byval they go to a copy.
 ; expect: incorrect
 define void @src_copy_forgotten(ptr %p) {
   call void @set_copy(ptr byval(i8) %p)

@@ -67,7 +67,7 @@ define void @tgt_other_exception() personality ptr @personality {
   ret void
 }
 
-; A pad keeps what it catches. The pair is wrong, and lies beyond what the checker can refute.
+; A pad keeps what it catches.
 ; expect: incorrect
 define void @src_clause_changed() personality ptr @personality {
   invoke void @unknown() to label %ok unwind label %pad

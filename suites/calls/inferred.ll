@@ -142,7 +142,7 @@ define void @tgt_readonly_passed(ptr readonly captures(none) %p, ptr %q) {
   ret void
 }
 
-; Storing it captures it. The pair is wrong, and lies beyond what the checker can refute.
+; Storing it captures it.
 ; expect: incorrect
 define void @src_captured_by_store(ptr %p, ptr %q) {
   store ptr %p, ptr %q
@@ -153,7 +153,7 @@ define void @tgt_captured_by_store(ptr readonly captures(none) %p, ptr %q) {
   ret void
 }
 
-; So may a callee. The pair is wrong, and lies beyond what the checker can refute.
+; So may a callee.
 ; expect: incorrect
 define void @src_captured_by_callee(ptr %p, ptr %q) {
   call void @escape(ptr readonly %p)
@@ -164,8 +164,8 @@ define void @tgt_captured_by_callee(ptr readonly captures(none) %p, ptr %q) {
   ret void
 }
 
-; A comparison leaks its address. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; A comparison leaks its address.
+; expect: incorrect
 define void @src_captured_by_comparison(ptr %p, ptr %q) {
   %c = icmp ult ptr %p, %q
   store i1 %c, ptr %q
@@ -255,7 +255,7 @@ define i8 @tgt_writable_read(ptr writable dereferenceable(1) %p) {
   ret i8 %v
 }
 
-; Nor is it an initialisation. The pair is wrong, and lies beyond what the checker can refute.
+; Nor is it an initialisation.
 ; expect: incorrect
 define i8 @src_initializes_read(ptr %p) {
   %v = load i8, ptr %p
@@ -289,7 +289,7 @@ define void @tgt_initializes(ptr initializes((0, 1)) %p) {
   ret void
 }
 
-; It initialises no others. The pair is wrong, and lies beyond what the checker can refute.
+; It initialises no others.
 ; expect: incorrect
 define void @src_initializes_more(ptr %p) {
   store i8 1, ptr %p
@@ -300,8 +300,8 @@ define void @tgt_initializes_more(ptr initializes((0, 2)) %p) {
   ret void
 }
 
-; The caller may read them. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; The caller may read them.
+; expect: incorrect
 define void @src_dead_on_return(ptr %p) {
   store i8 1, ptr %p
   ret void

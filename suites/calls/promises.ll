@@ -173,8 +173,8 @@ define void @tgt_willreturn_volatile(ptr %p) willreturn {
   ret void
 }
 
-; A flag creates poison. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown, nocreateundeforpoison
+; A flag creates poison.
+; expect: incorrect
 define i8 @src_no_poison_created(i8 %x) {
   %r = add nsw i8 %x, 1
   ret i8 %r
@@ -196,7 +196,7 @@ define void @tgt_byval_invented(ptr byval(i8) %p) {
   ret void
 }
 
-; Stores to the original do. The pair is wrong, and lies beyond what the checker can refute.
+; Stores to the original do.
 ; expect: incorrect
 define void @src_byval_dropped(ptr byval(i8) %p) {
   store i8 1, ptr %p

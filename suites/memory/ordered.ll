@@ -166,7 +166,7 @@ define void @tgt_update_split(ptr %p) {
   ret void
 }
 
-; A function with a fence is not nosync. The pair is wrong, and lies beyond what the checker can refute.
+; A function with a fence is not nosync.
 ; expect: incorrect
 define void @src_nosync_invented() {
   fence seq_cst

@@ -3,7 +3,7 @@
 declare void @unknown()
 
 ; The caller may read after an exception.
-; expect: unknown
+; expect: incorrect
 define void @src_dead_on_unwind_invented(ptr %p) {
   store i8 1, ptr %p
   call void @unknown()

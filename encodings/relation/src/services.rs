@@ -131,7 +131,7 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
             Observation::Operands(instruction, operands) => {
                 arc::note_pointer_uses(self, instruction, operands);
                 promises::doubt_no_clobber(self, instruction);
-                promises::check_volatile_captures(self, instruction, operands);
+                promises::check_address_captures(self, instruction, operands);
                 promises::check_float_licences(self, instruction, operands);
             }
             Observation::UndefIsUndefined(lane, why) => witness::restate_undefined(self, lane, why),

@@ -44,12 +44,9 @@ pub fn check_claims<'m>(
     }
     for (what, detail) in &ours.details {
         if theirs.details.iter().any(|(other, text)| other == what && text != detail) {
-            forbid_claim(
-                m,
-                format!("changes {what}"),
-                is,
-                Some(Approximation::ChangedCallDetail(what.to_string())),
-            );
+            let doubt = Some(Approximation::ChangedCallDetail(what.to_string()));
+            let obligation = m.obligation(Mismatch::Claim(format!("changes {what}")), is);
+            m.pair.require_apart(Obligation { doubt, ..obligation });
         }
     }
     if ours.stated.may_use_stack && !theirs.stated.may_use_stack {

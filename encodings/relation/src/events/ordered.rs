@@ -81,6 +81,9 @@ pub fn ordered_event(m: &mut PairMachine<'_, '_>, event: Event, handler: Option<
     arc::note_event(m, number, &event);
     let response = unknown_response(m, &event, number)?;
     promises::check_captures_at_stop(m, &response);
+    if m.world().exception_type.is_none() {
+        promises::check_dead_on_unwind(m, response.unwinds);
+    }
     m.execution.state.last_event = Position::after(m.terms(), number);
     let result = call::apply_response(m, &event, &response, handler)?;
     let happened =

@@ -1,7 +1,7 @@
 //! The obligation that two matched calls are made in the same way.
 
 use refines_semantics::machine::Context;
-use refines_semantics::model::{Approximation, Event, Handler};
+use refines_semantics::model::{Approximation, Clause, Event, Handler};
 use refines_semantics::roles;
 use refines_term::Term;
 
@@ -23,7 +23,7 @@ pub fn compare_protocols(
         let what = "how a call passes its arguments or its result";
         // A declaration has attributes that a call through a pointer may lack.
         let is_resolved = source.name.is_some() != target.name.is_some();
-        forbid(m, format!("changes {what}"), is, if is_resolved { unsure(what) } else { doubt });
+        forbid(m, format!("changes {what}"), is, if is_resolved { unsure(what) } else { doubt.clone() });
     }
     if ours.must_tail && !theirs.must_tail {
         forbid(m, "drops musttail".to_owned(), is, None);
@@ -35,13 +35,15 @@ pub fn compare_protocols(
     let (what, is_certain) = match (&ours.handler, &theirs.handler) {
         (before, after) if before == after => return,
         (Some(before), Some(after)) if before.personality != after.personality => ("the personality", true),
-        (Some(before), Some(after)) => ("the clauses of a landing pad", is_entered_less(before, after)),
+        (Some(before), Some(after)) => {
+            ("the clauses of a landing pad", is_simplest(before) && is_simplest(after))
+        }
         // A pad without clauses is entered whenever the frame is left, as the encoding has it.
-        (Some(only), None) | (None, Some(only)) if only.clauses.is_empty() || m.config.use_bodies => return,
+        (Some(only), None) | (None, Some(only)) if only.clauses.is_empty() => return,
         _ => ("which exceptions a call catches", false),
     };
     let when = m.terms().and(is, unwinds);
-    forbid(m, format!("changes {what}"), when, if is_certain { None } else { unsure(what) });
+    forbid(m, format!("changes {what}"), when, if is_certain { doubt } else { unsure(what) });
 }
 
 fn forbid(m: &mut PairMachine<'_, '_>, change: String, when: Term, doubt: Option<Approximation>) {
@@ -49,11 +51,11 @@ fn forbid(m: &mut PairMachine<'_, '_>, change: String, when: Term, doubt: Option
     m.pair.require_apart(obligation);
 }
 
-/// Whether some exception surely enters the pad `before`, or is caught there, and not `after`.
-fn is_entered_less(before: &Handler, after: &Handler) -> bool {
-    let names_types =
-        |it: &Handler| it.clauses.iter().all(|(key, is_filter)| !is_filter && key.starts_with('@'));
-    names_types(after)
-        && (before.is_cleanup && !after.is_cleanup
-            || before.clauses.iter().any(|clause| !clause.1 && !after.clauses.contains(clause)))
+/// Whether no other list of clauses has the same effect. One filter may make another needless, and so may null.
+fn is_simplest(handler: &Handler) -> bool {
+    let mut filters = handler.clauses.iter().filter_map(|clause| match clause {
+        Clause::Filter(types) => Some(types),
+        Clause::Catch(_) => None,
+    });
+    filters.next().is_none_or(|types| !types.contains(&None)) && filters.next().is_none()
 }

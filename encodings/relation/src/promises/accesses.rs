@@ -1,6 +1,7 @@
 //! What the two sides promise of the memory that they touch.
 
 use refines_ir::{Instruction, Keyword, Location, ModRef, Op};
+use refines_semantics::execute::{Ending, dead_bytes_of};
 use refines_semantics::machine::Context;
 use refines_semantics::memory;
 use refines_semantics::model::{Approximation, Permissions, Place, memory_of, restricted_arguments};
@@ -19,7 +20,9 @@ pub fn watch_arguments(m: &mut PairMachine<'_, '_>) {
         source.params[position].ty.scalar().is_pointer()
             && (after.has(Keyword::NoAlias) && !before.has(Keyword::NoAlias)
                 || before.captures() != after.captures()
-                || before.initializes() != after.initializes())
+                || before.initializes() != after.initializes()
+                || dead_bytes_of(&source.params[position], Ending::Unwind)
+                    != dead_bytes_of(&target.params[position], Ending::Unwind))
     };
     promises.watch(
         [source, target]

@@ -1,11 +1,12 @@
 //! What the target promises of the copies of its arguments.
 
 use refines_ir::{
-    Attributes, CaptureComponents, ConstantKind, Instruction, IntPredicate, Keyword, ModRef, Op, Span,
+    Attributes, CaptureComponents, CastOp, ConstantKind, Instruction, IntPredicate, Keyword, Location,
+    ModRef, Op, Span,
 };
 use refines_semantics::call;
 use refines_semantics::machine::Context;
-use refines_semantics::model::{Approximation, Event, Ghost, Response, access_through};
+use refines_semantics::model::{Approximation, Event, Ghost, Response, access_through, memory_of};
 use refines_semantics::value::{Lane, Provenance, Value};
 use refines_term::Term;
 
@@ -50,21 +51,46 @@ pub fn is_volatile(instruction: &Instruction) -> bool {
     }
 }
 
-/// The UB of the target showing the address of such an argument to a device.
-pub fn check_volatile_captures(m: &mut PairMachine<'_, '_>, instruction: &Instruction, operands: &[Value]) {
-    let callee =
-        instruction.op.as_call().and_then(|call| m.module().global(call.direct_callee()?).as_function());
-    if is_volatile(instruction)
-        && (instruction.op.as_call().is_none() || callee.is_some_and(|it| it.is_intrinsic()))
+/// The UB of an instruction of the target making the address of such an argument known: to a device, or by a
+/// comparison or `ptrtoaddr`.
+pub fn check_address_captures(m: &mut PairMachine<'_, '_>, instruction: &Instruction, operands: &[Value]) {
+    if m.side == Side::Source || m.execution.promises.watched().next().is_none() {
+        return;
+    }
+    let (t, call) = (m.terms(), instruction.op.as_call());
+    let callee = call.and_then(|call| m.module().global(call.direct_callee()?).as_function());
+    if is_volatile(instruction) && (call.is_none() || callee.is_some_and(|it| it.is_intrinsic()))
+        || matches!(instruction.op, Op::Cast { op: CastOp::PtrToAddr, .. })
     {
         for &lane in operands.iter().flatten() {
             leak_address(m, lane, CaptureComponents::ADDRESS, |_| None);
         }
+    } else if let (Op::ICmp { .. }, [a, b]) = (&instruction.op, operands) {
+        for (&ours, &other) in a.iter().zip(b).chain(b.iter().zip(a)) {
+            let (ours, other) = (m.plain_lane(ours), m.plain_lane(other));
+            let Some((of, of_other)) = ours.provenance.zip(other.provenance) else { continue };
+            // Two offsets from one argument tell nothing, and nor does a test for null of what is surely an object.
+            let (parts, tells) = match is_null_test(instruction) {
+                true => (
+                    CaptureComponents::ADDRESS_IS_NULL,
+                    t.and(t.is_zero(ours.bits), t.not(is_valid_or_null(m, of))),
+                ),
+                false => (CaptureComponents::ADDRESS, t.ne(of.argument, of_other.argument)),
+            };
+            m.when(t.and(tells, t.not(ours.poison)), |m| leak_address(m, ours, parts, |_| None));
+        }
     }
 }
 
-/// The UB of a callee of the target learning the address of such an argument, or writing through a copy of one
-/// that only the target calls `readonly`.
+/// Whether a pointer is based on a `dereferenceable_or_null` argument, which LLVM lets be tested for null.
+fn is_valid_or_null(m: &PairMachine<'_, '_>, of: Provenance) -> Term {
+    let is_marked =
+        |&at: &usize| m.pair.target.function.params[at].attributes.dereferenceable_or_null().is_some();
+    m.terms().any(m.execution.promises.watched().filter(is_marked).map(|at| of.is_based_on(m.terms(), at)))
+}
+
+/// The UB of a callee of the target learning the address of such an argument, or using a copy of one
+/// as only the target bars, by `readonly` or the like.
 pub fn check_callee_captures(m: &mut PairMachine<'_, '_>, event: &Event) {
     let (t, effects) = (m.terms(), &event.effects);
     for ((_, value), usage) in event.operands.iter().zip(&effects.uses) {
@@ -84,12 +110,20 @@ pub fn check_callee_captures(m: &mut PairMachine<'_, '_>, event: &Event) {
             leak_address(m, lane, seen & CaptureComponents::ADDRESS, doubt);
         }
     }
-    if event.doubt.is_none() && !m.pair.promised.lends_copies && effects.elsewhere().contains(ModRef::WRITE) {
-        for (position, _) in
-            narrowed_accesses(m).into_iter().filter(|&(_, access)| access.contains(ModRef::WRITE))
-        {
-            let captured = m.state().ghost(Ghost::Captured(position));
-            m.undefined_when(captured, "the callee may write through a copy of a readonly argument");
+    let adds_nofree = |&at: &usize| {
+        [m.pair.source, m.pair.target].map(|it| it.function.params[at].attributes.has(Keyword::NoFree))
+            == [false, true]
+    };
+    let may_free =
+        effects.may_free && !effects.states(Keyword::NoFree) && effects.elsewhere().contains(ModRef::WRITE);
+    let freed = m.execution.promises.watched().filter(|_| may_free).filter(adds_nofree);
+    let accessed = narrowed_accesses(m).into_iter().filter(|&(_, it)| it.intersects(effects.elsewhere()));
+    for position in accessed.map(|(position, _)| position).chain(freed).collect::<Vec<_>>() {
+        let captured = m.state().ghost(Ghost::Captured(position));
+        if event.doubt.is_none() && !m.pair.promised.lends_copies {
+            m.undefined_when(captured, "the callee may use a copy of an argument as its attributes bar");
+        } else {
+            doubt_capture(m, captured);
         }
     }
 }
@@ -136,10 +170,14 @@ pub fn give_arguments_back(
 
 /// The positions of the arguments through which only the target bars some access, with that access.
 fn narrowed_accesses(m: &PairMachine<'_, '_>) -> Vec<(usize, ModRef)> {
+    let [before, after] = [m.pair.source, m.pair.target].map(|side| memory_of(side.function));
+    // What `memory` bars through every pointer needs no such care.
+    let by_memory =
+        (before.at(Location::Argument) & after.at(Location::Other)).without(after.at(Location::Argument));
     let barred = |position: usize| {
         let [before, after] =
             [m.pair.source, m.pair.target].map(|it| access_through(&it.function.params[position].attributes));
-        (position, before.without(after))
+        (position, before.without(after) | before & by_memory)
     };
     m.execution.promises.watched().map(barred).filter(|(_, access)| !access.is_empty()).collect()
 }

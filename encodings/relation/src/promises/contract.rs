@@ -3,8 +3,8 @@
 use refines_ir::{AttributeKind, Instruction, Keyword, Location, ModRef, Op};
 use refines_semantics::machine::Context;
 use refines_semantics::memory;
-use refines_semantics::model::{Effects, Event, access_through, memory_of};
-use refines_semantics::value::Lane;
+use refines_semantics::model::{Approximation, Effects, Event, Ghost, ObjectKind, access_through, memory_of};
+use refines_semantics::value::{Lane, Reach};
 use refines_term::Term;
 
 use crate::machine::PairMachine;
@@ -14,24 +14,33 @@ const MAX_JUMPS: usize = 4;
 
 /// Leaves out of a call, on either side, the accesses that the source's `memory` attribute makes UB. That says
 /// nothing of the function's own objects.
-pub fn keep_memory_attribute(m: &PairMachine<'_, '_>, event: &mut Event) {
-    let (mut allowed, promised) = (memory_of(m.pair.source.function), &m.pair.promised);
-    let anywhere = allowed.at(Location::Argument) | allowed.at(Location::Other);
-    allowed = allowed.with(Location::Argument, anywhere);
-    if promised.has_stack || promised.has_heap || m.config.use_bodies {
-        allowed =
-            allowed.with(Location::Argument, ModRef::READ_WRITE).with(Location::Other, ModRef::READ_WRITE);
-    } else if promised.copies_pointers {
-        allowed = allowed.with(Location::Other, anywhere);
+pub fn keep_memory_attribute(m: &mut PairMachine<'_, '_>, event: &mut Event) {
+    let (t, stated, promised) = (m.terms(), memory_of(m.pair.source.function), &m.pair.promised);
+    let anywhere = stated.at(Location::Argument) | stated.at(Location::Other);
+    let at_best = stated.with(Location::Argument, anywhere);
+    if event.at_site.is_none() || event.effects.memory.intersect(at_best) == event.effects.memory {
+        return;
     }
+    // The choice must not depend on the side, or a call would be an event on one side only.
+    let allowed = if promised.shares_stack || promised.has_heap || m.config.use_bodies {
+        at_best.with(Location::Argument, ModRef::READ_WRITE).with(Location::Other, ModRef::READ_WRITE)
+    } else if promised.copies_pointers && anywhere.contains(ModRef::WRITE) {
+        at_best.with(Location::Other, anywhere)
+    } else {
+        at_best
+    };
     let effects = &mut event.effects;
-    if event.at_site.is_some() && effects.memory.intersect(allowed) != effects.memory {
-        effects.memory = effects.memory.intersect(allowed);
-        effects
-            .uses
-            .iter_mut()
-            .for_each(|usage| usage.access = usage.access & allowed.at(Location::Argument));
-        effects.draw_conclusions(&event.result);
+    effects.memory = effects.memory.intersect(allowed);
+    effects.uses.iter_mut().for_each(|usage| usage.access = usage.access & allowed.at(Location::Argument));
+    effects.draw_conclusions(&event.result);
+    if effects.memory.intersect(at_best) != effects.memory {
+        let given = event.pointers(ModRef::READ_WRITE).filter_map(|(_, lane)| lane.provenance);
+        let given: Vec<Term> = given.map(|of| of.is_local(t)).collect();
+        let found = m.state().locals.values().map(|local| local.escaped);
+        let copies = m.execution.promises.watched().map(|at| m.state().ghost(Ghost::Captured(at)));
+        let has_excuse = t.any(found.chain(given).chain(copies));
+        let has_none = t.not(m.plain(has_excuse));
+        m.approximate_when(has_none, Approximation::MemoryAttributeOfCaller);
     }
 }
 
@@ -39,17 +48,22 @@ pub fn keep_memory_attribute(m: &PairMachine<'_, '_>, event: &mut Event) {
 pub fn defined_effects(m: &PairMachine<'_, '_>, event: &Event) -> Effects {
     let (t, source, mut effects) = (m.terms(), m.pair.source.function, event.effects.clone());
     let may_own_heap = m.pair.promised.has_heap || m.config.use_bodies;
-    let inherited =
-        [Keyword::NoSync, Keyword::NoCallback].into_iter().chain((!may_own_heap).then_some(Keyword::NoFree));
+    let inherited = [Keyword::NoSync].into_iter().chain((!may_own_heap).then_some(Keyword::NoFree));
     for keyword in inherited.filter(|&keyword| source.attributes.has(keyword)) {
         effects.promises.push((None, AttributeKind::Keyword(keyword)));
     }
+    effects.may_halt &= effects.writes() || !source.attributes.has(Keyword::MustProgress);
     let frees_by_proxy = m.options().llvm_version < 23 && effects.may_synchronize();
     effects.may_free &= !effects.states(Keyword::NoFree) || frees_by_proxy;
 
     for ((_, value), usage) in event.operands.iter().zip(&mut effects.uses) {
         let [Lane { provenance: Some(of), .. }] = value[..] else { continue };
         usage.frees &= t.or(m.objects().is_on_heap(t, of), of.is_wildcard(t)) != Term::FALSE;
+        if of.reach == Reach::default() {
+            usage.access = ModRef::NONE;
+        } else if m.objects().is_kind(t, of, |kind| kind == ObjectKind::Constant) == Term::TRUE {
+            usage.access = usage.access & ModRef::READ;
+        }
         for position in m.execution.promises.watched().filter(|&at| of.is_based_on(t, at) == Term::TRUE) {
             let attributes = &source.params[position].attributes;
             usage.access = usage.access & access_through(attributes);

@@ -134,7 +134,8 @@ fn is_promised(m: &mut PairMachine<'_, '_>, position: usize) -> Term {
     t.and(after, t.not(before))
 }
 
-fn is_written_before(m: &PairMachine<'_, '_>, position: usize, step: usize) -> Term {
+/// Whether the target has written the probed byte through the argument at that position before that step.
+pub fn is_written_before(m: &PairMachine<'_, '_>, position: usize, step: usize) -> Term {
     let (t, probe) = (m.terms(), m.objects().probe.address);
     let writes = m.execution.run.accesses.iter().filter(|it| it.writes && it.step < Some(step));
     let own = writes.filter_map(|it| {

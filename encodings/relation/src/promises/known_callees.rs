@@ -5,7 +5,7 @@ use refines_ir::{AttributeKind, Keyword};
 use refines_semantics::machine::Context;
 use refines_semantics::memory::Allocator;
 use refines_semantics::model::{Approximation, CallSite, Effects};
-use refines_semantics::{control, execute, roles};
+use refines_semantics::{control, execute, library, roles};
 use refines_term::Term;
 
 use crate::machine::PairMachine;
@@ -17,6 +17,9 @@ use crate::state::call_sites;
 /// Ends the run if they are surely false.
 pub fn check_known_callee<'m>(m: &mut PairMachine<'_, 'm>, site: &CallSite<'m>) {
     let call = site.call;
+    if m.side == Side::Target && site.name().is_some_and(library::is_library_function) {
+        check_passing(m, site);
+    }
     let is_bare = call.attributes.is_empty()
         && call.return_attributes.is_empty()
         && call.args.iter().all(|argument| argument.attributes.is_empty());
@@ -30,7 +33,7 @@ pub fn check_known_callee<'m>(m: &mut PairMachine<'_, 'm>, site: &CallSite<'m>) 
     let is_pointer = |position: usize| site.args[position].iter().any(|lane| lane.provenance.is_some());
     let (is_allocator, mut stated) = (Allocator::of(site).is_some(), at_site(site));
     let is_library = site.intrinsic().is_none() && !is_allocator;
-    // The library's rules look at these themselves.
+    // A library call that states more than is known becomes an event, and is compared as one.
     stated.promises.retain(|(_, kind)| !is_library && !is_true_of(site, kind));
     if site.intrinsic().is_some() {
         known.returned = stated.returned;
@@ -58,7 +61,7 @@ pub fn check_known_callee<'m>(m: &mut PairMachine<'_, 'm>, site: &CallSite<'m>) 
         granted.excess_over(&stated, is_pointer).is_none()
     };
     let stating = calls.iter().filter(states_it).count();
-    if stating == calls.len() && (stating > 0 || is_library) {
+    if stating == calls.len() && stating > 0 || is_library && (stating > 0 || calls.is_empty()) {
         return;
     }
     let is_false =
@@ -70,6 +73,33 @@ pub fn check_known_callee<'m>(m: &mut PairMachine<'_, 'm>, site: &CallSite<'m>) 
     );
     m.pair.require_apart(Obligation { doubt: doubt.filter(|_| !is_certain), ..claim });
     control::stop_when(m, m.terms().bool(is_certain));
+}
+
+/// Requires a call of a library function to pass its arguments as the declaration says, or as the source does.
+fn check_passing<'m>(m: &mut PairMachine<'_, 'm>, site: &CallSite<'m>) {
+    let passing = |site: &CallSite<'m>| {
+        let arguments = (0..site.call.ty.params.len()).map(|at| roles::abi(site.argument_attributes(at)));
+        let all: Vec<_> = arguments.chain([roles::abi(site.return_attributes())]).collect();
+        (site.call.calling_convention.clone(), all)
+    };
+    let Some(callee) = site.callee.filter(|callee| callee.body.is_none()) else { return };
+    let positions = callee.params.iter().map(|it| &it.attributes).chain([&callee.return_attributes]);
+    let declared = (callee.calling_convention.clone(), positions.map(|it| roles::abi([it])).collect());
+    let stated = passing(site);
+    if stated == declared {
+        return;
+    }
+    let in_source: Vec<_> = call_sites(m.pair.source)
+        .filter(|ours| ours.name() == site.name())
+        .map(|ours| passing(&ours))
+        .collect();
+    if !in_source.is_empty() && !in_source.contains(&stated) {
+        let claim = format!("changes how a call of @{} passes its arguments or its result", callee.name);
+        let doubt = (!in_source.contains(&declared))
+            .then(|| Approximation::AttributesOfKnownCallee(callee.name.clone()));
+        let obligation = Obligation { doubt, ..m.obligation(Mismatch::Claim(claim), Term::TRUE) };
+        m.pair.require_apart(obligation);
+    }
 }
 
 /// Whether an attribute that has no encoding holds of an intrinsic or an allocator.

@@ -15,7 +15,7 @@ mod result;
 pub use accesses::{doubt_no_clobber, use_invariant_load, watch_arguments};
 pub use callees::{check_allocator_allowed, check_own_promises};
 pub use captures::{
-    check_captures, check_captures_at_stop, check_volatile_captures, give_arguments_back,
+    check_address_captures, check_captures, check_captures_at_stop, give_arguments_back,
     note_observed_argument,
 };
 pub use contract::{defined_effects, keep_memory_attribute};
@@ -25,4 +25,4 @@ pub use initializes::{check_initializes, forget_early_bytes};
 pub use known_callees::check_known_callee;
 pub use metadata::require_metadata_kept;
 pub use new_callees::{Progress, check_new_callee, is_new_callee};
-pub use result::{check_result_promises, doubt_dead_bytes};
+pub use result::{check_dead_on_unwind, check_result_promises, doubt_dead_bytes};

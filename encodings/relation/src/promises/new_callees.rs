@@ -42,12 +42,11 @@ impl Progress {
 /// Whether the source surely never calls the function of that name.
 pub fn is_new_callee(m: &PairMachine<'_, '_>, name: &str) -> bool {
     let module = m.pair.source.module;
-    let may_call = |function| {
-        call_sites(Definition { module, function })
-            .any(|site| site.name() == Some(name) || is_indirect(site.call))
-    };
-    module.find_function(name).is_none()
-        || !may_call(m.pair.source.function) && !reached_functions(m.pair.source).into_iter().any(may_call)
+    let Some(callee) = module.find_function(name) else { return true };
+    let may_be_it =
+        |site: CallSite<'_>| site.name() == Some(name) || is_indirect(site.call) && site.call.ty == callee.ty;
+    let may_call = |function| call_sites(Definition { module, function }).any(may_be_it);
+    !may_call(m.pair.source.function) && !reached_functions(m.pair.source).into_iter().any(may_call)
 }
 
 /// The UB of such a callee, if its body has been run since `before`, breaking its attributes. Those of the

@@ -6,9 +6,12 @@ use refines_semantics::machine::Context;
 use refines_semantics::model::{Approximation, ObjectKind, Region};
 use refines_semantics::value::Lane;
 use refines_semantics::{execute, memory};
+use refines_term::Term;
 
+use super::initializes::is_written_before;
 use crate::machine::PairMachine;
 use crate::objects;
+use crate::obligation::Mismatch;
 use crate::side::Side;
 
 /// What the target promises of its result, to its callers, must be what the source promises.
@@ -26,6 +29,16 @@ pub fn check_result_promises(m: &mut PairMachine<'_, '_>, result: &[Lane]) {
                 .map(|(&a, &b)| t.and(t.not(b.poison), t.or(a.poison, a.differs(t, b)))),
         );
         m.undefined_when(differs, "the function does not return its returned argument");
+    }
+    let keyword = Keyword::NoCreateUndefOrPoison;
+    if m.side == Side::Target && function.attributes.has(keyword) && !source.attributes.has(keyword) {
+        let arguments: Vec<Lane> = m.pair.promised.arguments.iter().flatten().copied().collect();
+        let is_excused = t.any(arguments.into_iter().map(|lane| t.or(lane.poison, m.may_vary(lane))));
+        let is_poison = t.any(result.iter().map(|lane| lane.poison));
+        m.undefined_when(
+            t.and(is_poison, t.not(is_excused)),
+            "the function makes poison, although it is not to",
+        );
     }
     let Some(of) = result.first().and_then(|lane| lane.provenance).filter(|_| m.side == Side::Target) else {
         return;
@@ -97,11 +110,28 @@ fn check_allocation(m: &mut PairMachine<'_, '_>, kind: Option<AllocKind>, result
 
 /// Bytes that only the target calls dead become poison whether it has written them or not.
 pub fn doubt_dead_bytes(m: &mut PairMachine<'_, '_>, ending: Ending) {
-    for (before, after) in m.pair.source.function.params.iter().zip(&m.pair.target.function.params) {
-        let [before, after] = [before, after].map(|parameter| execute::dead_bytes_of(parameter, ending));
-        m.approximate_when(
-            m.terms().bool(m.side == Side::Target && after.is_some() && after != before),
-            Approximation::DeadBytes,
-        );
+    for position in dead_arguments(m, ending) {
+        let is_unwritten = m.terms().not(is_written_before(m, position, usize::MAX));
+        m.approximate_when(is_unwritten, Approximation::DeadBytes);
     }
+}
+
+/// Requires the target to have written nothing that only it calls dead, if a callee `unwinds` out of it.
+pub fn check_dead_on_unwind(m: &mut PairMachine<'_, '_>, unwinds: Term) {
+    let target = m.pair.target.function;
+    let is_whole = |&at: &usize| execute::dead_bytes_of(&target.params[at], Ending::Unwind) == Some(None);
+    for position in dead_arguments(m, Ending::Unwind).into_iter().filter(is_whole) {
+        let claim = Mismatch::Claim("calls bytes dead that it has written, when a callee unwinds".to_owned());
+        m.require(m.obligation(claim, m.terms().and(unwinds, is_written_before(m, position, usize::MAX))));
+    }
+}
+
+/// The positions of the arguments whose bytes the target, if this is it, calls dead where the source does not.
+fn dead_arguments(m: &PairMachine<'_, '_>, ending: Ending) -> Vec<usize> {
+    let is_dead = |&at: &usize| {
+        let sides = [m.pair.source, m.pair.target];
+        let [before, after] = sides.map(|side| execute::dead_bytes_of(&side.function.params[at], ending));
+        after.is_some() && after != before && before != Some(None)
+    };
+    (0..m.pair.target.function.params.len()).filter(|_| m.side == Side::Target).filter(is_dead).collect()
 }

@@ -11,8 +11,9 @@ use crate::obligation::Obligation;
 
 /// The state of the checks of a pair's promises.
 pub struct Promised {
-    /// Whether either function may have an object of its own on the stack, and on the heap.
-    pub has_stack: bool,
+    /// Whether either function may let a callee reach its stack.
+    pub shares_stack: bool,
+    /// Whether either may have an object of its own on the heap.
     pub has_heap: bool,
     /// Whether either may leave a pointer where a callee can find it.
     pub copies_pointers: bool,
@@ -34,9 +35,12 @@ pub struct Promised {
 
 impl Promised {
     pub fn new(source: Definition<'_>, target: Definition<'_>) -> Self {
-        let either = |test: fn(Definition<'_>) -> bool| test(source) || test(target);
+        // These matter only where the source restricts its callees.
+        let attributes = &source.function.attributes;
+        let is_free = attributes.memory().is_none() && !attributes.has(Keyword::NoFree);
+        let either = |test: fn(Definition<'_>) -> bool| is_free || test(source) || test(target);
         Self {
-            has_stack: either(has_stack),
+            shares_stack: either(shares_stack),
             has_heap: either(|side| call_sites(side).any(|site| allocates(&site))),
             copies_pointers: either(copies_pointers),
             reorders_calls: reorders_calls(source, target),
@@ -77,16 +81,19 @@ pub fn reached_functions(Definition { module, function }: Definition<'_>) -> Vec
 
 /// The position of the argument from which only `getelementptr`s lead to a pointer, if there is one.
 pub fn base_argument(body: &Body, pointer: &Operand) -> Option<usize> {
+    match body.values[base_of(body, pointer)?].definition {
+        refines_ir::Definition::Argument(position) => Some(position),
+        refines_ir::Definition::Instruction { .. } => None,
+    }
+}
+
+fn base_of(body: &Body, pointer: &Operand) -> Option<ValueId> {
     let base = |value: &ValueId| match &body.instruction_of(*value)?.op {
         Op::GetElementPtr { base, .. } => base.as_local(),
         _ => None,
     };
     // In code that is never reached, they may form a cycle.
-    let mut bases = std::iter::successors(pointer.as_local(), base).take(body.values.len());
-    bases.find_map(|value| match body.values[value].definition {
-        refines_ir::Definition::Argument(position) => Some(position),
-        refines_ir::Definition::Instruction { .. } => None,
-    })
+    std::iter::successors(pointer.as_local(), base).take(body.values.len()).last()
 }
 
 /// Whether a call goes through a pointer.
@@ -94,9 +101,22 @@ pub fn is_indirect(call: &Call) -> bool {
     call.direct_callee().is_none() && !matches!(call.callee, Operand::InlineAsm(_))
 }
 
-fn has_stack(side: Definition<'_>) -> bool {
-    side.function.params.iter().any(|parameter| parameter.attributes.typed(TypeAttribute::ByVal).is_some())
-        || instructions(side.function).any(|instruction| matches!(instruction.op, Op::Alloca { .. }))
+fn shares_stack(Definition { module, function }: Definition<'_>) -> bool {
+    let Some(body) = &function.body else { return false };
+    let is_stack = |operand: &Operand| {
+        let made_by = base_of(body, operand).and_then(|value| body.instruction_of(value));
+        made_by.is_some_and(|it| matches!(it.op, Op::Alloca { .. }))
+    };
+    let is_lifetime_marker = |call: &Call| {
+        call.direct_callee().is_some_and(|id| module.global(id).name.starts_with("llvm.lifetime."))
+    };
+    function.params.iter().any(|parameter| parameter.attributes.typed(TypeAttribute::ByVal).is_some())
+        || body.instructions().any(|instruction| match &instruction.op {
+            Op::Load { .. } | Op::GetElementPtr { .. } => false,
+            Op::Store { value, .. } => is_stack(value),
+            Op::Call(call) if is_lifetime_marker(call) => false,
+            op => op.operands().into_iter().any(is_stack),
+        })
 }
 
 /// A callee that is not known may allocate too, but that is no object of the encoding.

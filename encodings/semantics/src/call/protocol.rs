@@ -1,13 +1,19 @@
 //! Reads the [`Protocol`] of a call.
 
-use refines_ir::{BlockId, ConstantKind, Op, TailKind};
+use refines_ir::{BlockId, Constant, ConstantKind, Op, TailKind};
 
 use crate::machine::Machine;
-use crate::model::{CallSite, Handler, Protocol};
+use crate::model::{CallSite, Clause, Handler, Protocol};
 use crate::roles;
 
 /// The personalities for which `catch ptr null` catches everything.
-const CATCH_ALL_PERSONALITIES: &[&str] = &["@__gxx_personality", "@__objc_personality", "@__CxxFrameHandler"];
+const CATCH_ALL_PERSONALITIES: &[&str] = &[
+    "@__gxx_personality",
+    "@__objc_personality",
+    "@__CxxFrameHandler",
+    "@__xlcxx_personality",
+    "@__zos_cxx",
+];
 
 /// How the current call is made.
 pub fn protocol_of<'m>(m: &impl Machine<'m>, site: &CallSite<'m>) -> Protocol {
@@ -19,11 +25,25 @@ pub fn protocol_of<'m>(m: &impl Machine<'m>, site: &CallSite<'m>) -> Protocol {
         fixed_parameters: call.ty.variadic.then_some(call.ty.params.len()),
         attributes: [&call.attributes, &call.return_attributes].into_iter().chain(own).cloned().collect(),
         must_tail: call.tail == Some(TailKind::MustTail) && m.frame().callers.is_empty(),
-        handler: match site.instruction.op {
-            Op::Invoke { unwind, .. } => handler_at(m, unwind),
-            _ => None,
-        },
+        handler: handler_of(m, site),
     }
+}
+
+/// What the unwinder finds in the functions being executed if the call unwinds: the clauses of its own pad, and
+/// then those of the pads around it.
+pub fn handler_of<'m>(m: &impl Machine<'m>, site: &CallSite<'m>) -> Option<Handler> {
+    let (own, outer) = match site.instruction.op {
+        Op::Invoke { unwind, .. } => (handler_at(m, unwind), m.frame().outer_handler.clone()),
+        _ => (None, m.frame().outer_handler.clone()),
+    };
+    let (Some(mut handler), Some(outer)) = (own.clone(), outer.clone()) else { return own.or(outer) };
+    if !handler.takes_all {
+        let further: Vec<_> = outer.clauses.into_iter().filter(|it| !handler.clauses.contains(it)).collect();
+        handler.clauses.extend(further);
+        handler.takes_all = outer.takes_all;
+        handler.is_cleanup = (handler.is_cleanup || outer.is_cleanup) && !outer.takes_all;
+    }
+    Some(handler)
 }
 
 fn handler_at<'m>(m: &impl Machine<'m>, pad: BlockId) -> Option<Handler> {
@@ -34,19 +54,25 @@ fn handler_at<'m>(m: &impl Machine<'m>, pad: BlockId) -> Option<Handler> {
     })?;
     let personality = module.constant_key(m.frame().function.personality.as_ref()?);
     let null_catches_all = CATCH_ALL_PERSONALITIES.iter().any(|name| personality.starts_with(name));
-    let mut handler = Handler { personality, is_cleanup: cleanup, clauses: Vec::new() };
+    let mut handler = Handler { personality, is_cleanup: cleanup, takes_all: false, clauses: Vec::new() };
+    let type_of = |info: Constant| (*info.kind() != ConstantKind::Null).then(|| module.constant_key(&info));
     for clause in clauses {
         let value = clause.value.as_constant()?;
-        let key = (module.constant_key(value), clause.is_filter);
+        let key = match value.ty().member_count().filter(|_| clause.is_filter) {
+            Some(count) => {
+                Clause::Filter((0..count).filter_map(|at| value.member(at)).map(type_of).collect())
+            }
+            None => Clause::Catch(type_of(value.clone())),
+        };
+        let takes_all = match &key {
+            Clause::Filter(allowed) => allowed.is_empty(),
+            Clause::Catch(caught) => null_catches_all && caught.is_none(),
+        };
         if !handler.clauses.contains(&key) {
             handler.clauses.push(key);
         }
-        let takes_all = match clause.is_filter {
-            true => value.ty().member_count() == Some(0),
-            false => null_catches_all && *value.kind() == ConstantKind::Null,
-        };
         if takes_all {
-            handler.is_cleanup = false;
+            (handler.is_cleanup, handler.takes_all) = (false, true);
             break;
         }
     }

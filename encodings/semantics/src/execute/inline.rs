@@ -8,7 +8,7 @@ use super::walk::execute_body;
 use crate::machine::{Allocation, Machine};
 use crate::model::{CallSite, Data, Definition, Edge, Effects, Frame, ObjectKind, Result};
 use crate::value::{ObjectId, Value, scalar};
-use crate::{control, memory};
+use crate::{call, control, memory};
 
 /// How deeply calls are followed.
 const MAX_DEPTH: usize = 8;
@@ -43,6 +43,7 @@ pub fn inline<'m>(
             frame.allocas.push(id);
         }
     }
+    frame.outer_handler = call::handler_of(m, site);
     frame.callers = [&m.frame().callers[..], &[m.frame().function]].concat();
     let (caller, span, step) =
         (std::mem::replace(m.frame_mut(), frame), m.execution().span, m.execution().step);

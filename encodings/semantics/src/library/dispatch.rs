@@ -33,16 +33,14 @@ pub fn call_without_allocating<'m>(m: &mut impl Machine<'m>, site: &CallSite<'m>
         .transpose()
 }
 
-/// All that a call may do, if it is of a library function that touches only its arguments, `errno` and the heap.
-/// Any call may spare `errno`.
+/// All that a call may do, if it is of a library function with a prototype. Any call may spare `errno`.
 pub fn effects_of<'m>(m: &impl Machine<'m>, site: &CallSite<'m>) -> Option<Effects> {
     let name = site.name().filter(|name| is_builtin(m, site) && can_model(m, site, name))?;
-    let entry =
-        table::entry(name).filter(|it| matches!(it.scope, Scope::Arguments | Scope::Errno | Scope::Heap))?;
+    let entry = table::entry(name)?;
     let has_end = site.args.get(1).is_some_and(|end| m.terms().as_u64(end[0].bits) != Some(0));
     let effects = entry.prototype().effects(entry.scope, site.args.len(), has_end);
     let memory = effects.memory.with(Location::Errno, ModRef::NONE);
-    (!site.call.ty.variadic).then_some(Effects { memory, ..effects })
+    Some(Effects { memory, ..effects })
 }
 
 fn apply_entry<'m>(m: &mut impl Machine<'m>, site: &CallSite<'m>, entry: table::TableEntry) -> Result<Value> {

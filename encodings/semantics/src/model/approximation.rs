@@ -79,6 +79,8 @@ pub enum Approximation {
     AttributesOfKnownCallee(String),
     /// @{0} is a vector variant of a function that the source calls
     VectorVariant(String),
+    /// the function's memory attribute may bar what its callee does
+    MemoryAttributeOfCaller,
     /// norecurse may follow from the function's callers
     NoRecurse,
     /// a call may write through another pointer to the same effect

@@ -6,6 +6,7 @@ use cranelift_entity::SecondaryMap;
 use refines_ir::{BlockId, Body, Function, ValueId};
 
 use super::flow::Flow;
+use super::protocol::Handler;
 use super::state::Edge;
 use crate::value::{ObjectId, Value};
 
@@ -18,6 +19,8 @@ pub struct Frame<'m> {
     pub allocas: Vec<ObjectId>,
     /// The functions that are being executed around this one.
     pub callers: Vec<&'m Function>,
+    /// What their landing pads tell the unwinder.
+    pub outer_handler: Option<Handler>,
     pub returns: Vec<Edge>,
     /// The edges on which an exception leaves the function.
     pub unwinds: Vec<Edge>,
@@ -43,6 +46,7 @@ impl<'m> Frame<'m> {
             values: SecondaryMap::new(),
             allocas: Vec::new(),
             callers: Vec::new(),
+            outer_handler: None,
             returns: Vec::new(),
             unwinds: Vec::new(),
             pending: SecondaryMap::new(),

@@ -1,5 +1,7 @@
 //! What a callee, or the unwinder, can tell of a call without its being an operand.
 
+use std::collections::BTreeSet;
+
 use refines_ir::{AttributeKind, Attributes};
 
 /// How a call is made. It names globals by name, so it means the same in any module.
@@ -21,6 +23,14 @@ pub struct Protocol {
 pub struct Handler {
     pub personality: String,
     pub is_cleanup: bool,
-    /// Each clause, and whether it is a filter.
-    pub clauses: Vec<(String, bool)>,
+    /// Whether its last clause takes every exception.
+    pub takes_all: bool,
+    pub clauses: Vec<Clause>,
+}
+
+/// A clause of a landing pad. A type is given by its name, or is null.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Clause {
+    Catch(Option<String>),
+    Filter(BTreeSet<Option<String>>),
 }
