@@ -61,6 +61,14 @@ impl Checker {
     fn record(&self, pair: &Pair) -> Record {
         let mut effort = Effort::default();
         let (mut answer, cached) = self.recall_or_answer(pair, &mut effort);
+        let step = pair.step.as_ref().filter(|_| answer.verdict == Verdict::Incorrect);
+        match step.and_then(|step| step.in_whole_module(&pair.source.function().name)) {
+            Some(Ok(whole)) => return self.record(&whole),
+            Some(Err(error)) => {
+                answer = Answer::new(Verdict::Unknown, format!("the module cannot be read: {error}"))
+            }
+            None => {}
+        }
         passes::withdraw_if_doubtful(pair, &mut answer);
         let mut record =
             Record { cached, stats: self.services.stats.then_some(effort), ..blank_record(pair, answer) };

@@ -69,6 +69,7 @@ fn check_pipeline(flags: &Flags, file: &Path, passes: &str) -> Result<ExitCode> 
             return Err(Error::new(format!("nothing to check: {} defines no function", file.display())));
         }
     }
+    report.follow(steps.rounds());
     report.run(
         flags.threads(),
         steps.enumerate(),

@@ -57,7 +57,8 @@ pub(super) fn cc(flags: &Flags, args: &[OsString]) -> Result<ExitCode> {
         }
     };
     for compilation in &plan.compilations {
-        wrapper.check(&compilation.file, |tool, stdin, scratch| compilation.dumps(tool, stdin, scratch))?;
+        wrapper
+            .check(&compilation.file, |tool, streams, scratch| compilation.dumps(tool, streams, scratch))?;
     }
     wrapper.finish(&plan.outputs)
 }
@@ -73,7 +74,8 @@ pub(super) fn rustc(flags: &Flags, args: &[OsString]) -> Result<ExitCode> {
     let mut outputs = Vec::new();
     if let Some(file) = arguments.compiled_file().map(Path::new) {
         wrapper.streams.keep(file)?;
-        wrapper.check(file, |tool, stdin, scratch| arguments.dumps(tool, stdin, scratch))?;
+        wrapper
+            .check(file, |tool, streams, scratch| arguments.dumps(tool, streams.stdin.as_ref(), scratch))?;
         if wrapper.has_failed() {
             wrapper.streams.refill()?;
             outputs =
@@ -96,8 +98,8 @@ pub(super) fn opt(flags: &Flags, args: &[OsString]) -> Result<ExitCode> {
         if let Some(place) = place.filter(|_| piped.is_some()) {
             args[place] = "-".into();
         }
-        wrapper.check(&file, |tool, stdin, scratch| {
-            let stdin = piped.or_else(|| stdin.cloned());
+        wrapper.check(&file, |tool, streams, scratch| {
+            let stdin = piped.or_else(|| streams.stdin.clone());
             Opt { tool: tool.clone(), args: args.clone(), stdin, folder: None }.dumps(scratch)
         })?;
     }
@@ -131,20 +133,21 @@ impl<'a> Wrapper<'a> {
         self.streams.keep_arguments(&args).map(|()| args)
     }
 
-    /// Checks the steps of the run that `start` makes from the tool, its standard input and a scratch folder.
+    /// Checks the steps of the run that `start` makes from the tool, its streams and a scratch folder.
     fn check(
         &mut self,
         input: &Path,
-        start: impl FnOnce(&Tool, Option<&Input>, &Path) -> Result<Stream>,
+        start: impl FnOnce(&Tool, &Streams, &Path) -> Result<Stream>,
     ) -> Result<()> {
         self.inputs.push(input.to_owned());
         self.streams.refill()?;
-        let dumps = start(&self.tool, self.streams.stdin.as_ref(), self.scratch.path())?;
+        let dumps = start(&self.tool, &self.streams, self.scratch.path())?;
         let checker = Checker::new(&self.flags.check, Some(self.tool.release), self.services.clone());
         let file = if input == Path::new("-") { "<stdin>".to_owned() } else { input.display().to_string() };
         let (tool, is_opt) = (self.tool.clone(), self.is_opt);
         let steps = Steps::new(Pipeline { file, tool, is_opt, selection: self.flags.selection() }, dumps);
         let failure = steps.failure();
+        self.report.follow(steps.rounds());
         let check = move |job: Result<_>| job.map(|job| checker.finish(job));
         self.report.run(self.flags.threads(), steps.enumerate(), check, |report, finding| match finding {
             Ok(record) => report.record(&record),

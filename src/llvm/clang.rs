@@ -1,13 +1,14 @@
 //! Turns a clang command into runs of its front end that dump each step and write no object.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use super::arguments::{Syntax, without, words};
-use super::dumps::{self, Stream};
+use super::dumps::Stream;
 use super::launcher;
+use super::plugin::{self, Hook};
 use super::streams::Streams;
-use super::tool::{Input, Tool};
+use super::tool::{Input, Stage, Tool};
 use crate::diagnostic::error::{Context, Error, Result};
 
 /// The front end's actions that run the optimiser.
@@ -99,12 +100,20 @@ impl Compilation {
         optimises.then_some(Self { file: args.last()?.into(), args })
     }
 
-    pub fn dumps(&self, clang: &Tool, stdin: Option<&Input>, scratch: &Path) -> Result<Stream> {
-        dumps::spawn_compiler(clang, scratch, |flags| {
+    pub fn dumps(&self, clang: &Tool, streams: &Streams, scratch: &Path) -> Result<Stream> {
+        plugin::spawn(clang, Stage::FrontEnd, scratch, |hook| {
+            streams.refill()?;
             let mut command = clang.command(["-cc1"]);
             command.args(Syntax::Llvm.fit(self.args.clone(), scratch)?);
-            command.args(["-emit-llvm", "-o", "-", "-w", "-fdebug-pass-manager"]);
-            command.args(flags.iter().flat_map(|flag| ["-mllvm", flag])).stdin(Input::or_nothing(stdin)?);
+            command.args(["-emit-llvm", "-o", "-", "-w"]).stdin(Input::or_nothing(streams.stdin.as_ref())?);
+            match hook {
+                Hook::Plugin(path) => {
+                    command.arg([OsStr::new("-fpass-plugin="), path.as_os_str()].join(OsStr::new("")))
+                }
+                Hook::Dumps(flags) => {
+                    command.arg("-fdebug-pass-manager").args(flags.iter().flat_map(|flag| ["-mllvm", flag]))
+                }
+            };
             Ok(command)
         })
     }

@@ -4,9 +4,10 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, ExitStatus};
 
+use super::plugin::Surroundings;
 use super::process::{Ending, Process, fatal_signal};
 use super::side_dumps::SideDumps;
-use super::tool::Tool;
+use super::tool::{Stage, Tool};
 use crate::diagnostic::error::Result;
 
 /// Makes LLVM print the whole module after each pass that changes it.
@@ -32,13 +33,18 @@ const TOP_LEVEL: [&str; 13] = [
     "uselistorder",
 ];
 
-/// The module at the start of a pipeline, or after one pass.
+/// The module before or after a pass, or as much of it as the pass's step needs.
+#[derive(Default)]
 pub(crate) struct Dump {
-    /// `None` at the start.
+    /// `None` if this only shows what the next pass starts from.
     pub after: Option<PassRun>,
     /// Whether passes can by now draw on an analysis of how the whole module uses its globals.
     pub globals_analysed: bool,
+    /// Grows each time that the pipeline starts to go over the functions again.
+    pub round: usize,
     pub text: String,
+    /// Where a counterexample must be found again, if the text leaves out what could rule it out.
+    pub surroundings: Option<Surroundings>,
 }
 
 /// One run of a pass.
@@ -102,6 +108,7 @@ struct Splitter<R> {
     /// Passes that may have changed the module since the last dump.
     unseen: Vec<String>,
     globals_analysed: bool,
+    round: usize,
     running: Option<PassRun>,
     /// The first error that the tool printed, or else the last line that was no part of a dump.
     complaint: String,
@@ -121,42 +128,24 @@ struct Dumps {
 /// The command must write its last module to standard output.
 pub(super) fn spawn(
     tool: &Tool,
+    first: Stage,
     scratch: &Path,
     with_flags: impl FnOnce(&[String]) -> Result<Command>,
 ) -> Result<Stream> {
-    Ok(Box::new(Dumps::start(tool, scratch, with_flags)?))
-}
-
-/// The same for a tool with a front end.
-pub(super) fn spawn_compiler(
-    tool: &Tool,
-    scratch: &Path,
-    with_flags: impl FnOnce(&[String]) -> Result<Command>,
-) -> Result<Stream> {
-    let mut dumps = Dumps::start(tool, scratch, with_flags)?;
-    dumps.splitter.stream.get_mut().in_front_end = true;
-    Ok(Box::new(dumps))
+    let side = SideDumps::new(scratch)?;
+    let command = with_flags(&[FLAGS.map(String::from).to_vec(), side.flags(tool.release)].concat())?;
+    let log = BufReader::with_capacity(1 << 16, Process::start(tool, first, command)?);
+    Ok(Box::new(Dumps { splitter: Splitter { side: Some(side), ..Splitter::new(log) }, last: None }))
 }
 
 impl Dumps {
-    fn start(
-        tool: &Tool,
-        scratch: &Path,
-        with_flags: impl FnOnce(&[String]) -> Result<Command>,
-    ) -> Result<Self> {
-        let side = SideDumps::new(scratch)?;
-        let command = with_flags(&[FLAGS.map(String::from).to_vec(), side.flags(tool.release)].concat())?;
-        let log = BufReader::with_capacity(1 << 16, Process::start(tool, command)?);
-        Ok(Self { splitter: Splitter { side: Some(side), ..Splitter::new(log) }, last: None })
-    }
-
     /// The module after the passes that ran last and left no dump, if there are any.
     fn after_unseen(&mut self) -> Option<std::result::Result<Dump, Failure>> {
-        let Splitter { stream, unseen, globals_analysed, .. } = &mut self.splitter;
+        let Splitter { stream, unseen, .. } = &mut self.splitter;
         let pass = PassRun { name: unseen.last()?.clone(), unit: Unit::EACH_FUNCTION };
         let pass = pass.preceded_by(std::mem::take(unseen));
         Some(match stream.get_mut().module() {
-            Some(text) => Ok(Dump { after: Some(pass), globals_analysed: *globals_analysed, text }),
+            Some(text) => Ok(self.splitter.dump(Some(pass), text)),
             None => {
                 Err(Failure::Other(FailureKind::Broke, format!("it printed no module after {}", pass.name)))
             }
@@ -171,7 +160,7 @@ impl Iterator for Dumps {
         if self.last.is_none() {
             let dump = self.splitter.next_dump();
             let process = self.splitter.stream.get_mut();
-            process.in_front_end = false;
+            process.stage = Stage::Optimiser;
             // A dump that runs to the end of the stream is complete only if the tool did not fail.
             if self.splitter.held.is_some() {
                 return dump.map(Ok);
@@ -227,6 +216,18 @@ fn lacks_resources(message: &str) -> bool {
         .any(|mark| message.contains(mark))
 }
 
+/// Whether a pass goes over all the functions of the module with other passes.
+pub(super) fn is_round(pass: &str) -> bool {
+    pass.starts_with("ModuleTo")
+}
+
+/// Keeps the first error that a tool prints, or else its last line.
+pub(super) fn note_complaint(complaint: &mut String, line: &str) {
+    if !is_error(complaint) && !line.trim().is_empty() {
+        line.trim().clone_into(complaint);
+    }
+}
+
 fn is_error(line: &str) -> bool {
     ["error:", "ERROR:", "Assertion `", "UNREACHABLE", "Unknown command line"]
         .iter()
@@ -235,8 +236,12 @@ fn is_error(line: &str) -> bool {
 
 impl<R: BufRead> Splitter<R> {
     fn new(stream: R) -> Self {
-        let (unseen, complaint) = Default::default();
-        Self { stream, held: None, side: None, unseen, globals_analysed: false, running: None, complaint }
+        let (held, side, unseen, running, complaint) = Default::default();
+        Self { stream, held, side, unseen, globals_analysed: false, round: 0, running, complaint }
+    }
+
+    fn dump(&self, after: Option<PassRun>, text: String) -> Dump {
+        Dump { after, globals_analysed: self.globals_analysed, round: self.round, text, surroundings: None }
     }
 
     fn next_dump(&mut self) -> Option<Dump> {
@@ -255,7 +260,10 @@ impl<R: BufRead> Splitter<R> {
                     self.held = self.next_line();
                     (dump.after, dump.text)
                 }
-                Some(_) => continue,
+                Some(header) => {
+                    self.round += usize::from(matches!(header, Header::Ignored(name) if is_round(&name)));
+                    continue;
+                }
                 None => {
                     self.overhear(&line);
                     continue;
@@ -265,7 +273,7 @@ impl<R: BufRead> Splitter<R> {
             if !text.is_empty() {
                 let unseen = std::mem::take(&mut self.unseen);
                 let after = after.map(|pass| pass.preceded_by(unseen));
-                return Some(Dump { after, globals_analysed: self.globals_analysed, text });
+                return Some(self.dump(after, text));
             }
         }
     }
@@ -277,8 +285,8 @@ impl<R: BufRead> Splitter<R> {
             // The line may end with a count, such as `(12 instructions)`.
             let counted = run.rsplit_once(" (").filter(|(_, count)| count.starts_with(char::is_numeric));
             self.running = Some(PassRun::parse(counted.map_or(run, |(run, _)| run)));
-        } else if !is_error(&self.complaint) && !line.is_empty() {
-            line.clone_into(&mut self.complaint);
+        } else {
+            note_complaint(&mut self.complaint, line);
         }
     }
 

@@ -6,6 +6,7 @@ pub(crate) mod dumps;
 mod launcher;
 mod legacy;
 pub(crate) mod opt;
+pub(crate) mod plugin;
 mod process;
 pub(crate) mod rustc;
 mod side_dumps;

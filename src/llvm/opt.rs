@@ -10,8 +10,9 @@ use std::process::Command;
 use super::arguments::{Syntax, split_flag, without};
 use super::dumps::{self, Dump, Failure, Header, PassRun, Stream, Unit};
 use super::legacy;
+use super::plugin::{self, Hook};
 use super::process::{Ending, Process};
-use super::tool::{Input, Tool};
+use super::tool::{Input, Stage, Tool};
 use crate::diagnostic::error::Result;
 use crate::system::files;
 
@@ -71,9 +72,12 @@ impl Opt {
             Ok(None) => {}
             Err(failure) => return Ok(Box::new(std::iter::once(Err(failure)))),
         }
-        dumps::spawn(&self.tool, scratch, |flags| {
+        plugin::spawn(&self.tool, Stage::Optimiser, scratch, |hook| {
             let mut command = self.command(&args)?;
-            command.args(flags).args(["-S", "-debug-pass-manager"]);
+            match hook {
+                Hook::Plugin(path) => command.args(["-disable-output", "-load-pass-plugin"]).arg(path),
+                Hook::Dumps(flags) => command.args(flags).args(["-S", "-debug-pass-manager"]),
+            };
             Ok(command)
         })
     }
@@ -98,7 +102,7 @@ impl Opt {
         Ok(process.module().and_then(|text| {
             let (start, pass) = start.map(|start| (start, pass)).or_else(|| self.legacy_start(args))?;
             let globals_analysed = start.globals_analysed;
-            let end = pass.map(|pass| Dump { after: Some(pass), globals_analysed, text });
+            let end = pass.map(|pass| Dump { after: Some(pass), globals_analysed, text, ..Dump::default() });
             Some([start].into_iter().chain(end).collect())
         }))
     }
@@ -115,13 +119,14 @@ impl Opt {
         let mut args = args.to_vec();
         let pass = legacy::take_passes(&mut args, &description)?;
         let text = run(&args, &["-S"])?.1?;
-        Some((Dump { after: None, globals_analysed: description.contains(" -globals-aa"), text }, Some(pass)))
+        let globals_analysed = description.contains(" -globals-aa");
+        Some((Dump { globals_analysed, text, ..Dump::default() }, Some(pass)))
     }
 
     fn start(&self, args: &[OsString], more: &[&str]) -> Option<Process> {
         let mut command = self.command(args).ok()?;
         command.args(more);
-        Process::start(&self.tool, command).ok()
+        Process::start(&self.tool, Stage::Optimiser, command).ok()
     }
 
     fn command(&self, args: &[OsString]) -> Result<Command> {

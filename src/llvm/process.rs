@@ -8,7 +8,7 @@ use std::process::{Child, ChildStderr, Command, ExitStatus, Stdio};
 use std::time::Duration;
 use std::{env, thread};
 
-use super::tool::Tool;
+use super::tool::{Stage, Tool};
 use crate::diagnostic::error::{Context, Result};
 use crate::system::files;
 
@@ -22,8 +22,7 @@ pub(super) struct Process {
     output: File,
     /// The seconds of silence that count as a hang.
     limit: u64,
-    /// Whether silence is no sign of a hang yet: a compiler's front end may work for any time.
-    pub in_front_end: bool,
+    pub stage: Stage,
     stalled: bool,
 }
 
@@ -36,14 +35,14 @@ pub(super) enum Ending {
 }
 
 impl Process {
-    pub fn start(tool: &Tool, mut command: Command) -> Result<Self> {
+    pub fn start(tool: &Tool, stage: Stage, mut command: Command) -> Result<Self> {
         let (variable, usual) = STALL_LIMIT;
         let limit = env::var(variable).map_or(Ok(usual), |text| text.parse()).cannot("read", variable)?;
         let output = tempfile::tempfile().cannot("create", "a temporary file")?;
         command.stdout(output.try_clone().cannot("share", "a temporary file")?).stderr(Stdio::piped());
         let mut child = command.spawn().cannot("run", &tool.name)?;
         let log = child.stderr.take().expect("standard error is piped");
-        Ok(Self { child, log, output, limit, in_front_end: false, stalled: false })
+        Ok(Self { child, log, output, limit, stage, stalled: false })
     }
 
     /// Waits for the tool, whose log has been read to its end.
@@ -91,7 +90,7 @@ impl Read for Process {
         // Seconds are counted one by one, so that the time for which we are suspended counts as one.
         let mut silence = 0;
         while !self.stalled && !self.speaks() {
-            silence += u64::from(!self.in_front_end);
+            silence += u64::from(self.stage == Stage::Optimiser);
             self.stalled = self.limit > 0 && silence >= self.limit;
         }
         if self.stalled { Ok(0) } else { self.log.read(buffer) }

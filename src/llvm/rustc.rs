@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::arguments::Syntax;
 use super::dumps::{self, Stream};
 use super::launcher;
-use super::tool::{Input, Tool};
+use super::tool::{Input, Stage, Tool};
 use crate::diagnostic::error::Result;
 
 /// The options that take a value, which may be the next word.
@@ -102,7 +102,7 @@ impl Arguments {
     }
 
     pub fn dumps(&self, rustc: &Tool, stdin: Option<&Input>, scratch: &Path) -> Result<Stream> {
-        dumps::spawn_compiler(rustc, scratch, |flags| {
+        dumps::spawn(rustc, Stage::FrontEnd, scratch, |flags| {
             let stdout = if rustc.release >= EMITS_TO_STDOUT { "-" } else { "/dev/stdout" };
             let mut command = rustc.command([format!("--emit=llvm-ir={stdout}")]);
             command.args(["-Ccodegen-units=1", "--cap-lints=allow", "--out-dir"]).arg(scratch);

@@ -31,6 +31,14 @@ pub(crate) struct Tool {
     environment: Vec<OsString>,
 }
 
+/// The part of a tool that is running.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stage {
+    /// It may work in silence for any time.
+    FrontEnd,
+    Optimiser,
+}
+
 /// Bytes that several runs can each read as their standard input, one run at a time.
 #[derive(Clone)]
 pub(crate) struct Input(Arc<File>);
@@ -112,6 +120,11 @@ impl Tool {
     /// The tool as `env` would run it with these arguments: `NAME=VALUE`, `-u NAME` or `-i`.
     pub fn with_environment(self, environment: Vec<OsString>) -> Self {
         Self { environment, ..self }
+    }
+
+    /// The file of the program itself, behind its links and wrappers.
+    pub(super) fn executable(&self) -> Option<PathBuf> {
+        locate(self.leading.last().map_or(&*self.path, Path::new))
     }
 
     /// How reports name the tool.

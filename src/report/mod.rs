@@ -1,6 +1,7 @@
 //! Writes records as they arrive, and sums them up in a last line and an exit status.
 
 pub(crate) mod human;
+pub(crate) mod progress;
 pub(crate) mod record;
 mod remainder;
 mod snippet;
@@ -16,6 +17,7 @@ use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use self::human::Painter;
+use self::progress::Rounds;
 use self::tally::Tally;
 pub(crate) use self::tally::{Require, Status};
 use crate::diagnostic::error::{Context, Error, Result};
@@ -65,6 +67,7 @@ pub(crate) struct Report {
     interrupt: Interrupt,
     start: Instant,
     progress: Option<ProgressBar>,
+    rounds: Rounds,
 }
 
 impl Report {
@@ -91,6 +94,7 @@ impl Report {
             interrupt,
             start,
             progress: None,
+            rounds: Rounds::default(),
         })
     }
 
@@ -111,12 +115,18 @@ impl Report {
             if self.stopped || self.failure.is_some() { Flow::Break(()) } else { Flow::Continue(()) }
         };
         let ending = interrupt.watching(|| schedule::run(threads, &interrupt, jobs, work, listen));
+        self.rounds = Rounds::default();
         if let Some(progress) = self.progress.take() {
             progress.finish_and_clear();
         }
         if let Err(error) = ending {
             self.error(&error);
         }
+    }
+
+    /// Makes the next [`Self::run`] show its progress in a pipeline's functions.
+    pub fn follow(&mut self, rounds: Rounds) {
+        self.rounds = rounds;
     }
 
     /// Ends the current [`Self::run`] without waiting for its other results.
@@ -220,7 +230,9 @@ impl Report {
             let style = ProgressStyle::with_template(template).expect("the template is valid");
             self.progress = Some(ProgressBar::new(total.unwrap_or(0) as u64).with_style(style));
         }
-        if let Some(progress) = &self.progress {
+        if let Some(progress) = &self.progress
+            && !self.rounds.show(progress, done)
+        {
             progress.set_position(done as u64);
         }
     }

@@ -18,6 +18,7 @@ mod with_llvm {
     mod hunt;
     mod lost_checks;
     mod passes;
+    mod plugin;
     mod real_input;
     mod run_lines;
     mod wrappers;

@@ -86,6 +86,8 @@ impl Sandbox {
     /// Makes `command` run in this folder, with our programs first on its `PATH`.
     pub fn enter<'c>(&self, command: &'c mut Command) -> &'c mut Command {
         let path = format!("{}:{}", self.path("bin").display(), std::env::var("PATH").unwrap());
+        // No test may depend on whether the pass plugin happens to be built.
+        command.env("REFINES_PLUGIN", "off");
         command.current_dir(self.0.path()).env("PATH", path).env_remove("REFINES_FLAGS").env_remove("CLANG")
     }
 

@@ -100,7 +100,7 @@ pub fn unquote(quoted: &str) -> Cow<'_, str> {
 }
 
 /// The bytes of a quoted string.
-pub(crate) fn unescape(quoted: &str) -> Vec<u8> {
+pub fn unescape(quoted: &str) -> Vec<u8> {
     let digit = |byte: u8| char::from(byte).to_digit(16).unwrap_or(0) as u8;
     let mut rest = quoted.trim_matches('"').as_bytes();
     let mut bytes = Vec::with_capacity(rest.len());

@@ -32,7 +32,7 @@ pub use flags::*;
 pub use function::*;
 pub use id::*;
 pub use layout::*;
-pub use lexer::unquote;
+pub use lexer::{unescape, unquote};
 pub use module::*;
 pub use opcode::*;
 pub use parser::HEADER_CLAUSES;

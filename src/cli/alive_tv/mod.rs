@@ -138,6 +138,7 @@ fn check_pipeline(
         })
     };
     let mut refusal = None;
+    report.follow(steps.rounds());
     report.run(flags.threads(), steps.enumerate(), check, |_, step| match step {
         Ok(step) => match places.get(&step.record.function) {
             Some(&place) => entries[place].follow(step),

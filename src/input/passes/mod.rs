@@ -14,7 +14,9 @@ use crate::input::Job;
 use crate::input::document::Document;
 use crate::input::pair::{self, Pair, Selection, Version};
 use crate::llvm::dumps::{Dump, Failure, FailureKind, PassRun, Stream, Unit};
+use crate::llvm::plugin::Surroundings;
 use crate::llvm::tool::Tool;
+use crate::report::progress::Rounds;
 use crate::report::record::{Answer, Record, WHOLE_MODULE};
 use crate::system::files;
 use crate::verdict::Verdict;
@@ -32,6 +34,7 @@ pub(crate) struct Pipeline {
 pub(crate) struct Step {
     pub pass: PassRun,
     globals_analysed: bool,
+    surroundings: Option<Surroundings>,
     pipeline: Arc<Pipeline>,
 }
 
@@ -44,6 +47,7 @@ pub(crate) struct Steps {
     last_step: Option<Arc<Step>>,
     started: bool,
     failure: Arc<OnceLock<FailureKind>>,
+    rounds: Rounds,
     ready: VecDeque<Result<Job>>,
 }
 
@@ -54,6 +58,18 @@ impl Step {
             tool: Some(self.pipeline.tool.describe()),
             ..Record::new(function, &self.pipeline.file, answer)
         }
+    }
+
+    /// The same step of `function` in the whole module, if it was given in a part that can refute nothing.
+    pub fn in_whole_module(&self, function: &str) -> Option<Result<Pair>> {
+        let [source, target] = self.surroundings.as_ref()?.texts().map(|text| {
+            let document = Document::parse("the dump".to_owned(), &text)?;
+            let found = document.definition(function).filter(|it| !it.is_broken);
+            found.map(|it| Version::new(&document, it)).ok_or_else(|| Error::new("the function is lost"))
+        });
+        let (pass, pipeline) = (self.pass.clone(), Arc::clone(&self.pipeline));
+        let step = Some(Arc::new(Self { pass, pipeline, surroundings: None, ..*self }));
+        Some(source.and_then(|source| Ok(Pair { source, target: target?, step })))
     }
 
     fn settle(&self, function: &str, verdict: Verdict, reason: String) -> Result<Job> {
@@ -95,6 +111,7 @@ impl Steps {
             last_step: None,
             started: false,
             failure: Arc::default(),
+            rounds: Rounds::default(),
             ready: VecDeque::new(),
         }
     }
@@ -102,6 +119,10 @@ impl Steps {
     /// Where the kind of the tool's failure will be, once the jobs have ended with an error.
     pub fn failure(&self) -> Arc<OnceLock<FailureKind>> {
         Arc::clone(&self.failure)
+    }
+
+    pub fn rounds(&self) -> Rounds {
+        self.rounds.clone()
     }
 
     /// Reads the first dump now, and returns it if it is a module that we can read.
@@ -113,8 +134,10 @@ impl Steps {
         self.previous.clone()
     }
 
-    fn advance(&mut self, Dump { after, globals_analysed, text }: Dump) {
-        self.started = true;
+    fn advance(&mut self, Dump { after, globals_analysed, round, text, surroundings }: Dump) {
+        if !std::mem::replace(&mut self.started, true) {
+            self.rounds.start(text.matches("\ndefine ").count());
+        }
         if self.previous.as_ref().is_some_and(|previous| previous.module.text() == text) {
             return;
         }
@@ -122,7 +145,11 @@ impl Steps {
         let parsed = Document::parse("the dump".to_owned(), &text);
         self.previous = parsed.as_ref().ok().cloned();
         let Some(pass) = after else { return };
-        let step = Arc::new(Step { pass, globals_analysed, pipeline: Arc::clone(&self.pipeline) });
+        let step =
+            Arc::new(Step { pass, globals_analysed, surroundings, pipeline: Arc::clone(&self.pipeline) });
+        if step.subject() != WHOLE_MODULE {
+            self.rounds.reach(round, step.subject());
+        }
         match (before, parsed) {
             (Some(before), Ok(after)) => self.compare(&step, &before, &after),
             (_, unread) => {
@@ -199,8 +226,12 @@ impl Steps {
                 last.settle(last.subject(), Verdict::Incorrect, reason)
             }
             (Failure::Crashed { during, message }, _) => {
-                let step =
-                    Step { pass: during, globals_analysed: false, pipeline: Arc::clone(&self.pipeline) };
+                let step = Step {
+                    pass: during,
+                    globals_analysed: false,
+                    surroundings: None,
+                    pipeline: Arc::clone(&self.pipeline),
+                };
                 let reason = format!("{} crashes in this pass: {message}", self.pipeline.tool.name);
                 step.settle(step.subject(), Verdict::Incorrect, reason)
             }

@@ -1,0 +1,230 @@
+//! Our copy of the module, one global at a time, and the parts of it that a step is checked in.
+//!
+//! A **closed** part holds all that its globals refer to, and every user of those that are local. The rest of
+//! the module can do no more to it than any outside code can, so it serves as the whole module does.
+//!
+//! An **open** part holds one function, its callees as declarations, and the variables that it refers to.
+//! The address of each local one is given to outside code. That allows all that the real module can do and
+//! more, so a proof stands, but a counterexample must be found again in the whole module.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::piece::{Joiner, Name, Piece};
+
+/// A function's step is checked in a closed part of up to this many bytes more than twice the function.
+const CLOSED_BYTES: usize = 32 << 10;
+
+pub(super) struct Global {
+    pub piece: Piece,
+    /// For a function with a body, the same without.
+    pub declaration: Option<Piece>,
+    /// Its address space, if it has local linkage.
+    pub local_space: Option<u32>,
+}
+
+/// The module at one moment. A copy costs nothing.
+#[derive(Clone, Default)]
+struct Snapshot {
+    preamble: Arc<Piece>,
+    globals: imbl::HashMap<Name, Arc<Global>>,
+}
+
+#[derive(Default)]
+pub(super) struct Image {
+    /// The module before the current step, and now.
+    sides: [Snapshot; 2],
+    changed: Vec<Name>,
+    /// Every global that has ever referred to each.
+    users: FxHashMap<Name, FxHashSet<Name>>,
+}
+
+/// The whole module before and after a step that was given in an open part.
+pub(crate) struct Surroundings([Snapshot; 2]);
+
+/// The globals of a part, and whether each is there with its body.
+type Part = BTreeMap<Name, bool>;
+
+impl Image {
+    pub fn set_preamble(&mut self, piece: Piece) {
+        self.sides[1].preamble = Arc::new(piece);
+    }
+
+    pub fn set(&mut self, name: Name, global: Global) {
+        for used in &global.piece.references {
+            self.users.entry(used.clone()).or_default().insert(name.clone());
+        }
+        self.sides[1].globals.insert(name.clone(), Arc::new(global));
+        self.changed.push(name);
+    }
+
+    pub fn delete(&mut self, name: Name) {
+        self.sides[1].globals.remove(&name);
+        self.changed.push(name);
+    }
+
+    /// Whether the current step has changed a function that has a body on both sides.
+    pub fn has_changed_body(&self) -> bool {
+        self.changed.iter().any(|name| self.versions(name).filter(|it| it.declaration.is_some()).count() == 2)
+    }
+
+    /// The text before and after the current step, which ran on `function` if on only one.
+    pub fn step(&self, function: Option<Name>) -> ([String; 2], Option<Surroundings>) {
+        let roots: Vec<Name> = self.changed.iter().chain(&function).cloned().collect();
+        let limit = function.map_or(usize::MAX, |name| CLOSED_BYTES + 2 * self.size(&name));
+        if let Some(part) = self.closed_part(&roots, limit) {
+            return (self.sides.each_ref().map(|side| side.text(&part)), None);
+        }
+        let part = self.open_part(&roots);
+        let escapes = self.escapes(&part);
+        let texts = self.sides.each_ref().map(|side| side.text(&part) + &escapes);
+        (texts, Some(Surroundings(self.sides.clone())))
+    }
+
+    pub fn end_step(&mut self) {
+        self.sides[0] = self.sides[1].clone();
+        self.changed.clear();
+    }
+
+    fn versions(&self, name: &Name) -> impl Iterator<Item = &Global> {
+        self.sides.each_ref().map(|side| side.globals.get(name)).into_iter().flatten().map(|global| &**global)
+    }
+
+    fn size(&self, name: &Name) -> usize {
+        self.versions(name).map(|global| global.piece.size()).max().unwrap_or(0)
+    }
+
+    /// The least closed part that holds `roots`, unless it has more than `limit` bytes.
+    fn closed_part(&self, roots: &[Name], limit: usize) -> Option<Part> {
+        let (mut part, mut size) = (Part::new(), 0);
+        let mut waiting: Vec<&Name> = roots.iter().chain(self.preamble_references()).collect();
+        while let Some(name) = waiting.pop() {
+            if part.insert(name.clone(), true).is_some() {
+                continue;
+            }
+            size += self.size(name);
+            if size > limit {
+                return None;
+            }
+            waiting.extend(self.versions(name).flat_map(|global| &global.piece.references));
+            if self.versions(name).any(|global| global.local_space.is_some()) {
+                let uses = |user: &&Name| {
+                    self.versions(user).any(|it| it.piece.references.binary_search(name).is_ok())
+                };
+                waiting.extend(self.users.get(name).into_iter().flatten().filter(uses));
+            }
+        }
+        Some(part)
+    }
+
+    fn open_part(&self, roots: &[Name]) -> Part {
+        let mut part = Part::new();
+        let others = self.preamble_references().map(|name| (name, false));
+        let mut waiting: Vec<(&Name, bool)> = roots.iter().map(|name| (name, true)).chain(others).collect();
+        while let Some((name, needs_body)) = waiting.pop() {
+            let is_whole = needs_body || self.versions(name).any(|global| global.declaration.is_none());
+            if part.get(name).is_some_and(|&was_whole| was_whole || !is_whole) {
+                continue;
+            }
+            part.insert(name.clone(), is_whole);
+            for Global { piece, .. } in self.versions(name).filter(|_| is_whole) {
+                waiting.extend(piece.references.iter().map(|used| (used, piece.needs_bodies)));
+            }
+        }
+        part
+    }
+
+    /// Visible variables that hold the address of each local global that both sides of an open part define.
+    fn escapes(&self, part: &Part) -> String {
+        let defined = part.iter().filter(|&(_, &is_whole)| is_whole);
+        let locals = defined.filter_map(|(name, _)| {
+            let global = self.versions(name).nth(1)?;
+            Some((global.local_space?, &global.piece.spelling))
+        });
+        let line = |(index, (space, name))| {
+            format!("@\"outside of this part {index}\" = global ptr addrspace({space}) @{name}\n")
+        };
+        locals.enumerate().map(line).collect()
+    }
+
+    fn preamble_references(&self) -> impl Iterator<Item = &Name> {
+        self.sides.iter().flat_map(|side| &side.preamble.references)
+    }
+}
+
+impl Snapshot {
+    fn text(&self, part: &Part) -> String {
+        let mut joiner = Joiner::default();
+        joiner.add(&self.preamble);
+        for (name, &is_whole) in part {
+            if let Some(global) = self.globals.get(name) {
+                joiner.add(global.declaration.as_ref().filter(|_| !is_whole).unwrap_or(&global.piece));
+            }
+        }
+        joiner.finish()
+    }
+}
+
+impl Surroundings {
+    pub fn texts(&self) -> [String; 2] {
+        self.0
+            .each_ref()
+            .map(|side| side.text(&side.globals.keys().map(|name| (name.clone(), true)).collect()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn set(image: &mut Image, name: &str, linkage: &str, body: &str) {
+        let global = Global {
+            piece: Piece::new(&format!("define {linkage} void @{name}() {{\n  {body}\n  ret void\n}}\n")),
+            declaration: Some(Piece::new(&format!("declare void @{name}()\n"))),
+            local_space: (linkage == "internal").then_some(0),
+        };
+        image.set(name.as_bytes().into(), global);
+    }
+
+    /// An image in which a pass has just taken the store to `@v` out of `@f`.
+    fn image(padding: usize) -> Image {
+        let mut image = Image::default();
+        let variable = Piece::new("@v = internal global i8 0\n");
+        image.set(b"v"[..].into(), Global { piece: variable, declaration: None, local_space: Some(0) });
+        set(&mut image, "f", "", "store i8 1, ptr @v\n  call void @callee()");
+        set(&mut image, "callee", "internal", &" ".repeat(padding));
+        set(&mut image, "reader", "", "load i8, ptr @v");
+        set(&mut image, "stranger", "", "call void @f()");
+        image.end_step();
+        set(&mut image, "f", "", "call void @callee()");
+        image
+    }
+
+    fn definitions(text: String) -> Vec<String> {
+        let module = refines_ir::parse(text).unwrap();
+        module.functions().filter(|it| it.body.is_some()).map(|it| it.name.to_string()).collect()
+    }
+
+    #[test]
+    fn a_closed_part_has_the_users_of_its_local_globals_on_both_sides() {
+        let (texts, surroundings) = image(0).step(Some(b"f"[..].into()));
+        assert!(surroundings.is_none());
+        assert_eq!(texts.map(definitions), [["callee", "f", "reader"]; 2]);
+    }
+
+    #[test]
+    fn an_open_part_hides_no_variable_from_the_functions_that_it_leaves_out() {
+        let (texts, surroundings) = image(2 * CLOSED_BYTES).step(Some(b"f"[..].into()));
+        for text in texts {
+            let module = refines_ir::parse(text.clone()).unwrap();
+            assert!(module.is_address_taken(module.find_global("v").unwrap()));
+            assert_eq!(definitions(text), ["f"]);
+        }
+        assert_eq!(
+            surroundings.unwrap().texts().map(definitions),
+            [["callee", "f", "reader", "stranger"]; 2]
+        );
+    }
+}
