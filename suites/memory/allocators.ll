@@ -290,3 +290,15 @@ define void @tgt_back_to_other_arena(ptr noundef %a, ptr noundef %b, ptr noundef
   call void @arena_free(ptr %b, ptr %p)
   ret void
 }
+
+; One that cannot succeed has no address to look at.
+; expect: unknown, may still be elided
+define i1 @src_huge_exposed() {
+  %m = call ptr @calloc(i64 -1, i64 2)
+  %i = ptrtoint ptr %m to i64
+  %z = icmp eq ptr %m, null
+  ret i1 %z
+}
+define i1 @tgt_huge_exposed() {
+  ret i1 false
+}

@@ -265,3 +265,39 @@ out:
 read:
   ret i8 42
 }
+
+; A pointer that is put together from bytes exposes those that were a pointer's.
+; expect: incorrect
+define i8 @src_low_byte_cleared() {
+  %a = alloca i8, align 256
+  %s = alloca ptr
+  store i8 1, ptr %a
+  store ptr %a, ptr %s
+  store i8 0, ptr %s
+  %p = load ptr, ptr %s
+  %i = ptrtoint ptr %p to i64
+  %q = inttoptr i64 %i to ptr
+  %v = load i8, ptr %q
+  ret i8 %v
+}
+define i8 @tgt_low_byte_cleared() {
+  ret i8 2
+}
+
+; ptrtoaddr does not stand for a load that exposes either.
+; expect: unknown, only the source exposes
+define void @src_punned_as_address() {
+  %a = alloca i8
+  %s = alloca ptr
+  store i8 1, ptr %a
+  store ptr %a, ptr %s
+  %i = load i64, ptr %s
+  call void @take(i64 %i)
+  ret void
+}
+define void @tgt_punned_as_address() {
+  %a = alloca i8
+  %i = ptrtoaddr ptr %a to i64
+  call void @take(i64 %i)
+  ret void
+}

@@ -295,3 +295,18 @@ define i8 @tgt_never_published() {
   %v = load i8, ptr %m
   ret i8 %v
 }
+
+; A local that gains another use is no less private.
+; expect: unknown, private local
+define i8 @src_atomic_local_filled() {
+  %a = alloca i8
+  store i8 0, ptr %a
+  %v = load atomic i8, ptr %a monotonic, align 1
+  ret i8 %v
+}
+define i8 @tgt_atomic_local_filled() {
+  %a = alloca i8
+  call void @llvm.memset.p0.i64(ptr %a, i8 0, i64 1, i1 false)
+  %v = load atomic i8, ptr %a monotonic, align 1
+  ret i8 %v
+}

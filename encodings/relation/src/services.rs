@@ -178,6 +178,7 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
             Observation::HostPointerLoaded { pointer, space } => {
                 spaces::assume_host_pointer(self, pointer, space)
             }
+            Observation::DeclaredRange(callee, holds) => spaces::trust_declared_range(self, callee, holds),
             Observation::VolatileAccess(space) => spaces::note_volatile_access(self, space),
             Observation::LibraryCalled { name, has_prototype } => {
                 library::note_library_call(self, name, has_prototype)

@@ -109,3 +109,11 @@ pub fn note_volatile_access(m: &mut PairMachine<'_, '_>, space: u32) {
         m.approximate_when(Term::TRUE, Approximation::VolatileAddressSpace);
     }
 }
+
+/// Takes the `range` of an intrinsic's declaration as a fact, unless the target has changed it.
+pub fn trust_declared_range(m: &mut PairMachine<'_, '_>, callee: &refines_ir::Function, holds: Term) {
+    let in_source = m.pair.source.module.find_function(&callee.name);
+    if in_source.is_none_or(|ours| ours.return_attributes.kinds().eq(callee.return_attributes.kinds())) {
+        m.know(holds);
+    }
+}

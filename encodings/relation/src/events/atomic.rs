@@ -28,6 +28,16 @@ pub fn prepare_access(m: &mut PairMachine<'_, '_>, event: &mut Event) -> bool {
         let view = objects::visible_memory(m, false, &[], is_hidden);
         m.pair.threads.unpublished.insert(m.execution.step, view);
     }
+    if m.side == Side::Target
+        && !access.is_volatile
+        && let Some(is_private) = access.is_private.filter(|&it| it != Term::FALSE)
+    {
+        // The source's is no event if its `alloca` has fewer uses.
+        m.approximate_when(
+            m.terms().and(is_private, m.terms().bool(has_atomic_slot(m))),
+            Approximation::OrderedAccessToLocal,
+        );
+    }
     // SROA may change the type of a volatile access to a local, and never drops one.
     if m.side == Side::Source && access.is_volatile && access.is_private == Some(Term::TRUE) {
         let [before, after] = count_on_each_side(m, |op| match op {
@@ -37,6 +47,18 @@ pub fn prepare_access(m: &mut PairMachine<'_, '_>, event: &mut Event) -> bool {
         event.doubt = event.doubt.take().filter(|_| after >= before);
     }
     true
+}
+
+/// Whether the source has an atomic load or store straight at an `alloca`.
+fn has_atomic_slot(m: &PairMachine<'_, '_>) -> bool {
+    let body = m.pair.source.function.body.as_ref().expect("the function has a body");
+    body.instructions().any(|instruction| match &instruction.op {
+        Op::Load { pointer, access } | Op::Store { pointer, access, .. } if access.atomic.is_some() => {
+            let made_by = pointer.as_local().and_then(|value| body.instruction_of(value));
+            made_by.is_some_and(|it| matches!(it.op, Op::Alloca { .. }))
+        }
+        _ => false,
+    })
 }
 
 fn count_on_each_side(m: &PairMachine<'_, '_>, test: impl Fn(&Op) -> bool) -> [usize; 2] {

@@ -59,7 +59,11 @@ fn allocate_alone(m: &mut PairMachine<'_, '_>, request: &Allocation<'_>) -> (Obj
         m.pair.allocations.rivals.push((is_as_large, id));
     }
     let mut fails = Term::FALSE;
-    if is_too_large != Term::FALSE {
+    if is_too_large == Term::TRUE && m.execution.frame.flow.reads_addresses {
+        // It can have no address, and whether anything needs one is not followed.
+        fails = Term::TRUE;
+        m.approximate_when(fails, Approximation::HugeAllocation);
+    } else if is_too_large != Term::FALSE {
         fails = t.and(is_too_large, m.when(is_too_large, |m| witness::commit_source(m, Term::FALSE, true)));
     }
     let elided = t.lshr(t.ones(t.width(size)), m.amount(ELIDED_SHARE.min(t.width(size) / 2).into()));

@@ -3,9 +3,9 @@
 use refines_ir::{BinaryOp, CastOp, Op, ValueId};
 use refines_semantics::machine::Context;
 use refines_semantics::model::{Approximation, Run, Step};
-use refines_semantics::value::Provenance;
+use refines_semantics::value::{ObjectId, Provenance};
 use refines_term::Term;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
@@ -51,12 +51,17 @@ pub fn require_exposures(m: &mut PairMachine<'_, '_>, target: &Run<'_>) {
     let is_new = conversions(&m.execution.run, CastOp::PtrToAddr).is_empty();
     for theirs in unexposing.iter().filter(|theirs| theirs.leak != Leak::Nothing) {
         let converts = |it: &Conversion| t.and(it.when, t.eq(it.of.object, theirs.of.object));
-        let escapes = m.objects().candidates(t, theirs.of).into_iter();
-        let escapes = escapes.map(|(id, is)| t.and(is, m.pair.allocations.escapes(id)));
+        let escapes = |escapes: &FxHashMap<ObjectId, Term>| {
+            let candidates = m.objects().candidates(t, theirs.of).into_iter();
+            t.any(candidates.filter_map(|(id, is)| Some(t.and(is, *escapes.get(&id)?))))
+        };
+        let [by_source, by_target] =
+            [&m.pair.allocations.escapes_in_source, &m.pair.allocations.escapes].map(escapes);
         let is_exposed =
-            t.any(in_target.iter().map(converts).chain(escapes).chain([t.is_zero(theirs.of.object)]));
-        for leak in [Leak::Whole, Leak::Part] {
-            let is_owed = t.any(in_source.iter().filter(|ours| ours.leak == leak).map(converts));
+            t.any(in_target.iter().map(converts).chain([by_target, t.is_zero(theirs.of.object)]));
+        for (leak, otherwise) in [(Leak::Whole, Term::FALSE), (Leak::Part, by_source)] {
+            let is_owed =
+                t.any(in_source.iter().filter(|ours| ours.leak == leak).map(converts).chain([otherwise]));
             let claim =
                 Mismatch::Claim("gives out the address of an object that it does not expose".to_owned());
             let is_sure = is_new && leak.min(theirs.leak) == Leak::Whole;

@@ -13,13 +13,13 @@ use crate::side::Side;
 /// A pointer that may name more locals than this is left in doubt.
 const MAX_CANDIDATES: usize = 4;
 
-/// Notes that the target lets a local escape if `condition` holds.
+/// Notes that a local escapes if `condition` holds.
 pub fn note_escape(m: &mut PairMachine<'_, '_>, id: ObjectId, condition: Term) {
-    if m.side == Side::Target {
-        let t = m.terms();
-        let when = t.or(m.pair.allocations.escapes(id), t.and(m.active(), condition));
-        m.pair.allocations.escapes.insert(id, when);
-    }
+    let (t, active, allocations) = (m.terms(), m.active(), &mut m.pair.allocations);
+    let escapes =
+        if m.side == Side::Target { &mut allocations.escapes } else { &mut allocations.escapes_in_source };
+    let when = escapes.entry(id).or_insert(Term::FALSE);
+    *when = t.or(*when, t.and(active, condition));
 }
 
 fn current_life(m: &PairMachine<'_, '_>, id: ObjectId) -> (ObjectId, u32) {

@@ -26,7 +26,8 @@ pub fn note_overaligned(m: &mut PairMachine<'_, '_>, place: Place, align: u64) {
 /// Notes that a pointer becomes an integer.
 pub fn note_exposed(m: &mut PairMachine<'_, '_>, space: u32, pointer: Lane) {
     let of = m.plain_lane(pointer).provenance.filter(|_| m.side == Side::Source && space == 0);
-    m.pair.exposed.extend(of.map(|of| of.object));
+    let objects = of.map(|of| of.object).filter(|&object| m.terms().is_zero(object) != Term::TRUE);
+    m.pair.exposed.extend(objects);
 }
 
 /// LLVM takes a pointer that is rebuilt from an integer to stay with the object that it came from.

@@ -17,6 +17,8 @@ pub struct Allocations<'m> {
     pub frees: Vec<Free<'m>>,
     /// When the target lets each local escape, at any time.
     pub escapes: FxHashMap<ObjectId, Term>,
+    /// The same for the source.
+    pub escapes_in_source: FxHashMap<ObjectId, Term>,
     /// When both sides have given a paired object to one callee to keep, and in which of its lives. No other
     /// pairing would do that.
     pub confirmed: FxHashMap<(ObjectId, u32), Term>,

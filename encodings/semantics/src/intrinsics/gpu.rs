@@ -3,7 +3,7 @@
 use refines_ir::{AttributeKind, Flags};
 use refines_term::{Bits, Term};
 
-use crate::machine::{CallOperands, Machine};
+use crate::machine::{CallOperands, Machine, Observation};
 use crate::model::{
     Approximation, Assumption, CallSite, Intrinsic, LAUNCH_BOUNDS, Mapping, Result, SpaceUnknown,
 };
@@ -81,7 +81,8 @@ fn thread_number<'m>(m: &mut impl Machine<'m>, name: &'m str, site: &CallSite<'m
     for kind in site.callee.iter().flat_map(|callee| callee.return_attributes.kinds()) {
         if let AttributeKind::Range(range) = kind {
             let [start, end] = [&range.start, &range.end].map(|end| t.constant(Bits::from_biguint(32, end)));
-            m.know(t.implies(t.ne(start, end), t.ult(t.sub(number, start), t.sub(end, start))));
+            let holds = t.implies(t.ne(start, end), t.ult(t.sub(number, start), t.sub(end, start)));
+            site.callee.into_iter().for_each(|callee| m.notice(Observation::DeclaredRange(callee, holds)));
             least = start;
         }
     }

@@ -1,6 +1,6 @@
 //! What rules tell a machine as they go.
 
-use refines_ir::{BlockId, Constant, Flags, Instruction};
+use refines_ir::{BlockId, Constant, Flags, Function, Instruction};
 use refines_term::{FloatFormat, Term};
 
 use super::services::AllocatorCall;
@@ -53,6 +53,8 @@ pub enum Observation<'a, 'm> {
     UnknownReach(Term),
     /// A flat pointer is loaded from memory that only a GPU's host writes, whose pointers point into `space`.
     HostPointerLoaded { pointer: Lane, space: u32 },
+    /// The hardware keeps an intrinsic's result in the `range` that is declared for it, if the condition holds.
+    DeclaredRange(&'m Function, Term),
     /// A volatile access is made in that address space.
     VolatileAccess(u32),
     /// The library function of that name is called.

@@ -28,15 +28,16 @@ pub fn store_size<'m>(m: &mut impl Machine<'m>, ty: &Type) -> u64 {
     }
 }
 
-/// The value of type `ty` at a place. A pointer whose bytes it reads as data is exposed.
+/// The value of type `ty` at a place. A pointer whose bytes it reads as data, or as part of a pointer without
+/// provenance, is exposed.
 pub fn load<'m>(m: &mut impl Machine<'m>, place: Place, ty: &Type) -> Result<Value> {
     let mut values = Vec::new();
     for field in fields_of(m, ty)? {
         let (place, len) = (advance(m, place, field.offset), field.bits.div_ceil(8));
-        if !field.ty.is_pointer() {
+        let bytes = read_bytes(m, place, len, field.ty.is_pointer())?;
+        if bytes.lane.provenance.is_none_or(|of| m.terms().is_zero(of.object) == Term::TRUE) {
             expose_bytes(m, place, len)?;
         }
-        let bytes = read_bytes(m, place, len, field.ty.is_pointer())?;
         values.push(from_bytes(m, &field, bytes));
     }
     m.separate(&mut values);

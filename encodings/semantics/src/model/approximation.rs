@@ -125,6 +125,8 @@ pub enum Approximation {
     AllocationPairing,
     /// LLVM takes an allocation that is nonnull not to fail
     NonNullAllocation,
+    /// an allocation that is too large to succeed may still be elided
+    HugeAllocation,
     /// the environment may not be able to rebuild a pointer that only the source exposes
     LostExposure,
     /// C aligns an allocation more than the IR says
