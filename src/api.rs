@@ -77,7 +77,14 @@ impl Options {
         Self(CheckFlags { unroll: Some(iterations), ..self.0 })
     }
 
-    /// Applies the semantics of this LLVM release where releases differ. The default is the newest.
+    /// Refutes the rewrites that LLVM makes although LangRef forbids them.
+    #[must_use]
+    pub fn strict(self) -> Self {
+        Self(CheckFlags { strict: true, ..self.0 })
+    }
+
+    /// Applies the semantics of this LLVM release where releases differ, and grants its liberties. The default is
+    /// the newest, without them.
     #[must_use]
     pub fn llvm_version(self, release: u32) -> Self {
         Self(CheckFlags { llvm_version: Some(release), ..self.0 })

@@ -13,7 +13,7 @@ use refines_check::{Checked, Definition, Outcome, Settings, Stats, functions};
 use refines_solve::meter::{Resources, clock};
 
 use self::cache::Cache;
-use crate::diagnostic::error::{Result, catch_panic};
+use crate::diagnostic::error::{Context, Error, Result, catch_panic};
 use crate::diagnostic::excerpt::{Excerpt, LineIndex, Remark};
 use crate::explain;
 use crate::input::pair::Pair;
@@ -53,9 +53,24 @@ impl Checker {
     /// Checks one pair, on a thread with [`refines_check::STACK_BYTES`] of stack.
     pub fn check(&self, pair: &Pair) -> Record {
         let start = clock::now();
-        let record = catch_panic(|| self.record(pair))
-            .unwrap_or_else(|error| blank_record(pair, Answer::new(Verdict::Unknown, error.message)));
+        let record = catch_panic(|| self.record(pair)).unwrap_or_else(|error| self.after_panic(pair, error));
         Record { seconds: clock::since(start).as_secs_f64(), ..record }
+    }
+
+    /// The record of an internal error. Its pair is saved with the failures, or else in a new temporary folder.
+    fn after_panic(&self, pair: &Pair, error: Error) -> Record {
+        let answer = Answer { internal_error: true, ..Answer::new(Verdict::Unknown, error.message) };
+        let save = || match &self.services.save_failures {
+            Some(folder) => reproducer::save(folder, pair, self),
+            None => {
+                let folder =
+                    tempfile::TempDir::with_prefix("refines-bug-").cannot("make", "a temporary folder")?;
+                reproducer::save(&folder.keep(), pair, self)
+            }
+        };
+        let mut record = blank_record(pair, answer);
+        record.reproduce = warn_on_error(&mut record.answer, catch_panic(save).and_then(|saved| saved));
+        record
     }
 
     fn record(&self, pair: &Pair) -> Record {
@@ -82,6 +97,12 @@ impl Checker {
         record
     }
 
+    /// The settings, with what the pair's own step adds to them.
+    fn settings_for(&self, pair: &Pair) -> Settings {
+        let source_loops_end = pair.step.as_ref().is_some_and(|step| step.removes_loops());
+        Settings { source_loops_end, ..self.settings.clone() }
+    }
+
     /// The answer, and whether it came from the cache.
     fn recall_or_answer(&self, pair: &Pair, effort: &mut Effort) -> (Answer, bool) {
         let budget = self.settings.timeout;
@@ -94,7 +115,7 @@ impl Checker {
             let resources =
                 Resources { max_memory: self.settings.resources.max_memory, ..Resources::default() };
             let settings =
-                format!("{:?}", Settings { timeout: Duration::ZERO, resources, ..self.settings.clone() });
+                format!("{:?}", Settings { timeout: Duration::ZERO, resources, ..self.settings_for(pair) });
             cache.slot((sides, settings, self.equivalent))
         });
         if let Some(answer) = slot.as_ref().and_then(|slot| slot.load(budget)) {
@@ -127,7 +148,7 @@ impl Checker {
     fn one_way(&self, pair: &Pair, reversed: bool, timeout: Duration, effort: &mut Effort) -> Answer {
         let sides = if reversed { [Side::Target, Side::Source] } else { [Side::Source, Side::Target] };
         let [source, target] = sides.map(|side| pair.side(side).definition());
-        let settings = Settings { timeout, ..self.settings.clone() };
+        let settings = Settings { timeout, ..self.settings_for(pair) };
         let start = clock::now();
         let (Checked { outcome, stats }, setbacks) = race::check(source, target, &settings);
         add_effort(effort, &stats);
@@ -165,6 +186,7 @@ fn both_ways(forward: Answer, reverse: Answer) -> Answer {
     };
     if graver.verdict != Verdict::Incorrect {
         graver.is_transient |= other.is_transient;
+        graver.vacuous |= other.vacuous && !graver.verdict.is_undecided();
         graver.timed_out |= other.timed_out;
         graver.bound = graver.bound.map(|bound| bound.min(other.bound.unwrap_or(bound)));
         for (own, more) in
@@ -247,12 +269,17 @@ mod tests {
     use crate::input::pair::Version;
 
     #[test]
-    fn a_panic_makes_its_pair_unknown() {
+    fn a_panic_is_an_internal_error_and_saves_its_pair() {
         // No command makes a pair of functions that have no body.
         let document = Document::parse("a.ll".to_owned(), "declare void @f()").unwrap();
         let version = Version::new(&document, document.module.find_function("f").unwrap());
         let pair = Pair { source: version.clone(), target: version, step: None };
-        let answer = Checker::new(&CheckFlags::default(), None, Services::default()).check(&pair).answer;
+        let folder = tempfile::tempdir().unwrap();
+        let services = Services { save_failures: Some(folder.path().to_owned()), ..Services::default() };
+        let Record { answer, reproduce, .. } =
+            Checker::new(&CheckFlags::default(), None, services).check(&pair);
+        assert!(answer.internal_error && reproduce.is_some(), "{answer:?}");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 2);
         assert_eq!(answer.verdict, Verdict::Unknown);
         assert!(answer.reason.starts_with("internal error: "), "{}", answer.reason);
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Command, FromArgMatches, value_parser};
-use refines_check::{NEWEST_LLVM, Settings, Shortcut};
+use refines_check::{Liberties, NEWEST_LLVM, Settings, Shortcut};
 use refines_solve::meter::{MemoryPool, Resources};
 
 use crate::checker::{Checker, Services};
@@ -37,9 +37,13 @@ pub(crate) struct CheckFlags {
     #[arg(long, global = true, value_name = "N")]
     pub unroll: Option<u32>,
 
-    /// Whose semantics apply where releases differ [default: that of the opt being run, else the newest]
+    /// Whose semantics and liberties apply [default: that of the opt being run, else the newest]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u32).range(15..))]
     pub llvm_version: Option<u32>,
+
+    /// Refute the rewrites that LLVM makes although LangRef forbids them
+    #[arg(long, global = true)]
+    pub strict: bool,
 
     /// Assume that no input is undef
     #[arg(long, global = true)]
@@ -90,6 +94,7 @@ impl CheckFlags {
             max_memory: self.max_memory.or(other.max_memory),
             unroll: self.unroll.or(other.unroll),
             llvm_version: self.llvm_version.or(other.llvm_version),
+            strict: self.strict || other.strict,
             disable_undef_input: self.disable_undef_input || other.disable_undef_input,
             disable_poison_input: self.disable_poison_input || other.disable_poison_input,
             without: [&self.without[..], &other.without].concat(),
@@ -104,6 +109,12 @@ impl Checker {
             timeout: flags.timeout.unwrap_or(DEFAULT_TIMEOUT).min(LONGEST_TIMEOUT),
             unroll: flags.unroll,
             llvm_version: flags.llvm_version.or(release).unwrap_or(NEWEST_LLVM),
+            liberties: match flags.llvm_version.or(release) {
+                _ if flags.strict => Liberties::Refused,
+                Some(_) => Liberties::Granted,
+                None => Liberties::Undecided,
+            },
+            source_loops_end: false,
             undef_inputs: !flags.disable_undef_input,
             poison_inputs: !flags.disable_poison_input,
             resources: Resources {

@@ -1,8 +1,9 @@
-//! Saves an incorrect pair, cut down to what it needs, with the command that checks it again.
+//! Saves a pair that is incorrect or causes a panic, cut down to what it needs, with the command that checks it again.
 
 use std::collections::HashSet;
 use std::path::Path;
 
+use refines_check::Liberties;
 use refines_ir::GlobalId;
 
 use crate::checker::Checker;
@@ -62,11 +63,15 @@ fn flags(pair: &Pair, checker: &Checker) -> Vec<String> {
     } else {
         vec![format!("--src-fn={source}"), format!("--tgt-fn={target}")]
     };
-    flags.push(format!("--llvm-version={}", settings.llvm_version));
+    // Naming a release would grant its liberties.
+    if settings.liberties != Liberties::Undecided {
+        flags.push(format!("--llvm-version={}", settings.llvm_version));
+    }
     flags.push(format!("--timeout={}", settings.timeout.as_secs_f64()));
     flags.extend(settings.unroll.map(|depth| format!("--unroll={depth}")));
     let switches = [
         (checker.equivalent, "--equivalent"),
+        (settings.liberties == Liberties::Refused, "--strict"),
         (!settings.undef_inputs, "--disable-undef-input"),
         (!settings.poison_inputs, "--disable-poison-input"),
     ];

@@ -105,5 +105,8 @@ pub(super) fn run_opt(
         stdin: Some(Input::holding(&bytes)?),
         folder: None,
     };
-    Ok(Steps::new(Pipeline { file, tool, is_opt: true, selection }, opt.dumps(scratch)?))
+    Ok(Steps::new(
+        Pipeline { file, tool, is_opt: true, removes_loops: false, selection },
+        opt.dumps(scratch)?,
+    ))
 }

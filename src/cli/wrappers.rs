@@ -144,8 +144,11 @@ impl<'a> Wrapper<'a> {
         let dumps = start(&self.tool, &self.streams, self.scratch.path())?;
         let checker = Checker::new(&self.flags.check, Some(self.tool.release), self.services.clone());
         let file = if input == Path::new("-") { "<stdin>".to_owned() } else { input.display().to_string() };
-        let (tool, is_opt) = (self.tool.clone(), self.is_opt);
-        let steps = Steps::new(Pipeline { file, tool, is_opt, selection: self.flags.selection() }, dumps);
+        let (tool, is_opt, removes_loops) = (self.tool.clone(), self.is_opt, opt::removes_loops(self.args));
+        let steps = Steps::new(
+            Pipeline { file, tool, is_opt, removes_loops, selection: self.flags.selection() },
+            dumps,
+        );
         let failure = steps.failure();
         self.report.follow(steps.rounds());
         let check = move |job: Result<_>| job.map(|job| checker.finish(job));

@@ -13,7 +13,9 @@ pub(crate) fn unknown(reason: &Reason) -> String {
             "no run of up to {bound} iterations was found that enters the loop at {} and ends",
             place(side, line)
         ),
-        Reason::NeedsLiberty(liberty) => format!("it holds only if {liberty}, which LangRef does not allow"),
+        Reason::NeedsLiberty(liberty) => format!(
+            "it holds only if {liberty}: a liberty that LangRef forbids, and that --llvm-version grants"
+        ),
         Reason::EncodingTooLarge => "the encoding is too large".to_owned(),
         Reason::UnfitPlan(why) => why.to_owned(),
         Reason::NoCounterexample => {

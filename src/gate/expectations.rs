@@ -129,6 +129,9 @@ impl Expectation {
     /// What was expected of `record` and is not so.
     fn mismatch(&self, record: &Record) -> Option<String> {
         let answer = &record.answer;
+        if answer.internal_error {
+            return Some("no internal error".to_owned());
+        }
         if answer.verdict.name() != self.verdict {
             return Some(self.verdict.clone());
         }

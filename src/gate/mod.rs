@@ -25,7 +25,7 @@ use crate::diagnostic::error::{Context, Error, Result, catch_panic};
 use crate::input::pair::Selection;
 use crate::input::passes::{Pipeline, Steps};
 use crate::llvm::dumps::FailureKind;
-use crate::llvm::opt::Opt;
+use crate::llvm::opt::{self, Opt};
 use crate::llvm::tool::{Input, Tool};
 use crate::report::record::Record;
 use crate::system::{files, schedule};
@@ -182,8 +182,13 @@ impl Gate {
             stdin.map_err(|error| expectations::error_on(&result.file, command.line, &error.message))?;
         let checker = Checker::new(&self.flags, Some(tool.release), self.services.clone());
         let opt = Opt { tool: tool.clone(), args: command.args, stdin, folder: Some(scratch.to_owned()) };
-        let pipeline =
-            Pipeline { file: result.file.clone(), tool, is_opt: true, selection: self.selection.clone() };
+        let pipeline = Pipeline {
+            file: result.file.clone(),
+            tool,
+            is_opt: true,
+            removes_loops: opt::removes_loops(&opt.args),
+            selection: self.selection.clone(),
+        };
         let (last, mut dumps) = (Arc::new(Mutex::new(None)), opt.dumps(scratch)?);
         if command.result.is_some() {
             let last = Arc::clone(&last);

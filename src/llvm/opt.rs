@@ -154,6 +154,12 @@ pub(crate) fn without_output(args: &[OsString]) -> Vec<OsString> {
     })
 }
 
+/// Whether the command lets ADCE remove loops that may never end.
+pub(crate) fn removes_loops(args: &[OsString]) -> bool {
+    let mut flags = args.iter().filter_map(|arg| split_flag(arg.to_str()?));
+    flags.any(|(name, value)| name == "adce-remove-loops" && matches!(value, None | Some("true" | "1")))
+}
+
 /// Whether the command asks about `opt` itself, and so runs no pass.
 pub(crate) fn is_query(args: &[OsString]) -> bool {
     let mut flags = args.iter().filter_map(|arg| split_flag(arg.to_str()?));

@@ -69,6 +69,12 @@ pub(crate) struct Answer {
     /// Whether the same check may do better another time, so that the answer is not to be cached.
     #[serde(skip)]
     pub is_transient: bool,
+    /// Whether any target would do, because the source always has UB or returns poison.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub vacuous: bool,
+    /// Whether the check ended in a panic, which is a bug of ours.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub internal_error: bool,
     pub assumptions: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -145,6 +151,8 @@ impl Answer {
             bound: None,
             timed_out: false,
             is_transient: false,
+            vacuous: false,
+            internal_error: false,
             assumptions: Vec::new(),
             warnings: Vec::new(),
             invariants: Vec::new(),
@@ -187,6 +195,7 @@ impl Answer {
         Self {
             assumptions: basis.assumptions.iter().map(ToString::to_string).collect(),
             warnings: Vec::from_iter(basis.vacuity.map(|it| reason::vacuity(it).to_owned())),
+            vacuous: basis.vacuity.is_some(),
             invariants: basis.invariants.clone(),
             ..self
         }

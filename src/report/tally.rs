@@ -35,6 +35,8 @@ pub(super) struct Tally {
     pub status: Status,
     pub remainder: Remainder,
     verdicts: HashMap<Verdict, usize>,
+    vacuous: usize,
+    internal_errors: usize,
     known: usize,
     cached: usize,
     expected: usize,
@@ -79,6 +81,8 @@ impl Tally {
         self.status = self.status.max(status);
         self.remainder.add(record);
         *self.verdicts.entry(record.answer.verdict).or_default() += 1;
+        self.vacuous += usize::from(record.answer.vacuous);
+        self.internal_errors += usize::from(record.answer.internal_error);
         self.known += usize::from(record.known);
         self.cached += usize::from(record.cached);
         self.expected += usize::from(record.expected.is_some() && record.mismatch.is_none());
@@ -115,6 +119,8 @@ impl Tally {
         let verdicts =
             listed(":", &VERDICTS.map(|it| (self.verdicts.get(&it).copied().unwrap_or(0), it.name())));
         let remarks = [
+            (self.vacuous, "vacuous"),
+            (self.internal_errors, "with an internal error"),
             (self.expected, "as expected"),
             (self.mismatches, "not as expected"),
             (self.known, "in the baseline"),

@@ -278,7 +278,7 @@ define float @tgt_root_of_square(float noundef %x) {
   ret float %r
 }
 
-; expect: unknown
+; expect: incorrect
 define float @src_root_of_square_slip(float noundef %x) {
   %s = fmul fast float %x, %x
   %r = call fast float @llvm.sqrt(float %s)

@@ -120,7 +120,7 @@ define i64 @tgt_other_base() {
   ret i64 31
 }
 
-; expect: unknown, not modelled
+; expect: incorrect
 define i64 @src_overflow() {
   %r = call i64 @strtol(ptr @huge, ptr null, i32 10)
   ret i64 %r

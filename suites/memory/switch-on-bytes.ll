@@ -1,5 +1,6 @@
 ; SimplifyCFG turns comparisons into a switch. With the low byte of %v undef and the next one 1, both
 ; comparisons are false, and the switch has an operand that is partly undef.
+; flags: --llvm-version=22
 
 ; expect: proved
 define i8 @src_compared(ptr %p) {

@@ -192,3 +192,37 @@ fn a_cast_through_integers_shows_the_two_addresses() {
         .prints("@src_through_zext last writes at 0x")
         .prints("and @tgt_through_zext at 0x");
 }
+
+#[test]
+fn a_vacuous_proof_is_counted_whatever_its_size() {
+    let chain: String =
+        (1..=300).map(|at| format!("  %v{at} = xor i8 %v{}, {}\n", at - 1, at % 100)).collect();
+    let pair = |name: &str, end: &str| {
+        let head = format!("i8 @src{name}(i8 noundef %v0, ptr %p)");
+        let target = head.replace("@src", "@tgt");
+        format!("define {head} {{\n{chain}{end}\n}}\ndefine {target} {{\n{chain}ret i8 %v300\n}}\n")
+    };
+    let contradiction = "%a = icmp ult i8 %v0, 3\n%b = icmp ugt i8 %v0, 9\n\
+                         call void @llvm.assume(i1 %a)\ncall void @llvm.assume(i1 %b)\nret i8 0";
+    let text = [
+        pair("1", contradiction),
+        pair("2", "%r = shl i8 %v300, 8\nret i8 %r"),
+        pair("3", "%l = load i8, ptr %p\nret i8 %v300"),
+    ];
+    let sandbox = Sandbox::with(&[("a.ll", &text.concat())]);
+    sandbox
+        .run("refines a.ll")
+        .exits(0)
+        .prints("always has undefined behaviour")
+        .prints("always returns poison")
+        .prints("3 proved; 2 vacuous");
+}
+
+#[test]
+fn a_liberty_reaches_the_cache_and_a_saved_pair() {
+    let sandbox = Sandbox::with(&[("a.ll", &project_file("suites/liberties/no-release.ll"))]);
+    let command = "refines a.ll --func=src_undef_store --cache=cache --save-failures=saved";
+    sandbox.run(command).exits(3).prints("--llvm-version");
+    sandbox.run(&format!("{command} --llvm-version=24")).exits(0).prints("a store of undef may be dropped");
+    sandbox.run(&format!("{command} --llvm-version=24 --strict")).exits(1).prints(" --strict");
+}

@@ -26,8 +26,10 @@ pub struct Config {
     pub use_bodies: bool,
     /// Whether the source takes the target's terms for values that the prover finds equal.
     pub sweeps: bool,
-    /// Whether unknown memory holds no poison, and a byte may lose its provenance.
-    pub lenient_bytes: bool,
+    /// Whether the rewrites are allowed that [`Assumption::is_liberty`] names.
+    pub takes_liberties: bool,
+    /// Whether every loop of the source counts as `mustprogress`.
+    pub source_loops_end: bool,
     /// Whether uses of undef and copies of bytes are followed much further before they are approximated.
     pub is_thorough: bool,
     /// Whether only those runs are covered in which unknown pointers of different origins name different
@@ -46,7 +48,6 @@ impl Config {
         [
             (!self.undef_inputs).then_some(Assumption::NoUndefInputs),
             (!self.poison_inputs).then_some(Assumption::NoPoisonInputs),
-            self.lenient_bytes.then_some(Assumption::BytesAsIntegers),
         ]
         .into_iter()
         .flatten()
@@ -56,6 +57,7 @@ impl Config {
     pub fn approximations(&self) -> impl Iterator<Item = Approximation> {
         [
             self.narrows_inputs.then_some(Approximation::NarrowedInputs),
+            self.loops.seeks_spins.then_some(Approximation::SpinSearch),
             self.keeps_apart.then_some(Approximation::PointersKeptApart),
             self.fixed_arguments.iter().any(Option::is_some).then_some(Approximation::FixedArguments),
         ]
@@ -71,7 +73,6 @@ impl Config {
             poison_inputs,
             vscale,
             use_bodies,
-            lenient_bytes,
             is_thorough,
             keeps_apart,
             ..
@@ -86,7 +87,6 @@ impl Config {
             poison_inputs,
             vscale,
             use_bodies,
-            lenient_bytes,
             is_thorough,
             keeps_apart,
             skips_forwarding_blocks,

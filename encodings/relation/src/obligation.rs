@@ -55,7 +55,7 @@ pub enum Mismatch {
     Induction(Link),
 }
 
-/// A rewrite that LLVM makes, and that LangRef's exact rules do not allow.
+/// An assumption that excuses one kind of failure of an obligation, and is taken only where one is found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Convention {
     NullPointer,
@@ -112,9 +112,11 @@ impl Obligation {
         }
         let provenance = source.provenance.map_or(Term::TRUE, |of_source| {
             let of_target = target.provenance.unwrap_or_else(|| Provenance::none(t));
+            // Null and the bytes of an integer have no provenance, so any other pointer is not that rewrite.
+            let is_bare = t.is_zero(of_target.object);
             let excuses = conventions.iter().map(|convention| match convention {
-                Convention::NullPointer => t.is_zero(source.bits),
-                Convention::RewrittenByte => self.excuse,
+                Convention::NullPointer => t.and(is_bare, t.is_zero(source.bits)),
+                Convention::RewrittenByte => t.and(is_bare, self.excuse),
                 Convention::SettledSwitch => Term::FALSE,
                 Convention::RebuiltPointer => of_source.is_wildcard(t),
             });

@@ -16,6 +16,8 @@ pub struct LoopPlan {
     pub bound: u32,
     /// How many more passes it may make that are each sure to be followed by another.
     pub certain_passes: u32,
+    /// Whether a loop that goes past the bound is searched for a set of states that it never leaves.
+    pub seeks_spins: bool,
     cuts: rustc_hash::FxHashMap<(Side, BlockId), Cut>,
 }
 

@@ -118,7 +118,14 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
     }
 
     fn may_assume(&self, assumption: Assumption) -> bool {
-        library::is_relied_on(self, &assumption)
+        match assumption {
+            Assumption::BytesAsIntegers => objects::is_lost_move(self),
+            _ => library::is_relied_on(self, &assumption),
+        }
+    }
+
+    fn copies_poison(&self) -> Term {
+        objects::copies_poison(self)
     }
 
     fn skolem_constant(&mut self, width: u32, formula: Term) -> Term {
@@ -143,7 +150,10 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
                 objects::note_rebuilt(self, space, pointer, place.provenance)
             }
             Observation::Aligned(place, align) => objects::note_overaligned(self, place, align),
-            Observation::Loaded(pointer, value) => arc::note_loaded(self, pointer, value),
+            Observation::Loaded(pointer, value) => {
+                arc::note_loaded(self, pointer, value);
+                objects::note_aggregate_load(self, pointer)
+            }
             Observation::InvariantLoad(place, len) => promises::use_invariant_load(self, place, len),
             Observation::Written(place, len) => {
                 loops::note_write(self, place);
@@ -155,6 +165,7 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
             }
             Observation::Escaped(id, when) => objects::note_escape(self, id, when),
             Observation::Freed(call, of, when) => objects::note_free(self, call, of, when),
+            Observation::Copied(place, len) => objects::note_copy(self, place, len),
             Observation::Clock(time) => events::note_clock(self, time),
             Observation::AddressUsed(of) => {
                 promises::note_observed_argument(self, of);

@@ -95,7 +95,6 @@ fn run(text: &str, argument: u8) -> String {
         poison_inputs: false,
         vscale: 1,
         use_bodies: true,
-        lenient_bytes: false,
         is_thorough: false,
         keeps_apart: false,
         skips_forwarding_blocks: false,

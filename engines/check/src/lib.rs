@@ -16,4 +16,4 @@ pub use discharge::{Basis, BoundedProof, Proof, Vacuity};
 pub use outcome::{Checked, Outcome, Stats};
 pub use reason::Reason;
 pub use refines_relation::{Approximation, Assumption, Definition, Side};
-pub use settings::{NEWEST_LLVM, STACK_BYTES, Settings, Shortcut};
+pub use settings::{Liberties, NEWEST_LLVM, STACK_BYTES, Settings, Shortcut};

@@ -18,6 +18,9 @@ pub struct Settings {
     /// The least depth to unroll before settling for `bounded`.
     pub unroll: Option<u32>,
     pub llvm_version: u32,
+    pub liberties: Liberties,
+    /// Whether the pass was told that it may remove loops that never end.
+    pub source_loops_end: bool,
     pub undef_inputs: bool,
     pub poison_inputs: bool,
     /// The memory that one pair may use, and what may cancel its check.
@@ -29,6 +32,17 @@ impl Settings {
     pub(crate) fn uses(&self, shortcut: Shortcut) -> bool {
         !self.without.contains(&shortcut)
     }
+}
+
+/// What a pair gets that needs a liberty: a rewrite that LangRef forbids, and that LLVM makes all the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Liberties {
+    /// A proof that lists it, since a release of LLVM is named.
+    Granted,
+    /// No verdict, since none is.
+    Undecided,
+    /// A counterexample.
+    Refused,
 }
 
 /// A method that only makes a verdict cheaper. Each can be switched off, to find which is at fault

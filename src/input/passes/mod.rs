@@ -27,6 +27,8 @@ pub(crate) struct Pipeline {
     pub tool: Tool,
     /// Whether the tool is an `opt`, which can verify a module for us.
     pub is_opt: bool,
+    /// Whether its command lets ADCE remove loops that may never end.
+    pub removes_loops: bool,
     pub selection: Selection,
 }
 
@@ -70,6 +72,11 @@ impl Step {
         let (pass, pipeline) = (self.pass.clone(), Arc::clone(&self.pipeline));
         let step = Some(Arc::new(Self { pass, pipeline, surroundings: None, ..*self }));
         Some(source.and_then(|source| Ok(Pair { source, target: target?, step })))
+    }
+
+    /// Whether the pass may take every loop to end.
+    pub fn removes_loops(&self) -> bool {
+        self.pipeline.removes_loops && self.pass.name.contains("ADCE")
     }
 
     fn settle(&self, function: &str, verdict: Verdict, reason: String) -> Result<Job> {

@@ -114,3 +114,13 @@ fn cc_checks_a_kernel_for_amdgpu_without_an_sdk() {
     let steps = sandbox.run("cat log").fields(&["function", "pass", "verdict"]);
     assert!(steps.iter().any(|step| step == "smooth InferAddressSpacesPass proved"), "{steps:?}");
 }
+
+#[test]
+fn opt_may_remove_endless_loops_when_told_to() {
+    let spins = "define void @f(i1 noundef %c) {\nentry:\n  br label %loop\n\
+                 loop:\n  br i1 %c, label %loop, label %exit\nexit:\n  ret void\n}\n";
+    Sandbox::with(&[("a.ll", spins)])
+        .run("refines opt --opt=opt-22 --format=json -- -passes=adce -adce-remove-loops -disable-output a.ll")
+        .exits(0)
+        .complains("may remove loops that never end");
+}

@@ -7,6 +7,7 @@ use refines_semantics::model::{Assumption, Elementary, FloatFunction};
 use refines_semantics::value::Floats;
 use refines_term::{FloatOp, Term};
 
+use super::domain::{Kind, Restriction};
 use super::form::{Form, Forms};
 use crate::state::{Node, Nodes};
 
@@ -104,6 +105,8 @@ pub struct Reader<'a> {
     pub leaves: Vec<Term>,
     /// The flags that any of its operations has.
     pub flags: Flags,
+    /// Its operations that have no value for some operands.
+    pub restrictions: Vec<Restriction>,
     operations: usize,
 }
 
@@ -115,7 +118,17 @@ impl<'a> Reader<'a> {
         licence: Licence,
         given: Option<&'a [Term]>,
     ) -> Self {
-        Self { nodes, forms, f, licence, given, leaves: Vec::new(), flags: Flags::default(), operations: 0 }
+        Self {
+            nodes,
+            forms,
+            f,
+            licence,
+            given,
+            leaves: Vec::new(),
+            flags: Flags::default(),
+            restrictions: Vec::new(),
+            operations: 0,
+        }
     }
 
     /// The form of the expression with that root.
@@ -136,7 +149,9 @@ impl<'a> Reader<'a> {
             .enumerate()
             .map(|(position, &key)| self.value(key, place(position)))
             .collect();
-        form_of(self.forms, node.function, &operands?)
+        let operands = operands?;
+        self.restrictions.extend(restriction_of(self.forms, node, &operands));
+        form_of(self.forms, node.function, &operands)
     }
 
     /// `place` is the root's function and a position among its operands, unless the value is deeper.
@@ -189,6 +204,19 @@ pub fn is_algebraic(function: FloatFunction) -> bool {
         Elementary(function) => function != self::Elementary::Atan2,
         _ => matches!(function, Neg | Abs | Add | Sub | Mul | Div | Sqrt | Fma | MulAdd | Scale),
     }
+}
+
+fn restriction_of(forms: &Forms<'_>, node: &Node, x: &[Form]) -> Option<Restriction> {
+    let kind = match node.function {
+        FloatFunction::Sqrt => Kind::Root,
+        FloatFunction::Elementary(Elementary::Log | Elementary::Log2 | Elementary::Log10) => Kind::Logarithm,
+        FloatFunction::Elementary(Elementary::Pow) if forms.as_integer(&x[1]).is_none() => {
+            if forms.is_constant(&x[1]) { Kind::Root } else { Kind::Power }
+        }
+        FloatFunction::Elementary(Elementary::Powi) if !forms.is_constant(&x[1]) => Kind::IntegerPower,
+        _ => return None,
+    };
+    Some(Restriction { kind, operand: forms.sign(&x[0]), excludes_nan: node.flags.contains(Flags::NNAN) })
 }
 
 fn form_of(forms: &Forms<'_>, function: FloatFunction, x: &[Form]) -> Option<Form> {

@@ -22,7 +22,7 @@ pub fn fold_elementary(m: &mut PairMachine<'_, '_>, format: FloatFormat, result:
 }
 
 /// Whether no instruction uses the result of the current one.
-fn is_result_unused(m: &PairMachine<'_, '_>) -> bool {
+pub(super) fn is_result_unused(m: &PairMachine<'_, '_>) -> bool {
     let result = m.execution.step.and_then(|step| m.execution.run.steps[step].instruction.result);
     let mut operands = m.frame().body.instructions().flat_map(|instruction| instruction.operands());
     result.is_none_or(|result| operands.all(|operand| operand.as_local() != Some(result)))

@@ -1,7 +1,7 @@
 //! Expressions over the real numbers, in a normal form: sums of products of powers.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use refines_semantics::model::Elementary;
 use refines_semantics::value::Floats;
@@ -19,6 +19,9 @@ const TOLERANCE: u64 = 2;
 /// A sum of products. Each has a coefficient other than zero, a constant in the widest format.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Form(BTreeMap<Product, Term>);
+
+/// The factors that decide the sign of a product, where `None` stands for -1. There are none if it is never negative.
+pub type Sign = BTreeSet<Option<Form>>;
 
 /// Bases, each with an exponent other than zero.
 type Product = BTreeMap<Base, Form>;
@@ -109,7 +112,13 @@ impl<'t> Forms<'t> {
         if let Some(power) = whole.filter(|&power| power >= 0.0) {
             return (0..power as u32).try_fold(self.number(1.0)?, |product, _| self.mul(&product, a));
         }
-        let (bases, factor) = self.as_product(a, whole.is_none())?;
+        let (mut bases, mut factor) = self.as_product(a, whole.is_none())?;
+        // An unknown exponent may be even, and a root must not bring back the sign that it hides.
+        let hides_sign =
+            |(base, inner): (&Base, &Form)| may_be_negative(base) && self.as_constant(inner).is_none();
+        if self.as_integer(exponent).is_none() && bases.iter().any(hides_sign) {
+            (bases, factor) = self.base(Base::Sum(a.clone())).0.pop_first()?;
+        }
         let mut product = Product::new();
         for (base, inner) in &bases {
             let base = if self.as_integer(exponent).is_none() {
@@ -163,6 +172,39 @@ impl<'t> Forms<'t> {
 
     pub fn apply(&self, function: Elementary, a: &Form) -> Form {
         self.base(Base::Apply(function, a.clone()))
+    }
+
+    /// What decides the sign of a form, wherever it has a value.
+    pub fn sign(&self, a: &Form) -> Sign {
+        let is_never_negative =
+            |(product, &factor): (&Product, &Term)| self.sign_of(product, factor).is_empty();
+        match a.0.first_key_value() {
+            _ if a.0.iter().all(is_never_negative) => Sign::new(),
+            Some((product, &factor)) if a.0.len() == 1 => self.sign_of(product, factor),
+            _ => [Some(a.clone())].into(),
+        }
+    }
+
+    fn sign_of(&self, product: &Product, factor: Term) -> Sign {
+        let mut sign = Sign::from_iter((self.wide.sign(factor) == Term::TRUE).then_some(None));
+        for (base, exponent) in product.iter().filter(|(base, _)| may_be_negative(base)) {
+            let is_odd = self.as_integer(exponent).is_some() && !self.is_even(exponent);
+            let own = match base {
+                _ if !self.is_constant(exponent) => {
+                    [Some(Form([([(base.clone(), exponent.clone())].into(), self.wide.number(1.0))].into()))]
+                        .into()
+                }
+                _ if !is_odd => Sign::new(),
+                Base::Sum(sum) => self.sign(sum),
+                _ => [Some(self.base(base.clone()))].into(),
+            };
+            sign = &sign ^ &own;
+        }
+        sign
+    }
+
+    pub fn is_constant(&self, a: &Form) -> bool {
+        self.as_constant(a).is_some()
     }
 
     /// The constant, or the value with whether it is negated, that a form comes to.
@@ -250,7 +292,7 @@ impl<'t> Forms<'t> {
             .then(|| a.0.values().next().copied().unwrap_or(self.wide.number(0.0)))
     }
 
-    fn as_integer(&self, a: &Form) -> Option<f64> {
+    pub fn as_integer(&self, a: &Form) -> Option<f64> {
         let constant = self.as_constant(a)?;
         self.wide
             .as_f64(constant)
@@ -262,9 +304,10 @@ impl<'t> Forms<'t> {
     }
 }
 
+fn may_be_negative(base: &Base) -> bool {
+    !matches!(base, Base::Two | Base::Abs(_))
+}
+
 fn absolute(base: &Base) -> Base {
-    match base {
-        Base::Two | Base::Abs(_) => base.clone(),
-        _ => Base::Abs(Box::new(base.clone())),
-    }
+    if may_be_negative(base) { Base::Abs(Box::new(base.clone())) } else { base.clone() }
 }

@@ -2,6 +2,7 @@
 //! folding, and the source's witnesses for its choices. `docs/floating-point.md` describes the model.
 
 mod choices;
+mod domain;
 mod expression;
 mod folding;
 mod form;

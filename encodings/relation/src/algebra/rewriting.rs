@@ -7,11 +7,13 @@
 use refines_ir::Flags;
 use refines_semantics::float;
 use refines_semantics::machine::{Choice, Context, FloatOperation};
-use refines_semantics::model::{Approximation, FloatFunction};
+use refines_semantics::model::{Approximation, Assumption, Elementary, FloatFunction};
 use refines_semantics::value::{Floats, Lane, PICK};
 use refines_term::{FloatFormat, Term};
 
+use super::domain::{self, Domain};
 use super::expression::{Licence, Reader, as_number, is_algebraic};
+use super::folding::is_result_unused;
 use super::form::Forms;
 use crate::machine::PairMachine;
 use crate::obligation::Mismatch;
@@ -25,6 +27,7 @@ struct Rewriting {
     lane: Lane,
     /// The flags of the operations that give it.
     flags: Flags,
+    domain: Domain,
 }
 
 /// Records an operation, and gives its result: for the source, perhaps that of a rewriting.
@@ -105,6 +108,9 @@ fn rewritten(m: &mut PairMachine<'_, '_>, computed: &FloatOperation<'_>, key: Te
     };
     m.pair.algebra.is_used = true;
     m.assume(rewriting.licence.assumption());
+    if rewriting.domain == Domain::KeptIfPositive {
+        m.assume(Assumption::PositiveOperand);
+    }
     let (taken, allowed) = take_rewriting(m, computed, &rewriting);
     doubt_when_rounding(m, rewriting.licence.flag(), t.not(allowed));
     let chosen = witness::commit(m, Choice::Rewrite, &[], Term::TRUE);
@@ -126,11 +132,17 @@ fn find_rewriting(
     let form = reader.read(node)?;
     let signed =
         |lane: Lane, negated| Lane::new(if negated { f.neg(lane.bits) } else { lane.bits }, lane.poison);
+    let worst = if m.config.takes_liberties { Domain::KeptIfPositive } else { Domain::Kept };
+    let domain_of = |rewritten: &[_]| {
+        let domain = domain::compare(&reader.restrictions, rewritten, node.flags.contains(Flags::NNAN));
+        (domain <= worst).then_some(domain)
+    };
     let mut candidates = target.results.iter().rev().filter(|(root, _)| licence.may_give(root));
     let computed = candidates.find_map(|(root, lane)| {
         let mut other = Reader::new(&target.nodes, &forms, f, licence, Some(&reader.leaves));
         let negated = forms.matches(&form, &other.read(root)?)?;
-        Some(Rewriting { licence, lane: signed(*lane, negated), flags: other.flags })
+        let domain = domain_of(&other.restrictions)?;
+        Some(Rewriting { licence, lane: signed(*lane, negated), flags: other.flags, domain })
     });
     if computed.is_some() || !matches!(licence, Licence::Reassociate | Licence::Approximate) {
         return computed;
@@ -138,7 +150,7 @@ fn find_rewriting(
     let (leaf, negated) = forms.as_leaf(&form)?;
     let bits = source.operands.get(&leaf).filter(|_| f.t.as_const(leaf).is_none()).map_or(leaf, |&bits| bits);
     let lane = signed(Lane::defined(bits), negated != (key_of(m, f, bits) != leaf));
-    Some(Rewriting { licence, lane, flags: Flags::default() })
+    Some(Rewriting { licence, lane, flags: Flags::default(), domain: domain_of(&[])? })
 }
 
 /// The source's result after a rewriting, and when it may be had.
@@ -227,9 +239,21 @@ fn note_rewritable(m: &mut PairMachine<'_, '_>, computed: &FloatOperation<'_>, k
     ];
     let flag = applies.into_iter().find(|&(flag, applies)| applies && flags.contains(flag));
     if let Some((flag, _)) = flag.filter(|_| !target_computes(m, computed.to, key)) {
-        let inexact = t.bool(flag == Flags::AFN || flags.contains(Flags::AFN) && is_function && !is_ratio);
-        doubt_when_rounding(m, flag, t.or(inexact, may_round(m, computed)));
+        let approximates = flag == Flags::AFN || flags.contains(Flags::AFN) && is_function && !is_ratio;
+        // No approximation is far off at 1.
+        let (f, operand) = (computed.from, computed.args[0].bits);
+        let inexact = t.and(t.bool(approximates), t.ne(f.abs(operand), f.number(1.0)));
+        let is_loose = t.bool(m.config.takes_liberties && is_logarithm_of_power(m, computed, keys[0]));
+        doubt_when_rounding(m, flag, t.any([inexact, is_loose, may_round(m, computed)]));
     }
+}
+
+/// LLVM takes the exponent out of such a logarithm even if it is even, and so hides a negative base.
+fn is_logarithm_of_power(m: &mut PairMachine<'_, '_>, computed: &FloatOperation<'_>, operand: Term) -> bool {
+    use Elementary::{Log, Log2, Log10, Pow, Powi};
+    let inner = computations_of(m, Side::Source, computed.from).nodes.get(&operand).map(|node| node.function);
+    matches!(computed.function, FloatFunction::Elementary(Log | Log2 | Log10))
+        && matches!(inner, Some(FloatFunction::Elementary(Pow | Powi)))
 }
 
 /// Whether a value is the result of some operation of the source, or a choice among values.
@@ -257,9 +281,17 @@ fn may_round(m: &PairMachine<'_, '_>, computed: &FloatOperation<'_>) -> Term {
     if !is_algebraic(computed.function) {
         return Term::FALSE;
     }
+    // A target that makes a NaN of short numbers has left its domain, which no rounding explains.
+    let is_exact = |f: Floats<'_>, bits| match m.side {
+        Side::Source => is_short(f, bits),
+        Side::Target => t.or(is_short(f, bits), f.is_nan(bits)),
+    };
+    let (to, result) = (computed.to, computed.result.bits);
+    let vanishes =
+        t.and(t.bool(matches!(computed.function, FloatFunction::Elementary(_))), to.is_zero(result));
     let operands =
-        computed.args[..computed.function.arity().0].iter().map(|lane| is_short(computed.from, lane.bits));
-    t.not(t.all(operands.chain([is_short(computed.to, computed.result.bits)])))
+        computed.args[..computed.function.arity().0].iter().map(|lane| is_exact(computed.from, lane.bits));
+    t.not(t.all(operands.chain([t.or(is_exact(to, result), vanishes)])))
 }
 
 /// The target gains choices by a flag that the source's operation lacks, and those have no encoding.
@@ -268,11 +300,16 @@ fn doubt_added_flags(m: &mut PairMachine<'_, '_>, f: Floats<'_>, key: Term, flag
     let Some(node) = nodes.get(&key) else { return };
     let added = Licence::ALL
         .into_iter()
+        .rev()
         .find(|licence| !flags.contains(licence.flag()) && licence.covers(nodes, f, node));
     if let Some(flag) = added.map(Licence::flag) {
-        let claim = format!("the target adds {flag} to an operation");
+        let claim = format!("adds {flag} to an operation");
+        // No rewriting of the source can stand for an approximation, unless the source allows one somewhere.
+        let mut instructions = m.frame().body.instructions();
+        let is_new =
+            flag == Flags::AFN && !instructions.any(|it| it.flags.contains(flag)) && !is_result_unused(m);
         let mut obligation = m.obligation(Mismatch::Claim(claim), Term::TRUE);
-        obligation.doubt = Some(Approximation::AddedFastMathFlag(flag));
+        obligation.doubt = (!is_new).then_some(Approximation::AddedFastMathFlag(flag));
         m.require(obligation);
     }
 }

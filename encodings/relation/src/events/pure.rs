@@ -194,12 +194,14 @@ fn match_pure_call(
         if t.and(active, is) == Term::FALSE || m.pair.cuts.lies_ahead(t, is) {
             continue;
         }
-        if is_only_choice || m.is_impossible(t.any(differences)) {
+        let differs = t.any(differences);
+        if is_only_choice || m.is_impossible(differs) {
             note_matched(m, *index, t.and(active, is));
             matches.push((theirs, t.and(none_yet, is), is, passed));
             none_yet = t.and(none_yet, t.not(is));
         } else {
-            m.approximate_when(is, Approximation::MergedReadingCalls);
+            let sees_other = sees_other_memory(m, differs);
+            m.approximate_when(t.and(is, t.not(sees_other)), Approximation::MergedReadingCalls);
         }
     }
     for (theirs, _, is, passed) in &matches {
@@ -209,6 +211,16 @@ fn match_pure_call(
     m.switch_on(&conditions, |m, arm| {
         call::apply_response(m, event, matches.get(arm).map_or(own, |(theirs, ..)| &theirs.response), handler)
     })
+}
+
+/// When the current call surely can tell its memory from another call's, given when a byte in its view `differs`.
+/// Metadata may put that byte out of its reach.
+fn sees_other_memory(m: &mut PairMachine<'_, '_>, differs: Term) -> Term {
+    let (t, call) = (m.terms(), m.execution.step.map(|step| m.execution.run.steps[step].instruction));
+    let is_plain = call.is_some_and(|it| {
+        ["tbaa", "alias.scope", "noalias"].iter().all(|kind| it.attachment(kind).is_none())
+    });
+    t.all([t.bool(is_plain), m.plain(differs), t.not(m.may_vary(Lane::defined(differs)))])
 }
 
 /// Whether the source has one call of the event's callee, outside any loop.

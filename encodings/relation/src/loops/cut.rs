@@ -212,7 +212,7 @@ fn step_from_unknown(
         m.pair.cuts.ahead.push(head.first_term..t.len());
     }
     if let (Side::Target, Some(group)) = (m.side, cut.group) {
-        let must_progress = outline.must_progress;
+        let must_progress = outline.some_must_progress;
         m.pair.cuts.of_target.push(Rc::new(TargetCut {
             group,
             entry: entered,

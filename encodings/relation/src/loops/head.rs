@@ -233,10 +233,10 @@ fn loop_memory(m: &mut PairMachine<'_, '_>) -> MemoryId {
             reach = reach.with(Reach::of(id));
         }
     }
-    m.execution.world.log.unknown(Contents {
-        is_opaque: true,
-        ..Contents::new(m.terms(), true, !m.config.lenient_bytes, locals, reach)
-    })
+    m.execution
+        .world
+        .log
+        .unknown(Contents { is_opaque: true, ..Contents::new(m.terms(), true, true, locals, reach) })
 }
 
 /// Makes unknown the memory that the loop may write, and gives the regions that both sides share.

@@ -6,6 +6,7 @@
 mod changes;
 mod cut;
 mod head;
+mod spin;
 mod strided;
 mod summary;
 mod unroll;

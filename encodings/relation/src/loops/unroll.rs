@@ -1,16 +1,26 @@
 //! Executes a loop pass by pass, up to the bound.
 
+use std::borrow::Cow;
+
 use refines_semantics::execute;
 use refines_semantics::machine::Context;
-use refines_semantics::model::{Edge, LoopOutline, Region, Result, State};
+use refines_semantics::model::{Assumption, Edge, LoopOutline, Region, Result, State};
 use refines_term::Term;
 
 use super::cut::cut_loop;
+use super::spin::{Spins, spins_from};
 use crate::machine::PairMachine;
+use crate::side::Side;
 use crate::{arc, objects};
 
 /// Cuts or unrolls a loop, as the plan says.
 pub fn run_loop(m: &mut PairMachine<'_, '_>, outline: &LoopOutline) -> Result<()> {
+    let mut outline = Cow::Borrowed(outline);
+    if m.config.source_loops_end && m.side == Side::Source && !outline.must_progress {
+        m.assume(Assumption::LoopsEnd);
+        outline.to_mut().must_progress = true;
+    }
+    let outline = &*outline;
     let cut = m.pair.cuts.plan.cut(m.side, outline.header).filter(|_| m.frame().callers.is_empty());
     let Some(peel) = cut.map(|cut| cut.peel) else { return unroll(m, outline, m.config.loops.bound) };
     execute::passes(m, outline, peel)?;
@@ -49,8 +59,15 @@ pub fn unroll(m: &mut PairMachine<'_, '_>, outline: &LoopOutline, bound: u32) ->
             } else {
                 t.and(t.bool(may_repeat), state_repeats(m, &before, &next))
             };
-            m.execution.run.cut_offs.push(t.and(next.state.active(t), t.not(repeats)));
-            m.execution.state = next.state.and(t, repeats);
+            let seeks_spins = m.pair.cuts.plan.seeks_spins && may_repeat && repeats != Term::TRUE;
+            let spins = if seeks_spins { spins_from(m, outline, &next)? } else { Spins::NEVER };
+            let silently = t.or(repeats, spins.silently);
+            let cut_off = t.not(t.or(silently, spins.with_events));
+            m.execution.run.cut_offs.push(t.and(next.state.active(t), cut_off));
+            if spins.with_events != Term::FALSE {
+                m.execution.spinning.push(next.state.and(t, spins.with_events));
+            }
+            m.execution.state = next.state.and(t, silently);
             execute::spin(m, outline);
             return Ok(());
         }

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod conflicts;
+mod copies;
 mod exposure;
 mod families;
 mod globals;
@@ -11,6 +12,7 @@ mod view;
 
 pub use allocation::allocate;
 pub use conflicts::target_conflicts;
+pub use copies::{copies_poison, is_lost_move, note_aggregate_load, note_copy};
 pub use exposure::require_exposures;
 pub use families::{note_free, require_same_deallocators};
 pub use globals::shared_global;

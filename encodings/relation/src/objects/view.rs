@@ -6,6 +6,7 @@ use refines_semantics::model::{AliasId, Approximation, Query, Region};
 use refines_semantics::value::{Lane, Location, ObjectId, Provenance, Reach};
 use refines_term::Term;
 
+use super::copies::as_compared;
 use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
 use crate::state::{ProbedByte, View};
@@ -77,7 +78,7 @@ pub fn compare_views(m: &mut PairMachine<'_, '_>, view: &[ProbedByte], condition
         if ours.byte != theirs.byte {
             let (base, size) = m.execution.world.bounds(t, provenance, true);
             let counts = t.all([when, ours.alive, t.ult(t.sub(at.address, base), size)]);
-            let lanes = vec![(as_compared(m, ours.byte, theirs.byte), theirs.byte)];
+            let lanes = vec![(as_compared(m, at, ours.byte, theirs.byte), theirs.byte)];
             let excuse = is_rewritten(m, theirs.region, ours.byte);
             obligations.push(Obligation { lanes, excuse, ..m.obligation(Mismatch::Memory(at), counts) });
         }
@@ -86,19 +87,6 @@ pub fn compare_views(m: &mut PairMachine<'_, '_>, view: &[ProbedByte], condition
         );
     }
     obligations
-}
-
-/// The source's byte, without its provenance where the target's may lose it.
-fn as_compared(m: &PairMachine<'_, '_>, ours: Lane, theirs: Lane) -> Lane {
-    let t = m.terms();
-    let lost = |(ours, theirs): (Provenance, Provenance)| {
-        Provenance::ite(t, t.is_zero(theirs.object), Provenance::none(t), ours)
-    };
-    if m.config.lenient_bytes {
-        Lane { provenance: ours.provenance.zip(theirs.provenance).map(lost), ..ours }
-    } else {
-        ours
-    }
 }
 
 /// Whether the source's byte at the probe is as the environment last left it.

@@ -2,6 +2,7 @@
 
 mod algebra;
 mod allocations;
+mod byte_moves;
 mod coloring;
 mod commitments;
 mod cuts;

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::algebra::Algebra;
 use super::allocations::Allocations;
+use super::byte_moves::ByteMoves;
 use super::commitments::Commitments;
 use super::cuts::Cuts;
 use super::events::{Events, PureCalls};
@@ -37,6 +38,7 @@ pub struct Pair<'m> {
     pub cuts: Cuts,
     pub sweep: Sweep<'m>,
     pub algebra: Algebra,
+    pub byte_moves: ByteMoves,
     pub library: LibraryCalls,
     /// Present only if a side may call the Objective-C runtime.
     pub arc: Option<Traces>,
@@ -79,6 +81,11 @@ impl<'m> Pair<'m> {
             cuts: Cuts::new(config.loops.clone()),
             sweep: Sweep::default(),
             algebra: Algebra::default(),
+            byte_moves: if config.takes_liberties {
+                ByteMoves::new(source, target)
+            } else {
+                ByteMoves::default()
+            },
             arc: Traces::new(source, target, config),
             target_accesses: Vec::new(),
             counted: Vec::new(),

@@ -4,6 +4,7 @@ use refines_ir::ModRef;
 use refines_term::Term;
 
 use super::call::{LibraryCall, RuleResult};
+use super::math::{EOVERFLOW, store_errno};
 use crate::machine::Machine;
 use crate::memory;
 use crate::model::{Place, Result};
@@ -73,13 +74,19 @@ fn character<'m>(m: &mut impl Machine<'m>, lane: Lane) -> Piece {
 
 /// `sprintf` and `snprintf`.
 pub fn sprintf<'m>(m: &mut impl Machine<'m>, call: &LibraryCall<'_, 'm>) -> RuleResult {
-    let (t, size) = (m.terms(), call.count(1).filter(|_| call.name == "snprintf"));
+    let (t, width) = (m.terms(), call.width(m));
+    let asked = call.count(1).filter(|_| call.name == "snprintf");
+    // POSIX makes a size above `INT_MAX` an error, and some libraries do not.
+    let is_huge = asked.map_or(Term::FALSE, |size| t.ugt(size, m.amount((1 << (width - 1)) - 1)));
+    let fails = t.and(is_huge, m.world_mut().library.unknown(t, call.name, 1, Term::TRUE));
+    let size = asked.map(|size| t.ite(fails, m.amount(0), size));
     let terminator = t.zext(size.map_or(Term::TRUE, |size| t.is_nonzero(size)), m.objects().address_width);
     call.access(m, call.args[0], terminator, ModRef::WRITE);
     let Some(text) = text(m, call, 1 + usize::from(size.is_some()))? else { return Ok(None) };
     let length = length_of(m, &text);
-    call.check_capacity(m, size.unwrap_or(t.add(length, terminator)))?;
-    let result = Some(Lane::defined(t.resize(length, call.width(m))));
+    call.check_capacity(m, asked.unwrap_or(t.add(length, terminator)))?;
+    store_errno(m, call, fails, EOVERFLOW)?;
+    let result = Some(Lane::defined(t.ite(fails, t.ones(width), t.resize(length, width))));
     // A string that fits is copied together with its terminator, as LLVM does it.
     if let [Piece::Bytes(from, len)] = text[..]
         && size.is_none_or(|size| t.ult(len, size) == Term::TRUE)

@@ -13,7 +13,11 @@ use crate::{float, memory};
 
 const EDOM: u64 = 33;
 
-const ERANGE: u64 = 34;
+pub const ERANGE: u64 = 34;
+
+pub const EINVAL: u64 = 22;
+
+pub const EOVERFLOW: u64 = 75;
 
 /// A function that an intrinsic or an instruction also computes.
 pub fn function<'m>(m: &mut impl Machine<'m>, call: &LibraryCall<'_, 'm>) -> RuleResult {
@@ -190,6 +194,23 @@ fn set_errno<'m>(
     m.branch(t.or(fails, poison), |m| {
         let place = errno(m, width);
         memory::store(m, place, &Type::int(width), &[code])
+    })
+}
+
+/// Sets `errno` to `code` when `condition` holds, if the call may.
+pub fn store_errno<'m>(
+    m: &mut impl Machine<'m>,
+    call: &LibraryCall<'_, 'm>,
+    condition: Term,
+    code: u64,
+) -> Result<()> {
+    if condition == Term::FALSE || !call.may_set_errno() {
+        return Ok(());
+    }
+    let (t, width) = (m.terms(), int_width(m.module()));
+    m.branch(condition, |m| {
+        let place = errno(m, width);
+        memory::store(m, place, &Type::int(width), &[Lane::defined(t.int(width, code))])
     })
 }
 

@@ -11,8 +11,10 @@ use crate::memory;
 use crate::model::{Approximation, Place, Result, ScanSummary};
 use crate::value::{Lane, PICK, ite};
 
-/// How many places with unknown contents are looked at one by one.
+/// How many places with unknown contents are looked at one by one, and how many in a thorough encoding.
 const UNKNOWN_STEPS: u64 = 6;
+
+const THOROUGH_STEPS: u64 = 130;
 
 /// A scan that cannot be longer than this is followed to its end.
 const SHORT: u64 = 32;
@@ -81,12 +83,13 @@ impl<'p> Scan<'p> {
     pub fn run<'m>(self, m: &mut impl Machine<'m>, stop: &dyn Fn(&[Lane]) -> Term) -> Result<ScanEnd> {
         let (t, bound) = (m.terms(), self.bound(m));
         let (mut steps, mut taken, mut unknown, mut is_constant) = (Vec::new(), 0, 0, true);
+        let most_unknown = if m.options().is_thorough { THOROUGH_STEPS } else { UNKNOWN_STEPS };
         let (last, open) = loop {
             if taken == bound {
                 let items = vec![Lane::defined(t.zero(self.window * 8)); self.from.len()];
                 break (ScanStep { index: m.amount(bound), stops: Term::TRUE, items }, None);
             }
-            if bound > SHORT && unknown == UNKNOWN_STEPS || taken == MAX_STEPS || steps.len() == MAX_CHOICES {
+            if bound > SHORT && unknown == most_unknown || taken == MAX_STEPS || steps.len() == MAX_CHOICES {
                 let goes_on = t.not(t.any(steps.iter().map(|step: &ScanStep| step.stops)));
                 let (last, anywhere) = self.unknown_end(m, stop, taken, goes_on)?;
                 break (last, Some(anywhere));

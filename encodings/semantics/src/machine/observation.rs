@@ -33,6 +33,8 @@ pub enum Observation<'a, 'm> {
     Escaped(ObjectId, Term),
     /// The call frees the object if the condition holds.
     Freed(&'a AllocatorCall<'m>, Provenance, Term),
+    /// So many bytes are copied to the place.
+    Copied(Place, Term),
     /// A region may have changed anywhere.
     Clobbered(Region),
     /// The clock, by which the environment frees objects, has advanced to that time.

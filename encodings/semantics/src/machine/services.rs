@@ -77,9 +77,15 @@ pub trait Machine<'m>: Context<'m> {
         Provenance::wildcard(self.terms())
     }
 
-    /// Whether a library function follows the reading of C that `assumption` names, where there are two.
+    /// Whether the current instruction follows the reading that `assumption` names, where there are two.
     fn may_assume(&self, _assumption: Assumption) -> bool {
         false
+    }
+
+    /// When the current instruction, if it stores an aggregate that was loaded, may carry poison over from
+    /// its padding. LLVM turns such a load and store into a copy.
+    fn copies_poison(&self) -> Term {
+        Term::FALSE
     }
 
     /// A new unknown that stands for a solution of `formula`, whichever choices are made in that.

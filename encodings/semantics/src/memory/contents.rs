@@ -3,6 +3,7 @@
 use refines_term::Term;
 
 use super::access::advance;
+use super::as_integers::write_as_integer;
 use super::environment::is_probed;
 use super::escape::{escape_lanes, local_candidates, may_hold_unescaped, pass_on_held};
 use super::globals::{approximate_unknown_constant, constant_memory};
@@ -10,8 +11,8 @@ use super::invariant::keep_invariants;
 use super::objects::observe_address;
 use crate::machine::{Machine, Observation};
 use crate::model::{
-    Approximation, Bytes, Data, EffectKind, Log, MemoryId, Object, ObjectKind, Place, Query, Region, Result,
-    Write,
+    Approximation, Assumption, Bytes, Data, EffectKind, Log, MemoryId, Object, ObjectKind, Place, Query,
+    Region, Result, Write,
 };
 use crate::value::{Lane, Location, Provenance, Reach};
 
@@ -163,6 +164,15 @@ fn split_place<'m>(m: &impl Machine<'m>, place: Place) -> Option<(Term, [Place; 
 
 /// Writes `len` bytes at a place.
 pub fn write_bytes<'m>(m: &mut impl Machine<'m>, place: Place, len: Term, data: Data) {
+    if m.may_assume(Assumption::BytesAsIntegers) {
+        write_as_integer(m, place, len, data);
+    } else {
+        write_exactly(m, place, len, data);
+    }
+}
+
+/// Writes them by LangRef's rule.
+pub(super) fn write_exactly<'m>(m: &mut impl Machine<'m>, place: Place, len: Term, data: Data) {
     let t = m.terms();
     let write = Write { at: place.location(), len, align: place.align, data, aliasing: place.aliasing };
     m.notice(Observation::Written(place, len));
@@ -193,6 +203,7 @@ pub fn memory_at<'m>(m: &mut impl Machine<'m>, of: Provenance) -> Result<MemoryI
 pub fn copy<'m>(m: &mut impl Machine<'m>, to: Place, from: Place, len: Term) -> Result<()> {
     let memory = memory_at(m, from.provenance)?;
     pass_on_held(m, from.provenance, to.provenance);
+    m.notice(Observation::Copied(to, len));
     write_bytes(m, to, len, Data::Copy { memory, from: from.location() });
     Ok(())
 }

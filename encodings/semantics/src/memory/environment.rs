@@ -60,7 +60,7 @@ pub fn is_probed<'m>(m: &impl Machine<'m>, place: Place, len: u64) -> Term {
 pub fn unknown_memory<'m>(m: &mut impl Machine<'m>) -> MemoryId {
     let (locals, reach) = escaped_locals(m);
     let contents =
-        Contents::new(m.terms(), m.options().undef_inputs, m.options().poison_bytes(), locals, reach);
+        Contents::new(m.terms(), m.options().undef_inputs, m.options().poison_inputs, locals, reach);
     m.world_mut().log.unknown(contents)
 }
 

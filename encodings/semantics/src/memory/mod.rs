@@ -5,6 +5,7 @@
 
 mod access;
 mod aliasing;
+mod as_integers;
 mod contents;
 mod environment;
 mod escape;

@@ -21,6 +21,8 @@ pub enum Approximation {
     PointersKeptApart,
     /// some arguments have fixed values
     FixedArguments,
+    /// only runs that never end are sought
+    SpinSearch,
 
     // May refute: what the encoding does not check.
     /// the target {0}, which is not checked
@@ -228,6 +230,7 @@ impl Approximation {
             Self::NarrowedInputs
             | Self::PointersKeptApart
             | Self::FixedArguments
+            | Self::SpinSearch
             | Self::UncheckedPromise(_)
             | Self::UncheckedChange(_)
             | Self::AddedNoUndef(_)
@@ -239,12 +242,13 @@ impl Approximation {
 
     /// Whether [`Options::is_thorough`](super::Options::is_thorough) may avoid it.
     pub fn is_avoided_by_thoroughness(&self) -> bool {
-        matches!(
-            self,
-            Self::TooManyUndefUses
-                | Self::TooManyStoredUndefUses
-                | Self::TooManyCopies
-                | Self::OneWayOrdering
-        )
+        match self {
+            Self::TooManyUndefUses | Self::TooManyStoredUndefUses | Self::TooManyCopies => true,
+            Self::OneWayOrdering | Self::LongLibraryRead => true,
+            Self::UnmodelledLibraryFunction(name) => {
+                ["strtol", "strtoll", "strtoul", "strtoull"].contains(&name.as_str())
+            }
+            _ => false,
+        }
     }
 }

@@ -8,20 +8,24 @@ pub enum Assumption {
     NoUndefInputs,
     /// no input is poison
     NoPoisonInputs,
+    /// the pass is told that it may remove loops that never end
+    LoopsEnd,
 
-    // Rewrites that LLVM makes, and that LangRef's exact rules do not allow.
+    // Liberties.
     /// bytes may be copied as integers, and a store of undef may be dropped
     BytesAsIntegers,
     /// a pointer that equals null may be replaced by null
     NullPointer,
-    /// a pointer made by inttoptr may be replaced by another with its address
-    RebuiltPointer,
     /// storing the integer that memory already holds keeps its provenance
     RewrittenByte,
     /// a switch on partly undef bytes is not UB if its case is certain
     SettledSwitch,
+    /// the base of pow and the operand of log may be taken to be positive
+    PositiveOperand,
 
     // Memory and calls.
+    /// a pointer made by inttoptr may be replaced by another with its address
+    RebuiltPointer,
     /// a speculated load that breaks noalias or TBAA gives poison rather than UB
     SpeculatedLoad,
     /// a TBAA tag that only the target has fits the accesses of its callers and callees
@@ -82,4 +86,19 @@ pub enum Assumption {
     ArcResultNotInPool,
     /// ARC: counts do not matter after a call with !clang.arc.no_objc_arc_exceptions unwinds
     ArcNoExceptions,
+}
+
+impl Assumption {
+    /// Whether it is a liberty: a rewrite that LangRef forbids, and that LLVM makes all the same. Any other
+    /// assumption is a setting, or a reading of something for which LangRef gives no exact rule.
+    pub fn is_liberty(self) -> bool {
+        matches!(
+            self,
+            Self::BytesAsIntegers
+                | Self::NullPointer
+                | Self::RewrittenByte
+                | Self::SettledSwitch
+                | Self::PositiveOperand
+        )
+    }
 }

@@ -33,8 +33,10 @@ pub struct LoopOutline {
     pub head: BlockId,
     /// What follows the head, each item before those that it leads to.
     pub items: Vec<Item>,
-    /// Whether running for ever without an event is UB.
+    /// Whether coming back to the head for ever without an event is UB.
     pub must_progress: bool,
+    /// Whether it is on some cycle through the head. That is more if the head lies in what is an inner loop too.
+    pub some_must_progress: bool,
 }
 
 /// What the walk over one function needs to know.
@@ -80,13 +82,33 @@ fn outline(
     let always = [Keyword::MustProgress, Keyword::WillReturn]
         .into_iter()
         .any(|keyword| function.attributes.has(keyword));
+    if loops.iter().any(|it| it.head != it.header) {
+        inherit_progress(&mut loops, &outline(module, function, graph, &|_| None).1);
+        return (items, loops);
+    }
     for outline in &mut loops {
         let latches =
             graph.predecessors(outline.header).iter().filter(|block| outline.blocks.contains(block));
         let marked: Vec<bool> = latches.map(|&latch| is_marked_progressing(module, body, latch)).collect();
         outline.must_progress = always || marked.iter().all(|&marked| marked) && !marked.is_empty();
+        outline.some_must_progress = outline.must_progress;
     }
     (items, loops)
+}
+
+/// Gives loops with other heads the progress that the function's `own` loops ask of the cycles through them.
+fn inherit_progress(loops: &mut [LoopOutline], own: &[LoopOutline]) {
+    for outline in loops {
+        let (head, mut marks) = (outline.head, Vec::new());
+        for around in own.iter().rev().filter(|around| around.blocks.contains(&head)) {
+            marks.push(around.must_progress);
+            if outline.blocks.is_subset(&around.blocks) {
+                break;
+            }
+        }
+        (outline.must_progress, outline.some_must_progress) =
+            (!marks.contains(&false), marks.contains(&true));
+    }
 }
 
 impl Flow {
@@ -170,6 +192,7 @@ impl Nest<'_> {
             head,
             items: Vec::new(),
             must_progress: false,
+            some_must_progress: false,
         });
         self.loops[index].items = self.arrange(&rest, &self.successors(head), Some(index));
         Item::Loop(index)

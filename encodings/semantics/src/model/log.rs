@@ -177,7 +177,7 @@ impl Log {
 
     pub fn new(t: &Terms, options: Options) -> Self {
         let initial =
-            Contents::new(t, options.undef_inputs, options.poison_bytes(), Vec::new(), Reach::default());
+            Contents::new(t, options.undef_inputs, options.poison_inputs, Vec::new(), Reach::default());
         Self {
             nodes: vec![Rc::new(Node::Unknown(initial))],
             made: FxHashMap::default(),

@@ -20,8 +20,6 @@ pub struct Options {
     pub vscale: u32,
     /// Whether a call of an exact definition runs its body, or is an unknown call.
     pub use_bodies: bool,
-    /// Whether unknown memory holds no poison.
-    pub lenient_bytes: bool,
     /// Whether uses of undef and copies of bytes are followed much further before they are approximated,
     /// and data races are modelled.
     pub is_thorough: bool,
@@ -32,11 +30,4 @@ pub struct Options {
     pub skips_forwarding_blocks: bool,
     /// Whether an argument counts as captured as soon as it is stored, even in a local.
     pub stores_capture_arguments: bool,
-}
-
-impl Options {
-    /// Whether a byte that the environment chooses may be poison.
-    pub fn poison_bytes(self) -> bool {
-        self.poison_inputs && !self.lenient_bytes
-    }
 }

@@ -20,8 +20,10 @@ pub(crate) use induction::Induction;
 pub use proof::{Basis, BoundedProof, Proof, Vacuity};
 pub(crate) use simulation::Simulation;
 
+use std::time::Duration;
+
 use refines_relation::{Approximation, Config, Convention, Definition, Encoding, Mismatch, Run, Side};
-use refines_solve::meter::clock;
+use refines_solve::meter::{clock, work};
 use refines_term::{Evaluator, Model, Substitution, Term, Terms};
 
 use refines_solve::{Answer, Budget, Effort, Solver, Stop};
@@ -33,6 +35,9 @@ use proof::Evidence;
 
 /// How often one obligation is asked again before giving up on it.
 const MAX_ROUNDS: u32 = 80;
+
+/// The work that may go into finding a counterexample which no fast-math flag can excuse.
+const EXACT_NUMBERS_WORK: Duration = Duration::from_millis(200);
 
 /// An encoding, and what has been learnt about it.
 pub(crate) struct Discharger<'a, 'm> {
@@ -55,6 +60,8 @@ pub(crate) struct Discharger<'a, 'm> {
     invariants: Vec<String>,
     evidence: Evidence,
     pub settled_by: &'static str,
+    /// The thread's work when the encoding was begun.
+    pub work_before: Duration,
 }
 
 /// A model in which an obligation fails whatever the source chooses.
@@ -110,6 +117,7 @@ impl<'a, 'm> Discharger<'a, 'm> {
             invariants: Vec::new(),
             evidence: Evidence::default(),
             settled_by: "rewrite",
+            work_before: work::done(),
         }
     }
 
@@ -212,6 +220,19 @@ impl<'a, 'm> Discharger<'a, 'm> {
             let mut model = match answer {
                 Answer::Sat(model) => model,
                 Answer::Unsat => return doubt.map_or(Decision::Holds, Decision::Open),
+                // Numbers on which nothing is rounded are few, and worth more effort.
+                Answer::Unknown(Stop::Effort)
+                    if budget.effort == Effort::Quick
+                        && matches!(doubt, Some(Reason::Approximation(Approximation::FastMathFlag(_)))) =>
+                {
+                    let budget = Budget { effort: Effort::Full, ..budget };
+                    return match work::limited(EXACT_NUMBERS_WORK, || self.cegar(index, extra, budget)) {
+                        Decision::Open(Reason::Stopped(stop)) => {
+                            Decision::Open(doubt.unwrap_or(Reason::Stopped(stop)))
+                        }
+                        decision => decision,
+                    };
+                }
                 Answer::Unknown(stop) => return Decision::Open(doubt.unwrap_or(Reason::Stopped(stop))),
             };
             if round == 0 {
@@ -374,7 +395,8 @@ impl<'a, 'm> Discharger<'a, 'm> {
             let mut excuses = |convention| {
                 !evaluator.holds(obligation.fails(t, &[&self.conventions[index][..], &[convention]].concat()))
             };
-            if let Some(convention) = Convention::ALL.into_iter().find(|&convention| excuses(convention)) {
+            let is_allowed = |it: &Convention| self.config.takes_liberties || !it.assumption().is_liberty();
+            if let Some(convention) = Convention::ALL.into_iter().filter(is_allowed).find(|&it| excuses(it)) {
                 self.conventions[index].push(convention);
                 return Ok(true);
             }

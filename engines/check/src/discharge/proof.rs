@@ -1,7 +1,10 @@
 //! Proofs, and the evidence that it takes to make one.
 
+use std::time::Duration;
+
 use refines_ir::Span;
 use refines_relation::{Assumption, Convention, Induction, Side};
+use refines_solve::meter::work;
 use refines_solve::{Answer, Effort};
 use refines_term::Term;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,8 +12,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Discharger;
 use crate::reason::Reason;
 
-/// A source of up to so many steps is checked for being UB or poison throughout.
-const MAX_STEPS_FOR_WARNINGS: usize = 200;
+/// Finding one run of a source with more steps may cost more than its proof, so the search for one is cut short.
+const SMALL_SOURCE: usize = 200;
+
+/// It then has a quarter of the work that the proof took, or else this.
+const LEAST_VACUITY_WORK: Duration = Duration::from_millis(2);
 
 /// The target refines the source in every run, under the assumptions of its [`Basis`].
 #[derive(Debug)]
@@ -211,21 +217,29 @@ impl Discharger<'_, '_> {
         None
     }
 
-    /// A warning if the source never has a run that says anything.
+    /// Why the source never has a run that says anything, if so.
     fn vacuity(&mut self) -> Option<Vacuity> {
         let (t, source, budget) = (self.terms, &self.encoding.source, self.budget(Effort::Quick));
-        if source.steps.len() > MAX_STEPS_FOR_WARNINGS {
-            return None;
+        if source.undefined.iter().any(|undefined| undefined.when == Term::TRUE) {
+            return Some(Vacuity::AlwaysUndefined);
         }
+        let allowance = if source.steps.len() > SMALL_SOURCE {
+            LEAST_VACUITY_WORK.max(work::done().saturating_sub(self.work_before) / 4)
+        } else {
+            Duration::MAX
+        };
         let (has_ub, result) =
             (!source.undefined.is_empty(), source.returns.clone().filter(|(_, value)| !value.is_empty()));
         let is_useful = result.map_or(Term::TRUE, |(returns, value)| {
             t.implies(returns, t.any(value.iter().map(|lane| t.not(lane.poison))))
         });
-        if !has_ub && is_useful == Term::TRUE || !matches!(self.ask(is_useful, &[], budget), Answer::Unsat) {
+        if !has_ub && is_useful == Term::TRUE
+            || !matches!(work::limited(allowance, || self.ask(is_useful, &[], budget)), Answer::Unsat)
+        {
             return None;
         }
-        let is_always_undefined = has_ub && matches!(self.ask(Term::TRUE, &[], budget), Answer::Unsat);
+        let is_always_undefined =
+            is_useful == Term::TRUE || has_ub && matches!(self.ask(Term::TRUE, &[], budget), Answer::Unsat);
         Some(if is_always_undefined { Vacuity::AlwaysUndefined } else { Vacuity::AlwaysPoison })
     }
 }

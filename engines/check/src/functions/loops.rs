@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use refines_relation::{LoopPlan, loops_of};
+use refines_relation::{Config, LoopPlan, loops_of};
 use refines_solve::meter::work;
 
 use super::pair::PairCheck;
 use super::{fixed_arguments, planner, simple_inputs};
 use crate::discharge::Induction;
 use crate::outcome::Outcome;
+use crate::reason::Reason;
 use crate::settings::Shortcut;
 
 /// The bounds that are tried in turn. The first is the least that counts as having looked.
@@ -42,7 +43,10 @@ fn by_plan_or_unrolling<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
     if [pair.source, pair.target].into_iter().all(|side| loops_of(side, at_header).is_empty()) {
         let outcome = unroll(pair, BOUNDS[0], 1.0);
         // A callee may have loops.
-        return if matches!(outcome, Outcome::Bounded(_)) { deepen(pair, outcome) } else { outcome };
+        if !matches!(outcome, Outcome::Bounded(_)) {
+            return outcome;
+        }
+        return beyond_bound(pair).unwrap_or_else(|| deepen(pair, outcome));
     }
     let inducts = pair.settings.uses(Shortcut::Induction);
     let mut plans = planner::plans(pair.source, pair.target, pair.meter.clone()).take_while(|_| inducts);
@@ -59,9 +63,16 @@ fn by_plan_or_unrolling<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
     if !matches!(unrolled, Outcome::Bounded(_) | Outcome::Unknown(_)) {
         return unrolled;
     }
-    let settled =
-        plans.find_map(|plan| by_induction(pair, plan, 0.25)).or_else(|| fixed_arguments::search(pair, 0.35));
+    let settled = plans.find_map(|plan| by_induction(pair, plan, 0.25)).or_else(|| beyond_bound(pair));
     settled.unwrap_or_else(|| deepen(pair, unrolled))
+}
+
+/// Looks at runs that never end, and then at long ones.
+fn beyond_bound<'m>(pair: &mut PairCheck<'_, 'm>) -> Option<Outcome<'m>> {
+    let mut config = Config { sweeps: false, ..pair.config_for(LoopPlan::unrolling(1, 2), 0.15) };
+    config.loops.seeks_spins = true;
+    let endless = pair.decide(&config, |_| Outcome::Unknown(Reason::NoCounterexample));
+    if endless.is_incorrect() { Some(endless) } else { fixed_arguments::search(pair, 0.35) }
 }
 
 /// Unrolls further for as long as that is asked for or cheap.

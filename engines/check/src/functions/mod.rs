@@ -1,7 +1,7 @@
 //! The strategies that decide whether one function refines another.
 
-mod bytes;
 mod fixed_arguments;
+mod liberties;
 mod loops;
 mod pair;
 mod planner;
@@ -18,7 +18,7 @@ use refines_relation::{Config, Definition, LoopPlan, is_lanewise, loops_of};
 use crate::discharge::BoundedProof;
 use crate::outcome::{Checked, Outcome};
 use crate::reason::Reason;
-use crate::settings::{Settings, Shortcut};
+use crate::settings::{Liberties, Settings, Shortcut};
 use pair::PairCheck;
 
 /// The bounds on loops that [`refute`] tries in turn.
@@ -35,7 +35,7 @@ pub fn check<'m>(
     deadline: Instant,
 ) -> Checked<'m> {
     let mut pair = PairCheck::new(source, target, settings, first_config(source, settings, deadline), true);
-    Checked { outcome: at_each_vscale(&mut pair), stats: pair.stats }
+    Checked { outcome: liberties::decide(&mut pair, at_each_vscale), stats: pair.stats }
 }
 
 /// As [`check`], without the cost of shrinking and evaluating a counterexample.
@@ -45,13 +45,8 @@ pub fn decide<'m>(
     settings: &Settings,
     deadline: Instant,
 ) -> Outcome<'m> {
-    at_each_vscale(&mut PairCheck::new(
-        source,
-        target,
-        settings,
-        first_config(source, settings, deadline),
-        false,
-    ))
+    let mut pair = PairCheck::new(source, target, settings, first_config(source, settings, deadline), false);
+    liberties::decide(&mut pair, at_each_vscale)
 }
 
 /// Seeks only a counterexample, among the simplest runs. It often finds one sooner than [`check`].
@@ -64,11 +59,8 @@ pub fn refute<'m>(
     let mut pair = PairCheck::new(source, target, settings, first_config(source, settings, deadline), true);
     let has_loops = [source, target].into_iter().any(|side| !loops_of(side, |_| None).is_empty());
     let (bounds, share) = if has_loops { (&REFUTING_BOUNDS[..], 0.5) } else { (&REFUTING_BOUNDS[..1], 1.0) };
-    let outcome = bytes::decide(&mut pair, |pair| {
-        simple_inputs::refute(pair, bounds.iter().copied(), share)
-            .unwrap_or(Outcome::Unknown(Reason::NoCounterexample))
-    });
-    outcome.is_incorrect().then_some(Checked { outcome, stats: pair.stats })
+    let outcome = simple_inputs::refute(&mut pair, bounds.iter().copied(), share)?;
+    Some(Checked { outcome, stats: pair.stats })
 }
 
 /// Doubles `vscale` for as long as the pair holds and depends on it, and combines the proofs.
@@ -111,15 +103,15 @@ fn at_one_vscale<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
     if matches!(with_bodies, Outcome::Unsupported { .. }) { outcome } else { with_bodies }
 }
 
-/// Following every use of undef and every copy is costly, so it waits until nothing less will do.
+/// Following every use of undef, every copy and long strings is costly, so it waits until nothing less will do.
 fn as_thoroughly_as_needed<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
     pair.config.is_thorough = false;
-    let outcome = bytes::decide(pair, loops::decide);
+    let outcome = loops::decide(pair);
     if !matches!(&outcome, Outcome::Unknown(Reason::Approximation(it)) if it.is_avoided_by_thoroughness()) {
         return outcome;
     }
     pair.config.is_thorough = true;
-    Some(bytes::decide(pair, loops::decide)).filter(|thorough| !thorough.timed_out()).unwrap_or(outcome)
+    Some(loops::decide(pair)).filter(|thorough| !thorough.timed_out()).unwrap_or(outcome)
 }
 
 /// The configuration that every pair starts from.
@@ -132,7 +124,8 @@ fn first_config(source: Definition<'_>, settings: &Settings, deadline: Instant) 
         open_commitments: false,
         use_bodies: false,
         sweeps: settings.uses(Shortcut::CutPoints),
-        lenient_bytes: false,
+        takes_liberties: settings.liberties != Liberties::Refused,
+        source_loops_end: settings.source_loops_end,
         is_thorough: false,
         keeps_apart: false,
         narrows_inputs: false,

@@ -138,6 +138,7 @@ impl<'a, 'm> PairCheck<'a, 'm> {
         config: &Config,
         examine: impl FnOnce(&mut Discharger<'_, 'm>) -> T,
     ) -> Result<T, Error> {
+        let work_before = work::done();
         let uses = |shortcut| self.settings.uses(shortcut);
         let terms = if uses(Shortcut::Rewrites) { Terms::new() } else { Terms::without_rewriting() };
         let (meter, watcher) = (self.meter.clone(), self.meter.clone());
@@ -179,6 +180,7 @@ impl<'a, 'm> PairCheck<'a, 'm> {
         self.ignored_bodies |= encoding.ignored_bodies();
         let mut discharger = Discharger::new(&terms, solver, encoding, self.source, self.target, config);
         discharger.guesses_picks = self.settings.uses(Shortcut::Witnesses);
+        discharger.work_before = work_before;
         let result = examine(&mut discharger);
         self.stats.settled_by = discharger.settled_by;
         add(&mut self.stats.time_by_stage, discharger.solver.time_by_stage());

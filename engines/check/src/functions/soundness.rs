@@ -109,6 +109,8 @@ fn with_pair<T>(
         timeout,
         unroll: None,
         llvm_version: NEWEST_LLVM,
+        liberties: crate::Liberties::Granted,
+        source_loops_end: false,
         undef_inputs: true,
         poison_inputs: true,
         resources: Default::default(),

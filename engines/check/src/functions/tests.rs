@@ -47,6 +47,8 @@ fn refusal(text: &str, decides: bool, change: impl FnOnce(&mut Config)) -> Optio
         timeout,
         unroll: None,
         llvm_version: NEWEST_LLVM,
+        liberties: crate::Liberties::Granted,
+        source_loops_end: false,
         undef_inputs: true,
         poison_inputs: true,
         resources: Default::default(),
