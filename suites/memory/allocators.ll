@@ -302,3 +302,30 @@ define i1 @src_huge_exposed() {
 define i1 @tgt_huge_exposed() {
   ret i1 false
 }
+
+; Three dead objects need not fit in the address space together.
+; expect: incorrect
+define i1 @src_three_dead(i64 noundef %n) {
+  %a = call ptr @malloc(i64 %n)
+  %b = call ptr @malloc(i64 %n)
+  %c = call ptr @malloc(i64 %n)
+  %x = icmp eq ptr %a, %b
+  %y = icmp eq ptr %c, %b
+  %r = icmp sgt i64 %n, 7000000000000000000
+  ret i1 %r
+}
+define i1 @tgt_three_dead(i64 noundef %n) {
+  ret i1 false
+}
+
+; No byte of a dead object need be where another pointer points.
+; expect: proved
+define i1 @src_any_byte_apart(i64 noundef %n, i64 noundef %i, ptr noundef %p) {
+  %a = alloca i8, i64 %n
+  %q = getelementptr inbounds i8, ptr %a, i64 %i
+  %r = icmp eq ptr %q, %p
+  ret i1 %r
+}
+define i1 @tgt_any_byte_apart(i64 noundef %n, i64 noundef %i, ptr noundef %p) {
+  ret i1 false
+}

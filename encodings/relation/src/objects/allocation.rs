@@ -13,9 +13,6 @@ use crate::marks::TARGET_COMMITMENT;
 use crate::side::Side;
 use crate::witness;
 
-/// An allocation that is too large, and is elided, takes up so small a share of all addresses, as a power of 2.
-const ELIDED_SHARE: u32 = 8;
-
 /// The object of an `alloca` or of an allocator's call, and when the allocation fails.
 pub fn allocate<'m>(m: &mut PairMachine<'_, 'm>, request: &Allocation<'m>) -> Result<(ObjectId, Term)> {
     let (t, &Allocation { instruction, kind, size, align, .. }) = (m.terms(), request);
@@ -66,7 +63,7 @@ fn allocate_alone(m: &mut PairMachine<'_, '_>, request: &Allocation<'_>) -> (Obj
     } else if is_too_large != Term::FALSE {
         fails = t.and(is_too_large, m.when(is_too_large, |m| witness::commit_source(m, Term::FALSE, true)));
     }
-    let elided = t.lshr(t.ones(t.width(size)), m.amount(ELIDED_SHARE.min(t.width(size) / 2).into()));
+    let elided = m.objects().elided_size(t);
     (add_unpaired(m, instruction, kind, t.ite(is_too_large, elided, size), align, t.not(fails)), fails)
 }
 
@@ -152,6 +149,9 @@ fn add_unpaired(
 /// every legal one; where the program can tell them apart, a counterexample must too.
 fn place_unpaired(m: &mut PairMachine<'_, '_>, id: ObjectId) {
     m.pair.pairing.unpaired.insert(id);
+    if m.terms().as_const(m.objects().get(id).size).is_none() {
+        m.execution.world.lazy_facts.elided.insert(id);
+    }
     if m.execution.frame.flow.reads_addresses {
         let (t, object) = (m.terms(), m.objects().get(id));
         let (address, zeros) =

@@ -62,9 +62,18 @@ pub fn keep_apart(m: &mut PairMachine<'_, '_>, space: u32, a: Lane, b: Lane) {
                     );
                     continue;
                 }
-                let (of, size, address) = (m.objects().provenance(t, id), object.size, object.address);
-                let is_independent = is_independent(m, other.bits, address);
+                let (of, mut size, address) = (m.objects().provenance(t, id), object.size, object.address);
                 let start = memory::mapped_start(m, space, of, address);
+                if m.world().lazy_facts.elided.contains(&id) {
+                    // No placement may keep all of a huge object away, but one does so for the byte in question.
+                    let gap = t.sub(t.sub(own.bits, t.resize(start, t.width(own.bits))), other.bits);
+                    m.know(t.implies(
+                        t.and(unrelated, is_independent(m, gap, address)),
+                        t.ne(own.bits, other.bits),
+                    ));
+                    size = t.umin(size, m.objects().elided_size(t));
+                }
+                let is_independent = is_independent(m, other.bits, address);
                 let distance = t.sub(memory::mapped_address(m, space, other.bits), start);
                 m.know(t.implies(t.and(unrelated, is_independent), t.ugt(distance, size)));
                 if !m.execution.frame.flow.reads_addresses {

@@ -34,6 +34,8 @@ pub struct LazyFacts {
     pub placed: FxHashSet<(Option<u32>, Term, Term)>,
     /// Whether any execution looks at an address. If not, where objects lie cannot matter.
     pub observes_addresses: bool,
+    /// The objects that need not take up all the addresses that their size asks for.
+    pub elided: FxHashSet<ObjectId>,
     /// Each address that a pointer made from an integer was used at, with the object found there.
     owners: FxHashSet<(Option<u32>, Provenance, Term)>,
     /// For a large constant, the unknown memory that stands in for it.
@@ -163,7 +165,11 @@ impl World<'_> {
         ]);
         let extent = |seen: &Placement| {
             let is_code = self.objects.is_kind(t, seen.of, |kind| kind == ObjectKind::Code);
-            t.ite(is_code, t.int(t.width(seen.size), 1), seen.size)
+            let mut elided = self.objects.candidates(t, seen.of);
+            elided.retain(|(id, _)| self.lazy_facts.elided.contains(id));
+            let clipped = t.umin(seen.size, self.objects.elided_size(t));
+            let size = t.ite(t.any(elided.into_iter().map(|(_, is)| is)), clipped, seen.size);
+            t.ite(is_code, t.int(t.width(size), 1), size)
         };
         let outside = |a: &Placement, b: &Placement| t.uge(t.sub(a.base, b.base), extent(b));
         let is_empty = t.or(t.is_zero(extent(earlier)), t.is_zero(extent(later)));

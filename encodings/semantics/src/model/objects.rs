@@ -14,6 +14,9 @@ use crate::value::{Class, Location, OBJECT_BITS, ObjectId, PROBE, Provenance, Re
 /// The width of the clock, which advances at each event that may free objects.
 pub const CLOCK_BITS: u32 = 32;
 
+/// An elided object takes up no more than this share of all addresses, as a power of 2.
+const ELIDED_SHARE: u32 = 8;
+
 /// What is known of an object that a function names or allocates.
 #[derive(Clone, Debug)]
 pub struct Object {
@@ -243,6 +246,12 @@ impl Objects {
             0 => bits(self.address_width),
             zeros => t.concat(bits(self.address_width - zeros), t.zero(zeros)),
         }
+    }
+
+    /// The most addresses that an elided object keeps to itself. There is then room for it whatever its size.
+    pub fn elided_size(&self, t: &Terms) -> Term {
+        let width = self.address_width;
+        t.lshr(t.ones(width), t.int(width, ELIDED_SHARE.min(width / 2).into()))
     }
 
     /// That `size` bytes at `address` fit: they do not wrap, nor fill half of all addresses.
