@@ -8,6 +8,18 @@ use super::dumps::{PassRun, Unit};
 /// Makes `opt` print the flags of its passes, and then its pass managers with their passes.
 pub(super) const DESCRIBE: &str = "-debug-pass=Structure";
 
+/// The passes that are meant to change what a function does. They are recognised by the name of their class.
+const LOWERINGS: [(&str, &str); 8] = [
+    ("dwarf-eh-prepare", "DwarfEHPreparePass"),
+    ("loweratomic", "LowerAtomicPass"),
+    ("lowerinvoke", "LowerInvokePass"),
+    ("safe-stack", "SafeStackPass"),
+    ("sjlj-eh-prepare", "SjLjEHPreparePass"),
+    ("stack-protector", "StackProtectorPass"),
+    ("wasm-eh-prepare", "WasmEHPreparePass"),
+    ("win-eh-prepare", "WinEHPreparePass"),
+];
+
 /// Takes the passes out of `args`, and returns them as one run. `description` is what [`DESCRIBE`] printed.
 pub(super) fn take_passes(args: &mut Vec<OsString>, description: &str) -> Option<PassRun> {
     let lists = description.lines().filter_map(|line| line.strip_prefix("Pass Arguments:"));
@@ -20,7 +32,8 @@ pub(super) fn take_passes(args: &mut Vec<OsString>, description: &str) -> Option
         let flag = arg.to_str().and_then(split_flag).map(|(name, _)| name);
         let is_level = |name| ["O0", "O1", "O2", "O3", "Os", "Oz"].contains(&name);
         let pass = flag.filter(|&name| scheduled.contains(&name) || is_level(name));
-        names.extend(pass.map(str::to_owned));
+        let class = LOWERINGS.iter().find(|(flag, _)| Some(*flag) == pass).map(|(_, class)| *class);
+        names.extend(class.or(pass).map(str::to_owned));
         pass.is_none()
     });
     names.dedup();

@@ -100,3 +100,16 @@ fn alive_tv_checks_a_whole_pipeline_in_reverse() {
         .prints("These functions seem to be equivalent!")
         .prints("  2 correct");
 }
+
+#[test]
+fn a_legacy_pass_that_instruments_raises_no_alarm() {
+    let test = "; RUN: opt -S -mtriple=x86_64-linux-gnu -safe-stack %s
+        declare void @use(ptr)
+        define void @f() safestack {
+          %a = alloca [4 x i8]
+          call void @use(ptr %a)
+          ret void
+        }";
+    let run = Sandbox::with(&[("a.ll", test)]).run("refines test a.ll --opt=opt-22 --format=json").exits(0);
+    assert_eq!(run.fields(&["function", "pass"]), ["f SafeStackPass"]);
+}
