@@ -1,5 +1,6 @@
 //! The flags that can change a verdict, from the command line or from a test's `; flags:` comment.
 
+use std::ffi::OsString;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -53,6 +54,10 @@ pub(crate) struct CheckFlags {
     #[arg(long, global = true)]
     pub disable_poison_input: bool,
 
+    /// Allow for a pass that was told to vectorise, and so may reorder floating-point reductions
+    #[arg(long, global = true, hide_short_help = true)]
+    pub forced_vectorization: bool,
+
     /// Switch shortcuts off, to test a verdict by slower means
     #[arg(long, global = true, value_name = "SHORTCUT", value_delimiter = ',', hide_short_help = true)]
     #[arg(value_parser = shortcut_parser())]
@@ -86,6 +91,15 @@ impl CheckFlags {
         flags.map_err(|error| error.to_string().lines().next().unwrap_or_default().replacen("error: ", "", 1))
     }
 
+    /// These flags, and what the arguments of an LLVM tool add to them.
+    pub fn for_command(&self, args: &[OsString]) -> Self {
+        let forces = |arg: &str| {
+            arg.split_once("-force-vector-width").is_some_and(|(_, width)| !matches!(width, "=0" | "=1"))
+        };
+        let is_forced = args.iter().filter_map(|arg| arg.to_str()).any(forces);
+        Self { forced_vectorization: self.forced_vectorization || is_forced, ..self.clone() }
+    }
+
     /// These flags, and those of `other` about which they say nothing.
     pub fn or(&self, other: &Self) -> Self {
         Self {
@@ -97,6 +111,7 @@ impl CheckFlags {
             strict: self.strict || other.strict,
             disable_undef_input: self.disable_undef_input || other.disable_undef_input,
             disable_poison_input: self.disable_poison_input || other.disable_poison_input,
+            forced_vectorization: self.forced_vectorization || other.forced_vectorization,
             without: [&self.without[..], &other.without].concat(),
         }
     }
@@ -117,6 +132,7 @@ impl Checker {
             source_loops_end: false,
             undef_inputs: !flags.disable_undef_input,
             poison_inputs: !flags.disable_poison_input,
+            forced_vectorization: flags.forced_vectorization,
             resources: Resources {
                 max_memory: flags.max_memory,
                 pool: MEMORY.clone(),

@@ -72,6 +72,7 @@ fn flags(pair: &Pair, checker: &Checker) -> Vec<String> {
     let switches = [
         (checker.equivalent, "--equivalent"),
         (settings.liberties == Liberties::Refused, "--strict"),
+        (settings.forced_vectorization, "--forced-vectorization"),
         (!settings.undef_inputs, "--disable-undef-input"),
         (!settings.poison_inputs, "--disable-poison-input"),
     ];

@@ -142,7 +142,11 @@ impl<'a> Wrapper<'a> {
         self.inputs.push(input.to_owned());
         self.streams.refill()?;
         let dumps = start(&self.tool, &self.streams, self.scratch.path())?;
-        let checker = Checker::new(&self.flags.check, Some(self.tool.release), self.services.clone());
+        let checker = Checker::new(
+            &self.flags.check.for_command(self.args),
+            Some(self.tool.release),
+            self.services.clone(),
+        );
         let file = if input == Path::new("-") { "<stdin>".to_owned() } else { input.display().to_string() };
         let (tool, is_opt, removes_loops) = (self.tool.clone(), self.is_opt, opt::removes_loops(self.args));
         let steps = Steps::new(

@@ -180,7 +180,8 @@ impl Gate {
         let stdin = stdin.as_deref().map(Input::open).transpose();
         let stdin =
             stdin.map_err(|error| expectations::error_on(&result.file, command.line, &error.message))?;
-        let checker = Checker::new(&self.flags, Some(tool.release), self.services.clone());
+        let checker =
+            Checker::new(&self.flags.for_command(&command.args), Some(tool.release), self.services.clone());
         let opt = Opt { tool: tool.clone(), args: command.args, stdin, folder: Some(scratch.to_owned()) };
         let pipeline = Pipeline {
             file: result.file.clone(),

@@ -198,7 +198,7 @@ define void @tgt_invariant_dropped(ptr %p) {
   ret void
 }
 
-; expect: unknown, invariant for longer
+; expect: incorrect, invariant for longer
 define void @src_invariant_not_ended(ptr %p) {
   %i = call ptr @llvm.invariant.start.p0(i64 1, ptr %p)
   call void @llvm.invariant.end.p0(ptr %i, i64 1, ptr %p)

@@ -48,8 +48,8 @@ define ptr @tgt_dereferenceable(ptr %p) {
   ret ptr %v
 }
 
-; The caller may change the memory later. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; The caller may change the memory later.
+; expect: incorrect
 define ptr @src_invariant(ptr %p) {
   %v = load ptr, ptr %p
   ret ptr %v
@@ -72,8 +72,8 @@ define i8 @tgt_invariant_group(ptr %p) {
   ret i8 0
 }
 
-; The caller may write the memory later. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; The caller may write the memory later.
+; expect: incorrect
 define void @src_invariant_start(ptr dereferenceable(1) %p) {
   ret void
 }

@@ -190,9 +190,8 @@ define i8 @tgt_plain_load(ptr %p) {
   ret i8 %a
 }
 
-; A load may not become invariant if a store follows. The pair is wrong, and lies beyond what the checker
-; can refute.
-; expect: unknown
+; A load may not become invariant if a store follows.
+; expect: incorrect
 define i8 @src_invariant_invented(ptr %p) {
   %a = load i8, ptr %p
   store i8 1, ptr %p
@@ -204,8 +203,8 @@ define i8 @tgt_invariant_invented(ptr %p) {
   ret i8 %a
 }
 
-; Nor if a call follows. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; Nor if a call follows.
+; expect: incorrect
 define i8 @src_invariant_invented_call(ptr %p) {
   %a = load i8, ptr %p
   call void @unknown()
@@ -268,8 +267,8 @@ define i8 @tgt_invariant_end(ptr %p) {
   ret i8 1
 }
 
-; Without the end, a later store is UB. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; Without the end, a later store is UB.
+; expect: incorrect
 define void @src_invariant_end_dropped(ptr %p) {
   %t = call ptr @llvm.invariant.start(i64 1, ptr %p)
   call void @llvm.invariant.end(ptr %t, i64 1, ptr %p)

@@ -1,7 +1,7 @@
-; !tbaa.struct may leave bytes of a copy out, and its contents are not read.
+; !tbaa.struct may leave bytes of a copy out, and gives the types of the others.
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 
-; expect: unknown
+; expect: incorrect
 define void @src_added(ptr %to, ptr %from) {
   call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 16, i1 false)
   ret void

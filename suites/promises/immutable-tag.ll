@@ -1,7 +1,7 @@
 ; Metadata and bundles that only the target has.
 
 ; The same holds for an immutable tag.
-; expect: unknown
+; expect: incorrect
 define ptr @src_immutable_tag(ptr %p) {
   %v = load ptr, ptr %p
   ret ptr %v

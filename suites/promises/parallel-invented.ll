@@ -3,7 +3,7 @@
 @g = global i32 0
 
 ; Iterations may depend on each other.
-; expect: unknown
+; expect: incorrect
 define void @src_parallel_invented() {
 entry:
   br label %loop

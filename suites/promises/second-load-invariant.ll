@@ -1,6 +1,6 @@
 ; The caller may store to %q later, which the target's promise forbids.
 
-; expect: unknown, adds !invariant.load
+; expect: incorrect
 define i8 @src(ptr %p, ptr %q) {
   %a = load i8, ptr %p, !invariant.load !0
   %b = load i8, ptr %q

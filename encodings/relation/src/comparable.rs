@@ -36,7 +36,7 @@ fn passing(function: &Function) -> Vec<Vec<AttributeKind>> {
     parameters.chain([&function.return_attributes]).map(|attributes| roles::abi([attributes])).collect()
 }
 
-/// A promise about all later writes, about callees or about other threads that only the target makes. The
+/// A promise about callees or about other threads that only the target makes. The
 /// encoding uses such promises of the source, but does not check the target's.
 pub fn added_promise(source: Definition<'_>, target: Definition<'_>) -> Option<Approximation> {
     let count = |side: Definition<'_>, test: &dyn Fn(&Instruction, Option<&str>) -> bool| {
@@ -52,12 +52,6 @@ pub fn added_promise(source: Definition<'_>, target: Definition<'_>) -> Option<A
     };
     let counts =
         |test: &dyn Fn(&Instruction, Option<&str>) -> bool| [source, target].map(|side| count(side, test));
-    let [starts, ends] =
-        ["invariant.start", "invariant.end"].map(|name| counts(&|_, callee| callee == Some(name)));
-    let loads = counts(&|instruction, _| instruction.attachment("invariant.load").is_some());
-    let plain_loads = counts(&|instruction, _| {
-        matches!(instruction.op, Op::Load { .. }) && instruction.attachment("invariant.load").is_none()
-    });
     let is_unordered = |instruction: &Instruction| match &instruction.op {
         Op::Load { access, .. } | Op::Store { access, .. } => {
             Some(access.atomic.as_ref().is_some_and(|atomic| atomic.ordering == Ordering::Unordered))
@@ -76,28 +70,11 @@ pub fn added_promise(source: Definition<'_>, target: Definition<'_>) -> Option<A
         })
     };
     let calls = counts(&|instruction, callee| instruction.op.as_call().is_some() && callee.is_none());
-    let parallel = counts(&|instruction, _| {
-        ["llvm.access.group", "llvm.mem.parallel_loop_access"]
-            .iter()
-            .any(|kind| instruction.attachment(kind).is_some())
-    });
-    let typed_copies = counts(&|instruction, _| instruction.attachment("tbaa.struct").is_some());
-    let what = if calls[1] > 0 && adds(&|kind| *kind == AttributeKind::Keyword(Keyword::NoAlias)) {
-        "adds noalias to a function with calls"
-    } else if calls[1] > 0
+    let what = if calls[1] > 0
         && adds(&|kind| {
             matches!(kind, AttributeKind::Keyword(Keyword::DeadOnUnwind) | AttributeKind::DeadOnReturn(_))
-        })
-    {
+        }) {
         "calls an argument dead where a callee may unwind"
-    } else if parallel[0] == 0 && parallel[1] > 0 {
-        "marks accesses as parallel"
-    } else if typed_copies[0] == 0 && typed_copies[1] > 0 {
-        "adds !tbaa.struct"
-    } else if starts[1] > starts[0] || starts[1] > 0 && starts[1] + ends[0] > starts[0] + ends[1] {
-        "keeps memory invariant for longer"
-    } else if loads[1] > loads[0] && (loads[0] == 0 || plain_loads[1] < plain_loads[0]) {
-        "adds !invariant.load"
     } else if atomic[1] < atomic[0] && plain[1] > plain[0] {
         "makes an unordered atomic access plain"
     } else {

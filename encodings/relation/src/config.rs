@@ -17,6 +17,8 @@ pub struct Config {
     /// Whether undef or poison inputs are left out only to make a search cheaper, and not because the user
     /// asked. That can refute, and cannot prove.
     pub narrows_inputs: bool,
+    /// Whether the pass was told to vectorise, which lets it reorder floating-point reductions.
+    pub forced_vectorization: bool,
     /// The value of `vscale`.
     pub vscale: u32,
     /// Whether the source's commitments stay variables. Otherwise each is replaced by the obvious

@@ -1,5 +1,6 @@
 //! Encodes a pair: the target first, then the source against it.
 
+use refines_ir::Span;
 use refines_semantics::execute;
 use refines_semantics::model::{Definition, Execution, Run, World};
 use refines_term::{Term, Terms};
@@ -11,7 +12,7 @@ use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
 use crate::side::Side;
 use crate::state::Pair;
-use crate::{arc, comparable, ending, entry, events, library, objects, promises};
+use crate::{aliasing, arc, comparable, ending, entry, events, library, objects, promises};
 
 /// Turns two functions into the obligations under which `target` refines `source`.
 pub fn encode<'m>(
@@ -21,29 +22,50 @@ pub fn encode<'m>(
     config: &Config,
     prover: &mut dyn Prover,
 ) -> std::result::Result<Encoding<'m>, Error> {
+    let mut speculated = FxHashSet::default();
+    loop {
+        let encoding = encode_with(t, source, target, config, prover, speculated.clone())?;
+        if encoding.pair.aliasing.speculated == speculated {
+            return Ok(encoding);
+        }
+        speculated = encoding.pair.aliasing.speculated;
+    }
+}
+
+/// The same, where those loads of the target are known to be speculated. It may find more.
+fn encode_with<'m>(
+    t: &'m Terms,
+    source: Definition<'m>,
+    target: Definition<'m>,
+    config: &Config,
+    prover: &mut dyn Prover,
+    speculated: FxHashSet<Span>,
+) -> std::result::Result<Encoding<'m>, Error> {
     execute::screen(source).map_err(on(Side::Source))?;
     execute::screen(target).map_err(on(Side::Target))?;
     if let Some(what) = comparable::incomparable(source, target) {
         return Err(Error::Unsupported { what, side: Side::Target, span: target.function.header_span });
     }
     let mut world = World::new(t, &[source, target], config.options());
+    world.aliasing.masks_calls =
+        config.is_thorough && (config.use_bodies || aliasing::has_annotated_call(source.function));
     config.assumptions().for_each(|assumption| world.assume(assumption));
     for reason in config.approximations().chain(comparable::added_promise(source, target)) {
         world.leave_unchecked(reason);
     }
 
     let mut m = begin(t, world, Pair::new(t, source, target, config), Side::Target, config, prover);
+    m.pair.aliasing.speculated = speculated;
     promises::check_header(&mut m);
     let inputs = entry::shared_inputs(&mut m).map_err(on(Side::Target))?;
     let ends = entry::run_function(&mut m, &inputs)
         .and_then(|()| ending::run_ends(&mut m))
         .map_err(on(Side::Target))?;
     promises::check_initializes(&mut m);
-    let PairMachine { execution: Execution { mut world, run: mut target, .. }, mut pair, .. } = m;
+    let PairMachine { execution: Execution { mut world, run: mut target, .. }, pair, .. } = m;
     if !target.undefined.is_empty() {
         world.know(t.eq(pair.events.final_clock, pair.events.latest_clock));
     }
-    pair.target_accesses = std::mem::take(&mut target.accesses);
 
     let mut m = begin(t, world, pair, Side::Source, config, prover);
     entry::run_function(&mut m, &inputs)
@@ -57,7 +79,8 @@ pub fn encode<'m>(
     objects::require_exposures(&mut m, &target);
     library::require_counts_settled(&mut m);
     arc::compare_counts(&mut m, &mut target).map_err(|(side, error)| on(side)(error))?;
-    target.undefined.extend(objects::target_conflicts(&mut m));
+    promises::doubt_forced_vectorization(&mut m);
+    aliasing::relate(&mut m, &mut target);
     let PairMachine { execution: Execution { world, run: source, .. }, mut pair, .. } = m;
     require_target_defined(&mut pair, &source, &target);
     for obligation in std::mem::take(&mut pair.promised.deferred) {

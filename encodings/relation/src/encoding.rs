@@ -53,8 +53,14 @@ impl Encoding<'_> {
     /// source keeps the aliasing rules.
     pub fn broken_facts(&mut self, t: &Terms, evaluator: &mut Evaluator<'_>) -> Vec<Term> {
         let mut facts = self.world.aliasing.broken_rules(t, &self.source.accesses, evaluator);
+        let errno = self.world.objects.errno;
+        facts.extend(self.world.aliasing.broken_errno_rules(t, &self.source.accesses, errno, evaluator));
         facts.retain(|&fact| !evaluator.holds(fact));
         facts.extend(self.world.broken_facts(t, evaluator));
+        if facts.is_empty() && self.pair.null_bases.iter().any(|&when| evaluator.holds(when)) {
+            self.world.assume(Assumption::NullPointer);
+            facts.extend(self.pair.null_bases.iter().map(|&when| t.not(when)));
+        }
         facts.sort_unstable();
         facts.dedup();
         facts

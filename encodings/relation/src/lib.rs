@@ -6,6 +6,7 @@
 //! and knows nothing of how they are answered.
 
 mod algebra;
+mod aliasing;
 mod arc;
 mod comparable;
 mod config;

@@ -11,7 +11,7 @@ use refines_term::{Func, Term};
 
 use crate::machine::PairMachine;
 use crate::side::Side;
-use crate::{algebra, arc, events, library, loops, objects, promises, spaces, sweep, witness};
+use crate::{algebra, aliasing, arc, events, library, loops, objects, promises, spaces, sweep, witness};
 
 /// The most terms that one encoding may make.
 const MAX_TERMS: usize = 6_000_000;
@@ -93,6 +93,7 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
         if !matches!(instruction.op, Op::Phi { .. }) && !instruction.op.is_terminator() {
             witness::limit_picks(self, result);
         }
+        aliasing::poison_speculated_load(self, instruction, result);
         sweep::sweep_value(self, instruction, operands, result);
         Ok(())
     }
@@ -140,6 +141,7 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
                 promises::doubt_no_clobber(self, instruction);
                 promises::check_address_captures(self, instruction, operands);
                 promises::check_float_licences(self, instruction, operands);
+                objects::note_null_base(self, instruction);
             }
             Observation::UndefIsUndefined(lane, why) => witness::restate_undefined(self, lane, why),
             Observation::Switch { value, plain, cases, default } => {

@@ -10,6 +10,9 @@ use crate::model::{PoisonRule, Result};
 use crate::value::{Lane, Value};
 use crate::{float, memory, shape};
 
+/// The first release in which breaking `!range`, `!nonnull` or `!align` gives poison, and is no UB.
+const METADATA_GIVES_POISON: u32 = 16;
+
 /// How long a promise that an object is not freed can last.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Lasting {
@@ -103,7 +106,18 @@ pub fn apply_metadata<'m>(
         };
         restrictions.push((restriction, attachment.span));
     }
-    restrict(m, restrictions, &instruction.ty, value, Lasting::Afterwards)
+    if m.options().llvm_version >= METADATA_GIVES_POISON || !restrictions.iter().any(|it| it.0.makes_poison())
+    {
+        return restrict(m, restrictions, &instruction.ty, value, Lasting::Afterwards);
+    }
+    let (before, span) = (value.clone(), restrictions[0].1);
+    restrict(m, restrictions, &instruction.ty, value, Lasting::Afterwards)?;
+    let t = m.terms();
+    let broken = t.any(before.iter().zip(value.iter()).map(|(was, is)| t.and(is.poison, t.not(was.poison))));
+    let broken = m.plain(broken);
+    m.release_rule_when(broken, "before LLVM 16, breaking !range, !nonnull or !align is UB");
+    m.at(span, |m| m.undefined_when(broken, "the value breaks its metadata"));
+    Ok(())
 }
 
 fn restrict<'m>(

@@ -36,11 +36,18 @@ pub fn shuffle<'m>(
     mask: &[Option<u32>],
     ty: &Type,
 ) -> Result<Value> {
-    let mut result = shape::poison_value(m, ty)?;
+    // Before LLVM 17, a lane of the mask that is left open gave undef.
+    let gives_poison = m.options().llvm_version >= 17;
+    let mut result = if gives_poison { shape::poison_value(m, ty)? } else { shape::undef_value(m, ty)? };
     for (lane, index) in result.iter_mut().zip(mask.iter().cycle()) {
         match index.map(|index| index as usize) {
             Some(index) => *lane = if index < lhs.len() { lhs[index] } else { rhs[index - lhs.len()] },
-            None => _ = m.poison_when(Term::TRUE, PoisonRule::Operation("the mask has a poison lane")),
+            None => {
+                _ = m.poison_when(
+                    m.terms().bool(gives_poison),
+                    PoisonRule::Operation("the mask has a poison lane"),
+                )
+            }
         }
     }
     // A lane that is taken twice is used twice.

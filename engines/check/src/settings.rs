@@ -23,6 +23,8 @@ pub struct Settings {
     pub source_loops_end: bool,
     pub undef_inputs: bool,
     pub poison_inputs: bool,
+    /// Whether the pass was told to vectorise, which lets it reorder floating-point reductions.
+    pub forced_vectorization: bool,
     /// The memory that one pair may use, and what may cancel its check.
     pub resources: Resources,
     pub without: Vec<Shortcut>,

@@ -73,6 +73,8 @@ struct Rules {
     aggregates: Alignment,
     vectors_align_as_elements: bool,
     function_pointer_align: Option<u64>,
+    /// Whether a function's own alignment says nothing of a pointer to it, as on Thumb.
+    function_pointers_are_independent: bool,
     /// By address space. Space 0 is always present, and stands in for those that are not.
     pointers: BTreeMap<u32, PointerLayout>,
 }
@@ -101,6 +103,7 @@ impl Default for Rules {
             aggregates: Alignment { abi: 1, preferred: 8 },
             vectors_align_as_elements: false,
             function_pointer_align: None,
+            function_pointers_are_independent: false,
             pointers: [(0, pointer)].into(),
         }
     }
@@ -132,9 +135,10 @@ impl DataLayout {
         }
     }
 
-    /// The alignment that `Fi` or `Fn` promises of every function pointer.
-    pub fn function_pointer_align(&self) -> Option<u64> {
-        self.rules.function_pointer_align
+    /// The alignment of a pointer to a function that is itself aligned to `own`.
+    pub fn function_pointer_align(&self, own: u64) -> u64 {
+        let least = self.rules.function_pointer_align.unwrap_or(1);
+        if self.rules.function_pointers_are_independent { least } else { least.max(own) }
     }
 
     /// The pointers of address space `space`.

@@ -43,7 +43,10 @@ impl Rules {
             ("a", "" | "0", ["0", preferred]) => self.aggregates = alignment(&["8", preferred])?,
             ("a", "" | "0", rest) => self.aggregates = alignment(rest)?,
             ("p", _, rest) => self.apply_pointer(head, rest)?,
-            ("F", _, []) => self.function_pointer_align = Some(bytes(head.strip_prefix(['i', 'n'])?)?),
+            ("F", _, []) => {
+                self.function_pointer_align = Some(bytes(head.strip_prefix(['i', 'n'])?)?);
+                self.function_pointers_are_independent = head.starts_with('i');
+            }
             // Stack alignment, native widths and mangling bear on code generation only.
             ("S", "0", []) | ("m", "", [_]) | ("s", ..) => {}
             ("S", _, []) => _ = bytes(head)?,

@@ -6,6 +6,7 @@ mod captures;
 mod contract;
 mod floats;
 mod header;
+mod hints;
 mod initializes;
 mod known_callees;
 mod metadata;
@@ -21,6 +22,7 @@ pub use captures::{
 pub use contract::{defined_effects, keep_memory_attribute};
 pub use floats::check_float_licences;
 pub use header::check_header;
+pub use hints::doubt_forced_vectorization;
 pub use initializes::{check_initializes, forget_early_bytes};
 pub use known_callees::check_known_callee;
 pub use metadata::require_metadata_kept;

@@ -1,6 +1,7 @@
 //! What the target's execution leaves for the source's, topic by topic.
 
 mod algebra;
+mod aliasing;
 mod allocations;
 mod byte_moves;
 mod coloring;

@@ -1,12 +1,13 @@
 //! Everything that relates the two executions of a pair.
 
-use refines_ir::Constant;
-use refines_semantics::model::{Definition, MemoryAccess, MemoryId};
+use refines_ir::GlobalId;
+use refines_semantics::model::{Definition, MemoryId};
 use refines_semantics::value::{ObjectId, Provenance};
 use refines_term::{Term, Terms};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::algebra::Algebra;
+use super::aliasing::Speculation;
 use super::allocations::Allocations;
 use super::byte_moves::ByteMoves;
 use super::commitments::Commitments;
@@ -42,8 +43,9 @@ pub struct Pair<'m> {
     pub library: LibraryCalls,
     /// Present only if a side may call the Objective-C runtime.
     pub arc: Option<Traces>,
-    /// The target's accesses to memory, once it has been executed.
-    pub target_accesses: Vec<MemoryAccess>,
+    pub aliasing: Speculation,
+    /// When the source accesses memory at an offset from a null pointer.
+    pub null_bases: Vec<Term>,
     pub counted: Vec<CountedObject>,
     pub obligations: Vec<Obligation>,
     /// From when the target switches on undef, to when it takes the same case all the same.
@@ -61,8 +63,10 @@ pub struct Globals<'m> {
     /// The contents of the constants that the target's callees are given to read.
     pub read_by_callees: FxHashMap<ObjectId, MemoryId>,
     pub by_name: FxHashMap<&'m str, ObjectId>,
-    /// The initialisers of the constants that the target has met.
-    pub of_target: FxHashMap<ObjectId, &'m Constant>,
+    /// Those that the target has met.
+    pub of_target: FxHashMap<ObjectId, GlobalId>,
+    /// The source's and the target's, whose definitions have been compared.
+    pub compared: FxHashSet<(GlobalId, GlobalId)>,
 }
 
 impl<'m> Pair<'m> {
@@ -87,7 +91,8 @@ impl<'m> Pair<'m> {
                 ByteMoves::default()
             },
             arc: Traces::new(source, target, config),
-            target_accesses: Vec::new(),
+            aliasing: Speculation::default(),
+            null_bases: Vec::new(),
             counted: Vec::new(),
             obligations: Vec::new(),
             same_cases: FxHashMap::default(),

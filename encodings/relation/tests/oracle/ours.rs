@@ -56,6 +56,7 @@ impl Encoded {
             llvm_version: 22,
             undef_inputs: false,
             poison_inputs: true,
+            forced_vectorization: false,
             vscale: 1,
             open_commitments: false,
             use_bodies: true,

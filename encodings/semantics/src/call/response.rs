@@ -168,8 +168,8 @@ pub fn respond<'m>(
     });
     let havoc = Havoc {
         contents,
-        written: effects.writes_blindly().then(|| t.func(1)),
-        reads_shared: effects.elsewhere().contains(ModRef::READ),
+        written: (effects.writes_blindly() || m.world().aliasing.masks_calls).then(|| t.func(1)),
+        reads_shared: effects.elsewhere().contains(ModRef::READ) && !m.world().aliasing.masks_calls,
         shared,
         objects,
         frees,
@@ -219,6 +219,7 @@ pub fn apply_response<'m>(
     let number = response.havoc.is_some().then_some(number);
     m.trace(Term::TRUE, EffectKind::Answer { event: number, halts, unwinds });
     let_capture(m, &response.captured, &response.searched);
+    memory::record_call(m, event, response)?;
     if let Some(havoc) = &response.havoc {
         memory::apply_havoc(m, havoc);
     }

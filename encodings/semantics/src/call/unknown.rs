@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use refines_ir::{AttributeKind, Instruction, Keyword, Metadata, Operand, Type, TypeAttribute};
+use refines_ir::{Keyword, Operand, Type, TypeAttribute};
 use refines_term::Term;
-use rustc_hash::FxHashMap;
 
 use super::protocol::protocol_of;
 use crate::machine::{CallOperands, Machine};
@@ -110,7 +109,6 @@ pub fn call_event<'m>(
         operands.extend(bundle.operands.iter().map(|operand| m.type_of(operand)).zip(values));
     }
     stated.uses.resize(operands.len(), Use::through(refines_ir::ModRef::READ));
-    stated.promises.extend(aliasing_promises(m, site.instruction).into_iter().map(|kind| (None, kind)));
     if site.has(Keyword::Convergent) {
         m.assume(Assumption::Convergence);
     }
@@ -140,28 +138,6 @@ pub fn call_event<'m>(
         protocol: Some(Rc::new(protocol_of(m, site))),
         ..Event::new(kind, operands, site.instruction.ty.clone(), stated)
     })
-}
-
-/// The aliasing metadata of a call: one entry for each scope or
-/// type, by its name and by how many of that name came before.
-fn aliasing_promises<'m>(m: &impl Machine<'m>, instruction: &Instruction) -> Vec<AttributeKind> {
-    let (module, mut promises) = (m.module(), Vec::new());
-    for attachment in instruction
-        .metadata
-        .iter()
-        .filter(|attachment| matches!(&*attachment.kind, "noalias" | "alias.scope" | "tbaa"))
-    {
-        let mut counts: FxHashMap<&str, u32> = FxHashMap::default();
-        for node in module.node(attachment.node).operands().iter().filter_map(Metadata::as_node) {
-            let name = module.node(node).operands().iter().find_map(Metadata::as_str).unwrap_or("");
-            let count = counts.entry(name).and_modify(|count| *count += 1).or_default();
-            promises.push(AttributeKind::String {
-                key: format!("!{}", attachment.kind).into(),
-                value: format!("{name} {count}").into(),
-            });
-        }
-    }
-    promises
 }
 
 /// The byte at the probe of the copy that a `byval` argument makes.

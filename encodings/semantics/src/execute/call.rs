@@ -162,13 +162,17 @@ pub fn run_callee<'m>(
         return intrinsics::call_intrinsic(m, name, site, operands.bundled, operands.handler);
     }
     if site.call.bundles.is_empty() {
-        if let Some(allocator) = Allocator::of(site) {
+        if let Some(allocator) = Allocator::of(site).filter(|_| !library::is_barred_by_caller(m, site)) {
             return memory::heap_call(m, site, allocator, operands.handler);
         }
         if !has_strict_floats(m, site)
             && let Some(result) = library::library_call(m, site)?
         {
             return Ok(result);
+        }
+        let is_known = library::is_builtin(m, site) || site.attributes().any(|it| it.alloc_kind().is_some());
+        if let Some(callee) = site.callee.filter(|callee| is_known && callee.body.is_some()) {
+            m.approximate_when(Term::TRUE, Approximation::DefinedLibraryFunction(callee.name.clone()));
         }
         if let Some(result) = inline(m, site, operands.handler)? {
             return float::apply_fast_math(m, site.instruction.flags, &site.instruction.ty, result);
@@ -223,7 +227,7 @@ pub fn doubt_about<'m>(m: &mut impl Machine<'m>, site: &CallSite<'m>) -> Option<
     if site.has(Keyword::Speculatable) && Effects::of(site, m.options().llvm_version).writes() {
         return Some(Approximation::SpeculatableWriter(callee.name.to_string()));
     }
-    let is_known =
-        library::is_builtin(m, site) && !has_strict_floats(m, site) || Allocator::of(site).is_some();
+    let is_known = library::is_builtin(m, site) && !has_strict_floats(m, site)
+        || Allocator::of(site).is_some() && !library::is_barred_by_caller(m, site);
     is_known.then(|| Approximation::UnmodelledLibraryFunction(callee.name.to_string()))
 }

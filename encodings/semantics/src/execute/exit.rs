@@ -36,6 +36,7 @@ pub fn leave<'m>(m: &mut impl Machine<'m>, ending: Ending, edge: Edge) -> Result
     if ending == Ending::Never {
         return Ok(Value::new());
     }
+    memory::record_exit(m);
     // The caller can read what was stored through a `noalias` argument.
     let exclusive = m.state().locals.keys().filter(|&&id| m.objects().get(id).kind == ObjectKind::Exclusive);
     for container in exclusive.map(|&id| m.objects().provenance(t, id)).collect::<Vec<_>>() {

@@ -34,6 +34,7 @@ pub fn inline<'m>(
     }
     screen(Definition { module: m.module(), function: callee })?;
 
+    let invocation = memory::enter_invocation(m, site.instruction, callee)?;
     let mut frame = Frame::new(m.terms(), m.module(), callee, |_| None);
     let mut arguments = site.args.clone();
     for (position, parameter) in callee.params.iter().enumerate() {
@@ -50,6 +51,7 @@ pub fn inline<'m>(
     let entry = m.state().clone();
     execute_body(m, arguments)?;
     let finished = std::mem::replace(m.frame_mut(), caller);
+    m.execution_mut().scopes.invocation = invocation;
     (m.execution_mut().span, m.execution_mut().step) = (span, step);
 
     if let Some(Edge { state, .. }) = m.join(finished.unwinds) {

@@ -59,14 +59,19 @@ pub fn is_builtin<'m>(m: &impl Machine<'m>, site: &CallSite<'m>) -> bool {
     let Some(callee) = site.callee.filter(|callee| is_library_function(&callee.name)) else {
         return false;
     };
-    let is_barred = site.has(Keyword::NoBuiltin) && !site.has(Keyword::Builtin)
-        || ["no-builtins".to_owned(), format!("no-builtin-{}", callee.name)]
-            .iter()
-            .any(|key| m.function_attributes().string(key).is_some());
+    let is_barred =
+        site.has(Keyword::NoBuiltin) && !site.has(Keyword::Builtin) || is_barred_by_caller(m, site);
     let fits = |entry: table::TableEntry| entry.prototype().fits(m.module(), &callee.name, &callee.ty);
     !is_barred
         && !m.module().global(callee.id).linkage.is_local()
         && table::entry(&callee.name).is_none_or(fits)
+}
+
+/// Whether the caller's attributes take the meaning from the callee's name.
+pub fn is_barred_by_caller<'m>(m: &impl Machine<'m>, site: &CallSite<'m>) -> bool {
+    let keys = ["no-builtins".to_owned(), format!("no-builtin-{}", site.name().unwrap_or_default())];
+    keys.iter().any(|key| m.function_attributes().string(key).is_some())
+        && site.attributes().all(|attributes| attributes.alloc_kind().is_none())
 }
 
 /// Whether the callee is surely the library's, and has operands that the rules can take.

@@ -7,7 +7,7 @@ use super::call::{LibraryCall, RuleResult};
 use super::prototype::int_width;
 use super::scan::undef_to_poison;
 use crate::machine::{Choice, Machine};
-use crate::model::{AliasId, Approximation, Assumption, Elementary, FloatFunction, Place, Result, memory_of};
+use crate::model::{AliasId, Assumption, Elementary, FloatFunction, Place, Result, memory_of};
 use crate::value::Lane;
 use crate::{float, memory};
 
@@ -185,9 +185,6 @@ fn set_errno<'m>(
     if !memory_of(m.frame().function).at(Location::Errno).contains(ModRef::WRITE) {
         m.undefined_when(fails, "the function's memory attribute bars setting errno");
         return Ok(());
-    }
-    if !m.module().named_metadata("llvm.errno.tbaa").is_empty() {
-        m.approximate_when(t.or(fails, poison), Approximation::ErrnoType);
     }
     let width = int_width(m.module());
     let code = Lane::new(t.ite(is_outside, t.int(width, EDOM), t.int(width, ERANGE)), poison);

@@ -18,5 +18,5 @@ mod scan;
 mod search;
 mod table;
 
-pub use dispatch::{call_without_allocating, effects_of, is_builtin, library_call};
+pub use dispatch::{call_without_allocating, effects_of, is_barred_by_caller, is_builtin, library_call};
 pub use names::is_library_function;

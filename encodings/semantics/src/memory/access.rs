@@ -3,10 +3,10 @@
 use refines_ir::ModRef;
 use refines_term::Term;
 
-use super::aliasing::record_access;
 use super::objects::note_placement;
 use super::pointer::resolve;
 use super::promises::check_promises;
+use super::record::record_access;
 use crate::machine::{Machine, Observation};
 use crate::memory::spaces::address::{bounds_of, shared_address};
 use crate::memory::spaces::null::null_is_valid;

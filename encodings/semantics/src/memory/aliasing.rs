@@ -1,12 +1,12 @@
-//! Reads TBAA and scoped `noalias` metadata, and records the accesses that it applies to.
+//! Reads TBAA, scoped `noalias` and invariance from an instruction, in the invocation that executes it.
 
-use refines_ir::{Instruction, Metadata, ModRef, NodeId};
-use refines_term::Term;
+use refines_ir::{Function, Instruction, Keyword, Location, Metadata, ModRef, NodeId, Op, Operand};
 
-use super::escape::local_candidates;
+use super::underlying::{Underlying, is_captured, underlying};
 use crate::machine::Machine;
 use crate::model::{
-    AliasId, Aliasing, Ancestry, Execution, Ghost, Info, MemoryAccess, Place, Result, Scope, TbaaType,
+    AliasId, Aliasing, Ancestry, Execution, Ghost, Info, Invocation, ParameterScope, Result, Scope, TbaaType,
+    memory_of, types_differ,
 };
 
 /// The width of the number that tells executions of a scope's declaration apart.
@@ -17,20 +17,114 @@ const MAX_TYPE_DEPTH: u32 = 200;
 
 /// The aliasing metadata of an instruction.
 pub fn aliasing_of<'m>(m: &mut impl Machine<'m>, instruction: &Instruction) -> Result<AliasId> {
-    let mut info = Info::default();
+    let tag = instruction.attachment("tbaa");
+    let span = tag.map_or(m.execution().span, |tag| tag.span);
+    m.at(span, |m| aliasing_with_tag(m, instruction, tag.map(|tag| tag.node)))
+}
+
+/// The same, with that TBAA tag in the place of its own.
+pub fn aliasing_with_tag<'m>(
+    m: &mut impl Machine<'m>,
+    instruction: &Instruction,
+    tag: Option<NodeId>,
+) -> Result<AliasId> {
+    let mut info = m.execution().scopes.invocation.inherited.clone();
+    if let Some(node) = tag {
+        info.tag = tbaa_tag(m, node)?;
+        info.is_immutable = m.module().node(node).operands().get(3).and_then(number) == Some(1);
+        let of_errno = m.module().named_metadata("llvm.errno.tbaa");
+        info.spares_errno = !of_errno.is_empty();
+        for &errno in of_errno {
+            info.spares_errno &= types_differ(&info.tag, &tbaa_tag(m, errno)?);
+        }
+    }
     for attachment in &instruction.metadata {
         match &*attachment.kind {
-            "tbaa" => {
-                info.tag = m.at(attachment.span, |m| tbaa_tag(m, attachment.node))?;
-                let flag = m.module().node(attachment.node).operands().get(3);
-                info.is_immutable = flag.and_then(number) == Some(1);
-            }
-            "alias.scope" => info.scopes = scope_list(m, attachment.node),
-            "noalias" => info.noalias = scope_list(m, attachment.node),
+            "alias.scope" => info.scopes.extend(scope_list(m, attachment.node)),
+            "noalias" => info.noalias.extend(scope_list(m, attachment.node)),
+            "invariant.load" => info.is_immutable |= matches!(instruction.op, Op::Load { .. }),
             _ => {}
         }
     }
+    info.is_immutable |= loads_constant_space(m, instruction);
+    add_parameter_scopes(m, instruction, &mut info);
     Ok(m.world_mut().aliasing.intern(info))
+}
+
+/// Whether it loads through a pointer that is, or comes from, one into a GPU's constant memory.
+fn loads_constant_space<'m>(m: &impl Machine<'m>, instruction: &Instruction) -> bool {
+    let (Some(target), Op::Load { pointer, .. }) = (m.world().spaces.target, &instruction.op) else {
+        return false;
+    };
+    let is_constant = |space: Option<u32>| space.is_some_and(|space| target.constant_spaces.contains(&space));
+    is_constant(m.type_of(pointer).address_space())
+        || underlying(m.frame().body, pointer).iter().all(|&(_, space)| is_constant(space))
+}
+
+/// Begins the invocation of a callee whose body is run. Gives that of the caller, to be put back after it.
+pub fn enter_invocation<'m>(
+    m: &mut impl Machine<'m>,
+    call: &Instruction,
+    callee: &Function,
+) -> Result<Invocation> {
+    let of_call = aliasing_of(m, call)?;
+    let inherited = m.world().aliasing.info(of_call).clone();
+    let body = callee.body.as_ref().expect("the callee has a body");
+    let is_noalias = |&position: &usize| callee.params[position].attributes.has(Keyword::NoAlias);
+    let (mut parameters, mut domain) = (Vec::new(), None);
+    for position in (0..callee.params.len()).filter(is_noalias) {
+        // With the names that the inliner gives them, they are likely to get the numbers of its scopes.
+        let name = match &body.values[body.argument(position)].name {
+            name if name.parse::<u32>().is_ok() => format!("{}: argument {position}", callee.name),
+            name => format!("{}: %{name}", callee.name),
+        };
+        let domain = *domain.get_or_insert_with(|| next_namesake(m, &callee.name));
+        let scope =
+            Scope { domain, scope: next_namesake(m, &name), instance: m.terms().int(INSTANCE_BITS, 1) };
+        parameters.push(ParameterScope {
+            position,
+            scope,
+            is_captured: is_captured(m.module(), body, position),
+        });
+    }
+    let nodes = &mut m.execution_mut().scopes;
+    nodes.invocations += 1;
+    let invocation = Invocation { number: nodes.invocations, inherited, parameters };
+    Ok(std::mem::replace(&mut nodes.invocation, invocation))
+}
+
+/// Adds which of the callee's `noalias` parameters the accesses of an instruction are surely based on, and
+/// which they are surely not.
+fn add_parameter_scopes<'m>(m: &impl Machine<'m>, instruction: &Instruction, info: &mut Info) {
+    let (parameters, body) = (&m.execution().scopes.invocation.parameters, m.frame().body);
+    if parameters.is_empty() {
+        return;
+    }
+    let (pointers, goes_elsewhere): (Vec<&Operand>, bool) = match (&instruction.op, instruction.op.as_call())
+    {
+        (Op::Load { pointer, .. } | Op::Store { pointer, .. }, _) => (vec![pointer], false),
+        (_, Some(call)) => {
+            let callee = call.direct_callee().and_then(|id| m.module().global(id).as_function());
+            let stays = callee.is_some_and(|callee| memory_of(callee).at(Location::Other) == ModRef::NONE);
+            let arguments = call.args.iter().map(|argument| &argument.value);
+            let is_plain = |value: &&Operand| body.type_of(value).is_int() || body.type_of(value).is_float();
+            (arguments.filter(|value| !is_plain(value)).collect(), !stays)
+        }
+        _ => return,
+    };
+    let mut roots: Vec<Underlying> =
+        pointers.into_iter().flat_map(|pointer| underlying(body, pointer)).map(|(root, _)| root).collect();
+    roots.extend(goes_elsewhere.then_some(Underlying::Unknown));
+    let is_root = |parameter: &ParameterScope| roots.contains(&Underlying::Argument(parameter.position));
+    let is_parameter =
+        |root: &Underlying| parameters.iter().any(|it| *root == Underlying::Argument(it.position));
+    for parameter in parameters {
+        if is_root(parameter) {
+            info.scopes.extend(roots.iter().all(is_parameter).then_some(parameter.scope));
+        } else if !parameter.is_captured || !roots.contains(&Underlying::Unknown) {
+            info.noalias.push(parameter.scope);
+        }
+    }
 }
 
 /// `llvm.experimental.noalias.scope.decl`: the scopes in the list begin anew.
@@ -61,15 +155,23 @@ fn scope_list<'m>(m: &mut impl Machine<'m>, list: NodeId) -> Vec<Scope> {
 }
 
 fn scope_number<'m>(m: &mut impl Machine<'m>, node: NodeId) -> u32 {
-    let module = m.module();
+    let key = (node, m.execution().scopes.invocation.number);
+    if let Some(&known) = m.execution().scopes.scopes.get(&key) {
+        return known;
+    }
+    let name = m.module().node(node).operands().iter().find_map(Metadata::as_str).unwrap_or("");
+    let next = next_namesake(m, name);
+    m.execution_mut().scopes.scopes.insert(key, next);
+    next
+}
+
+/// The number of a further scope or domain of that name.
+fn next_namesake<'m>(m: &mut impl Machine<'m>, name: &str) -> u32 {
     let Execution { scopes: nodes, world, .. } = m.execution_mut();
-    *nodes.scopes.entry(node).or_insert_with(|| {
-        let name = module.node(node).operands().iter().find_map(Metadata::as_str).unwrap_or("").to_owned();
-        let earlier = nodes.namesakes.entry(name.clone()).or_default();
-        *earlier += 1;
-        let next = world.aliasing.names.len() as u32;
-        *world.aliasing.names.entry((name, *earlier)).or_insert(next)
-    })
+    let earlier = nodes.namesakes.entry(name.to_owned()).or_default();
+    *earlier += 1;
+    let next = world.aliasing.names.len() as u32;
+    *world.aliasing.names.entry((name.to_owned(), *earlier)).or_insert(next)
 }
 
 fn tbaa_tag<'m>(m: &mut impl Machine<'m>, node: NodeId) -> Result<Ancestry> {
@@ -123,25 +225,6 @@ fn tbaa_type<'m>(m: &mut impl Machine<'m>, node: NodeId, depth: u32) -> Result<u
     Ok(ty)
 }
 
-fn number(operand: &Metadata) -> Option<u64> {
+pub(super) fn number(operand: &Metadata) -> Option<u64> {
     operand.as_constant()?.as_u64()
-}
-
-/// Records an access, which is UB if it conflicts with another: see [`Aliasing::conflict`](crate::model::Aliasing::conflict).
-pub fn record_access<'m>(m: &mut impl Machine<'m>, place: Place, len: Term, kind: ModRef) {
-    let writes = kind.contains(ModRef::WRITE);
-    let life = match local_candidates(m, place.provenance)[..] {
-        [(id, Term::TRUE)] => (Term::TRUE, m.execution().scopes.lives.get(&id).copied().unwrap_or(0)),
-        _ => (m.state().clock, 0),
-    };
-    let record = MemoryAccess {
-        active: m.active(),
-        place,
-        len,
-        writes,
-        life,
-        span: m.execution().span,
-        step: m.execution().step,
-    };
-    m.execution_mut().run.accesses.push(record);
 }

@@ -82,6 +82,8 @@ pub struct GlobalShape {
     pub is_hidden: bool,
     /// Whether another object may have its address.
     pub may_merge: bool,
+    /// If it is a number that the linker fixes, which may be 0 or another's address, the range of that.
+    pub absolute: Option<(u64, u64)>,
 }
 
 impl GlobalShape {
@@ -93,13 +95,13 @@ impl GlobalShape {
             kind,
             size,
             align: declared_align(layout, global),
-            may_be_larger: kind != ObjectKind::Code
-                && (global.is_declaration() && size == 0 || global.is_interposable()),
+            may_be_larger: kind != ObjectKind::Code && (global.is_declaration() || global.is_interposable()),
             is_hidden: kind == ObjectKind::Global
                 && global.linkage.is_local()
                 && !module.is_address_taken(id),
             may_merge: global.unnamed_addr == Some(refines_ir::UnnamedAddr::Global)
                 && kind != ObjectKind::Global,
+            absolute: absolute_range(module, global),
         }
     }
 }
@@ -114,9 +116,15 @@ pub fn add_global<'m>(m: &mut impl Machine<'m>, global: &Global, shape: GlobalSh
     }
     let (class, name) =
         (if shape.is_hidden { Class::Hidden } else { Class::External }, format!("@{}", global.name));
-    let object = m.at(global.span, |m| add_object(m, class, name, kind, size, align, Term::TRUE));
+    let is_placed = t.bool(shape.absolute.is_none());
+    let object = m.at(global.span, |m| add_object(m, class, name, kind, size, align, is_placed));
+    if let Some((start, end)) = shape.absolute.filter(|(start, end)| start != end) {
+        let address = pointer_to(m, global.address_space, object).bits;
+        let [start, end] = [start, end].map(|bound| t.resize(t.int(64, bound), t.width(address)));
+        m.know(t.ult(t.sub(address, start), t.sub(end, start)));
+    }
     let objects = &mut m.world_mut().objects;
-    if shape.may_merge {
+    if shape.may_merge || shape.absolute.is_some() {
         objects.allow_merging(object);
     }
     let has_initializer = t.apply(objects.has_initializer, &[objects.get(object).number]);
@@ -126,15 +134,23 @@ pub fn add_global<'m>(m: &mut impl Machine<'m>, global: &Global, shape: GlobalSh
 }
 
 fn declared_align(layout: &DataLayout, global: &Global) -> u64 {
-    global.align.unwrap_or_else(|| match global.as_variable() {
-        Some(variable) if global.has_exact_definition() => {
+    match (global.as_variable(), global.align) {
+        (None, own) => layout.function_pointer_align(own.unwrap_or(1)),
+        (Some(_), Some(written)) => written,
+        (Some(variable), None) if global.has_exact_definition() => {
             // LLVM aligns a large variable that it defines to 16 bytes.
             let least = if layout.size_in_bits(&variable.ty) > 128 { 16 } else { 1 };
             layout.preferred_align(&variable.ty).max(least)
         }
-        Some(variable) => layout.abi_align(&variable.ty),
-        None => layout.function_pointer_align().unwrap_or(1),
-    })
+        (Some(variable), None) => layout.abi_align(&variable.ty),
+    }
+}
+
+/// The half-open range of addresses that `!absolute_symbol` gives. Equal ends stand for all addresses.
+fn absolute_range(module: &Module, global: &Global) -> Option<(u64, u64)> {
+    let attachment = global.as_variable()?.metadata.iter().find(|it| &*it.kind == "absolute_symbol")?;
+    let end = |at: usize| module.node(attachment.node).operands().get(at)?.as_constant()?.as_u64();
+    Some(end(0).zip(end(1)).unwrap_or_default())
 }
 
 /// The memory that holds a constant global.

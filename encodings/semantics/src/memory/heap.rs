@@ -38,6 +38,10 @@ impl Allocator {
         if site.has(Keyword::NoBuiltin) && !site.has(Keyword::Builtin) {
             return None;
         }
+        // A body is the program's own, unless the call comes from a C++ `new` or `delete` expression.
+        if site.callee.is_some_and(|callee| callee.body.is_some()) && !site.has(Keyword::Builtin) {
+            return None;
+        }
         let allocator = Self::declared(site)
             .or_else(|| Self::named(site.name()?.trim_start_matches('\u{1}'), site.args.len()))?;
         let parameter = |position: usize| site.call.ty.params.get(position);

@@ -4,7 +4,7 @@ use refines_ir::Type;
 use refines_term::Term;
 
 use super::access::{advance, locate};
-use super::contents::{memory_at, read_bytes};
+use super::contents::memory_at;
 use super::environment::is_probed;
 use super::representation::fields_of;
 use super::transfer::space_of;
@@ -79,15 +79,21 @@ pub fn keep_invariants<'m>(m: &mut impl Machine<'m>, query: Query, mut now: Byte
 
 /// UB unless memory that is not local still holds what it did at the entry.
 pub fn require_unchanged<'m>(m: &mut impl Machine<'m>, place: Place, ty: &Type) -> Result<()> {
-    let t = m.terms();
-    for field in fields_of(m, ty)? {
+    let (t, versions) = (m.terms(), [Log::INITIAL, m.state().memory]);
+    let is_own = m.objects().is_kind(t, place.provenance, |kind| kind != ObjectKind::Global);
+    for field in fields_of(m, ty)?.into_iter().filter(|_| is_own != Term::TRUE) {
         let at = advance(m, place, field.offset);
         let (len, wants_pointer) = (field.bits.div_ceil(8), field.ty.is_pointer());
         let query = Query { at: at.location(), len, align: at.align, wants_pointer, aliasing: at.aliasing };
-        let (then, now) =
-            (m.world_mut().read(t, Log::INITIAL, query), read_bytes(m, at, len, wants_pointer)?);
-        let is_own = m.objects().is_kind(t, place.provenance, |kind| kind != ObjectKind::Global);
-        let changed = has_changed(m, then, now);
+        let [then, now] = versions.map(|memory| m.world_mut().read(t, memory, query));
+        let mut changed = has_changed(m, then, now);
+        // Which of the bytes are undef may not change either.
+        for offset in (0..len).filter(|_| len > 1 && then.lane != now.lane) {
+            let at = advance(m, at, offset.into()).location();
+            let byte = Query { at, len: 1, align: 1, wants_pointer: false, ..query };
+            let [then, now] = versions.map(|memory| m.world_mut().read(t, memory, byte).lane);
+            changed = t.or(changed, t.ne(m.may_vary(then), m.may_vary(now)));
+        }
         m.undefined_when(t.and(t.not(is_own), changed), "the invariant memory has changed");
     }
     Ok(())

@@ -7,7 +7,7 @@ use super::aliasing::aliasing_of;
 use super::invariant::require_unchanged;
 use super::representation::{load, store, store_size};
 use crate::machine::{Machine, Observation};
-use crate::model::{Assumption, Place, Result};
+use crate::model::{Assumption, Log, Place, Result};
 use crate::value::{Lane, Value};
 
 /// `load`.
@@ -19,18 +19,22 @@ pub fn load_instruction<'m>(
 ) -> Result<Value> {
     let ty = &instruction.ty;
     let place = typed_access(m, instruction, access, ty, pointer, ModRef::READ)?;
-    let is_invariant =
-        instruction.attachment("invariant.load").is_some() || m.world().aliasing.is_immutable(place.aliasing);
+    let is_invariant = m.world().aliasing.is_immutable(place.aliasing);
     if is_invariant || instruction.attachment("amdgpu.noclobber").is_some() {
         require_unchanged(m, place, ty)?;
     }
-    if is_invariant {
-        let len = store_size(m, ty);
-        m.notice(Observation::InvariantLoad(place, len));
-    }
-    let value = load(m, place, ty)?;
+    let value = if is_invariant { invariant_load(m, place, ty)? } else { load(m, place, ty)? };
     m.notice(Observation::Loaded(pointer, &value));
     Ok(value)
+}
+
+/// Bytes that never change are read as they were at the entry, so that undef ones draw on one set.
+fn invariant_load<'m>(m: &mut impl Machine<'m>, place: Place, ty: &Type) -> Result<Value> {
+    let (now, len) = (std::mem::replace(&mut m.state_mut().memory, Log::INITIAL), store_size(m, ty));
+    m.notice(Observation::InvariantLoad(place, len));
+    let value = load(m, place, ty);
+    m.state_mut().memory = now;
+    value
 }
 
 /// `store` of a value of type `ty`.

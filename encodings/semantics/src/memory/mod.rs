@@ -16,13 +16,15 @@ mod load_store;
 mod objects;
 mod pointer;
 mod promises;
+mod record;
 mod representation;
 mod spaces;
 mod stack;
 mod transfer;
+mod underlying;
 
 pub use access::{advance, is_misaligned, locate, require_access, require_readable};
-pub use aliasing::{aliasing_of, declare_scopes, record_access, renew_scope};
+pub use aliasing::{aliasing_of, declare_scopes, enter_invocation, renew_scope};
 pub use contents::{copy, fill, memory_at, note_ordered_load, read_bytes, regions_of};
 pub use environment::{apply_havoc, set_clock, unknown_exception, unknown_memory, unknown_value};
 pub use escape::{escape_contents, escape_lanes, escaped_locals, hold, local_candidates};
@@ -37,6 +39,7 @@ pub use pointer::{
     address_of, compare_pointers, element_pointer, int_to_pointer, pointer_to_int, resolve, with_address,
 };
 pub use promises::{allow_speculation, check_may_free, check_promises, protect};
+pub use record::{record_access, record_call, record_exit};
 pub use representation::{has_padding, load, store, store_loaded, store_size};
 pub use spaces::address::{
     bounds_of, is_inside, is_object, map_of, mapped_address, mapped_start, narrowed_to,

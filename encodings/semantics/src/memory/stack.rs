@@ -3,11 +3,15 @@
 use refines_ir::{Instruction, Op, Operand, Type};
 use refines_term::Term;
 
+use super::access::locate;
+use super::contents::fill;
 use super::escape::local_candidates;
 use super::globals::pointer_to;
 use super::objects::{begin_local, size_product};
+use super::spaces::address::bounds_of;
+use super::transfer::space_of;
 use crate::machine::{Allocation, Machine, Observation};
-use crate::model::{CallSite, Data, EffectKind, MemoryId, ObjectKind, Region, Result};
+use crate::model::{CallSite, Data, EffectKind, MemoryId, ObjectKind, Place, Region, Result};
 use crate::shape;
 use crate::value::{Lane, ObjectId, Reach};
 
@@ -52,10 +56,24 @@ pub fn lifetime_marker<'m>(m: &mut impl Machine<'m>, site: &CallSite<'m>) -> Res
     let starts = site.intrinsic() == Some("lifetime.start");
     let pointer = site.args.last().expect("the marker takes a pointer")[0];
     let provenance = pointer.provenance.expect("a pointer has a provenance");
-    match local_candidates(m, provenance)[..] {
-        [(id, Term::TRUE)] if m.objects().get(id).kind == ObjectKind::Stack => set_lifetime(m, id, starts),
-        _ if provenance.reach == Reach::default() => {}
-        _ => return m.unsupported("a lifetime marker on something other than an alloca"),
+    let (t, space) = (m.terms(), space_of(m, site, site.args.len() - 1));
+    let slot = match local_candidates(m, provenance)[..] {
+        _ if provenance.reach == Reach::default() => return Ok(()),
+        [(id, Term::TRUE)] if m.objects().get(id).kind == ObjectKind::Stack => Some(id),
+        [] | [(_, Term::TRUE)] => None,
+        _ => return m.unsupported("a lifetime marker on one of several objects"),
+    };
+    let is_at_start = slot.map_or(Term::FALSE, |id| t.eq(pointer_to(m, space, id).bits, pointer.bits));
+    match slot {
+        Some(id) if is_at_start == Term::TRUE => set_lifetime(m, id, starts),
+        // Up to LLVM 21, a marker on anything else fills the whole object with poison.
+        _ if is_at_start == Term::FALSE && m.options().llvm_version < 22 => {
+            let pointer = m.plain_lane(pointer);
+            let place = locate(m, space, pointer);
+            let (address, size) = bounds_of(m, space, place.provenance);
+            fill(m, Place { address, ..place }, size, Lane::new(t.zero(8), Term::TRUE));
+        }
+        _ => return m.unsupported("a lifetime marker on something other than the start of an alloca"),
     }
     Ok(())
 }

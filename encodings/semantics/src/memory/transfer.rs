@@ -1,11 +1,12 @@
 //! Copying and filling ranges of bytes, as `memcpy`, `memmove` and `memset` do.
 
-use refines_ir::ModRef;
+use refines_ir::{Keyword, ModRef};
 use refines_term::Term;
 
 use super::access::require_access;
 use super::aliasing::aliasing_of;
 use super::contents::{copy, fill};
+use super::record::record_fields;
 use crate::machine::{Machine, Observation};
 use crate::model::{CallSite, Place, Result};
 use crate::value::Lane;
@@ -53,7 +54,14 @@ pub fn transfer<'m>(
     let to = access_argument(m, site, 0, len, ModRef::WRITE)?;
     if !may_overlap {
         require_apart(m, to, from, len);
+    } else if (0..2).any(|position| site.argument_has(position, Keyword::NoAlias)) {
+        let t = m.terms();
+        require_apart(m, to, from, len);
+        let is_same =
+            t.and(t.eq(to.provenance.object, from.provenance.object), t.eq(to.address, from.address));
+        m.undefined_when(t.and(t.is_nonzero(len), is_same), "a noalias argument overlaps the other");
     }
+    record_fields(m, site.instruction, Some(from), to, len)?;
     copy(m, to, from, len)
 }
 
@@ -68,6 +76,7 @@ pub fn require_apart<'m>(m: &mut impl Machine<'m>, a: Place, b: Place, len: Term
 pub fn set_bytes<'m>(m: &mut impl Machine<'m>, site: &CallSite<'m>, byte: Lane, len: Lane) -> Result<()> {
     let len = length_of(m, len);
     let place = access_argument(m, site, 0, len, ModRef::WRITE)?;
+    record_fields(m, site.instruction, None, place, len)?;
     fill(m, place, len, byte);
     Ok(())
 }

@@ -4,11 +4,15 @@
 //! and the rest is stated for the pairs that a model shows.
 
 use refines_ir::Span;
-use refines_term::{Evaluator, Term, Terms};
+use refines_term::{Evaluator, Func, Term, Terms};
 
 use super::aliasing::{AliasId, Aliasing};
-use super::log::split_address;
+use super::log::{MemoryId, split_address};
 use super::place::Place;
+use crate::value::{Location, Provenance};
+
+/// The size of the widest `int`.
+const ERRNO_BYTES: u64 = 4;
 
 /// One access.
 #[derive(Clone, Copy)]
@@ -19,8 +23,55 @@ pub struct MemoryAccess {
     pub writes: bool,
     /// Which life of its object it belongs to. Memory that is reused may change its type.
     pub life: (Term, u32),
+    /// Whether callers or callees can reach the object.
+    pub is_shared: Term,
+    /// The contents of the objects that are not local, just before it.
+    pub memory: MemoryId,
     pub span: Span,
     pub step: Option<usize>,
+}
+
+/// A call of an unknown function that has aliasing metadata, or is made while some memory is invariant.
+#[derive(Clone)]
+pub struct CallAccess {
+    pub active: Term,
+    pub aliasing: AliasId,
+    pub writes: bool,
+    /// Whether it may access objects that it is not given.
+    pub reaches_shared: bool,
+    /// The objects that it is given, and the locals that it can find, each under its condition.
+    pub objects: Vec<(Term, Term)>,
+    /// What tells it from other calls: the memory that it leaves, or else its callee and operands.
+    pub contents: Option<MemoryId>,
+    pub name: Option<String>,
+    pub operands: Vec<Term>,
+    /// Which bytes it writes, if that is known.
+    pub written: Option<Func>,
+    pub unwinds: Term,
+    /// The bytes that are invariant while it runs.
+    pub invariant: Vec<MemoryAccess>,
+    pub span: Span,
+    pub step: Option<usize>,
+}
+
+impl CallAccess {
+    /// Whether the callee can reach an object.
+    pub fn reaches(&self, t: &Terms, of: Provenance) -> Term {
+        let known = self.objects.iter().map(|&(object, when)| t.and(when, t.eq(object, of.object)));
+        t.or(t.and(t.bool(self.reaches_shared), t.not(of.is_local(t))), t.any(known))
+    }
+
+    /// Whether `other` is made, and is the same call.
+    pub fn is_made_by(&self, t: &Terms, other: &Self) -> Term {
+        if self.contents.is_some() || other.contents.is_some() {
+            return t.and(t.bool(self.contents == other.contents), other.active);
+        }
+        let widths = |call: &Self| call.operands.iter().map(|&term| t.width(term)).collect::<Vec<_>>();
+        if self.name != other.name || widths(self) != widths(other) {
+            return Term::FALSE;
+        }
+        t.and(other.active, t.all(self.operands.iter().zip(&other.operands).map(|(&a, &b)| t.eq(a, b))))
+    }
 }
 
 impl MemoryAccess {
@@ -35,6 +86,14 @@ impl MemoryAccess {
 
     pub fn covers(&self, t: &Terms, address: Term) -> Term {
         t.ult(t.sub(address, self.place.address), self.len)
+    }
+
+    /// Whether it is made, and has that byte.
+    pub fn touches(&self, t: &Terms, byte: Location) -> Term {
+        match t.eq(self.place.provenance.object, byte.object) {
+            Term::FALSE => Term::FALSE,
+            same_object => t.all([self.active, same_object, self.covers(t, byte.address)]),
+        }
     }
 
     /// Whether it plainly has all the bytes of `other`.
@@ -55,7 +114,32 @@ impl MemoryAccess {
 impl Aliasing {
     /// Whether it is UB for the two accesses to overlap.
     pub fn conflict(&self, a: &MemoryAccess, b: &MemoryAccess) -> bool {
-        a.life == b.life && (a.writes || b.writes) && self.separates(a.place.aliasing, b.place.aliasing)
+        let (of_a, of_b) = (a.place.aliasing, b.place.aliasing);
+        (a.writes || b.writes)
+            && (a.life == b.life && self.separates(of_a, of_b)
+                || a.life.1 == b.life.1 && self.scopes_separate(of_a, of_b))
+    }
+
+    /// That those of a run's accesses which are to `errno` in the evaluator's model, and cannot be by their
+    /// type or their size, are not.
+    pub fn broken_errno_rules(
+        &self,
+        t: &Terms,
+        accesses: &[MemoryAccess],
+        errno: Provenance,
+        evaluator: &mut Evaluator<'_>,
+    ) -> Vec<Term> {
+        let spares = |access: &&MemoryAccess| {
+            self.info(access.place.aliasing).spares_errno
+                || t.as_u64(access.len).is_some_and(|len| len > ERRNO_BYTES)
+        };
+        let number = evaluator.value(errno.object);
+        let broken = accesses.iter().filter(spares).filter(|access| {
+            evaluator.holds(access.active) && evaluator.value(access.place.provenance.object) == number
+        });
+        broken
+            .map(|access| t.implies(access.active, t.ne(access.place.provenance.object, errno.object)))
+            .collect()
     }
 
     /// That those of a run's accesses which conflict in the evaluator's model do not overlap.

@@ -36,7 +36,10 @@ pub struct Scope {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Info {
     pub tag: Ancestry,
+    /// Whether the memory never changes, by the tag, by `!invariant.load` or by its address space.
     pub is_immutable: bool,
+    /// Whether the tag rules out the types that `!llvm.errno.tbaa` lists.
+    pub spares_errno: bool,
     pub scopes: Vec<Scope>,
     pub noalias: Vec<Scope>,
 }
@@ -49,6 +52,27 @@ pub struct Aliasing {
     pub type_numbers: FxHashMap<TbaaType, u32>,
     /// A scope or domain is known by its name and by how many of that name came before.
     pub names: FxHashMap<(String, u32), u32>,
+    /// Whether each call says which bytes it writes, so that its metadata can be held against that.
+    pub masks_calls: bool,
+}
+
+/// One execution of a function. Scopes hold within it, and say nothing of another.
+#[derive(Default)]
+pub struct Invocation {
+    /// 0 for the outermost function.
+    pub number: u32,
+    /// The metadata of the call, which covers all that the callee does.
+    pub inherited: Info,
+    /// The `noalias` parameters of a callee.
+    pub parameters: Vec<ParameterScope>,
+}
+
+/// The scope of the accesses that are based on a `noalias` parameter.
+pub struct ParameterScope {
+    pub position: usize,
+    pub scope: Scope,
+    /// Whether the callee may get the pointer back from memory or from a call.
+    pub is_captured: bool,
 }
 
 /// What one execution has made of its module's aliasing metadata.
@@ -57,7 +81,11 @@ pub struct AliasNodes {
     pub types: FxHashMap<NodeId, u32>,
     pub tags: FxHashMap<NodeId, Ancestry>,
     pub namesakes: FxHashMap<String, u32>,
-    pub scopes: FxHashMap<NodeId, u32>,
+    /// By the number of the invocation.
+    pub scopes: FxHashMap<(NodeId, u32), u32>,
+    pub invocation: Invocation,
+    /// How many callees have been entered.
+    pub invocations: u32,
     pub declarations: FxHashMap<NodeId, u64>,
     /// How often the lifetime of each local has begun or ended.
     pub lives: FxHashMap<ObjectId, u32>,
@@ -71,12 +99,13 @@ impl Default for Aliasing {
             type_numbers: FxHashMap::default(),
             types: Vec::new(),
             names: FxHashMap::default(),
+            masks_calls: false,
         }
     }
 }
 
 impl Aliasing {
-    fn info(&self, id: AliasId) -> &Info {
+    pub fn info(&self, id: AliasId) -> &Info {
         &self.infos[id.0 as usize]
     }
 
@@ -87,21 +116,25 @@ impl Aliasing {
         })
     }
 
-    /// Whether the tag says that the memory never changes.
+    /// Whether the access says that the memory never changes.
     pub fn is_immutable(&self, id: AliasId) -> bool {
         self.info(id).is_immutable
     }
 
     /// Whether it is UB for the two accesses to overlap when one writes.
     pub fn separates(&self, a: AliasId, b: AliasId) -> bool {
+        types_differ(&self.info(a).tag, &self.info(b).tag) || self.scopes_separate(a, b)
+    }
+
+    /// Whether their scopes alone say so.
+    pub fn scopes_separate(&self, a: AliasId, b: AliasId) -> bool {
         let (a, b) = (self.info(a), self.info(b));
-        let by_type = match (&a.tag[..], &b.tag[..]) {
-            ([first_a, .., root_a], [first_b, .., root_b]) => {
-                root_a.0 == root_b.0 && !a.tag.contains(first_b) && !b.tag.contains(first_a)
-            }
-            _ => false,
-        };
-        by_type || excludes(a, b) || excludes(b, a)
+        excludes(a, b) || excludes(b, a)
+    }
+
+    /// Whether there is a tag that the access may not overlap.
+    pub fn is_typed(&self, id: AliasId) -> bool {
+        self.info(id).tag.len() > 1
     }
 
     /// Whether the second tag lies on the way from the first to the root, and so aliases all that it does.
@@ -112,12 +145,22 @@ impl Aliasing {
     /// Whether whatever may not overlap `weaker` may not overlap `stronger` either.
     pub fn implies(&self, stronger: AliasId, weaker: AliasId) -> bool {
         let (strong, weak) = (self.info(stronger), self.info(weaker));
-        let tag = self.tag_implies(stronger, weaker);
+        let tag = self.tag_implies(stronger, weaker) && (strong.is_immutable || !weak.is_immutable);
         let scopes = weak.scopes.iter().all(|scope| {
             let mut in_domain = strong.scopes.iter().filter(|other| other.domain == scope.domain).peekable();
             in_domain.peek().is_some() && in_domain.all(|other| weak.scopes.contains(other))
         });
         tag && scopes && weak.noalias.iter().all(|scope| strong.noalias.contains(scope))
+    }
+}
+
+/// Whether two tags have one root, and neither lies on the other's way to it.
+pub fn types_differ(a: &[(u32, u64)], b: &[(u32, u64)]) -> bool {
+    match (a, b) {
+        ([first_a, .., root_a], [first_b, .., root_b]) => {
+            root_a.0 == root_b.0 && !a.contains(first_b) && !b.contains(first_a)
+        }
+        _ => false,
     }
 }
 

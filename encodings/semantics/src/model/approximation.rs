@@ -145,6 +145,20 @@ pub enum Approximation {
     InvariantMemory,
     /// an access that only the target makes may break noalias or TBAA
     AddedAccess,
+    /// the aliasing metadata of a call may rule this run out
+    CallAliasing,
+    /// an access may have kept its metadata as it moved from a local copy to the original
+    AccessOfOriginal,
+    /// the target may know that memory does not change
+    AddedInvariance,
+    /// the target's loop is parallel, and is not seen to be one of the source's
+    ParallelLoop,
+    /// forced vectorisation may reorder floating-point operations
+    ForcedVectorization,
+    /// the rest of the module may make up for the change to @{0}
+    ChangedGlobal(String),
+    /// LLVM takes @{0} for the library's function, whatever its body
+    DefinedLibraryFunction(String),
     /// the target adds noalias to a function with loops
     AddedNoAliasWithLoops,
     /// the target restricts an argument, and what becomes of its copies is not followed
@@ -197,8 +211,6 @@ pub enum Approximation {
     ComparedUndefBytes(String),
     /// the target gives a library function a number that is poison or undef
     UndefinedCount,
-    /// the type of errno is not used
-    ErrnoType,
     /// a library call that is not modelled may write the same text
     UnmodelledOutput,
     /// a library function reads further than is followed
@@ -244,7 +256,7 @@ impl Approximation {
     pub fn is_avoided_by_thoroughness(&self) -> bool {
         match self {
             Self::TooManyUndefUses | Self::TooManyStoredUndefUses | Self::TooManyCopies => true,
-            Self::OneWayOrdering | Self::LongLibraryRead => true,
+            Self::OneWayOrdering | Self::CallAliasing | Self::LongLibraryRead => true,
             Self::UnmodelledLibraryFunction(name) => {
                 ["strtol", "strtoll", "strtoul", "strtoull"].contains(&name.as_str())
             }

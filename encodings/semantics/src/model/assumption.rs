@@ -26,10 +26,8 @@ pub enum Assumption {
     // Memory and calls.
     /// a pointer made by inttoptr may be replaced by another with its address
     RebuiltPointer,
-    /// a speculated load that breaks noalias or TBAA gives poison rather than UB
+    /// a speculated load that breaks noalias, TBAA or invariance gives poison rather than UB
     SpeculatedLoad,
-    /// a TBAA tag that only the target has fits the accesses of its callers and callees
-    AddedTbaaTag,
     /// no other thread races with an unordered atomic access
     NoUnorderedRace,
     /// which threads reach a convergent call together is not checked

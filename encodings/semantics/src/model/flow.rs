@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use refines_ir::{
     BlockId, Body, CastOp, ControlFlow, Flags, Function, Instruction, IntPredicate, Keyword, Metadata,
-    Module, Op, Operand, ValueId,
+    Module, NodeId, Op, Operand, ValueId,
 };
 use refines_term::Terms;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -37,6 +37,26 @@ pub struct LoopOutline {
     pub must_progress: bool,
     /// Whether it is on some cycle through the head. That is more if the head lies in what is an inner loop too.
     pub some_must_progress: bool,
+}
+
+impl LoopOutline {
+    /// The `!llvm.loop` nodes on the edges back to its header.
+    pub fn nodes(&self, function: &Function) -> Vec<NodeId> {
+        let blocks = function.body.iter().flat_map(|body| body.blocks.iter());
+        let latches = blocks.filter(|(id, block)| {
+            self.blocks.contains(id) && block.terminator().successors().contains(&self.header)
+        });
+        latches.filter_map(|(_, block)| Some(block.terminator().attachment("llvm.loop")?.node)).collect()
+    }
+
+    /// The operands of each of their properties of that name.
+    pub fn properties<'m>(&self, definition: Definition<'m>, name: &str) -> Vec<&'m [Metadata]> {
+        let operands = |node| definition.module.node(node).operands();
+        let all =
+            self.nodes(definition.function).into_iter().flat_map(operands).filter_map(Metadata::as_node);
+        let split = all.filter_map(|property| operands(property).split_first());
+        split.filter(|(first, _)| first.as_str() == Some(name)).map(|(_, rest)| rest).collect()
+    }
 }
 
 /// What the walk over one function needs to know.

@@ -33,8 +33,10 @@ mod state;
 mod targets;
 mod world;
 
-pub use accesses::MemoryAccess;
-pub use aliasing::{AliasId, Aliasing, Ancestry, Info, Scope, TbaaType};
+pub use accesses::{CallAccess, MemoryAccess};
+pub use aliasing::{
+    AliasId, Aliasing, Ancestry, Info, Invocation, ParameterScope, Scope, TbaaType, types_differ,
+};
 pub use approximation::{Approximation, Direction};
 pub use assumption::Assumption;
 pub use bytes::Bytes;

@@ -3,7 +3,7 @@
 use refines_ir::{BlockId, Flags, Function, Instruction, Span};
 use refines_term::Term;
 
-use super::accesses::MemoryAccess;
+use super::accesses::{CallAccess, MemoryAccess};
 use crate::value::{Location, Value};
 
 /// What one function does.
@@ -15,6 +15,13 @@ pub struct Run<'m> {
     pub poisons: Vec<PoisonCause>,
     pub effects: Vec<Effect>,
     pub accesses: Vec<MemoryAccess>,
+    pub calls: Vec<CallAccess>,
+    /// The bytes that `!tbaa.struct` lets a copy leave out: where they would come from, and go.
+    pub padding: Vec<[MemoryAccess; 2]>,
+    /// The writes that are made while some memory is invariant, each with that memory.
+    pub invariant_writes: Vec<(MemoryAccess, Vec<MemoryAccess>)>,
+    /// The memory that is left invariant for the caller.
+    pub left_invariant: Vec<MemoryAccess>,
     /// The conditions under which the run goes past the bound on a loop.
     pub cut_offs: Vec<Term>,
     /// For each loop, its header's label and a condition under which it is entered.

@@ -77,6 +77,12 @@ impl<'m> Spaces<'m> {
         self.target?.space(space)
     }
 
+    /// The homes of the objects that a space reaches, if the target says.
+    pub fn reach(&self, space: u32) -> Option<&'static [u32]> {
+        let unmapped = self.target?.unmapped.iter().find(|&&(number, _)| number == space);
+        self.listed(space).map(|it| it.reaches).or(unmapped.map(|&(_, homes)| homes))
+    }
+
     /// The space in which a known object is declared.
     pub fn declared_in(&self, id: ObjectId) -> u32 {
         self.declared.get(&id).map_or(0, |&(space, _)| space)

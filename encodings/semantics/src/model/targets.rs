@@ -28,6 +28,10 @@ pub struct Target {
     /// How its triples start.
     triples: &'static [&'static str],
     pub spaces: &'static [Space],
+    /// Further spaces, of which only the homes that they reach are known.
+    pub unmapped: &'static [(u32, &'static [u32])],
+    /// The spaces through which only memory that never changes is read.
+    pub constant_spaces: &'static [u32],
     /// The space that reaches all the others.
     pub flat: u32,
     /// The space that holds the stack.
@@ -55,6 +59,9 @@ const AMDGPU: Target = Target {
         space(4, Mapping::SameBits, &[1, 4]),       // constant
         space(5, Mapping::Aperture, &[5]),          // private
     ],
+    // The region, 32-bit constant memory, and three kinds of buffer.
+    unmapped: &[(2, &[2]), (6, &[1, 4]), (7, &[1, 4]), (8, &[1, 4]), (9, &[1, 4])],
+    constant_spaces: &[4, 6],
     flat: 0,
     stack: 5,
     kernels: &["amdgpu_kernel", "spir_kernel"],
@@ -74,6 +81,8 @@ const NVPTX: Target = Target {
         space(7, Mapping::Window, &[3, 7]),                 // shared by a cluster
         space(101, Mapping::Window, &[101]),                // a kernel's parameters
     ],
+    unmapped: &[],
+    constant_spaces: &[4],
     flat: 0,
     stack: 5,
     kernels: &["ptx_kernel"],
@@ -90,6 +99,8 @@ const SPIRV: Target = Target {
         space(3, Mapping::Separate, &[3]),       // Workgroup
         space(4, Mapping::Separate, &[0, 1, 3]), // Generic
     ],
+    unmapped: &[],
+    constant_spaces: &[],
     flat: 4,
     stack: 0,
     kernels: &["spir_kernel"],

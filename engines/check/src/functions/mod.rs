@@ -120,6 +120,7 @@ fn first_config(source: Definition<'_>, settings: &Settings, deadline: Instant) 
         llvm_version: settings.llvm_version,
         undef_inputs: settings.undef_inputs,
         poison_inputs: settings.poison_inputs,
+        forced_vectorization: settings.forced_vectorization,
         vscale: source.function.attributes.vscale_range().map_or(1, |(least, _)| least.max(1)),
         open_commitments: false,
         use_bodies: false,

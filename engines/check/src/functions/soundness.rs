@@ -113,6 +113,7 @@ fn with_pair<T>(
         source_loops_end: false,
         undef_inputs: true,
         poison_inputs: true,
+        forced_vectorization: false,
         resources: Default::default(),
         without: Vec::new(),
     };

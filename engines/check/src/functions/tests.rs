@@ -51,6 +51,7 @@ fn refusal(text: &str, decides: bool, change: impl FnOnce(&mut Config)) -> Optio
         source_loops_end: false,
         undef_inputs: true,
         poison_inputs: true,
+        forced_vectorization: false,
         resources: Default::default(),
         without: Vec::new(),
     };

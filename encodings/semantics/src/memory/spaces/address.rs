@@ -141,7 +141,7 @@ pub fn start_in<'m>(m: &mut impl Machine<'m>, space: u32, of: Provenance) -> Ter
 /// How far a pointer into `space` is from the start of its object.
 pub fn offset_in<'m>(m: &mut impl Machine<'m>, space: u32, bits: Term, of: Provenance) -> Term {
     let start = start_in(m, space, of);
-    m.terms().sub(m.terms().trunc(bits, m.terms().width(start)), start)
+    m.terms().sub(m.terms().resize(bits, m.terms().width(start)), start)
 }
 
 /// Whether a pointer into `space` lies in its object or just past it.

@@ -1,5 +1,7 @@
 //! The space that each object was allocated in, and what arguments and metadata promise about it.
 
+use std::collections::BTreeSet;
+
 use refines_ir::{CallingConvention, Instruction, Metadata, Op, Type};
 use refines_term::{Term, Terms};
 
@@ -112,13 +114,13 @@ fn note_host_pointer<'m>(m: &mut impl Machine<'m>, load: &Instruction, result: &
 /// Whether the target lets a pointer into `space` reach an object. True if there is none.
 pub fn space_reaches<'m>(m: &mut impl Machine<'m>, space: u32, of: Provenance) -> Term {
     let (t, spaces) = (m.terms(), &m.world().spaces);
-    let Some(listed) = spaces.listed(space) else { return Term::TRUE };
-    let resident = spaces.residents.get(&of.object).and_then(|&space| spaces.listed(space));
-    let narrowest = resident.or_else(|| spaces.listed(spaces.target?.flat));
-    if narrowest.is_some_and(|known| known.reaches.iter().all(|home| listed.reaches.contains(home))) {
+    let Some(homes) = spaces.reach(space) else { return Term::TRUE };
+    let resident = spaces.residents.get(&of.object).and_then(|&space| spaces.reach(space));
+    let narrowest = resident.or_else(|| spaces.reach(spaces.target?.flat));
+    if narrowest.is_some_and(|known| known.iter().all(|home| homes.contains(home))) {
         return Term::TRUE;
     }
-    t.implies(is_object(t, of), is_among(t, home_of(m, of), listed.reaches))
+    t.implies(is_object(t, of), is_among(t, home_of(m, of), homes))
 }
 
 /// The space in which an object was allocated.
@@ -132,7 +134,9 @@ fn home_of<'m>(m: &mut impl Machine<'m>, of: Provenance) -> Term {
     }
     let flat = m.world().spaces.target.and_then(|target| target.space(target.flat));
     if let Some(flat) = flat.filter(|_| m.world_mut().spaces.with_home.insert(of.object)) {
-        m.know(is_among(t, home, flat.reaches));
+        let reached = m.module().address_spaces().filter_map(|space| m.world().spaces.reach(space));
+        let homes: BTreeSet<u32> = reached.chain([flat.reaches]).flatten().copied().collect();
+        m.know(is_among(t, home, &Vec::from_iter(homes)));
         let (base, size) = m.world_mut().bounds(t, of, true);
         keep_out_of_apertures(m, HomeRange { home, first: base, last: t.add(base, size) });
     }
@@ -147,7 +151,7 @@ fn known_home<'m>(m: &impl Machine<'m>, id: ObjectId) -> Option<u32> {
         _ if kind == ObjectKind::Exclusive || spaces.parameters.contains(&id) && declared == 0 => None,
         None => Some(declared),
         Some(target) if declared == target.flat => (kind == ObjectKind::Stack).then_some(target.stack),
-        Some(target) => target.space(declared).map(|space| space.number),
+        Some(_) => spaces.reach(declared)?.contains(&declared).then_some(declared),
     }
 }
 
