@@ -206,6 +206,21 @@ define void @tgt_written_through_result(ptr readonly %p) {
   ret void
 }
 
+; So may an integer.
+; expect: unknown, copies
+define void @src_written_through_integer(ptr %p) {
+  %i = ptrtoint ptr %p to i64
+  %q = inttoptr i64 %i to ptr
+  store i8 1, ptr %q
+  ret void
+}
+define void @tgt_written_through_integer(ptr %p) memory(readwrite, argmem: none) {
+  %i = ptrtoint ptr %p to i64
+  %q = inttoptr i64 %i to ptr
+  store i8 1, ptr %q
+  ret void
+}
+
 ; A captured argument is no excuse for touching a global.
 ; expect: incorrect
 define i64 @src_global_after_capture(ptr %p) {

@@ -397,6 +397,15 @@ define i8 @tgt_stack_kept(i8 %x) alignstack(32) {
   ret i8 %r
 }
 
+; Later passes could bring in library calls.
+; expect: unknown, no-builtins
+define void @src_no_builtins_dropped() "no-builtins" {
+  ret void
+}
+define void @tgt_no_builtins_dropped() {
+  ret void
+}
+
 ; Hints come and go.
 ; expect: proved
 define void @src_hints() noinline optsize "frame-pointer"="all" {

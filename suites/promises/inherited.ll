@@ -3,6 +3,7 @@
 @g = global i8 0
 declare void @unknown()
 declare void @escape(ptr)
+declare i8 @peek(i64)
 declare i8 @may_spin() memory(none) nounwind
 declare noalias ptr @malloc(i64)
 declare i32 @personality(...)
@@ -110,6 +111,32 @@ define void @tgt_frees_own() nofree nosync {
   %p = call ptr @malloc(i64 1)
   call void @escape(ptr %p) nofree
   ret void
+}
+
+; Or what an earlier callee has.
+; expect: incorrect
+define void @src_frees_callees() nofree nosync {
+  call void @unknown()
+  call void @unknown()
+  ret void
+}
+define void @tgt_frees_callees() nofree nosync {
+  call void @unknown()
+  call void @unknown() nofree
+  ret void
+}
+
+; A callee may read an argument that it is given as an integer.
+; expect: incorrect
+define i8 @src_memory_by_integer(ptr %p) memory(argmem: read) {
+  %i = ptrtoint ptr %p to i64
+  %v = call i8 @peek(i64 %i)
+  ret i8 %v
+}
+define i8 @tgt_memory_by_integer(ptr %p) memory(argmem: read) {
+  %i = ptrtoint ptr %p to i64
+  %v = call i8 @peek(i64 %i) memory(none)
+  ret i8 %v
 }
 
 ; A callee may call itself.

@@ -2,6 +2,7 @@
 
 declare void @init(ptr captures(none) initializes((0, 2)))
 declare void @borrow(ptr captures(none))
+declare ptr @find(ptr) memory(none) nounwind willreturn
 declare i32 @personality(...)
 
 ; Two stores may share the work.
@@ -97,6 +98,38 @@ define void @src_widened(ptr initializes((0, 1)) %p) {
 define void @tgt_widened(ptr initializes((0, 2)) %p) {
   store i8 0, ptr %p
   ret void
+}
+
+; A callee may give the argument back.
+; expect: unknown, copies
+define i16 @src_read_through_result(ptr %p) {
+  %q = call ptr @find(ptr %p)
+  %v = load i16, ptr %q
+  store i16 0, ptr %p
+  ret i16 %v
+}
+define i16 @tgt_read_through_result(ptr initializes((0, 2)) %p) {
+  %q = call ptr @find(ptr %p)
+  %v = load i16, ptr %q
+  store i16 0, ptr %p
+  ret i16 %v
+}
+
+; So may an integer.
+; expect: unknown, copies
+define i16 @src_read_through_integer(ptr %p) {
+  %i = ptrtoint ptr %p to i64
+  %q = inttoptr i64 %i to ptr
+  %v = load i16, ptr %q
+  store i16 0, ptr %p
+  ret i16 %v
+}
+define i16 @tgt_read_through_integer(ptr initializes((0, 2)) %p) {
+  %i = ptrtoint ptr %p to i64
+  %q = inttoptr i64 %i to ptr
+  %v = load i16, ptr %q
+  store i16 0, ptr %p
+  ret i16 %v
 }
 
 ; The write may not be atomic.

@@ -13,6 +13,7 @@ use refines_term::Term;
 use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
 use crate::side::Side;
+use crate::state::rebuilds_pointers;
 
 /// The parts of a pointer that a parameter's attributes let be captured: at all, and by the result.
 fn capturable(attributes: &Attributes) -> (CaptureComponents, CaptureComponents) {
@@ -177,7 +178,7 @@ fn narrowed_accesses(m: &PairMachine<'_, '_>) -> Vec<(usize, ModRef)> {
     let barred = |position: usize| {
         let [before, after] =
             [m.pair.source, m.pair.target].map(|it| access_through(&it.function.params[position].attributes));
-        (position, before.without(after) | before & by_memory)
+        (position, before.without(after) | (before & by_memory))
     };
     m.execution.promises.watched().map(barred).filter(|(_, access)| !access.is_empty()).collect()
 }
@@ -224,6 +225,8 @@ pub fn check_captures(m: &mut PairMachine<'_, '_>, result: &[Lane]) {
         if !access_through(after).contains(access_through(before))
             || adds(Keyword::NoFree)
             || adds(Keyword::NoAlias)
+            || narrowed_accesses(m).iter().any(|&(at, _)| at == position)
+                && rebuilds_pointers(m.pair.target.function)
         {
             doubt_capture(m, m.execution.state.ghost(Ghost::Captured(position)));
         }

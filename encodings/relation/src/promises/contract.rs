@@ -24,7 +24,7 @@ pub fn keep_memory_attribute(m: &mut PairMachine<'_, '_>, event: &mut Event) {
     // The choice must not depend on the side, or a call would be an event on one side only.
     let allowed = if promised.shares_stack || promised.has_heap || m.config.use_bodies {
         at_best.with(Location::Argument, ModRef::READ_WRITE).with(Location::Other, ModRef::READ_WRITE)
-    } else if promised.copies_pointers && anywhere.contains(ModRef::WRITE) {
+    } else if promised.copies_pointers {
         at_best.with(Location::Other, anywhere)
     } else {
         at_best
@@ -47,7 +47,9 @@ pub fn keep_memory_attribute(m: &mut PairMachine<'_, '_>, event: &mut Event) {
 /// What the source's current call may do without UB following. The target may state that of it.
 pub fn defined_effects(m: &PairMachine<'_, '_>, event: &Event) -> Effects {
     let (t, source, mut effects) = (m.terms(), m.pair.source.function, event.effects.clone());
-    let may_own_heap = m.pair.promised.has_heap || m.config.use_bodies;
+    // `nofree` lets a function free what it, or an earlier callee, has allocated.
+    let is_first = m.state().last_event.possible() == [0] && !m.is_in_cut_loop();
+    let may_own_heap = m.pair.promised.has_heap || m.config.use_bodies || !is_first;
     let inherited = [Keyword::NoSync].into_iter().chain((!may_own_heap).then_some(Keyword::NoFree));
     for keyword in inherited.filter(|&keyword| source.attributes.has(keyword)) {
         effects.promises.push((None, AttributeKind::Keyword(keyword)));

@@ -10,7 +10,7 @@ use refines_term::Term;
 
 use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
-use crate::state::{base_argument, instructions};
+use crate::state::{base_argument, instructions, rebuilds_pointers};
 
 /// Uses the source's promise, on either side: what it reads too early is undef. Other pointers may read the
 /// bytes as they were, so this is only done where it has none.
@@ -88,8 +88,13 @@ pub fn check_initializes(m: &mut PairMachine<'_, '_>) {
     let t = m.terms();
     for position in added(m) {
         let (promised, mut faults) = (is_promised(m, position), Vec::new());
+        // A pointer that comes back from a callee, or from an integer, may be based on the argument too.
+        let has_copies = m.pair.promised.lends_copies || rebuilds_pointers(m.pair.target.function);
+        let given = m.pair.promised.arguments[position][0];
+        let object = m.plain_lane(given).provenance.filter(|_| has_copies).map(|of| of.object);
         for access in &m.execution.run.accesses {
-            let is_based = access.place.provenance.is_based_on(t, position);
+            let of = access.place.provenance;
+            let is_based = object.map_or(of.is_based_on(t, position), |object| t.eq(of.object, object));
             let Some(index) = access.step.filter(|_| is_based != Term::FALSE) else { continue };
             let step = &m.execution.run.steps[index];
             if if access.writes { is_special(step) } else { is_used(step.function, step.instruction) } {
@@ -106,8 +111,7 @@ pub fn check_initializes(m: &mut PairMachine<'_, '_>) {
             let unwritten = t.and(returns, t.not(is_written_before(m, position, usize::MAX)));
             faults.push(("states initializes of bytes that it does not write", None, unwritten));
         }
-        // A pointer that comes back from the environment may be based on the argument too.
-        let doubt = m.pair.promised.lends_copies.then_some(Approximation::CopiesOfRestrictedArgument);
+        let doubt = has_copies.then_some(Approximation::CopiesOfRestrictedArgument);
         for (claim, target_step, when) in faults {
             let obligation = Obligation::never(Mismatch::Claim(claim.to_owned()), t.and(promised, when));
             m.pair.require_apart(Obligation { target_step, doubt: doubt.clone(), ..obligation });

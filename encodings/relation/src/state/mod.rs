@@ -25,6 +25,8 @@ pub use cuts::{Arrival, Head, OpenCut, TargetCut};
 pub use events::{Happened, PureCall};
 pub use induction::{Binding, Induction, Meaning, Unknown};
 pub use pair::Pair;
-pub use promises::{base_argument, call_sites, instructions, is_indirect, reached_functions};
+pub use promises::{
+    base_argument, call_sites, instructions, is_indirect, reached_functions, rebuilds_pointers,
+};
 pub use traces::{Action, CountAt, CountedObject, Reached, TraceEntry, Traces};
 pub use view::{ProbedByte, View};

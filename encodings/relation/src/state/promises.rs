@@ -1,8 +1,10 @@
 //! What is known of a pair before it is encoded that bears on promises, and what the target has done against its own.
 
-use refines_ir::{Body, Call, CastOp, Function, Instruction, Keyword, Op, Operand, TypeAttribute, ValueId};
+use refines_ir::{
+    Body, Call, CastOp, Function, Instruction, Keyword, ModRef, Op, Operand, TypeAttribute, ValueId,
+};
 use refines_semantics::memory::Allocator;
-use refines_semantics::model::{CallSite, Definition};
+use refines_semantics::model::{CallSite, Definition, memory_of};
 use refines_semantics::value::Value;
 use refines_term::Term;
 use rustc_hash::FxHashSet;
@@ -96,6 +98,11 @@ fn base_of(body: &Body, pointer: &Operand) -> Option<ValueId> {
     std::iter::successors(pointer.as_local(), base).take(body.values.len()).last()
 }
 
+/// Whether a function makes pointers from integers. They are not known to be based on any argument.
+pub fn rebuilds_pointers(function: &Function) -> bool {
+    instructions(function).any(|instruction| matches!(instruction.op, Op::Cast { op: CastOp::IntToPtr, .. }))
+}
+
 /// Whether a call goes through a pointer.
 pub fn is_indirect(call: &Call) -> bool {
     call.direct_callee().is_none() && !matches!(call.callee, Operand::InlineAsm(_))
@@ -133,15 +140,16 @@ fn copies_pointers(side: Definition<'_>) -> bool {
         let ty = body.type_of(operand);
         ty.scalar().is_pointer() || ty.is_aggregate()
     };
+    let may_write = memory_of(side.function).anywhere().contains(ModRef::WRITE);
     let is_only_call = body.blocks.len() == 1 && call_sites(side).count() == 1;
     body.instructions().any(|instruction| match &instruction.op {
         Op::Store { value, .. } | Op::AtomicRmw { value, .. } | Op::CmpXchg { new: value, .. } => {
             may_be_pointer(value)
         }
         Op::Cast { op, .. } => *op == CastOp::PtrToInt,
-        op => op
-            .as_call()
-            .is_some_and(|call| !is_only_call && call.args.iter().any(|it| may_be_pointer(&it.value))),
+        op => op.as_call().is_some_and(|call| {
+            may_write && !is_only_call && call.args.iter().any(|it| may_be_pointer(&it.value))
+        }),
     })
 }
 

@@ -84,7 +84,7 @@ fn of_string(key: &str) -> Role {
     match key {
         "approx-func-fp-math" | "less-precise-fpmad" | "unsafe-fp-math" => Encoded,
         "no-infs-fp-math" | "no-nans-fp-math" | "no-signed-zeros-fp-math" => Encoded,
-        _ if key.starts_with("no-builtin") => Encoded,
+        _ if key.starts_with("no-builtin") => MustBeEqual(Restraint),
         "alloc-family" | "alloc-variant-zeroed" | "llvm.assume" | "no-trapping-math" => MustBeEqual(Promise),
         _ if key.starts_with("amdgpu-no-") => MustBeEqual(Promise),
         _ if IDLE_STRINGS.split_whitespace().any(|idle| idle == key) => NoMeaning,
