@@ -153,8 +153,8 @@ impl Checker {
         let (Checked { outcome, stats }, setbacks) = race::check(source, target, &settings);
         add_effort(effort, &stats);
         let answer = Answer { reversed, ..Answer::from_outcome(&outcome).despite(&setbacks) };
-        let Outcome::Incorrect(Some(counterexample)) = outcome else { return answer };
-        let (reason, mut explanation) = explain::describe(&counterexample);
+        let Outcome::Incorrect(Some(evidence)) = outcome else { return answer };
+        let (reason, mut explanation) = explain::describe(&evidence);
         // A hint may cost about as much as the verdict did.
         let deadline = start + timeout.min(3 * clock::since(start) + Duration::from_secs(1));
         let mut recheck = |source: Definition<'_>, target: Definition<'_>| {

@@ -65,7 +65,7 @@ pub(crate) struct CheckFlags {
 }
 
 /// Each shortcut, with its name on the command line and its help.
-const SHORTCUTS: [(Shortcut, &str, &str); 5] = [
+const SHORTCUTS: [(Shortcut, &str, &str); 6] = [
     (Shortcut::Rewrites, "rewrites", "Simplifying terms as they are built"),
     (Shortcut::Witnesses, "witnesses", "Guessing the source's picks of undef, in place of Z3's quantifiers"),
     (
@@ -75,6 +75,7 @@ const SHORTCUTS: [(Shortcut, &str, &str); 5] = [
     ),
     (Shortcut::CutPoints, "cut-points", "Giving the source the target's terms where they are proved equal"),
     (Shortcut::Induction, "induction", "Proving loops for every trip count"),
+    (Shortcut::Running, "running", "Running both functions on many inputs, in search of a counterexample"),
 ];
 
 fn shortcut_parser() -> impl TypedValueParser<Value = Shortcut> {

@@ -113,6 +113,12 @@ pub(super) enum Command {
         gate: GateFlags,
     },
 
+    /// Run a program or a function, and show any undefined behaviour
+    #[command(after_help = "Exit status:\n  0  the run ended            2  bad input or usage\n  \
+        1  undefined behaviour      3  a limit, or an unsupported construct\n\n\
+        Examples:\n  refines run program.ll\n  refines run pair.ll --func=tgt 127 poison")]
+    Run(super::run::Program),
+
     /// Take Alive2's flags, and give its output and exit statuses
     AliveTv(Foreign),
 

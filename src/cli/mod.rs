@@ -5,6 +5,7 @@ mod args;
 mod direct;
 mod gate;
 mod manuals;
+mod run;
 mod wrappers;
 
 use std::env;
@@ -45,6 +46,7 @@ fn run(cli: &Cli) -> Result<ExitCode> {
         Command::Opt(foreign) => wrappers::opt(flags, &foreign.args),
         Command::Test { paths, shard, gate } => gate::test(flags, gate, paths, *shard),
         Command::Merge { reports, gate } => gate::merge(flags, gate, reports),
+        Command::Run(program) => run::run(&flags.func, &flags.check, program),
         Command::AliveTv(foreign) => Ok(alive_tv::run(flags, &foreign.args)),
         Command::Generate { share } => manuals::write(share).map(|()| ExitCode::SUCCESS),
     }

@@ -4,6 +4,7 @@
 
 mod counts;
 mod events;
+pub(crate) mod execution;
 mod hints;
 mod memory;
 mod path;
@@ -15,8 +16,8 @@ mod text;
 mod undefined;
 mod values;
 
-use refines_check::Side;
 use refines_check::counterexample::{Counterexample, Mismatch, Violation};
+use refines_check::{Evidence, Side};
 
 pub(crate) use hints::{Suspect, hints};
 use replay::Replay;
@@ -25,7 +26,14 @@ use story::Story;
 use crate::verdict::{Explanation, Fault};
 
 /// The headline and the explanation of a counterexample.
-pub(crate) fn describe(counterexample: &Counterexample<'_>) -> (String, Explanation) {
+pub(crate) fn describe(evidence: &Evidence<'_>) -> (String, Explanation) {
+    match evidence {
+        Evidence::Model(counterexample) => describe_model(counterexample),
+        Evidence::Execution(execution) => execution::describe(execution),
+    }
+}
+
+fn describe_model(counterexample: &Counterexample<'_>) -> (String, Explanation) {
     let replay = Replay(counterexample);
     let mut story = Story::new(&replay);
     let (fault, headline) = story.fault(&counterexample.violation);

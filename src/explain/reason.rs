@@ -16,6 +16,9 @@ pub(crate) fn unknown(reason: &Reason) -> String {
         Reason::NeedsLiberty(liberty) => format!(
             "it holds only if {liberty}: a liberty that LangRef forbids, and that --llvm-version grants"
         ),
+        Reason::Disagreement => {
+            "internal error: the interpreter does not confirm the solver's counterexample".to_owned()
+        }
         Reason::EncodingTooLarge => "the encoding is too large".to_owned(),
         Reason::UnfitPlan(why) => why.to_owned(),
         Reason::NoCounterexample => {

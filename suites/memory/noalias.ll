@@ -427,8 +427,8 @@ define i1 @tgt_fresh_written_not_null() {
   ret i1 false
 }
 
-; Without the store it may be null. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; Without the store it may be null.
+; expect: incorrect
 define i1 @src_fresh_may_be_null() {
   %p = call ptr @fresh_or_null()
   %c = icmp eq ptr %p, null

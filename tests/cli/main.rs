@@ -9,6 +9,7 @@ mod library;
 mod pairs;
 mod pasted;
 mod released;
+mod run;
 mod sandbox;
 mod shortcuts;
 mod stored_answers;
@@ -20,6 +21,7 @@ mod with_llvm {
     mod passes;
     mod plugin;
     mod real_input;
+    mod run;
     mod run_lines;
     mod wrappers;
 }

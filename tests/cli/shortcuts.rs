@@ -13,7 +13,7 @@ fn the_slower_means_agree() {
             sandbox.run(&format!("refines pairs.ll --format=json {flags}")).fields(&["verdict"])
         };
         let usual = verdicts("--timeout=60");
-        for shortcut in ["rewrites", "witnesses", "abstraction", "cut-points", "induction"] {
+        for shortcut in ["rewrites", "witnesses", "abstraction", "cut-points", "induction", "running"] {
             // A pair that runs out of time agrees with anything, so a slow machine only compares fewer.
             let slower = verdicts(&format!("--timeout=0.3 --without={shortcut}"));
             assert_eq!(slower.len(), usual.len(), "{name} without {shortcut}");

@@ -9,11 +9,13 @@ mod discharge;
 pub mod functions;
 mod outcome;
 mod reason;
+mod running;
 mod settings;
 mod trace;
 
 pub use discharge::{Basis, BoundedProof, Proof, Vacuity};
-pub use outcome::{Checked, Outcome, Stats};
+pub use outcome::{Checked, Evidence, Outcome, Stats};
 pub use reason::Reason;
 pub use refines_relation::{Approximation, Assumption, Definition, Side};
+pub use running::Execution;
 pub use settings::{Liberties, NEWEST_LLVM, STACK_BYTES, Settings, Shortcut};

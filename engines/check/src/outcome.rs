@@ -8,13 +8,14 @@ use refines_solve::Stop;
 use crate::counterexample::Counterexample;
 use crate::discharge::{BoundedProof, Proof};
 use crate::reason::Reason;
+use crate::running::Execution;
 
 /// A verdict with its evidence.
 pub enum Outcome<'m> {
     Proved(Proof),
     Bounded(BoundedProof),
     /// The counterexample is left out if the caller did not ask for one.
-    Incorrect(Option<Box<Counterexample<'m>>>),
+    Incorrect(Option<Evidence<'m>>),
     Unknown(Reason),
     /// The construct `what` has no encoding.
     Unsupported {
@@ -22,6 +23,14 @@ pub enum Outcome<'m> {
         side: Side,
         line: usize,
     },
+}
+
+/// What shows that a pair is incorrect.
+pub enum Evidence<'m> {
+    /// A solver's model, with every step of both runs.
+    Model(Box<Counterexample<'m>>),
+    /// Two runs of the interpreter, which may be too long to keep.
+    Execution(Box<Execution<'m>>),
 }
 
 impl Outcome<'_> {

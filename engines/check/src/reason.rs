@@ -24,6 +24,8 @@ pub enum Reason {
     },
     /// The pair holds only under an assumption that LangRef forbids.
     NeedsLiberty(Assumption),
+    /// The solver has a counterexample on which the interpreter finds no fault. One of them is wrong.
+    Disagreement,
     EncodingTooLarge,
     /// The plan for the loops does not fit them.
     UnfitPlan(&'static str),

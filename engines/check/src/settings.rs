@@ -61,4 +61,6 @@ pub enum Shortcut {
     CutPoints,
     /// Proving loops for every trip count
     Induction,
+    /// Running both functions on many inputs, in search of a counterexample
+    Running,
 }

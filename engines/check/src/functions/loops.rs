@@ -6,7 +6,7 @@ use refines_relation::{Config, LoopPlan, loops_of};
 use refines_solve::meter::work;
 
 use super::pair::PairCheck;
-use super::{fixed_arguments, planner, simple_inputs};
+use super::{by_running, fixed_arguments, planner, simple_inputs};
 use crate::discharge::Induction;
 use crate::outcome::Outcome;
 use crate::reason::Reason;
@@ -62,6 +62,9 @@ fn by_plan_or_unrolling<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
     let unrolled = unroll(pair, BOUNDS[0], 0.5);
     if !matches!(unrolled, Outcome::Bounded(_) | Outcome::Unknown(_)) {
         return unrolled;
+    }
+    if let Some(outcome) = by_running::after_unrolling(pair) {
+        return outcome;
     }
     let settled = plans.find_map(|plan| by_induction(pair, plan, 0.25)).or_else(|| beyond_bound(pair));
     settled.unwrap_or_else(|| deepen(pair, unrolled))

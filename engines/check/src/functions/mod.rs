@@ -1,5 +1,6 @@
 //! The strategies that decide whether one function refines another.
 
+mod by_running;
 mod fixed_arguments;
 mod liberties;
 mod loops;
@@ -35,7 +36,10 @@ pub fn check<'m>(
     deadline: Instant,
 ) -> Checked<'m> {
     let mut pair = PairCheck::new(source, target, settings, first_config(source, settings, deadline), true);
-    Checked { outcome: liberties::decide(&mut pair, at_each_vscale), stats: pair.stats }
+    Checked {
+        outcome: by_running::around(&mut pair, |pair| liberties::decide(pair, at_each_vscale)),
+        stats: pair.stats,
+    }
 }
 
 /// As [`check`], without the cost of shrinking and evaluating a counterexample.
@@ -46,7 +50,7 @@ pub fn decide<'m>(
     deadline: Instant,
 ) -> Outcome<'m> {
     let mut pair = PairCheck::new(source, target, settings, first_config(source, settings, deadline), false);
-    liberties::decide(&mut pair, at_each_vscale)
+    by_running::around(&mut pair, |pair| liberties::decide(pair, at_each_vscale))
 }
 
 /// Seeks only a counterexample, among the simplest runs. It often finds one sooner than [`check`].

@@ -10,7 +10,7 @@ use refines_solve::meter::{Meter, Overrun, Resources, clock, work};
 use refines_solve::{Answer, Budget, Effort, Solver, Stop};
 
 use crate::discharge::{Decision, Discharger, Simulation};
-use crate::outcome::{Outcome, Stats};
+use crate::outcome::{Evidence, Outcome, Stats};
 use crate::reason::Reason;
 use crate::settings::{Settings, Shortcut};
 use crate::trace::trace;
@@ -27,7 +27,9 @@ pub(super) struct PairCheck<'a, 'm> {
     /// The hard limit on the work in hand. Check it only inside [`Self::metered`].
     pub meter: Arc<Meter>,
     /// Whether a counterexample is to be evaluated, or only found.
-    wants_counterexample: bool,
+    pub wants_counterexample: bool,
+    /// Whether the pair is still to be run if unrolling finds nothing.
+    pub may_run: bool,
     pub stats: Stats,
     /// What some encoding so far has found of the pair.
     pub uses_vscale: bool,
@@ -88,6 +90,7 @@ impl<'a, 'm> PairCheck<'a, 'm> {
             meter: Arc::new(Meter::new(settings.resources.clone(), config.deadline + GRACE)),
             config,
             wants_counterexample,
+            may_run: false,
             stats: Stats::default(),
             uses_vscale: false,
             ignored_bodies: false,
@@ -198,7 +201,8 @@ impl<'a, 'm> PairCheck<'a, 'm> {
         let conclude = |discharger: &mut Discharger<'_, 'm>, decision| match decision {
             Decision::Holds => Some(holds(discharger)),
             Decision::Refuted(refutation) => Some(Outcome::Incorrect(
-                wants_counterexample.then(|| Box::new(discharger.counterexample(refutation))),
+                wants_counterexample
+                    .then(|| Evidence::Model(Box::new(discharger.counterexample(refutation)))),
             )),
             Decision::Open(Reason::NoWitness) => None,
             Decision::Open(reason) => Some(Outcome::Unknown(reason)),
@@ -240,7 +244,7 @@ fn nearest_halving(whole: Duration, part: Duration) -> Duration {
 }
 
 /// Adds amounts to the totals of the same name.
-fn add<T: std::ops::AddAssign>(
+pub(super) fn add<T: std::ops::AddAssign>(
     totals: &mut Vec<(&'static str, T)>,
     amounts: impl IntoIterator<Item = (&'static str, T)>,
 ) {
