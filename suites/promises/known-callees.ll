@@ -93,7 +93,7 @@ define void @tgt_true_of_copy(ptr %p, ptr %q) {
 }
 
 ; The ranges of a move may overlap.
-; expect: unknown, memmove
+; expect: incorrect
 define void @src_noalias_move(ptr %p, ptr %q) {
   call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %q, i64 4, i1 false)
   ret void
