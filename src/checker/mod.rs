@@ -4,6 +4,8 @@ pub(crate) mod cache;
 pub(crate) mod options;
 mod race;
 mod reproducer;
+mod rules;
+mod widths;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

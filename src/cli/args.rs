@@ -14,12 +14,14 @@ use crate::checker::options::CheckFlags;
 use crate::diagnostic::error::Result;
 use crate::gate::shard::Shard;
 use crate::input::pair::Selection;
+use crate::input::widths::Widths;
 use crate::report::{Contents, Destination, Format, Report, Require};
 
 const EXAMPLES: &str = "\
 Examples:
   refines pair.ll                        check each @src function against its @tgt
   refines before.ll after.ll             check the functions of two modules, by name
+  refines folds.opt                      check rules in Alive's language, at every width
   refines input.ll --passes=instcombine  run opt, and check each step
   refines cc -- -O2 -g -c file.c         compile with clang, and check each step
   refines test llvm/test/Transforms/GVN  check what the RUN lines of a test suite do
@@ -41,7 +43,8 @@ Exit status:
     override_usage = "refines [OPTIONS] <FILE> [AFTER]\n       refines [OPTIONS] <COMMAND>"
 )]
 pub(super) struct Cli {
-    /// A file of @src and @tgt pairs, or the module before the optimisation: .ll, .bc, or - for standard input
+    /// A file of @src and @tgt pairs, or the module before the optimisation: .ll, .bc, or - for standard input.
+    /// Or a file of rules in Alive's language: .opt
     pub file: Option<PathBuf>,
 
     /// The module after the optimisation
@@ -51,6 +54,10 @@ pub(super) struct Cli {
     #[arg(long, value_name = "PIPELINE", value_parser = NonEmptyStringValueParser::new())]
     #[arg(conflicts_with_all = ["after", "src_fn", "tgt_fn"])]
     pub passes: Option<String>,
+
+    /// Check each pair with its integer type at other widths: all, or a list such as 8,16
+    #[arg(long, value_name = "WIDTHS", conflicts_with = "passes")]
+    pub widths: Option<Widths>,
 
     /// The name of the source function, to pair two functions of other names
     #[arg(long, value_name = "NAME", value_parser = function_name)]

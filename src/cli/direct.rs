@@ -10,6 +10,7 @@ use crate::diagnostic::error::{Error, Result};
 use crate::input::document::{self, Document};
 use crate::input::pair::{Pairing, Selection};
 use crate::input::passes::{Pipeline, Steps};
+use crate::input::rules::RuleFile;
 use crate::llvm::opt::Opt;
 use crate::llvm::tool::{Input, Tool};
 use crate::report::Status;
@@ -21,6 +22,7 @@ pub(super) fn run(cli: &Cli) -> Result<ExitCode> {
         cli.file.as_deref().ok_or(Error::new("nothing to check: name a file, or see `refines --help`"))?;
     match &cli.passes {
         Some(passes) => check_pipeline(&cli.flags, file, passes),
+        None if RuleFile::is_named(file) => check_rules(cli, file),
         None => check_pairs(cli, file),
     }
 }
@@ -42,8 +44,42 @@ fn check_pairs(cli: &Cli, file: &Path) -> Result<ExitCode> {
     // A slow pair can use two cores.
     let threads = flags.threads().min(2 * found.pairs.len()).max(1);
     let pairs = schedule::slowest_first(found.pairs, |pair| if threads > 1 { pair.size() } else { 0 });
-    let check = move |pair| checker.check(&pair);
+    let widths = cli.widths.clone();
+    let check = move |pair| match &widths {
+        Some(widths) => checker.check_at_widths(&pair, widths),
+        None => checker.check(&pair),
+    };
     report.run(threads, pairs, check, |report, record| report.record(&record));
+    report.summarise();
+    Ok(report.finish())
+}
+
+fn check_rules(cli: &Cli, file: &Path) -> Result<ExitCode> {
+    let flags = &cli.flags;
+    if cli.after.is_some()
+        || cli.widths.is_some()
+        || cli.src_fn.is_some()
+        || cli.tgt_fn.is_some()
+        || flags.check.equivalent
+    {
+        return Err(Error::new(
+            "a file of rules takes no second file, --widths, --src-fn, --tgt-fn or --equivalent",
+        ));
+    }
+    let file = RuleFile::read(file)?;
+    let (rules, errors) = file.rules(&flags.selection());
+    let (services, mut report) = flags.open(Role::Direct)?;
+    errors.iter().for_each(|error| report.error(error));
+    let checker = Checker::new(&flags.check, None, services);
+    report.run(
+        flags.threads().min(rules.len()).max(1),
+        rules.into_iter().enumerate(),
+        move |rule| checker.check_rule(&file, &rule),
+        |report, finding| match finding {
+            Ok(record) => report.record(&record),
+            Err(error) => report.error(&error),
+        },
+    );
     report.summarise();
     Ok(report.finish())
 }

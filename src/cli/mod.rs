@@ -36,8 +36,15 @@ fn run(cli: &Cli) -> Result<ExitCode> {
         return print_version();
     }
     let Some(command) = &cli.command else { return direct::run(cli) };
-    if cli.file.is_some() || cli.passes.is_some() || cli.src_fn.is_some() || cli.tgt_fn.is_some() {
-        return Err(Error::new("a file, --passes, --src-fn and --tgt-fn cannot go before a command"));
+    if cli.file.is_some()
+        || cli.passes.is_some()
+        || cli.widths.is_some()
+        || cli.src_fn.is_some()
+        || cli.tgt_fn.is_some()
+    {
+        return Err(Error::new(
+            "a file, --passes, --widths, --src-fn and --tgt-fn cannot go before a command",
+        ));
     }
     let flags = &cli.flags;
     match command {

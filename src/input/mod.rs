@@ -3,6 +3,8 @@
 pub(crate) mod document;
 pub(crate) mod pair;
 pub(crate) mod passes;
+pub(crate) mod rules;
+pub(crate) mod widths;
 
 use self::pair::Pair;
 use crate::report::record::Record;

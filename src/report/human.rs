@@ -35,6 +35,10 @@ impl Painter {
             Verdict::Unknown | Verdict::Unsupported => Style::new().yellow(),
         };
         let mut text = self.paint(style.bold(), &format!("{:<12}", answer.verdict.name())) + &subject(record);
+        text.extend(answer.widths.as_deref().map(|widths| match widths {
+            "all" => ", at all widths".to_owned(),
+            _ => format!(", at widths {widths}"),
+        }));
         if verbose {
             text += &self.paint(Style::new().dim(), &format!(" [{}]", duration(record.seconds)));
         }

@@ -20,6 +20,9 @@ pub(crate) const WHOLE_MODULE: &str = "[module]";
 pub(crate) struct Record {
     /// The source function's name, without its `@`.
     pub function: String,
+    /// Whether `function` names a rule.
+    #[serde(skip)]
+    pub is_rule: bool,
     #[serde(flatten)]
     pub answer: Answer,
     pub seconds: f64,
@@ -64,6 +67,9 @@ pub(crate) struct Answer {
     pub reason: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bound: Option<u32>,
+    /// The widths that the proof of a rule, or under `--widths`, covers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub widths: Option<String>,
     #[serde(default, skip_serializing_if = "Not::not")]
     pub timed_out: bool,
     /// Whether the same check may do better another time, so that the answer is not to be cached.
@@ -115,6 +121,7 @@ impl Record {
     pub fn new(function: &str, file: &str, answer: Answer) -> Self {
         Self {
             function: function.to_owned(),
+            is_rule: false,
             answer,
             seconds: 0.0,
             file: file.to_owned(),
@@ -134,7 +141,11 @@ impl Record {
 
     /// What a person calls the function.
     pub fn title(&self) -> String {
-        if self.function == WHOLE_MODULE { "the module".to_owned() } else { format!("@{}", self.function) }
+        match &*self.function {
+            name if self.is_rule => format!("rule {name}"),
+            WHOLE_MODULE => "the module".to_owned(),
+            name => format!("@{name}"),
+        }
     }
 
     /// Whether this is a miscompilation that no `; expect:` line speaks for.
@@ -149,6 +160,7 @@ impl Answer {
             verdict,
             reason: reason.into(),
             bound: None,
+            widths: None,
             timed_out: false,
             is_transient: false,
             vacuous: false,

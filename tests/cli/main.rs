@@ -10,6 +10,7 @@ mod pairs;
 mod pasted;
 mod released;
 mod run;
+mod rules;
 mod sandbox;
 mod shortcuts;
 mod stored_answers;

@@ -10,6 +10,7 @@ pub mod functions;
 mod outcome;
 mod reason;
 mod running;
+pub mod rules;
 mod settings;
 mod trace;
 

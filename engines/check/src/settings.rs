@@ -30,6 +30,20 @@ pub struct Settings {
     pub without: Vec<Shortcut>,
 }
 
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            timeout: Duration::from_secs(10),
+            unroll: None,
+            llvm_version: NEWEST_LLVM,
+            undef_inputs: true,
+            poison_inputs: true,
+            resources: Resources::default(),
+            without: Vec::new(),
+        }
+    }
+}
+
 impl Settings {
     pub(crate) fn uses(&self, shortcut: Shortcut) -> bool {
         !self.without.contains(&shortcut)
