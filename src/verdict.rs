@@ -2,7 +2,7 @@
 
 use refines_check::Outcome;
 pub(crate) use refines_check::Side;
-use refines_ir::Span;
+use refines_ir::{Flags, Span};
 use serde::{Deserialize, Serialize};
 
 /// The answer for one pair of functions.
@@ -35,7 +35,7 @@ pub(crate) struct Explanation {
     /// Changes with which the pair was checked again, and what came of them.
     pub hints: Vec<String>,
     /// What the hints may try to change.
-    pub suspects: Vec<crate::explain::Suspect>,
+    pub suspects: Vec<Suspect>,
 }
 
 /// The way in which a target fails to refine its source.
@@ -74,4 +74,15 @@ impl Verdict {
             Outcome::Unsupported { .. } => Self::Unsupported,
         }
     }
+}
+
+/// Something without which the counterexample would not stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Suspect {
+    /// A flag of the target's instruction that is written there.
+    Flag(Span, Flags),
+    /// The target's attribute or metadata that is written there, if that is what it is.
+    Annotation(Span),
+    /// The argument at that position is undef or poison.
+    Argument(usize),
 }

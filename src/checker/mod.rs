@@ -41,6 +41,8 @@ pub(crate) struct Services {
     /// The folder for incorrect pairs.
     pub save_failures: Option<PathBuf>,
     pub stats: bool,
+    /// Whether a record holds the text of its pair.
+    pub keeps_code: bool,
     pub interrupt: Interrupt,
 }
 
@@ -56,7 +58,11 @@ impl Checker {
     pub fn check(&self, pair: &Pair) -> Record {
         let start = clock::now();
         let record = catch_panic(|| self.record(pair)).unwrap_or_else(|error| self.after_panic(pair, error));
-        Record { seconds: clock::since(start).as_secs_f64(), ..record }
+        Record { seconds: clock::since(start).as_secs_f64(), code: self.code_of(pair), ..record }
+    }
+
+    fn code_of(&self, pair: &Pair) -> Option<String> {
+        self.services.keeps_code.then(|| [pair.source.text(), pair.target.text()].join("\n\n"))
     }
 
     /// The record of an internal error. Its pair is saved with the failures, or else in a new temporary folder.

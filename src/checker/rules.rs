@@ -26,7 +26,8 @@ impl Checker {
             answer.assumptions.push(ANALYSED_VALUES.to_owned());
         }
         let (line, seconds) = (Some(file.line_of(&rule.span)), clock::since(start).as_secs_f64());
-        Ok(Record { line, seconds, is_rule: true, ..Record::new(&rule.name, &file.name, answer) })
+        let code = self.services.keeps_code.then(|| file.text_of(rule).to_owned());
+        Ok(Record { line, seconds, code, is_rule: true, ..Record::new(&rule.name, &file.name, answer) })
     }
 
     fn answer_rule(&self, file: &RuleFile, rule: &Rule) -> Result<Answer> {

@@ -22,7 +22,9 @@ impl Checker {
         };
         let (start, mut checker) = (clock::now(), self.clone());
         let (mut holds, mut covered, mut is_whole) = (None::<Record>, Vec::new(), false);
-        let timed = |record| Record { seconds: clock::since(start).as_secs_f64(), ..record };
+        let code = self.code_of(pair);
+        let timed =
+            |record| Record { seconds: clock::since(start).as_secs_f64(), code: code.clone(), ..record };
         for (width, instance) in list.iter().filter_map(|&width| Some((width, resized(pair, own, width)?))) {
             checker.settings.timeout = self.settings.timeout.saturating_sub(clock::since(start));
             let mut record = checker.check(&instance);

@@ -105,6 +105,9 @@ pub(super) enum Command {
         /// Run only part K of N; `refines merge` joins the JSON reports
         #[arg(long, value_name = "K/N", conflicts_with = "update_baseline")]
         shard: Option<Shard>,
+        /// Take each function's target from its CHECK lines, and run no opt
+        #[arg(long)]
+        check_lines: bool,
 
         #[command(flatten)]
         gate: GateFlags,
@@ -126,6 +129,8 @@ pub(super) enum Command {
         Examples:\n  refines run program.ll\n  refines run pair.ll --func=tgt 127 poison")]
     Run(super::run::Program),
 
+    /// Answer one JSON request a line, on standard input and output
+    Serve,
     /// Take Alive2's flags, and give its output and exit statuses
     AliveTv(Foreign),
 
@@ -183,7 +188,7 @@ pub(super) struct Flags {
     #[command(flatten)]
     pub check: CheckFlags,
 
-    /// Text for a person, or one JSON object a line
+    /// Text for a person, one JSON object a line, or Markdown to paste into a review
     #[arg(long, global = true, value_enum, default_value_t, help_heading = "Reporting")]
     pub format: Format,
 
@@ -231,6 +236,7 @@ impl Flags {
             cache: self.cache.as_deref().map(Cache::open).transpose()?.map(Arc::new),
             save_failures: self.save_failures.clone(),
             stats: self.stats,
+            keeps_code: self.format == Format::Markdown,
             ..Services::default()
         };
         let destination = match &self.report {

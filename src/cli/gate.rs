@@ -35,6 +35,7 @@ pub(super) fn test(
     gate_flags: &GateFlags,
     paths: &[PathBuf],
     shard: Option<Shard>,
+    reads_check_lines: bool,
 ) -> Result<ExitCode> {
     let tests = gate::find_tests(paths)?;
     if tests.is_empty() {
@@ -43,7 +44,11 @@ pub(super) fn test(
     let mut suite = Suite::new(gate_flags, flags.func.is_empty())?;
     let mut manifest = shard.filter(|_| flags.format == Format::Json).map(|shard| {
         let names: Vec<_> = tests.iter().map(|path| path.to_string_lossy()).collect();
-        Manifest::new(shard, digest((names, format!("{:?}", flags.check), &flags.func)), suite.whole)
+        Manifest::new(
+            shard,
+            digest((names, format!("{:?}", flags.check), &flags.func, reads_check_lines)),
+            suite.whole,
+        )
     });
     let (services, mut report) = flags.open(Role::Gate)?;
     let scratch = files::scratch()?;
@@ -51,6 +56,7 @@ pub(super) fn test(
         flags: flags.check.clone(),
         services,
         selection: flags.selection(),
+        reads_check_lines,
         opt_path: flags.opt.clone(),
         opt: OnceLock::new(),
         scratch: scratch.path().to_owned(),
@@ -114,7 +120,11 @@ impl<'a> Suite<'a> {
             .filter(|error| self.errors.insert(error.to_string()))
             .for_each(|error| report.error(error));
         for skip in &test.skipped {
-            let what = if skip.line.is_some() { "command" } else { "file" };
+            let what = match skip.line {
+                Some(_) if skip.is_function => "function",
+                Some(_) => "command",
+                None => "file",
+            };
             *self.skips.entry((what, skip.reason.clone())).or_default() += 1;
             if report.contents.verbose {
                 let line = skip.line.map(|line| format!(":{line}")).unwrap_or_default();

@@ -6,6 +6,7 @@ mod direct;
 mod gate;
 mod manuals;
 mod run;
+mod serve;
 mod wrappers;
 
 use std::env;
@@ -51,7 +52,10 @@ fn run(cli: &Cli) -> Result<ExitCode> {
         Command::Cc(foreign) => wrappers::cc(flags, &foreign.args),
         Command::Rustc(foreign) => wrappers::rustc(flags, &foreign.args),
         Command::Opt(foreign) => wrappers::opt(flags, &foreign.args),
-        Command::Test { paths, shard, gate } => gate::test(flags, gate, paths, *shard),
+        Command::Test { paths, shard, check_lines, gate } => {
+            gate::test(flags, gate, paths, *shard, *check_lines)
+        }
+        Command::Serve => serve::run(flags),
         Command::Merge { reports, gate } => gate::merge(flags, gate, reports),
         Command::Run(program) => run::run(&flags.func, &flags.check, program),
         Command::AliveTv(foreign) => Ok(alive_tv::run(flags, &foreign.args)),

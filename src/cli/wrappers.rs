@@ -182,7 +182,7 @@ impl<'a> Wrapper<'a> {
         // A test may give opt's standard error to FileCheck, so a run that passes adds nothing to it.
         let flags = self.flags;
         let is_wanted = flags.report.is_some() || flags.verbose || self.report.status() != Status::Passed;
-        if flags.stats || flags.format == Format::Human && (is_wanted || !self.is_opt) {
+        if flags.stats || flags.format != Format::Json && (is_wanted || !self.is_opt) {
             self.report.summarise();
         }
         // The next `make` would take what a failed check leaves behind as up to date.

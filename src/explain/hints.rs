@@ -4,21 +4,10 @@ use refines_check::Definition;
 use refines_ir::{AttributeKind, Attributes, Body, Flags, Function, Instruction, Keyword, Op, Operand, Span};
 
 use super::text::listing;
-use crate::verdict::{Explanation, Verdict};
+use crate::verdict::{Explanation, Suspect, Verdict};
 
 /// How often a pair is checked again.
 const MAX_RECHECKS: usize = 3;
-
-/// Something without which the counterexample would not stand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Suspect {
-    /// A flag of the target's instruction that is written there.
-    Flag(Span, Flags),
-    /// The target's attribute or metadata that is written there, if that is what it is.
-    Annotation(Span),
-    /// The argument at that position is undef or poison.
-    Argument(usize),
-}
 
 /// A changed pair.
 struct Change {

@@ -19,7 +19,7 @@ mod values;
 use refines_check::counterexample::{Counterexample, Mismatch, Violation};
 use refines_check::{Evidence, Side};
 
-pub(crate) use hints::{Suspect, hints};
+pub(crate) use hints::hints;
 use replay::Replay;
 use story::Story;
 

@@ -4,9 +4,9 @@ use refines_check::Side;
 use refines_check::counterexample::{Feed, Origin, Point, PoisonRule, Scalar, encloses};
 use refines_ir::{Flags, Op};
 
-use super::Suspect;
 use super::story::Story;
 use super::text::{operand_name, result_name};
+use crate::verdict::Suspect;
 
 /// What the search for poison's origin does next.
 enum Next {

@@ -4,8 +4,8 @@ use refines_check::Side;
 use refines_check::counterexample::{Bits, Point, Undef, encloses};
 use refines_ir::{Op, Span};
 
-use super::Suspect;
 use super::replay::Replay;
+use crate::verdict::Suspect;
 use crate::verdict::{Explanation, Fault, Label};
 
 /// How many of the last branches count among the causes of a fault.

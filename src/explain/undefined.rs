@@ -4,8 +4,8 @@ use refines_check::Side;
 use refines_check::counterexample::{Point, Undefined, encloses};
 use refines_ir::Op;
 
-use super::Suspect;
 use super::story::Story;
+use crate::verdict::Suspect;
 
 impl Story<'_, '_> {
     /// Marks UB that comes about at a step, and gives the headline.

@@ -1,6 +1,7 @@
 //! Runs one test file: the `opt` commands of its RUN lines, or its pairs against their expectations.
 
 pub(crate) mod baseline;
+mod check_lines;
 mod condition;
 mod expectations;
 pub(crate) mod github;
@@ -38,6 +39,8 @@ pub(crate) struct Gate {
     pub flags: CheckFlags,
     pub services: Services,
     pub selection: Selection,
+    /// Whether each target comes from the test's CHECK lines.
+    pub reads_check_lines: bool,
     /// The user's choice of `opt`.
     pub opt_path: Option<PathBuf>,
     /// Looked for when the first RUN line needs it.
@@ -69,6 +72,9 @@ pub(crate) struct Skip {
     /// One of a few phrases, by which skips are counted.
     pub reason: String,
     pub detail: String,
+    /// Whether it is one function, whose CHECK lines start at `line`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_function: bool,
 }
 
 /// The `.ll` files in or under `paths`, each once, in an order that is the same on every machine.
@@ -93,7 +99,7 @@ pub(crate) fn find_tests(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 
 impl Skip {
     fn new(line: Option<usize>, reason: &str, detail: impl Into<String>) -> Self {
-        Self { line, reason: reason.to_owned(), detail: detail.into() }
+        Self { line, reason: reason.to_owned(), detail: detail.into(), is_function: false }
     }
 }
 
@@ -119,6 +125,9 @@ impl Gate {
         }
         if !script.has_run_line() {
             return Ok(());
+        }
+        if self.reads_check_lines {
+            return check_lines::run(self, &text, &script, result);
         }
         if script.is_expected_to_fail {
             result.skipped.push(Skip::new(None, "the test is expected to fail", ""));

@@ -44,6 +44,10 @@ impl RuleFile {
         (rules, errors)
     }
 
+    pub fn text_of(&self, rule: &Rule) -> &str {
+        &self.text[rule.span.clone()]
+    }
+
     pub fn line_of(&self, span: &Range<usize>) -> usize {
         self.lines.number(span.start)
     }

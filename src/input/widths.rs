@@ -110,14 +110,14 @@ pub(crate) fn resized(pair: &Pair, from: u32, to: u32) -> Option<Pair> {
 }
 
 /// The pair as a rule whose one type variable stands for `i{width}`, if it is straight-line integer code and
-/// both functions have the same header.
+/// both functions have the same header. It may say nothing of width 1.
 pub(crate) fn as_rule(pair: &Pair, width: u32) -> Option<Rule> {
     let ty = |own| (own == width).then(|| "Ty".to_owned());
     let literal = |literal, _| {
         Some(match literal {
-            Literal::SignBit => "-1 << (width(Cwidth) + -1)".to_owned(),
-            Literal::SignedMax => "~(-1 << (width(Cwidth) + -1))".to_owned(),
-            Literal::Width(less) => format!("width(Cwidth) + -{less}"),
+            Literal::SignBit => "1 << (width(Cwidth) - 1)".to_owned(),
+            Literal::SignedMax => "~(1 << (width(Cwidth) - 1))".to_owned(),
+            Literal::Width(less) => format!("width(Cwidth) - {less}"),
             Literal::Signed(number) => number.to_string(),
         })
     };

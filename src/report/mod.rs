@@ -1,6 +1,7 @@
 //! Writes records as they arrive, and sums them up in a last line and an exit status.
 
 pub(crate) mod human;
+mod markdown;
 pub(crate) mod progress;
 pub(crate) mod record;
 mod remainder;
@@ -33,6 +34,7 @@ pub(crate) enum Format {
     #[default]
     Human,
     Json,
+    Markdown,
 }
 
 /// Where a report goes.
@@ -138,10 +140,9 @@ impl Report {
         let (contents, status) = (self.contents, self.count(record));
         match contents.format {
             Format::Json => self.json(record),
-            Format::Human if contents.every_pair || contents.verbose || status != Status::Passed => {
-                self.write(&self.painter.record(record, contents.verbose));
-            }
-            Format::Human => {}
+            _ if !contents.every_pair && !contents.verbose && status == Status::Passed => {}
+            Format::Human => self.write(&self.painter.record(record, contents.verbose)),
+            Format::Markdown => self.write(&markdown::record(record)),
         }
     }
 
@@ -160,6 +161,7 @@ impl Report {
     pub fn prose(&mut self, text: &str) {
         match self.contents.format {
             Format::Human => self.write(text),
+            Format::Markdown => self.write(&markdown::block("text", text)),
             Format::Json => above(self.progress.as_ref(), || to_stderr(text)),
         }
     }
@@ -196,6 +198,9 @@ impl Report {
 
     /// Writes the statistics and the summary.
     pub fn summarise(&mut self) {
+        if self.contents.format == Format::Markdown {
+            self.write(&markdown::command());
+        }
         if self.contents.stats {
             self.prose(&self.tally.statistics());
         }

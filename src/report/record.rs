@@ -23,6 +23,9 @@ pub(crate) struct Record {
     /// Whether `function` names a rule.
     #[serde(skip)]
     pub is_rule: bool,
+    /// The text of the pair or of the rule, for a format that shows it.
+    #[serde(skip)]
+    pub code: Option<String>,
     #[serde(flatten)]
     pub answer: Answer,
     pub seconds: f64,
@@ -122,6 +125,7 @@ impl Record {
         Self {
             function: function.to_owned(),
             is_rule: false,
+            code: None,
             answer,
             seconds: 0.0,
             file: file.to_owned(),

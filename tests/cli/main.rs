@@ -10,8 +10,10 @@ mod pairs;
 mod pasted;
 mod released;
 mod run;
+mod review;
 mod rules;
 mod sandbox;
+mod serve;
 mod shortcuts;
 mod stored_answers;
 

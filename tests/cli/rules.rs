@@ -6,7 +6,9 @@ use crate::sandbox::{Sandbox, project_file};
 fn check(text: &str) -> Vec<String> {
     let sandbox = Sandbox::with(&[("a.opt", text)]);
     let records = sandbox.run("refines a.opt --format=json --timeout=120").records();
-    let words = |record: &serde_json::Value| ["verdict", "widths"].map(|field| record[field].as_str().unwrap_or("-")).join(" ");
+    let words = |record: &serde_json::Value| {
+        ["verdict", "widths"].map(|field| record[field].as_str().unwrap_or("-")).join(" ")
+    };
     records.iter().map(words).collect()
 }
 
@@ -59,17 +61,20 @@ fn a_faulty_rule_is_an_error_on_its_line_and_costs_only_itself() {
     let sandbox = Sandbox::with(&[("a.opt", text), ("deep.opt", &deep)]);
     let run = sandbox.run("refines a.opt").exits(2).prints("rule b, at all widths");
     let run = run.complains("`frob` is no instruction").complains("a.opt:2:6");
-    run.complains("the types do not agree: i8 and i4").complains("the target uses %z");
+    run.complains("the types do not agree: i4 and i8").complains("the target uses %z");
     sandbox.run("refines deep.opt").exits(2).complains("nested more than 64 deep");
 }
 
 #[test]
 fn a_pair_is_checked_at_other_widths_with_its_constants_generalised() {
     let pair = |suffix: &str, source: &str, target: &str| {
-        let function = |name, body| format!("define i8 @{name}{suffix}(i8 %x) {{\n  %r = {body}\n  ret i8 %r\n}}\n");
+        let function =
+            |name, body| format!("define i8 @{name}{suffix}(i8 %x) {{\n  %r = {body}\n  ret i8 %r\n}}\n");
         function("src", source) + &function("tgt", target)
     };
-    let text = pair("_sign", "add i8 %x, -128", "xor i8 %x, 128") + &pair("_narrow", "mul i8 %x, 64", "shl i8 %x, 6") + &pair("_only", "shl i8 %x, 7", "mul i8 %x, -128");
+    let text = pair("_sign", "add i8 %x, -128", "xor i8 %x, 128")
+        + &pair("_narrow", "mul i8 %x, 64", "shl i8 %x, 6")
+        + &pair("_only", "shl i8 %x, 7", "mul i8 %x, -128");
     let wrong = pair("", "shl i8 -3, 6", "add i8 0, 64");
     let sandbox = Sandbox::with(&[("a.ll", &text), ("b.ll", &wrong)]);
     let run = sandbox.run("refines a.ll --widths=all --format=json --timeout=120").exits(0);

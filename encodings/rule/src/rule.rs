@@ -12,7 +12,7 @@ use crate::types::{TypeId, Types};
 pub struct Rule {
     /// What follows `Name:`, or else the rule's position in its file, from 1.
     pub name: String,
-    /// Its first line.
+    /// All its lines, in bytes of the file.
     pub span: Range<usize>,
     pub types: Types,
     pub parameters: Vec<Parameter>,

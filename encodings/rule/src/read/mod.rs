@@ -54,7 +54,7 @@ fn read_rule(number: usize, mut lines: &[Cursor<'_>]) -> Result<Rule> {
     let mut builder = Builder::default();
     builder.rule.name =
         name.map(|it| it.rest).filter(|it| !it.is_empty()).map_or_else(|| number.to_string(), str::to_owned);
-    builder.rule.span = first.line;
+    builder.rule.span = first.line.start..target[target.len() - 1].line.end;
     source.iter().try_for_each(|line| builder.read_line(line, Builder::statement))?;
     precondition.iter().try_for_each(|line| builder.read_line(line, Builder::precondition))?;
     builder.in_target = true;
