@@ -9,8 +9,8 @@ mod discharge;
 pub mod functions;
 mod outcome;
 mod reason;
-mod running;
 pub mod rules;
+mod running;
 mod settings;
 mod trace;
 
