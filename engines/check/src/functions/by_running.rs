@@ -1,6 +1,6 @@
 //! When a pair is run, and for how long.
 
-use refines_ir::Op;
+use refines_ir::{Instruction, Op};
 use refines_solve::meter::clock;
 
 use super::fixed_arguments;
@@ -47,7 +47,9 @@ pub(super) fn around<'m>(
     }
     pair.may_run = true;
     match solve(pair) {
-        Outcome::Incorrect(Some(Evidence::Model(model))) if running::contradicts(&model) => {
+        Outcome::Incorrect(Some(Evidence::Model(model)))
+            if has_usual_rules(pair) && running::contradicts(&model) =>
+        {
             Outcome::Unknown(Reason::Disagreement)
         }
         outcome @ Outcome::Unknown(Reason::NeedsLiberty(_)) => outcome,
@@ -70,8 +72,20 @@ pub(super) fn after_unrolling<'m>(pair: &mut PairCheck<'_, 'm>) -> Option<Outcom
     })
 }
 
+/// Whether the settings leave the modules the meaning that the interpreter gives them.
+fn has_usual_rules(pair: &PairCheck<'_, '_>) -> bool {
+    let has = |is_wanted: fn(&Instruction) -> bool| {
+        let functions = [pair.source, pair.target].into_iter().flat_map(|side| side.module.functions());
+        functions.flat_map(|function| &function.body).flat_map(|body| body.instructions()).any(is_wanted)
+    };
+    let reorders_floats = pair.settings.forced_vectorization && has(|it| it.ty.scalar().is_float());
+    let has_undef_lanes = pair.settings.llvm_version <= 16
+        && has(|it| matches!(&it.op, Op::ShuffleVector { mask, .. } if mask.contains(&None)));
+    !reorders_floats && !has_undef_lanes
+}
+
 fn refute<'m>(pair: &mut PairCheck<'_, 'm>, vscale: u32, fuel: Fuel) -> Option<Outcome<'m>> {
-    if !pair.settings.uses(Shortcut::Running) || pair.remaining().is_zero() {
+    if !pair.settings.uses(Shortcut::Running) || pair.remaining().is_zero() || !has_usual_rules(pair) {
         return None;
     }
     let start = clock::now();

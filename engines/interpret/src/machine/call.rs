@@ -388,6 +388,9 @@ impl<'m> Machine<'_, '_, 'm, '_> {
             if !lane.is_defined() || is_by_chance {
                 lane = lane.doubtful();
             } else if is_broken {
+                if self.role == Role::Source {
+                    self.doubt("a broken promise about a value, which up to LLVM 15 may be UB")?;
+                }
                 lane = Lane::poison(promises.span.start);
             }
         }

@@ -99,6 +99,10 @@ impl<'m> Program<'m> {
         if global.address_space != 0 {
             return unsupported("a global outside address space 0");
         }
+        let metadata = global.as_variable().map_or(&[][..], |variable| &variable.metadata);
+        if metadata.iter().any(|attachment| &*attachment.kind == "absolute_symbol") {
+            return unsupported("an absolute symbol");
+        }
         let (size, symbols) = (self.size_of(global), &mut *self.symbols.borrow_mut());
         let number = *symbols.numbers.entry(&global.name).or_insert(symbols.entries.len());
         if number == symbols.entries.len() {
