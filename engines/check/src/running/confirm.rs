@@ -46,7 +46,10 @@ pub(crate) fn contradicts(counterexample: &Counterexample<'_>) -> bool {
     let is_as_given = runs.environment.draws.iter().all(|draw| {
         draw.lane.is_poison() || arguments.choose(draw.place, draw.scalar) == Choice::Bits(draw.lane.bits)
     });
+    // The solver may have placed a global elsewhere.
+    let names_no_global = source.symbols().iter().all(|(_, name, _)| name.starts_with("llvm."));
     is_as_given
+        && names_no_global
         && match (&runs.source.stop, runs.target.as_ref().map(|run| &run.stop)) {
             (Stop::Undefined(_), _) => true,
             (Stop::Returned(ours), Some(Stop::Returned(theirs))) => {
