@@ -31,7 +31,8 @@ pub fn check(text: &str, options: &Options) -> Result<Vec<Finding>, Error> {
     findings(Pairing::within(&Document::parse("input".to_owned(), text)?, &Selection::default()), options)
 }
 
-/// Checks each function that both modules define: the one in `after` must refine the one in `before`.
+/// Checks that no outside program can tell `after` from `before`. There is a finding for each function that both
+/// define, and one for `[module]` if anything else needs a check.
 ///
 /// # Errors
 ///
@@ -39,11 +40,11 @@ pub fn check(text: &str, options: &Options) -> Result<Vec<Finding>, Error> {
 pub fn check_modules(before: &str, after: &str, options: &Options) -> Result<Vec<Finding>, Error> {
     let (before, after) =
         (Document::parse("before".to_owned(), before)?, Document::parse("after".to_owned(), after)?);
-    findings(Pairing::between(&before, &after, &Selection::default()), options)
+    findings(Pairing::of_modules(&before, &after, &Selection::default()), options)
 }
 
 fn findings(found: Pairing, options: &Options) -> Result<Vec<Finding>, Error> {
-    if let Some(error) = found.errors.into_iter().next() {
+    if let Some(error) = found.errors.first().cloned() {
         return Err(error);
     }
     let checker = Checker::new(&options.0, None, Services::default());
@@ -52,8 +53,8 @@ fn findings(found: Pairing, options: &Options) -> Result<Vec<Finding>, Error> {
     schedule::run(
         1,
         &Interrupt::default(),
-        found.pairs.into_iter().enumerate(),
-        move |pair| checker.check(&pair),
+        found.into_jobs().into_iter().enumerate(),
+        move |job| checker.finish(job),
         |event| {
             if let Event::Result(record) = event {
                 findings.push(Finding(record));

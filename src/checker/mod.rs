@@ -1,6 +1,7 @@
 //! Turns a pair into a record: asks the cache or the checker, and keeps a panic from costing more than the pair.
 
 pub(crate) mod cache;
+mod modules;
 pub(crate) mod options;
 mod race;
 mod reproducer;
@@ -18,8 +19,10 @@ use self::cache::Cache;
 use crate::diagnostic::error::{Context, Error, Result, catch_panic};
 use crate::diagnostic::excerpt::{Excerpt, LineIndex, Remark};
 use crate::explain;
-use crate::input::pair::Pair;
-use crate::input::{Job, passes};
+use crate::input::Job;
+use crate::input::document::Document;
+use crate::input::pair::{Pair, file_name};
+use crate::input::passes::Step;
 use crate::report::record::{Answer, Effort, Example, Named, Record};
 use crate::system::files;
 use crate::system::interrupt::Interrupt;
@@ -50,6 +53,7 @@ impl Checker {
     pub fn finish(&self, job: Job) -> Record {
         match job {
             Job::Check(pair) => self.check(&pair),
+            Job::Rest(modules) => self.check_rest(&modules),
             Job::Settled(record) => *record,
         }
     }
@@ -92,13 +96,17 @@ impl Checker {
             }
             None => {}
         }
-        passes::withdraw_if_doubtful(pair, &mut answer);
         let mut record =
             Record { cached, stats: self.services.stats.then_some(effort), ..blank_record(pair, answer) };
         if record.answer.verdict == Verdict::Incorrect {
             record.origin = origin(pair, &record.answer);
             if let Some(folder) = &self.services.save_failures {
-                let saved = reproducer::save(folder, pair, self);
+                let is_whole = modules::has_calls(&record.answer)
+                    || modules::needs_modules(pair, record.answer.reversed);
+                let saved = match pair.modules.as_ref().filter(|_| is_whole) {
+                    Some(modules) => reproducer::save_modules(folder, modules, &record.function, self),
+                    None => reproducer::save(folder, pair, self),
+                };
                 record.reproduce = warn_on_error(&mut record.answer, saved);
             }
         }
@@ -124,7 +132,8 @@ impl Checker {
                 Resources { max_memory: self.settings.resources.max_memory, ..Resources::default() };
             let settings =
                 format!("{:?}", Settings { timeout: Duration::ZERO, resources, ..self.settings_for(pair) });
-            cache.slot((sides, settings, self.equivalent))
+            let step = pair.step.as_ref().map(|step| (step.is_interprocedural(), step.globals_analysed));
+            cache.slot((sides, settings, self.equivalent, pair.modules.is_some(), step))
         });
         if let Some(answer) = slot.as_ref().and_then(|slot| slot.load(budget)) {
             effort.settled_by = "cache".to_owned();
@@ -154,6 +163,18 @@ impl Checker {
     }
 
     fn one_way(&self, pair: &Pair, reversed: bool, timeout: Duration, effort: &mut Effort) -> Answer {
+        let settings = Settings { timeout, ..self.settings_for(pair) };
+        if !modules::needs_modules(pair, reversed) {
+            let answer = self.alone(pair, reversed, timeout, effort);
+            if !modules::may_have_known_more(pair, &answer) {
+                return answer;
+            }
+        }
+        modules::check(pair, reversed, &settings, effort)
+    }
+
+    /// Checks the two functions for all inputs, whatever else their modules hold.
+    fn alone(&self, pair: &Pair, reversed: bool, timeout: Duration, effort: &mut Effort) -> Answer {
         let sides = if reversed { [Side::Target, Side::Source] } else { [Side::Source, Side::Target] };
         let [source, target] = sides.map(|side| pair.side(side).definition());
         let settings = Settings { timeout, ..self.settings_for(pair) };
@@ -169,7 +190,12 @@ impl Checker {
             Verdict::of(&functions::decide(source, target, &settings, deadline))
         };
         explain::hints(source, target, &mut explanation, &mut recheck);
-        Answer { reason, counterexample: Some(example(pair, sides, explanation)), ..answer }
+        let documents = [&pair.source.document, &pair.target.document];
+        Answer {
+            reason,
+            counterexample: Some(example(documents, pair.step.as_deref(), sides, explanation)),
+            ..answer
+        }
     }
 }
 
@@ -210,11 +236,16 @@ fn both_ways(forward: Answer, reverse: Answer) -> Answer {
     graver
 }
 
-/// `sides` says which side of `pair` the checker took as its source, and which as its target.
-fn example(pair: &Pair, sides: [Side; 2], found: Explanation) -> Example {
+/// `sides` says which of `documents` the checker took as its source, and which as its target.
+fn example(
+    documents: [&Arc<Document>; 2],
+    step: Option<&Step>,
+    sides: [Side; 2],
+    found: Explanation,
+) -> Example {
     let file_of = |side| {
         let side = if side == Side::Source { sides[0] } else { sides[1] };
-        if Arc::ptr_eq(&pair.source.document, &pair.target.document) { Side::Source } else { side }
+        if Arc::ptr_eq(documents[0], documents[1]) { Side::Source } else { side }
     };
     let mut files: Vec<Side> = Vec::new();
     for side in found.labels.iter().map(|label| file_of(label.side)) {
@@ -224,7 +255,8 @@ fn example(pair: &Pair, sides: [Side; 2], found: Explanation) -> Example {
     }
     let excerpt = |side| {
         let labels = found.labels.iter().filter(|label| file_of(label.side) == side);
-        pair.side(side).document.excerpt(&pair.file(side), labels.map(|label| (label.span, &*label.text)))
+        let document = documents[usize::from(side == Side::Target)];
+        document.excerpt(&file_name(document, step, side), labels.map(|label| (label.span, &*label.text)))
     };
     Example {
         fault: found.fault,
@@ -273,7 +305,6 @@ fn warn_on_error<T>(answer: &mut Answer, result: Result<T>) -> Option<T> {
 mod tests {
     use super::*;
     use crate::checker::options::CheckFlags;
-    use crate::input::document::Document;
     use crate::input::pair::Version;
 
     #[test]
@@ -281,7 +312,7 @@ mod tests {
         // No command makes a pair of functions that have no body.
         let document = Document::parse("a.ll".to_owned(), "declare void @f()").unwrap();
         let version = Version::new(&document, document.module.find_function("f").unwrap());
-        let pair = Pair { source: version.clone(), target: version, step: None };
+        let pair = Pair { source: version.clone(), target: version, step: None, modules: None };
         let folder = tempfile::tempdir().unwrap();
         let services = Services { save_failures: Some(folder.path().to_owned()), ..Services::default() };
         let Record { answer, reproduce, .. } =

@@ -8,7 +8,9 @@ use refines_ir::GlobalId;
 
 use crate::checker::Checker;
 use crate::diagnostic::error::{Context, Result};
+use crate::input::modules::Modules;
 use crate::input::pair::{Pair, Version};
+use crate::input::passes::Step;
 use crate::system::{digest, files};
 
 /// How much of a function's name goes into the names of its files.
@@ -17,18 +19,39 @@ const LONGEST_STEM: usize = 60;
 /// Writes the two sides into `folder`, and returns the command.
 pub(crate) fn save(folder: &Path, pair: &Pair, checker: &Checker) -> Result<String> {
     let texts = [&pair.source, &pair.target].map(cut_down);
-    let stem = stem(pair, &texts);
+    let [source, target] = [&pair.source, &pair.target].map(|version| spell(&version.function().name));
+    let choice = if source == target {
+        vec![format!("--func={source}")]
+    } else {
+        vec![format!("--src-fn={source}"), format!("--tgt-fn={target}")]
+    };
+    let stem = stem(&pair.source.function().name, pair.step.as_deref(), &texts);
+    write(folder, &stem, &texts, &[choice, flags(checker)].concat())
+}
+
+/// Saves two modules whole, for a fault in `subject` that may rest on any part of them.
+pub(crate) fn save_modules(
+    folder: &Path,
+    modules: &Modules,
+    subject: &str,
+    checker: &Checker,
+) -> Result<String> {
+    let texts = [&modules.before, &modules.after].map(|document| document.module.text().to_owned());
+    write(folder, &stem(subject, modules.step.as_deref(), &texts), &texts, &flags(checker))
+}
+
+fn write(folder: &Path, stem: &str, texts: &[String; 2], flags: &[String]) -> Result<String> {
     let names = ["src", "tgt"].map(|side| format!("{stem}.{side}.ll"));
     // A path that starts with a dash would be read as a flag.
     let is_dashed = folder.as_os_str().as_encoded_bytes().starts_with(b"-");
     let folder = Path::new(if is_dashed { "." } else { "" }).join(folder);
     let paths = names.clone().map(|name| folder.join(name).display().to_string());
     let command = |files: &[String; 2]| {
-        let words = [vec!["refines".to_owned()], files.to_vec(), flags(pair, checker)].concat();
+        let words = [vec!["refines".to_owned()], files.to_vec(), flags.to_vec()].concat();
         shlex::try_join(words.iter().map(String::as_str)).cannot("quote", "the command for a saved pair")
     };
     let comment = format!("; To check this pair again, from this folder:\n;   {}\n\n", command(&names)?);
-    for (path, text) in paths.iter().zip(&texts) {
+    for (path, text) in paths.iter().zip(texts) {
         files::replace(Path::new(path), &format!("{comment}{text}"))?;
     }
     command(&paths)
@@ -47,22 +70,17 @@ fn cut_down(version: &Version) -> String {
 }
 
 /// A name that is safe as a file's, and that differs between pairs.
-fn stem(pair: &Pair, texts: &[String; 2]) -> String {
+fn stem(subject: &str, step: Option<&Step>, texts: &[String; 2]) -> String {
     let safe = |name: &str| -> String {
         name.chars().take(LONGEST_STEM).map(|it| if it.is_ascii_alphanumeric() { it } else { '_' }).collect()
     };
-    let pass = pair.step.as_ref().map(|step| format!("-{}", safe(&step.pass.name))).unwrap_or_default();
-    format!("{}{pass}-{:08x}", safe(&pair.source.function().name), digest(texts) as u32)
+    let pass = step.map(|step| format!("-{}", safe(&step.pass.name))).unwrap_or_default();
+    format!("{}{pass}-{:08x}", safe(subject), digest(texts) as u32)
 }
 
-fn flags(pair: &Pair, checker: &Checker) -> Vec<String> {
+fn flags(checker: &Checker) -> Vec<String> {
     let settings = &checker.settings;
-    let [source, target] = [&pair.source, &pair.target].map(|version| spell(&version.function().name));
-    let mut flags = if source == target {
-        vec![format!("--func={source}")]
-    } else {
-        vec![format!("--src-fn={source}"), format!("--tgt-fn={target}")]
-    };
+    let mut flags = Vec::new();
     // Naming a release would grant its liberties.
     if settings.liberties != Liberties::Undecided {
         flags.push(format!("--llvm-version={}", settings.llvm_version));

@@ -61,7 +61,7 @@ impl Checker {
             return Err(Error::new("internal error: an instance lacks a function"));
         };
         let checker = Self { equivalent: false, services: Default::default(), ..self.clone() };
-        let mut answer = checker.check(&Pair { source, target, step: None }).answer;
+        let mut answer = checker.check(&Pair { source, target, step: None, modules: None }).answer;
         if let Some(example) = &mut answer.counterexample {
             let labels = example.excerpts.iter().flat_map(|excerpt| &excerpt.labels);
             let excerpt =

@@ -20,7 +20,7 @@ use crate::report::{Contents, Destination, Format, Report, Require};
 const EXAMPLES: &str = "\
 Examples:
   refines pair.ll                        check each @src function against its @tgt
-  refines before.ll after.ll             check the functions of two modules, by name
+  refines before.ll after.ll             check two modules as a whole
   refines folds.opt                      check rules in Alive's language, at every width
   refines input.ll --passes=instcombine  run opt, and check each step
   refines cc -- -O2 -g -c file.c         compile with clang, and check each step

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::args::{Cli, Flags, Role};
 use crate::checker::Checker;
 use crate::diagnostic::error::{Error, Result};
+use crate::input::Job;
 use crate::input::document::{self, Document};
 use crate::input::pair::{Pairing, Selection};
 use crate::input::passes::{Pipeline, Steps};
@@ -33,7 +34,8 @@ fn check_pairs(cli: &Cli, file: &Path) -> Result<ExitCode> {
     let found = match &cli.after {
         Some(after) => {
             let (before, after) = read_both(file, after)?;
-            Pairing::between(&before, &after, &selection)
+            let pair = if cli.widths.is_some() { Pairing::between } else { Pairing::of_modules };
+            pair(&before, &after, &selection)
         }
         None => Pairing::within(&Document::read(file)?, &selection),
     };
@@ -43,13 +45,17 @@ fn check_pairs(cli: &Cli, file: &Path) -> Result<ExitCode> {
     let checker = Checker::new(&flags.check, None, services);
     // A slow pair can use two cores.
     let threads = flags.threads().min(2 * found.pairs.len()).max(1);
-    let pairs = schedule::slowest_first(found.pairs, |pair| if threads > 1 { pair.size() } else { 0 });
-    let widths = cli.widths.clone();
-    let check = move |pair| match &widths {
-        Some(widths) => checker.check_at_widths(&pair, widths),
-        None => checker.check(&pair),
+    let size = |job: &Job| match job {
+        Job::Check(pair) if threads > 1 => pair.size(),
+        _ => 0,
     };
-    report.run(threads, pairs, check, |report, record| report.record(&record));
+    let jobs = schedule::slowest_first(found.into_jobs(), size);
+    let widths = cli.widths.clone();
+    let check = move |job| match (job, &widths) {
+        (Job::Check(pair), Some(widths)) => checker.check_at_widths(&pair, widths),
+        (job, _) => checker.finish(job),
+    };
+    report.run(threads, jobs, check, |report, record| report.record(&record));
     report.summarise();
     Ok(report.finish())
 }

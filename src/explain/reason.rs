@@ -1,6 +1,6 @@
 //! Words for why a pair is open, and for how far a proof reaches.
 
-use refines_check::{BoundedProof, Reason, Side, Vacuity};
+use refines_check::{BoundedProof, Change, Difference, Gap, Reason, Side, Vacuity};
 
 pub(crate) fn unknown(reason: &Reason) -> String {
     match *reason {
@@ -19,12 +19,45 @@ pub(crate) fn unknown(reason: &Reason) -> String {
         Reason::Disagreement => {
             "internal error: the interpreter does not confirm the solver's counterexample".to_owned()
         }
+        Reason::Module(ref missing) => gap(missing),
         Reason::EncodingTooLarge => "the encoding is too large".to_owned(),
         Reason::UnfitPlan(why) => why.to_owned(),
         Reason::NoCounterexample => {
             "no counterexample was found among the runs that were searched".to_owned()
         }
     }
+}
+
+fn gap(gap: &Gap) -> String {
+    match gap {
+        Gap::NoEntry => "it fails for some input or state, but no calls from outside the module were found that lead there".to_owned(),
+        Gap::Unproved(name) => format!("the proof rests on @{name}, which is not proved"),
+        Gap::Redeclared(name) => format!("the pass may use what it knows of @{name}, whose declaration it changed"),
+        Gap::Signature => "the function has another signature, and its calls are not proved to do the same".to_owned(),
+        Gap::InexactDefinition => "the target adds an attribute to a definition that the linker may replace".to_owned(),
+        Gap::Termination => "the target says that a recursive function ends, which is not proved".to_owned(),
+        Gap::NoPartner => "the function has no partner".to_owned(),
+        Gap::Symbol(it) => format!("{}, which is not proved harmless", difference(it)),
+    }
+}
+
+pub(crate) fn difference(Difference { name, change, .. }: &Difference) -> String {
+    let what = match change {
+        Change::Removed => "no longer provides",
+        Change::Defined => "adds a definition of",
+        Change::Declaration => "assumes more of",
+        Change::Kind => "makes another kind of global of",
+        Change::Linkage => "changes the linkage of",
+        Change::Storage => "changes the address space or the thread-local storage of",
+        Change::Section => "changes the section of",
+        Change::Address => "adds unnamed_addr to",
+        Change::Alignment => "lowers the alignment of",
+        Change::Size => "changes the size of",
+        Change::Constancy => "changes whether programs may write to",
+        Change::Initializer => "changes the initialiser of",
+        Change::Aliasee => "changes the target of",
+    };
+    format!("the target {what} @{name}")
 }
 
 pub(crate) fn unsupported(what: &str, side: Side, line: usize) -> String {

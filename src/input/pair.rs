@@ -7,7 +7,9 @@ use refines_check::Definition;
 use refines_ir::{Function, GlobalId};
 
 use crate::diagnostic::error::Error;
+use crate::input::Job;
 use crate::input::document::Document;
+use crate::input::modules::Modules;
 use crate::input::passes::Step;
 use crate::verdict::Side;
 
@@ -25,6 +27,8 @@ pub(crate) struct Pair {
     pub target: Version,
     /// The run of a pass that made one from the other.
     pub step: Option<Arc<Step>>,
+    /// The modules around it, unless the question is about the two functions alone.
+    pub modules: Option<Arc<Modules>>,
 }
 
 /// Which functions the user asks about. The default is all.
@@ -40,6 +44,8 @@ pub(crate) struct Selection {
 #[derive(Default)]
 pub(crate) struct Pairing {
     pub pairs: Vec<Pair>,
+    /// The two modules, if they are compared as a whole.
+    pub modules: Option<Arc<Modules>>,
     pub errors: Vec<Error>,
     pub warnings: Vec<String>,
 }
@@ -93,11 +99,16 @@ impl Pair {
 
     /// What reports call the text of one side.
     pub fn file(&self, side: Side) -> String {
-        match (&self.step, side) {
-            (None, _) => self.side(side).document.name.clone(),
-            (Some(step), Side::Source) => format!("before {}", step.pass.name),
-            (Some(step), Side::Target) => format!("after {}", step.pass.name),
-        }
+        file_name(&self.side(side).document, self.step.as_deref(), side)
+    }
+}
+
+/// What reports call a document that is one side of a comparison.
+pub(crate) fn file_name(document: &Document, step: Option<&Step>, side: Side) -> String {
+    match (step, side) {
+        (None, _) => document.name.clone(),
+        (Some(step), Side::Source) => format!("before {}", step.pass.name),
+        (Some(step), Side::Target) => format!("after {}", step.pass.name),
     }
 }
 
@@ -153,8 +164,37 @@ impl Pairing {
         found
     }
 
+    /// Compares two modules as a whole, unless the user names functions.
+    pub fn of_modules(before: &Arc<Document>, after: &Arc<Document>, selection: &Selection) -> Self {
+        if selection.names_a_pair() || !selection.functions.is_empty() {
+            return Self::between(before, after, selection);
+        }
+        let modules = Modules::new(before, after, None);
+        let is_local =
+            |function: &Function, own: &Document| own.module.global(function.id).linkage.is_local();
+        let mut found = Self::by_names(before, after, selection, |function, own| !is_local(function, own));
+        found.pairs.iter_mut().for_each(|pair| pair.modules = Some(Arc::clone(&modules)));
+        Self { modules: Some(modules), ..found }
+    }
+
+    /// The pairs, and then the rest of the modules if there is any to check.
+    pub fn into_jobs(self) -> Vec<Job> {
+        let rest = self.modules.filter(|modules| modules.has_rest()).map(Job::Rest);
+        self.pairs.into_iter().map(Job::Check).chain(rest).collect()
+    }
+
     /// Pairs the functions of two modules by name.
     pub fn between(before: &Arc<Document>, after: &Arc<Document>, selection: &Selection) -> Self {
+        Self::by_names(before, after, selection, |_, _| true)
+    }
+
+    /// `is_missed` says whether a function without a partner is worth a warning.
+    fn by_names(
+        before: &Arc<Document>,
+        after: &Arc<Document>,
+        selection: &Selection,
+        is_missed: impl Fn(&Function, &Document) -> bool,
+    ) -> Self {
         if let Some(either) = selection.source.as_deref().or(selection.target.as_deref()) {
             return Self::named([before, after], [either, selection.target.as_deref().unwrap_or(either)]);
         }
@@ -166,12 +206,15 @@ impl Pairing {
         {
             match target {
                 Some(target) => found.add([before, after], [source, target]),
-                None if selection.functions.is_empty() => found.warnings.push(lonely(source, before, after)),
+                None if selection.functions.is_empty() => {
+                    found.warnings.extend(is_missed(source, before).then(|| lonely(source, before, after)))
+                }
                 None => found.errors.push(Error::new(lonely(source, before, after))),
             }
         }
         if selection.functions.is_empty() {
-            let new = partners(after, before).filter(|(_, source)| source.is_none());
+            let new = partners(after, before)
+                .filter(|(target, source)| source.is_none() && is_missed(target, after));
             found.warnings.extend(new.map(|(target, _)| lonely(target, after, before)));
         }
         found.finish(&[before, after], selection, || {
@@ -197,7 +240,7 @@ impl Pairing {
         let broken = [&source, &target].into_iter().filter(|version| version.function().is_broken);
         let faults: Vec<Error> = broken.filter_map(|it| it.document.fault_in(&it.function().name)).collect();
         if faults.is_empty() {
-            self.pairs.push(Pair { source, target, step: None });
+            self.pairs.push(Pair { source, target, step: None, modules: None });
         }
         self.errors.extend(faults);
     }

@@ -106,7 +106,7 @@ pub(crate) fn resized(pair: &Pair, from: u32, to: u32) -> Option<Pair> {
                 document.definition(&version.function().name).filter(|it| !it.is_broken)?,
             ))
         });
-    Some(Pair { source: source?, target: target?, ..pair.clone() })
+    Some(Pair { source: source?, target: target?, modules: None, ..pair.clone() })
 }
 
 /// The pair as a rule whose one type variable stands for `i{width}`, if it is straight-line integer code and

@@ -37,42 +37,39 @@ fn the_first_pass_at_fault_is_named() {
 }
 
 #[test]
-fn a_pass_that_may_know_about_callers_raises_no_alarm() {
+fn an_interprocedural_pass_may_know_the_callers_of_an_internal_function() {
+    let internal = |flags| {
+        let caller = "define i8 @g() {\n  %r = call i8 @f(i8 0)\n  ret i8 %r\n}\n";
+        adding(flags).replace("define", "define internal") + caller
+    };
     for header in ["After IPSCCPPass on [module]", "After PostOrderFunctionAttrsPass on (f)"] {
-        let sandbox = playing(&[("At Start", &adding("")), (header, &adding("nsw"))], ":");
-        sandbox.run(CHECK).exits(3).prints("may use facts from other functions");
+        playing(&[("At Start", &adding("")), (header, &adding("nsw"))], ":").run(CHECK).exits(1);
+        playing(&[("At Start", &internal("")), (header, &internal("nsw"))], ":").run(CHECK).exits(0);
     }
 }
 
 #[test]
-fn a_function_pass_that_may_know_more_than_the_checker_raises_no_alarm() {
-    let module = |declaration: &str, first: &str, flags: &str| {
-        format!("{declaration}\n{}", adding(flags).replace("  %r =", &format!("  {first}\n  %r =")))
+fn a_function_pass_that_may_know_more_than_one_function_raises_no_alarm() {
+    let reading = |flags| {
+        let read = function("f", &format!("add {flags} i8 %v, 1"))
+            .replace("  %r =", "  %v = load i8, ptr @v\n  %r =");
+        format!("@v = internal global i8 0\n{read}")
     };
-    let variable = "@v = internal global i8 0";
+    let calling = |attribute| {
+        format!("declare i8 @g() {attribute}\n{}", function("f", &format!("call i8 @g() {attribute}")))
+    };
     let cases = [
-        ("GVNPass", [variable; 2], "store i8 1, ptr @v", "how other functions use @v"),
-        (
-            "InstCombinePass",
-            ["declare void @g()", "declare void @g() nofree"],
-            "call void @g()",
-            "knows of @g",
-        ),
-        (
-            "TailCallElimPass",
-            [""; 2],
-            "br i1 true, label %b, label %a\na:\n  call i8 @f(i8 0)\n  br label %b\nb:",
-            "recursive",
-        ),
-        ("BoundsCheckingPass", [""; 2], "", "meant to change"),
+        ("GVNPass", [reading(""), reading("nsw")], 0, "proved"),
+        ("InstCombinePass", [calling(""), calling("nofree")], 3, "knows of @g"),
+        ("BoundsCheckingPass", [adding(""), adding("nsw")], 3, "meant to change"),
     ];
-    for (pass, [before, after], first, doubt) in cases {
+    for (pass, [before, after], status, words) in cases {
         let dumps = [
-            ("At Start", &*module(before, first, "")),
+            ("At Start", &*before),
             ("After RequireAnalysisPass<GlobalsAA, Module> on [module] omitted because no change", ""),
-            (&format!("After {pass} on f"), &module(after, first, "nsw")),
+            (&format!("After {pass} on f"), &after),
         ];
-        playing(&dumps, ":").run(CHECK).exits(3).prints(doubt);
+        playing(&dumps, ":").run(CHECK).exits(status).prints(words);
     }
 }
 

@@ -6,6 +6,7 @@ mod expectations;
 mod failures;
 mod faulty_opt;
 mod library;
+mod modules;
 mod pairs;
 mod pasted;
 mod released;

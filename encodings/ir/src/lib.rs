@@ -8,6 +8,7 @@ mod keyword;
 
 mod attribute;
 mod cfg;
+mod draft;
 mod effects;
 mod error;
 mod flags;
@@ -26,6 +27,7 @@ mod verify;
 
 pub use attribute::*;
 pub use cfg::*;
+pub use draft::*;
 pub use effects::*;
 pub use error::*;
 pub use flags::*;

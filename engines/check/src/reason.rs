@@ -31,6 +31,8 @@ pub enum Reason {
     UnfitPlan(&'static str),
     /// A search that leaves out runs or obligations found no counterexample.
     NoCounterexample,
+    /// Something is missing from a proof about two modules.
+    Module(Gap),
 }
 
 impl Reason {
@@ -38,4 +40,55 @@ impl Reason {
     pub fn is_transient(&self) -> bool {
         matches!(self, Self::Stopped(Stop::Memory | Stop::Z3(_) | Stop::WrongModel(_)))
     }
+}
+
+/// What a proof about two modules lacks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Gap {
+    /// The pair fails for some input or state, and no outside program was found that brings it about.
+    NoEntry,
+    /// The proof assumes something of the global with that name, which is not proved.
+    Unproved(String),
+    /// The pair holds only if a pass knew the function with that name, whose declaration it changed.
+    Redeclared(String),
+    /// An internal function has another type or calling convention.
+    Signature,
+    /// The target adds an attribute to a definition that the linker may replace.
+    InexactDefinition,
+    /// The target says that a recursive function returns, or makes progress.
+    Termination,
+    NoPartner,
+    Symbol(Difference),
+}
+
+/// A global that the two modules do not agree on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Difference {
+    pub name: String,
+    pub change: Change,
+    /// Whether an outside program can surely tell.
+    pub is_fault: bool,
+}
+
+/// What the target does to a global.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    Removed,
+    /// It defines what the source only declares.
+    Defined,
+    /// It assumes more of what both only declare.
+    Declaration,
+    Kind,
+    Linkage,
+    /// It changes the address space, or whether each thread has its own.
+    Storage,
+    Section,
+    /// It adds `unnamed_addr`.
+    Address,
+    /// It lowers the alignment.
+    Alignment,
+    Size,
+    Constancy,
+    Initializer,
+    Aliasee,
 }

@@ -134,7 +134,7 @@ fn check_pipeline(
     let check = move |job: Result<Job>| {
         job.map(|job| match job {
             Job::Check(pair) => Entry::of(&checker, &pair, true, both_ways),
-            Job::Settled(record) => Entry::settled(*record),
+            other => Entry::settled(checker.finish(other)),
         })
     };
     let mut refusal = None;

@@ -44,7 +44,8 @@ pub(super) struct Output<'a> {
 impl Entry {
     pub fn of(checker: &Checker, pair: &Pair, always_verify: bool, both_ways: bool) -> Self {
         let record = checker.check(pair);
-        let reversed = || Pair { source: pair.target.clone(), target: pair.source.clone(), step: None };
+        let reversed =
+            || Pair { source: pair.target.clone(), target: pair.source.clone(), step: None, modules: None };
         let holds = record.answer.verdict.gravity() <= Verdict::Bounded.gravity();
         let texts = [&pair.source, &pair.target].map(|version| version.text().to_owned());
         let from_parameters = |text: &str| text.split_once('(').map(|(_, rest)| rest.to_owned());
@@ -79,6 +80,7 @@ impl Entry {
                 source: version.clone(),
                 target: version,
                 step: None,
+                modules: None,
             }),
             ..Self::settled(Record::new(&function.name, &document.name, Answer::new(Verdict::Proved, "")))
         };

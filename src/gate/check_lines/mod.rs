@@ -59,7 +59,9 @@ pub(super) fn run(gate: &Gate, text: &str, script: &Script, result: &mut TestRes
                 Some(Version::new(document, document.definition(&function.name).filter(|it| !it.is_broken)?))
             };
             match version(&input).zip(output.as_ref().ok().and_then(version)).filter(|_| function.is_whole) {
-                Some((source, target)) => pairs.push((Pair { source, target, step: None }, function)),
+                Some((source, target)) => {
+                    pairs.push((Pair { source, target, step: None, modules: None }, function))
+                }
                 None => {
                     let fault = output
                         .as_ref()

@@ -1,6 +1,6 @@
 //! Turns the dumps of a pipeline into pairs: each function before and after each pass that changed it.
 
-mod doubts;
+mod instrumenting;
 
 use std::collections::VecDeque;
 use std::path::Path;
@@ -8,10 +8,10 @@ use std::sync::{Arc, OnceLock};
 
 use refines_ir::Function;
 
-pub(crate) use self::doubts::withdraw_if_doubtful;
 use crate::diagnostic::error::{Error, Result};
 use crate::input::Job;
 use crate::input::document::Document;
+use crate::input::modules::Modules;
 use crate::input::pair::{self, Pair, Selection, Version};
 use crate::llvm::dumps::{Dump, Failure, FailureKind, PassRun, Stream, Unit};
 use crate::llvm::plugin::Surroundings;
@@ -35,7 +35,8 @@ pub(crate) struct Pipeline {
 /// One run of a pass.
 pub(crate) struct Step {
     pub pass: PassRun,
-    globals_analysed: bool,
+    /// Whether the pass can draw on an analysis of how the whole module uses its globals.
+    pub globals_analysed: bool,
     surroundings: Option<Surroundings>,
     pipeline: Arc<Pipeline>,
 }
@@ -71,7 +72,16 @@ impl Step {
         });
         let (pass, pipeline) = (self.pass.clone(), Arc::clone(&self.pipeline));
         let step = Some(Arc::new(Self { pass, pipeline, surroundings: None, ..*self }));
-        Some(source.and_then(|source| Ok(Pair { source, target: target?, step })))
+        Some(source.and_then(|source| {
+            let target = target?;
+            let modules = Some(Modules::new(&source.document, &target.document, step.as_ref()));
+            Ok(Pair { source, target, step, modules })
+        }))
+    }
+
+    /// Whether the pass ran on the module, or on a component of the call graph.
+    pub fn is_interprocedural(&self) -> bool {
+        self.pass.unit == Unit::Several
     }
 
     /// Whether the pass may take every loop to end.
@@ -174,6 +184,8 @@ impl Steps {
         let only = subject
             .filter(|&(source, target)| differ([before, after], [source, target]))
             .map(|(it, _)| it.id);
+        let modules = Modules::new(before, after, Some(step));
+        let is_skipped = instrumenting::is_meant_to_change_behaviour(&step.pass.name);
         for (source, target) in pair::partners(before, after) {
             let Some(target) = target else { continue };
             let is_wanted =
@@ -182,9 +194,20 @@ impl Steps {
                 continue;
             }
             let job = match (before.fault_in(&source.name), after.fault_in(&target.name)) {
+                _ if is_skipped => {
+                    let reason =
+                        format!("skipped: {} is meant to change what the function does", step.pass.name);
+                    step.settle(&source.name, Verdict::Unknown, reason)
+                }
+                (None, None) if modules.is_left_dead(source) => continue,
                 (None, None) => {
                     let (source, target) = (Version::new(before, source), Version::new(after, target));
-                    Ok(Job::Check(Pair { source, target, step: Some(Arc::clone(step)) }))
+                    Ok(Job::Check(Pair {
+                        source,
+                        target,
+                        step: Some(Arc::clone(step)),
+                        modules: Some(Arc::clone(&modules)),
+                    }))
                 }
                 (None, Some(fault)) if self.llvm_rejects(after) => {
                     // Nothing that later passes do to invalid IR is their fault.
@@ -199,6 +222,13 @@ impl Steps {
                 ),
             };
             self.ready.push_back(job);
+        }
+        if step.is_interprocedural()
+            && !is_skipped
+            && self.pipeline.selection.functions.is_empty()
+            && modules.has_rest()
+        {
+            self.ready.push_back(Ok(Job::Rest(modules)));
         }
     }
 

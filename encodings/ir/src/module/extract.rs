@@ -30,8 +30,14 @@ impl Module {
     /// uses, whatever their numbers. Debug information, comments and spacing are left out, and
     /// other globals count by name only.
     pub fn fingerprint(&self, id: GlobalId) -> u128 {
+        self.fingerprint_without(id, &[])
+    }
+
+    /// The fingerprint that a definition would have without those keywords.
+    pub fn fingerprint_without(&self, id: GlobalId, keywords: &[&str]) -> u128 {
         let mut digest = Digest::default();
         self.walk(id, |piece| match piece {
+            Piece::Token(token) if keywords.contains(&token.text) => {}
             Piece::Token(token) => {
                 digest.add(token.text);
                 if token.kind == TokenKind::Local

@@ -6,7 +6,7 @@ use crate::lexer::Name;
 use crate::{GlobalId, NodeId, Span, Type};
 
 /// The top-level definitions of a module, by name.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Index {
     pub globals: FxHashMap<Name<'static>, GlobalId>,
     pub types: FxHashMap<Name<'static>, NamedType>,
@@ -23,7 +23,7 @@ pub(crate) struct Index {
 }
 
 /// `%name = type ...`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct NamedType {
     /// The whole definition once it is resolved, and until then its name.
     pub span: Span,

@@ -1,12 +1,13 @@
 //! A module and its globals.
 
+mod edit;
 mod extract;
 pub(crate) mod index;
 mod key;
 mod survey;
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use cranelift_entity::PrimaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -19,7 +20,7 @@ use crate::{
 };
 
 /// A verified module, with the text that it was read from.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Module {
     pub(crate) text: String,
     pub(crate) triple: Option<String>,
@@ -31,6 +32,8 @@ pub struct Module {
     pub(crate) index: Index,
     pub(crate) nodes: PrimaryMap<NodeId, Node>,
     pub(crate) named_metadata: FxHashMap<String, Vec<NodeId>>,
+    /// The globals that an edit has added or renamed. The index knows them by the text's names.
+    new_names: FxHashMap<String, GlobalId>,
     survey: OnceLock<survey::Survey>,
     line_starts: OnceLock<Vec<u32>>,
 }
@@ -63,7 +66,7 @@ pub struct Global {
 #[derive(Clone, Debug)]
 pub enum GlobalKind {
     Variable(Variable),
-    Function(Box<Function>),
+    Function(Arc<Function>),
     Alias { ty: Type, aliasee: Constant },
     IFunc { ty: Type, resolver: Constant },
 }
@@ -207,7 +210,11 @@ impl Module {
     /// The global of that name, which has no `@`.
     pub fn find_global(&self, name: &str) -> Option<GlobalId> {
         let find = |name| self.index.globals.get(&name).copied();
-        find(Name::Text(name.into())).or_else(|| find(Name::Number(name.parse().ok()?)))
+        let written = find(Name::Text(name.into())).or_else(|| find(Name::Number(name.parse().ok()?)));
+        if self.new_names.is_empty() {
+            return written;
+        }
+        self.new_names.get(name).copied().into_iter().chain(written).find(|&id| self.globals[id].name == name)
     }
 
     /// Every declared or defined function, in the order of the text.

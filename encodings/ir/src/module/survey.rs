@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::{Constant, ConstantKind, Function, GlobalId, GlobalKind, Module, Op, Operand, Type};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Survey {
     addresses_taken: FxHashSet<GlobalId>,
     has_broken_function: bool,

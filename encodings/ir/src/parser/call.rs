@@ -125,7 +125,7 @@ impl<'a> Parser<'a> {
             let params = ty.params.iter().map(parameter).collect();
             let function = Function::declaration(id, name.to_string(), ty, params, span);
             let name = Name::Text(name);
-            let mut global = Global::new(&name, GlobalKind::Function(Box::new(function)), span);
+            let mut global = Global::new(&name, GlobalKind::Function(function.into()), span);
             global.address_space = self.module.layout.program_address_space();
             self.module.globals.push(global);
             self.module.index.globals.entry(name.into_owned()).or_insert(id);

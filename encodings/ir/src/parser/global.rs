@@ -73,7 +73,7 @@ impl<'a> Parser<'a> {
         }
         function.span = keyword.span.to(self.previous);
         let span = function.span;
-        self.add_global(name, GlobalKind::Function(Box::new(function)), properties, span);
+        self.add_global(name, GlobalKind::Function(function.into()), properties, span);
         Ok(())
     }
 
@@ -266,7 +266,7 @@ impl<'a> Parser<'a> {
 
 impl Global {
     /// An external global with no further properties.
-    pub(super) fn new(name: &Name<'_>, kind: GlobalKind, span: Span) -> Self {
+    pub(crate) fn new(name: &Name<'_>, kind: GlobalKind, span: Span) -> Self {
         Self {
             name: name.to_string(),
             is_numbered: matches!(name, Name::Number(_)),
@@ -286,7 +286,7 @@ impl Global {
 
 impl Function {
     /// A declaration with no attributes but those of its parameters.
-    pub(super) fn declaration(
+    pub(crate) fn declaration(
         id: GlobalId,
         name: String,
         ty: FunctionType,

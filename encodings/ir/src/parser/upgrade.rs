@@ -4,8 +4,8 @@ use cranelift_entity::SecondaryMap;
 
 use crate::{
     Argument, Attribute, AttributeKind, Call, Captures, Constant, Denormal, DenormalEnv, DenormalMode,
-    Function, GlobalId, GlobalKind, Keyword, Location, MemoryEffects, Metadata, ModRef, Module, Op, Operand,
-    Parameter, Span, Type,
+    Function, GlobalId, Keyword, Location, MemoryEffects, Metadata, ModRef, Module, Op, Operand, Parameter,
+    Span, Type,
 };
 
 /// Finishes a module once all of it is read.
@@ -15,7 +15,7 @@ pub(super) fn module(module: &mut Module) {
     let mut changes: SecondaryMap<GlobalId, Option<Change>> = SecondaryMap::new();
     for (id, global) in &mut module.globals {
         global.semantic_interposition = semantic_interposition;
-        if let GlobalKind::Function(function) = &mut global.kind {
+        if let Some(function) = global.as_function_mut() {
             changes[id] = upgrade_declaration(function);
         }
     }
@@ -23,7 +23,7 @@ pub(super) fn module(module: &mut Module) {
         return;
     }
     for global in module.globals.values_mut() {
-        let GlobalKind::Function(function) = &mut global.kind else { continue };
+        let Some(function) = global.as_function_mut() else { continue };
         let blocks = function.body.iter_mut().flat_map(|body| body.blocks.values_mut());
         for instruction in blocks.flat_map(|block| &mut block.instructions) {
             if let Op::Call(call) = &mut instruction.op

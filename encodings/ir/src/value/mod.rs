@@ -4,6 +4,7 @@
 mod constant;
 mod instruction;
 mod metadata;
+mod rewrite;
 
 pub use constant::*;
 pub use instruction::*;

@@ -10,7 +10,7 @@ mod operation;
 
 pub(crate) use operation::{check_flags, check_operation};
 
-use crate::{Body, Constant, Error, Function, GlobalId, GlobalKind, Instruction, Module, Op, Span};
+use crate::{Body, Constant, Error, Function, GlobalId, Instruction, Module, Op, Span};
 
 /// The outcome of a check whose caller knows the place.
 type Check = Result<(), String>;
@@ -48,7 +48,7 @@ pub(crate) fn module(module: &mut Module, global_uses: &[(Constant, Span)]) -> R
     }
     let mut errors = Vec::new();
     for (id, error) in faults {
-        if let GlobalKind::Function(function) = &mut module.globals[id].kind
+        if let Some(function) = module.globals[id].as_function_mut()
             && function.body.take().is_some()
         {
             function.is_broken = true;

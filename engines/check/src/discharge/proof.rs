@@ -19,11 +19,11 @@ const SMALL_SOURCE: usize = 200;
 const LEAST_VACUITY_WORK: Duration = Duration::from_millis(2);
 
 /// The target refines the source in every run, under the assumptions of its [`Basis`].
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Proof(Basis);
 
 /// The target refines the source in every run within the bounds.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct BoundedProof {
     basis: Basis,
     iterations: Option<u32>,
@@ -34,7 +34,7 @@ pub struct BoundedProof {
 #[derive(Clone, Debug, Default)]
 pub struct Basis {
     pub assumptions: Vec<Assumption>,
-    /// The loop invariants, in the user's value names.
+    /// The loop invariants and the contracts, in the user's names.
     pub invariants: Vec<String>,
     pub vacuity: Option<Vacuity>,
 }
@@ -57,7 +57,7 @@ pub(super) struct Evidence {
 }
 
 impl Proof {
-    /// The only constructor.
+    /// The only constructor for code that has changed.
     fn new(discharger: &mut Discharger<'_, '_>) -> Result<Self, Reason> {
         let (encoding, evidence) = (&discharger.encoding, &discharger.evidence);
         let terminates = |(cut, induction): (usize, &Induction)| {
@@ -76,6 +76,23 @@ impl Proof {
     /// The proof of what the two prove together.
     pub fn and(self, other: Self) -> Self {
         Self(self.0.and(other.0))
+    }
+
+    /// Code refines itself.
+    pub(crate) fn of_same_code() -> Self {
+        Self(Basis::default())
+    }
+
+    /// The proof, once something that it assumed has been proved by `lemma`.
+    pub(crate) fn given(self, lemma: Self) -> Self {
+        let vacuity = self.0.vacuity;
+        Self(Basis { vacuity, ..self.0.and(Basis { invariants: Vec::new(), ..lemma.0 }) })
+    }
+
+    /// The proof, with more that it rests on in words.
+    pub(crate) fn noting(mut self, contracts: impl IntoIterator<Item = String>) -> Self {
+        self.0.invariants = unique(self.0.invariants.into_iter().chain(contracts));
+        self
     }
 }
 

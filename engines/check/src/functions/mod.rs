@@ -53,6 +53,36 @@ pub fn decide<'m>(
     by_running::around(&mut pair, |pair| liberties::decide(pair, at_each_vscale))
 }
 
+/// What a check may know of a callee that has a body.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Callees {
+    /// Only its header.
+    Unknown,
+    MayBeRun,
+}
+
+/// As [`check`] or [`decide`].
+pub(crate) fn check_with<'m>(
+    source: Definition<'m>,
+    target: Definition<'m>,
+    settings: &Settings,
+    deadline: Instant,
+    callees: Callees,
+    wants_counterexample: bool,
+) -> Checked<'m> {
+    let config = first_config(source, settings, deadline);
+    let mut pair = PairCheck::new(source, target, settings, config, wants_counterexample);
+    pair.may_run_bodies = callees == Callees::MayBeRun;
+    let encode = |pair: &mut PairCheck<'_, 'm>| liberties::decide(pair, at_each_vscale);
+    // The interpreter runs every body, and can only refute.
+    let outcome = if pair.may_run_bodies && wants_counterexample {
+        by_running::around(&mut pair, encode)
+    } else {
+        encode(&mut pair)
+    };
+    Checked { outcome, stats: pair.stats }
+}
+
 /// Seeks only a counterexample, among the simplest runs. It often finds one sooner than [`check`].
 pub fn refute<'m>(
     source: Definition<'m>,
@@ -99,7 +129,10 @@ fn at_each_vscale<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
 fn at_one_vscale<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
     pair.config.use_bodies = false;
     let outcome = as_thoroughly_as_needed(pair);
-    if !pair.ignored_bodies || !matches!(outcome, Outcome::Unknown(_)) || outcome.timed_out() {
+    if !(pair.ignored_bodies && pair.may_run_bodies)
+        || !matches!(outcome, Outcome::Unknown(_))
+        || outcome.timed_out()
+    {
         return outcome;
     }
     pair.config.use_bodies = true;

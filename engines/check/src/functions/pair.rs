@@ -30,6 +30,7 @@ pub(super) struct PairCheck<'a, 'm> {
     pub wants_counterexample: bool,
     /// Whether the pair is still to be run if unrolling finds nothing.
     pub may_run: bool,
+    pub may_run_bodies: bool,
     pub stats: Stats,
     /// What some encoding so far has found of the pair.
     pub uses_vscale: bool,
@@ -91,6 +92,7 @@ impl<'a, 'm> PairCheck<'a, 'm> {
             config,
             wants_counterexample,
             may_run: false,
+            may_run_bodies: true,
             stats: Stats::default(),
             uses_vscale: false,
             ignored_bodies: false,

@@ -1,0 +1,146 @@
+//! Guesses what callers and callees may assume of each other, from the attributes that the target adds.
+
+use refines_ir::{
+    Attribute, AttributeKind, Attributes, Captures, Constant, Function, GlobalId, IntRange, Keyword, Module,
+    Span,
+};
+use rustc_hash::FxHashMap;
+
+use super::build::{only, union};
+use super::program::{Globals, Programs, sorted};
+use super::promises::{added, adds_progress, is_safety_promise, is_value_fact, lists, lists_mut};
+use super::signatures::{constant_argument, constant_result};
+
+/// What is assumed of functions. None of it is proved here.
+pub(super) struct Contracts {
+    /// The two modules, with the headers that callers see. Their bodies are not to be run.
+    pub source: Module,
+    pub target: Module,
+    /// The source, with only the preconditions added.
+    pub guarded: Module,
+    /// The functions whose headers in `source` hold only if their partners refine them, and what is assumed in words.
+    pub assumed: FxHashMap<GlobalId, String>,
+    /// The functions whose parameters have attributes in `guarded` that their callers must be shown to keep.
+    pub with_preconditions: Globals,
+}
+
+impl Contracts {
+    pub fn guess(programs: &Programs, changed: &Globals) -> Self {
+        let mut contracts = Self {
+            source: Module::clone(&programs.source.module),
+            target: Module::clone(&programs.target.module),
+            guarded: Module::clone(&programs.source.module),
+            assumed: FxHashMap::default(),
+            with_preconditions: Globals::default(),
+        };
+        for (before, after) in sorted(changed.iter().copied()).into_iter().filter_map(|id| programs.pair(id))
+        {
+            // The linker may take a copy that keeps fewer promises.
+            let is_exact = programs.source.global(before.id).has_exact_definition()
+                && programs.target.global(after.id).has_exact_definition();
+            if before.ty == after.ty && is_exact {
+                contracts.add(programs, before, after);
+            }
+        }
+        contracts
+    }
+
+    fn add(&mut self, programs: &Programs, before: &Function, after: &Function) {
+        let (id, span) = (before.id, before.header_span);
+        let mut gains: Vec<Attributes> =
+            lists(before).zip(lists(after)).map(|(old, new)| added(old, new)).collect();
+        if programs.source.referrers(id).is_empty() {
+            return;
+        }
+        if let Some(range) =
+            constant_result(&programs.target, after.id, false).and_then(|it| only_value(&it, span))
+        {
+            gains[1] = union(&gains[1], &range);
+            let seen = self.target.global_mut(after.id).as_function_mut().expect("it is a function");
+            seen.return_attributes = union(&seen.return_attributes, &range);
+        }
+        let mut preconditions = vec![Attributes::default(); gains.len()];
+        for position in (0..before.params.len()).filter(|_| programs.is_closed(id)) {
+            let is_new = constant_argument(&programs.source, id, position, true).is_none();
+            let constant = constant_argument(&programs.target, after.id, position, false).filter(|_| is_new);
+            let range = constant.and_then(|it| only_value(&it, span)).unwrap_or_default();
+            preconditions[position + 2] = union(&only(&gains[position + 2], is_value_fact), &range);
+        }
+        let is_guarded = preconditions.iter().any(|it| !it.is_empty());
+        if !is_guarded && gains.iter().all(Attributes::is_empty) {
+            return;
+        }
+        let mut seen = before.clone();
+        if is_guarded {
+            strengthen(&mut seen, &preconditions);
+            self.guarded.replace_function(seen.clone());
+            self.with_preconditions.insert(id);
+        }
+        if programs.is_recursive(id) {
+            // Only what shows in a call that has ended, or after finitely many steps, can be assumed of a
+            // recursive call. That it ends cannot, nor that its arguments are fit.
+            for (place, list) in gains.iter_mut().enumerate() {
+                *list = only(list, |kind| is_safety_promise(kind) || place == 1 && is_value_fact(kind));
+            }
+            if adds_progress(before, after) {
+                gains.clear();
+            } else {
+                // With an assumed `memory`, `mustprogress` would say that the call returns.
+                drop_mustprogress(&mut seen.attributes);
+                let theirs = self.target.global_mut(after.id).as_function_mut().expect("it is a function");
+                drop_implied_progress(before, theirs);
+                drop_mustprogress(&mut theirs.attributes);
+            }
+        }
+        strengthen(&mut seen, &gains);
+        self.source.replace_function(seen);
+        let mut names: Vec<&str> =
+            gains.iter().chain(&preconditions).flat_map(Attributes::kinds).map(AttributeKind::name).collect();
+        names.sort_unstable();
+        names.dedup();
+        self.assumed.insert(id, format!("@{} and its callers keep {}", before.name, names.join(", ")));
+    }
+}
+
+pub(super) fn drop_mustprogress(attributes: &mut Attributes) {
+    *attributes = only(attributes, |kind| *kind != AttributeKind::Keyword(Keyword::MustProgress));
+}
+
+/// Takes from a recursive target function the `willreturn` and `mustprogress` that follow from the rest.
+pub(super) fn drop_implied_progress(before: &Function, after: &mut Function) {
+    let is_implied = |kind: &AttributeKind| matches!(kind, AttributeKind::Keyword(keyword @ (Keyword::WillReturn | Keyword::MustProgress)) if !before.attributes.has(*keyword));
+    if !adds_progress(before, after) {
+        after.attributes = only(&after.attributes, |kind| !is_implied(kind));
+    }
+}
+
+/// The `range` that holds only an integer constant.
+fn only_value(constant: &Constant, span: Span) -> Option<Attributes> {
+    let (bits, start) = (constant.ty().int_width()?, constant.as_int()?.clone());
+    let mut end = &start + 1u8;
+    end.set_bit(bits.into(), false);
+    Some(Attributes::default().with(AttributeKind::Range(IntRange { bits, start, end }), span))
+}
+
+/// Adds one list to each of a header's.
+fn strengthen(function: &mut Function, gains: &[Attributes]) {
+    // The spans of the gains are in the other module's text.
+    let span = function.header_span;
+    for (list, gain) in lists_mut(function).zip(gains) {
+        let met = |kind: &AttributeKind| match (kind, list.memory(), list.captures()) {
+            (AttributeKind::Memory(new), Some(old), _) => AttributeKind::Memory(new.intersect(old)),
+            (AttributeKind::Captures(new), _, Some(old)) => {
+                AttributeKind::Captures(Captures { other: new.other & old.other, ret: new.ret & old.ret })
+            }
+            _ => kind.clone(),
+        };
+        let gain: Attributes = gain.kinds().map(|kind| Attribute { kind: met(kind), span }).collect();
+        let is_replaced = |kind: &AttributeKind| {
+            matches!(
+                kind,
+                AttributeKind::Memory(_) | AttributeKind::Captures(_) | AttributeKind::Initializes(_)
+            ) && gain.kinds().any(|it| it.name() == kind.name())
+        };
+        *list = union(&gain, &only(list, |kind| !is_replaced(kind)));
+    }
+}

@@ -1,0 +1,23 @@
+; expect: proved
+; The unused argument becomes poison, and noundef goes from both the call and the definition.
+
+define i32 @area(i32 noundef %side, i32 noundef %unit) {
+  %r = mul i32 %side, %side
+  ret i32 %r
+}
+
+define i32 @run(i32 noundef %x, i32 noundef %u) {
+  %r = call i32 @area(i32 noundef %x, i32 noundef %u)
+  ret i32 %r
+}
+
+; target:
+define i32 @area(i32 noundef %side, i32 %unit) {
+  %r = mul i32 %side, %side
+  ret i32 %r
+}
+
+define i32 @run(i32 noundef %x, i32 noundef %u) {
+  %r = call i32 @area(i32 noundef %x, i32 poison)
+  ret i32 %r
+}
