@@ -2,7 +2,8 @@
 
 use refines_ir::{
     Access, Argument, Attribute, AttributeKind, Attributes, Block, Body, Call, CallingConvention, Constant,
-    ConstantKind, Draft, Function, FunctionType, GlobalId, Keyword, Module, Op, Operand, Span, Type,
+    ConstantKind, Draft, Function, FunctionType, GlobalId, Keyword, Location, Module, Op, Operand, Span,
+    Type,
 };
 
 pub(super) fn integer(bits: u32, value: u64) -> Constant {
@@ -107,4 +108,15 @@ pub(super) fn is_mode(kind: &AttributeKind) -> bool {
         }
         other => matches!(other, AttributeKind::DenormalFpEnv(_) | AttributeKind::VScaleRange { .. }),
     }
+}
+
+/// Allows one part of memory the accesses that another is allowed.
+pub(super) fn widen_memory(attributes: &mut Attributes, from: Location, to: Location) {
+    let widened = attributes.iter().cloned().map(|mut attribute| {
+        if let AttributeKind::Memory(effects) = &mut attribute.kind {
+            *effects = effects.with(to, effects.at(to) | effects.at(from));
+        }
+        attribute
+    });
+    *attributes = widened.collect();
 }

@@ -1,15 +1,15 @@
 //! Guesses what callers and callees may assume of each other, from the attributes that the target adds.
 
 use refines_ir::{
-    Attribute, AttributeKind, Attributes, Captures, Constant, Function, GlobalId, IntRange, Keyword, Module,
-    Span,
+    Attribute, AttributeKind, Attributes, Captures, Constant, ConstantKind, Draft, Function, GlobalId,
+    IntRange, Keyword, Module, Operand, Span,
 };
 use rustc_hash::FxHashMap;
 
 use super::build::{only, union};
 use super::program::{Globals, Programs, sorted};
 use super::promises::{added, adds_progress, is_safety_promise, is_value_fact, lists, lists_mut};
-use super::signatures::{constant_argument, constant_result};
+use super::signatures::{constant_argument, constant_result, is_argument_used};
 
 /// What is assumed of functions. None of it is proved here.
 pub(super) struct Contracts {
@@ -111,6 +111,21 @@ pub(super) fn drop_implied_progress(before: &Function, after: &mut Function) {
     let is_implied = |kind: &AttributeKind| matches!(kind, AttributeKind::Keyword(keyword @ (Keyword::WillReturn | Keyword::MustProgress)) if !before.attributes.has(*keyword));
     if !adds_progress(before, after) {
         after.attributes = only(&after.attributes, |kind| !is_implied(kind));
+    }
+}
+
+/// Uses the one value that a parameter's `range` holds in its place, where the target has no use for the parameter.
+pub(super) fn use_known_arguments(source: &mut Draft, target: &Function) {
+    for position in (0..source.arguments.len()).filter(|&it| !is_argument_used(target, it)) {
+        let parameter = &source.header.params[position];
+        let known = parameter.attributes.kinds().find_map(|kind| {
+            let AttributeKind::Range(range) = kind else { return None };
+            let value = Constant::new(parameter.ty.clone(), ConstantKind::Int(range.start.clone()));
+            (only_value(&value, parameter.span)?.range() == Some(range)).then_some(value)
+        });
+        if let Some(value) = known {
+            source.replace_uses(source.arguments[position], &Operand::Constant(value));
+        }
     }
 }
 

@@ -12,9 +12,10 @@ use refines_solve::Stop;
 use refines_solve::meter::clock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::contracts::{drop_implied_progress, drop_mustprogress};
+use super::contracts::{drop_implied_progress, drop_mustprogress, use_known_arguments};
 use super::expand::{Expanded, Expansion};
 use super::inline::without_promises;
+use super::preconditions::are_plainly_met;
 use super::program::{Globals, Program, calls_in, sorted};
 use super::promises::{adds_any, adds_progress};
 use super::state::State;
@@ -106,6 +107,10 @@ impl Failure {
 
     pub fn timed_out(&self) -> bool {
         matches!(self, Self::Unknown(Reason::Stopped(Stop::Timeout)))
+    }
+
+    fn may_be_for_lack_of_time(&self) -> bool {
+        self.timed_out() || matches!(self, Self::Bounded(_) | Self::Unknown(Reason::NoCounterexample))
     }
 
     pub fn into_outcome(self) -> Outcome<'static> {
@@ -205,7 +210,8 @@ impl Prover<'_> {
                 self.decide(source, target, Callees::Unknown).map(Claim::from)
             }
         };
-        *slot = (had_time || attempt.is_ok()).then(|| attempt.clone());
+        *slot = (had_time || !attempt.as_ref().is_err_and(Failure::may_be_for_lack_of_time))
+            .then(|| attempt.clone());
         attempt
     }
 
@@ -235,7 +241,11 @@ impl Prover<'_> {
         let (source, guarded) = (&self.state.programs.source, &self.state.contracts().guarded);
         let function = guarded.global(id).as_function().expect("a caller is a function");
         let sides = [&*source.module, guarded].map(|module| Definition { module, function });
-        let proof = self.decide(sides[0], sides[1], Callees::MayBeRun)?;
+        let proof = if are_plainly_met(&source.module, guarded, function) {
+            Proof::of_same_code()
+        } else {
+            self.decide(sides[0], sides[1], Callees::MayBeRun)?
+        };
         Ok(Claim { proof, needs: self.preconditions_of(id) })
     }
 
@@ -302,6 +312,7 @@ impl Prover<'_> {
             drop_implied_progress(plain, &mut after);
         }
         let mut expanded = Expanded::new(programs, views, [before, &after]);
+        use_known_arguments(&mut expanded.sides[0].draft, &after);
         expanded.expand(expansion, forced, &state.changed);
         let inlined = expanded.sides.each_ref().map(|side| sorted_with_repeats(&side.inlined));
         if tried.contains(&inlined) {

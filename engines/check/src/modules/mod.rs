@@ -3,7 +3,7 @@
 //! Everything is said in IR and decided by [`functions`](crate::functions).
 //!
 //! - `state` rewrites the source towards the target, where all the uses of something internal are known: `names`,
-//!   `variables`, `signatures`, `recursion` and `constructors`.
+//!   `variables`, `signatures`, `promotion`, `recursion` and `constructors`.
 //! - `symbols` compares what is left of the globals, apart from code.
 //! - `contracts` guesses what callers and callees assume of each other, and `expand` which calls to `inline`.
 //! - `goals` proves the pairs and the contracts, and combines the proofs.
@@ -18,8 +18,10 @@ mod goals;
 mod inline;
 mod names;
 mod pointers;
+mod preconditions;
 mod program;
 mod promises;
+mod promotion;
 mod recursion;
 mod refute;
 mod scopes;

@@ -8,9 +8,10 @@ use refines_ir::{
 };
 use rustc_hash::FxHashSet;
 
-use super::build::{is_undefined, only, poison};
+use super::build::{is_undefined, only, poison, widen_memory};
 use super::program::{Globals, Program, Programs, body_of, calls_in, intrinsic_of, sorted};
 use super::promises::is_value_fact;
+use super::promotion::promote;
 
 /// A parameter of a function by its position, or else its result.
 type Slot = (GlobalId, Option<usize>);
@@ -18,7 +19,7 @@ type Slot = (GlobalId, Option<usize>);
 pub(super) fn reshape(programs: &mut Programs, changed: &Globals, notes: &mut Vec<String>) {
     let functions = sorted(changed.iter().copied().filter(|&id| programs.pair(id).is_some()));
     // A constant that one function is given may be what it gives the next.
-    for _ in 0..functions.len().min(3) {
+    for _ in 0..functions.len() {
         for &id in &functions {
             pass_constants(programs, id, notes);
             forget_result(programs, id, notes);
@@ -29,6 +30,7 @@ pub(super) fn reshape(programs: &mut Programs, changed: &Globals, notes: &mut Ve
     }
     for &id in &functions {
         take_convention(programs, id);
+        promote(programs, id, notes);
     }
     for id in programs.source.ids() {
         if programs.source.referrers(id).iter().any(|it| changed.contains(it)) {
@@ -60,7 +62,7 @@ fn is_used(function: &Function, value: ValueId) -> bool {
     body_of(function).instructions().any(|it| it.operands().contains(&&Operand::Local(value)))
 }
 
-fn is_argument_used(function: &Function, position: usize) -> bool {
+pub(super) fn is_argument_used(function: &Function, position: usize) -> bool {
     is_used(function, body_of(function).argument(position))
 }
 
@@ -135,8 +137,14 @@ fn pass_constants(programs: &mut Programs, id: GlobalId, notes: &mut Vec<String>
             before.name
         ));
         if constant.ty().scalar().is_pointer() {
-            programs.source.edit_calls(id, |call| widen_memory(&mut call.attributes));
-            widen_memory(&mut programs.source.function_mut(id).attributes);
+            programs.source.edit_calls(id, |call| {
+                widen_memory(&mut call.attributes, Location::Argument, Location::Other)
+            });
+            widen_memory(
+                &mut programs.source.function_mut(id).attributes,
+                Location::Argument,
+                Location::Other,
+            );
             // Accesses through the constant are no longer based on the argument.
             let is_kept = |kind: &AttributeKind| {
                 !matches!(kind, AttributeKind::Keyword(Keyword::NoAlias) | AttributeKind::Initializes(_))
@@ -149,18 +157,6 @@ fn pass_constants(programs: &mut Programs, id: GlobalId, notes: &mut Vec<String>
         }
         programs.source.edit(id, |draft| draft.replace_uses(argument, &Operand::Constant(constant)));
     }
-}
-
-/// Allows other memory the accesses that arguments' memory is allowed.
-fn widen_memory(attributes: &mut Attributes) {
-    let widened = attributes.iter().cloned().map(|mut attribute| {
-        if let AttributeKind::Memory(effects) = &mut attribute.kind {
-            *effects =
-                effects.with(Location::Other, effects.at(Location::Other) | effects.at(Location::Argument));
-        }
-        attribute
-    });
-    *attributes = widened.collect();
 }
 
 /// Returns poison where the target does, once the callers use a constant in the place of the result.
