@@ -58,7 +58,7 @@ enum Passes {
     /// The new pass manager ran none.
     Silent,
     /// The first module, and the one pass that may have changed it.
-    AtMostOne(Dump, Option<PassRun>),
+    AtMostOne(Box<Dump>, Option<PassRun>),
     Several,
 }
 
@@ -91,7 +91,7 @@ impl Opt {
         let (start, pass) = match Passes::read(BufReader::new(&mut process)) {
             Passes::Several => return Ok(None),
             Passes::Silent => (None, None),
-            Passes::AtMostOne(start, pass) => (Some(start), pass),
+            Passes::AtMostOne(start, pass) => (Some(*start), pass),
         };
         match process.finish() {
             Ok(()) => {}
@@ -223,7 +223,7 @@ impl Passes {
                 _ => {}
             }
         }
-        dumps::first_dump(&start).map_or(Self::Silent, |start| Self::AtMostOne(start, only))
+        dumps::first_dump(&start).map_or(Self::Silent, |start| Self::AtMostOne(Box::new(start), only))
     }
 }
 

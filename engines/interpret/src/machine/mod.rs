@@ -63,6 +63,9 @@ pub(crate) enum Role {
     Target,
 }
 
+/// The address, type and value of one lane of a store.
+type StoredLane = (u64, Scalar, Lane);
+
 /// How a run went.
 pub struct Run<'m> {
     pub stop: Stop,
@@ -80,8 +83,8 @@ pub struct Run<'m> {
     pub coverage: Vec<u8>,
     /// The first and the last comparisons of a source's run.
     pub compared: Vec<Compared>,
-    /// The latest write to the byte that was being watched, with the address and lane if it was a store.
-    pub watched: Option<(Span, Option<(u64, Scalar, Lane)>)>,
+    /// The latest write to the byte that was being watched, with its lane if it was a store.
+    pub watched: Option<(Span, Option<StoredLane>)>,
     /// The unknown callees that were called in a way that is no event.
     pub(crate) quiet_callees: FxHashSet<u64>,
 }
