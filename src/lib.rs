@@ -16,8 +16,10 @@ mod explain;
 mod gate;
 mod input;
 mod llvm;
+mod reduce;
 mod report;
 mod system;
+mod test_vector;
 mod verdict;
 
 pub use api::{Finding, Options, check, check_modules};

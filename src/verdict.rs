@@ -5,6 +5,8 @@ pub(crate) use refines_check::Side;
 use refines_ir::{Flags, Span};
 use serde::{Deserialize, Serialize};
 
+use crate::test_vector::TestVector;
+
 /// The answer for one pair of functions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -36,6 +38,7 @@ pub(crate) struct Explanation {
     pub hints: Vec<String>,
     /// What the hints may try to change.
     pub suspects: Vec<Suspect>,
+    pub vector: TestVector,
 }
 
 /// The way in which a target fails to refine its source.

@@ -3,11 +3,13 @@
 pub(crate) mod cache;
 mod modules;
 pub(crate) mod options;
+mod queries;
 mod race;
 mod reproducer;
 mod rules;
 mod widths;
 
+use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -43,6 +45,8 @@ pub(crate) struct Services {
     pub cache: Option<Arc<Cache>>,
     /// The folder for incorrect pairs.
     pub save_failures: Option<PathBuf>,
+    /// The folder for the queries that are found unsatisfiable.
+    pub dump_queries: Option<PathBuf>,
     pub stats: bool,
     /// Whether a record holds the text of its pair.
     pub keeps_code: bool,
@@ -53,7 +57,10 @@ impl Checker {
     pub fn finish(&self, job: Job) -> Record {
         match job {
             Job::Check(pair) => self.check(&pair),
-            Job::Rest(modules) => self.check_rest(&modules),
+            Job::Rest(modules) => {
+                let Ok(record) = self.dumping(|| Ok::<_, Infallible>(self.check_rest(&modules)));
+                record
+            }
             Job::Settled(record) => *record,
         }
     }
@@ -61,8 +68,14 @@ impl Checker {
     /// Checks one pair, on a thread with [`refines_check::STACK_BYTES`] of stack.
     pub fn check(&self, pair: &Pair) -> Record {
         let start = clock::now();
-        let record = catch_panic(|| self.record(pair)).unwrap_or_else(|error| self.after_panic(pair, error));
+        let record = self.dumping(|| catch_panic(|| self.record(pair)));
+        let record = record.unwrap_or_else(|error| self.after_panic(pair, error));
         Record { seconds: clock::since(start).as_secs_f64(), code: self.code_of(pair), ..record }
+    }
+
+    /// The flags that give these settings.
+    pub fn flags(&self) -> Vec<String> {
+        reproducer::flags(self)
     }
 
     fn code_of(&self, pair: &Pair) -> Option<String> {
@@ -264,6 +277,7 @@ fn example(
         inputs: found.inputs.into_iter().map(|(name, value)| Named { name, value }).collect(),
         notes: found.notes.into_iter().map(|(name, value)| Named { name: name.to_owned(), value }).collect(),
         hints: found.hints,
+        vector: found.vector,
     }
 }
 

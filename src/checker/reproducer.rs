@@ -78,7 +78,7 @@ fn stem(subject: &str, step: Option<&Step>, texts: &[String; 2]) -> String {
     format!("{}{pass}-{:08x}", safe(subject), digest(texts) as u32)
 }
 
-fn flags(checker: &Checker) -> Vec<String> {
+pub(super) fn flags(checker: &Checker) -> Vec<String> {
     let settings = &checker.settings;
     let mut flags = Vec::new();
     // Naming a release would grant its liberties.

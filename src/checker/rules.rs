@@ -19,6 +19,10 @@ const ANALYSED_VALUES: &str = "a value that the precondition analyses is neither
 impl Checker {
     /// Checks one rule of a file, on a thread with [`refines_check::STACK_BYTES`] of stack.
     pub fn check_rule(&self, file: &RuleFile, rule: &Rule) -> Result<Record> {
+        self.dumping(|| self.rule_record(file, rule))
+    }
+
+    fn rule_record(&self, file: &RuleFile, rule: &Rule) -> Result<Record> {
         let start = clock::now();
         let mut answer = catch_panic(|| self.answer_rule(file, rule))
             .map_err(|error| file.error_at(rule.span.clone(), error.to_string()))??;

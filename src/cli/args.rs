@@ -129,6 +129,16 @@ pub(super) enum Command {
         Examples:\n  refines run program.ll\n  refines run pair.ll --func=tgt 127 poison")]
     Run(super::run::Program),
 
+    /// Take a miscompilation down to one pass and a small test, and write a bug report
+    #[command(after_help = "Exit status:\n  0  no step is incorrect     2  bad input or usage\n  \
+        1  a report is written\n\n\
+        Examples:\n  refines reduce input.ll --passes=O2 --out=bug\n  refines reduce cc --out=bug -- -O2 -c file.c")]
+    Reduce(super::reduce::Request),
+
+    /// Tell llvm-reduce whether a module still shows a fault
+    #[command(hide = true, name = crate::reduce::llvm_reduce::SUBCOMMAND)]
+    StillFails { criterion: String, module: PathBuf },
+
     /// Answer one JSON request a line, on standard input and output
     Serve,
     /// Take Alive2's flags, and give its output and exit statuses
@@ -204,6 +214,10 @@ pub(super) struct Flags {
     #[arg(long, global = true, value_name = "DIR", help_heading = "Reporting")]
     save_failures: Option<PathBuf>,
 
+    /// Write each query that is found unsatisfiable to this folder, as SMT-LIB
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Reporting", conflicts_with = "cache")]
+    dump_queries: Option<PathBuf>,
+
     /// List every pair and skipped command, with times and loop invariants
     #[arg(long, global = true, help_heading = "Reporting")]
     pub verbose: bool,
@@ -235,6 +249,7 @@ impl Flags {
         let services = Services {
             cache: self.cache.as_deref().map(Cache::open).transpose()?.map(Arc::new),
             save_failures: self.save_failures.clone(),
+            dump_queries: self.dump_queries.clone(),
             stats: self.stats,
             keeps_code: self.format == Format::Markdown,
             ..Services::default()

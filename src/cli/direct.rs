@@ -12,7 +12,7 @@ use crate::input::document::{self, Document};
 use crate::input::pair::{Pairing, Selection};
 use crate::input::passes::{Pipeline, Steps};
 use crate::input::rules::RuleFile;
-use crate::llvm::opt::Opt;
+use crate::llvm::opt::{self, Opt};
 use crate::llvm::tool::{Input, Tool};
 use crate::report::Status;
 use crate::system::files;
@@ -137,13 +137,11 @@ pub(super) fn run_opt(
     selection: Selection,
     scratch: &Path,
 ) -> Result<Steps> {
-    let is_level = ["O0", "O1", "O2", "O3", "Os", "Oz"].contains(&passes);
-    let passes = if is_level { format!("-passes=default<{passes}>") } else { format!("-passes={passes}") };
     let (file, bytes) = document::read_bytes(file)?;
     let bytes = if document::is_bitcode(&bytes) { bytes } else { files::decode(&bytes).into_bytes() };
     let opt = Opt {
         tool: tool.clone(),
-        args: vec![passes.into()],
+        args: vec![opt::pipeline_flag(passes).into()],
         stdin: Some(Input::holding(&bytes)?),
         folder: None,
     };

@@ -5,6 +5,7 @@ mod args;
 mod direct;
 mod gate;
 mod manuals;
+mod reduce;
 mod run;
 mod serve;
 mod wrappers;
@@ -55,6 +56,8 @@ fn run(cli: &Cli) -> Result<ExitCode> {
         Command::Test { paths, shard, check_lines, gate } => {
             gate::test(flags, gate, paths, *shard, *check_lines)
         }
+        Command::Reduce(request) => reduce::run(flags, request),
+        Command::StillFails { criterion, module } => reduce::still_fails(flags, criterion, module),
         Command::Serve => serve::run(flags),
         Command::Merge { reports, gate } => gate::merge(flags, gate, reports),
         Command::Run(program) => run::run(&flags.func, &flags.check, program),

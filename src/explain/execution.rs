@@ -43,7 +43,15 @@ pub(super) fn describe(execution: &Execution<'_>) -> (String, Explanation) {
     let inputs = teller.arguments();
     (
         headline,
-        Explanation { fault, labels: teller.labels, inputs, notes, hints: Vec::new(), suspects: Vec::new() },
+        Explanation {
+            fault,
+            labels: teller.labels,
+            inputs,
+            notes,
+            hints: Vec::new(),
+            suspects: Vec::new(),
+            vector: Default::default(),
+        },
     )
 }
 

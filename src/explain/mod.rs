@@ -23,14 +23,16 @@ pub(crate) use hints::hints;
 use replay::Replay;
 use story::Story;
 
+use crate::test_vector::TestVector;
 use crate::verdict::{Explanation, Fault};
 
 /// The headline and the explanation of a counterexample.
 pub(crate) fn describe(evidence: &Evidence<'_>) -> (String, Explanation) {
-    match evidence {
+    let (headline, explanation) = match evidence {
         Evidence::Model(counterexample) => describe_model(counterexample),
         Evidence::Execution(execution) => execution::describe(execution),
-    }
+    };
+    (headline, Explanation { vector: TestVector::of(evidence), ..explanation })
 }
 
 fn describe_model(counterexample: &Counterexample<'_>) -> (String, Explanation) {

@@ -117,6 +117,6 @@ impl<'r, 'a> Story<'r, 'a> {
             inputs.push((name, value));
         }
         let Self { labels, notes, suspects, .. } = self;
-        Explanation { fault, labels, inputs, notes, hints: Vec::new(), suspects }
+        Explanation { fault, labels, inputs, notes, hints: Vec::new(), suspects, vector: Default::default() }
     }
 }

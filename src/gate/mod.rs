@@ -2,6 +2,7 @@
 
 pub(crate) mod baseline;
 mod check_lines;
+pub(crate) mod commands;
 mod condition;
 mod expectations;
 pub(crate) mod github;

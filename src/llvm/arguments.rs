@@ -94,7 +94,7 @@ pub(super) fn without(args: &[OsString], arity: impl Fn(&str, &str) -> Option<us
 }
 
 /// The name of a flag written with one dash or two, and the value after its `=`.
-pub(super) fn split_flag(arg: &str) -> Option<(&str, Option<&str>)> {
+pub(crate) fn split_flag(arg: &str) -> Option<(&str, Option<&str>)> {
     let flag = arg.strip_prefix("--").or_else(|| arg.strip_prefix('-'))?;
     Some(flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value))))
 }

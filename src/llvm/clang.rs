@@ -100,6 +100,19 @@ impl Compilation {
         optimises.then_some(Self { file: args.last()?.into(), args })
     }
 
+    /// The flags with which `opt` comes nearest to this run of the optimiser.
+    pub fn as_opt_flags(&self) -> Vec<String> {
+        let args: Vec<_> = self.args.iter().map(|arg| arg.to_string_lossy()).collect();
+        let level = match args.iter().rev().find_map(|arg| arg.strip_prefix("-O")) {
+            None => "0",
+            Some(level @ ("0" | "1" | "2" | "s" | "z")) => level,
+            Some("" | "g") => "1",
+            Some(_) => "3",
+        };
+        let options = args.windows(2).filter(|pair| pair[0] == "-mllvm").map(|pair| pair[1].to_string());
+        [format!("-passes=default<O{level}>")].into_iter().chain(options).collect()
+    }
+
     pub fn dumps(&self, clang: &Tool, streams: &Streams, scratch: &Path) -> Result<Stream> {
         plugin::spawn(clang, Stage::FrontEnd, scratch, |hook| {
             streams.refill()?;

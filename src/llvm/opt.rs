@@ -82,6 +82,18 @@ impl Opt {
         })
     }
 
+    /// The module that the command prints, if it succeeds.
+    pub fn output(&self) -> Option<String> {
+        let mut process = self.start(&self.args, &["-S"])?;
+        io::copy(&mut process, &mut io::sink()).ok()?;
+        process.finish().ok().and_then(|()| process.module())
+    }
+
+    /// The arguments as they are run.
+    pub fn arguments(&self) -> Vec<OsString> {
+        self.adjusted(&self.args)
+    }
+
     /// The first and last module, if the command runs just one pass and not on loops, or legacy passes.
     ///
     /// Most tests are of this kind, and hold hundreds of functions: printing the whole module after each of
@@ -129,18 +141,28 @@ impl Opt {
         Process::start(&self.tool, Stage::Optimiser, command).ok()
     }
 
-    fn command(&self, args: &[OsString]) -> Result<Command> {
+    fn adjusted(&self, args: &[OsString]) -> Vec<OsString> {
         let mut args = args.to_vec();
         if self.tool.release >= CHECKS_FIXPOINT {
             allow_missed_fixpoints(&mut args);
         }
-        let mut command = self.tool.command(args);
+        args
+    }
+
+    fn command(&self, args: &[OsString]) -> Result<Command> {
+        let mut command = self.tool.command(self.adjusted(args));
         command.stdin(Input::or_nothing(self.stdin.as_ref())?);
         if let Some(folder) = &self.folder {
             command.current_dir(folder);
         }
         Ok(command)
     }
+}
+
+/// The flag for a pipeline, or for a level such as `O2`.
+pub(crate) fn pipeline_flag(passes: &str) -> String {
+    let is_level = ["O0", "O1", "O2", "O3", "Os", "Oz"].contains(&passes);
+    if is_level { format!("-passes=default<{passes}>") } else { format!("-passes={passes}") }
 }
 
 /// The arguments that remain without those that direct output.

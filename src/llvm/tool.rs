@@ -87,6 +87,26 @@ impl Tool {
         }
     }
 
+    /// A program whose release is already known.
+    pub fn of_release(path: PathBuf, release: u32) -> Self {
+        Self { name: path.display().to_string(), path, leading: Vec::new(), release, environment: Vec::new() }
+    }
+
+    /// Another program of the same build of LLVM, or failing that of the same release.
+    pub fn sibling(&self, name: &str) -> Option<Self> {
+        let numbered = PathBuf::from(format!("{name}-{}", self.release));
+        let beside = self.executable().map(|path| path.with_file_name(name)).filter(|path| path.is_file());
+        // The shorter name reads better in a report.
+        let beside = beside.filter(|path| locate(path) != locate(&numbered));
+        let mut found =
+            beside.into_iter().chain([numbered, name.into()]).filter(|it| !is_ourselves(it.as_os_str()));
+        found.find_map(|path| Self::at(&path, "--version").ok().filter(|it| it.release == self.release))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// A command that runs the tool, and that dies if the thread which starts it does.
     pub fn command(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         let mut command = Command::new(&self.path);

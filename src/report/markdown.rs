@@ -25,13 +25,13 @@ pub(super) fn command() -> String {
 }
 
 /// Lines in a fence that nothing in them can close.
-pub(super) fn block(language: &str, text: &str) -> String {
+pub(crate) fn block(language: &str, text: &str) -> String {
     let lines: Vec<String> = text.trim_end().lines().map(|line| plain(&line.replace('\t', "  "))).collect();
     let fence = "`".repeat(longest_run(text).max(2) + 1);
     format!("{fence}{language}\n{}\n{fence}\n\n", lines.join("\n"))
 }
 
-fn inline(text: &str) -> String {
+pub(crate) fn inline(text: &str) -> String {
     let (fence, gap) = ("`".repeat(longest_run(text) + 1), if text.contains('`') { " " } else { "" });
     format!("{fence}{gap}{text}{gap}{fence}")
 }

@@ -1,7 +1,7 @@
 //! Writes records as they arrive, and sums them up in a last line and an exit status.
 
 pub(crate) mod human;
-mod markdown;
+pub(crate) mod markdown;
 pub(crate) mod progress;
 pub(crate) mod record;
 mod remainder;

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::excerpt::Excerpt;
 use crate::explain::reason;
+use crate::test_vector::TestVector;
 use crate::verdict::{Fault, Verdict};
 
 /// Stands in a record for the function, when a finding is about no single one.
@@ -104,6 +105,8 @@ pub(crate) struct Example {
     pub excerpts: Vec<Excerpt>,
     pub notes: Vec<Named>,
     pub hints: Vec<String>,
+    #[serde(skip)]
+    pub vector: TestVector,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

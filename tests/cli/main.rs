@@ -24,7 +24,9 @@ mod with_llvm {
     mod lost_checks;
     mod passes;
     mod plugin;
+    mod queries;
     mod real_input;
+    mod reduce;
     mod run;
     mod run_lines;
     mod wrappers;

@@ -6,7 +6,7 @@ use std::fmt;
 use crate::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TokenKind {
+pub enum TokenKind {
     /// A keyword or the name of a type such as `i32`.
     Word,
     /// A name, number or string with a colon right after it.
@@ -36,7 +36,7 @@ pub(crate) enum TokenKind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Token<'a> {
+pub struct Token<'a> {
     pub kind: TokenKind,
     pub text: &'a str,
     pub span: Span,
@@ -78,7 +78,7 @@ impl<'a> Token<'a> {
     }
 
     /// The name in a label or after a sigil.
-    pub fn name(&self) -> Name<'a> {
+    pub(crate) fn name(&self) -> Name<'a> {
         let bare = match self.kind {
             TokenKind::Label => &self.text[..self.text.len() - 1],
             _ => &self.text[1..],

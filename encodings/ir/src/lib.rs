@@ -34,7 +34,7 @@ pub use flags::*;
 pub use function::*;
 pub use id::*;
 pub use layout::*;
-pub use lexer::{unescape, unquote};
+pub use lexer::{Token, TokenKind, unescape, unquote};
 pub use module::*;
 pub use opcode::*;
 pub use parser::HEADER_CLAUSES;

@@ -18,6 +18,7 @@ mod sat;
 mod solver;
 #[cfg(test)]
 mod tests;
+pub mod transcript;
 mod z3;
 
 pub use answer::{Answer, Budget, Effort, Stop};

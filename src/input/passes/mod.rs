@@ -142,6 +142,11 @@ impl Steps {
         self.rounds.clone()
     }
 
+    /// The last module that was read, which after a crash is the one that the pass was given.
+    pub fn latest(&self) -> Option<Arc<Document>> {
+        self.previous.clone()
+    }
+
     /// Reads the first dump now, and returns it if it is a module that we can read.
     pub fn start(&mut self) -> Option<Arc<Document>> {
         match self.dumps.as_mut()?.next()? {

@@ -13,7 +13,7 @@ use cranelift_entity::PrimaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::index::Index;
-use crate::lexer::{Name, tokens, unquote};
+use crate::lexer::{Name, Token, tokens, unquote};
 use crate::{
     Attachment, Attributes, Constant, DataLayout, Field, Flags, Function, GlobalId, Instruction, Metadata,
     Node, NodeId, NodeKind, SourceLocation, Span, Type,
@@ -169,6 +169,11 @@ impl Module {
         &self.text[span.range()]
     }
 
+    /// The tokens of `span`, without comments.
+    pub fn tokens(&self, span: Span) -> impl Iterator<Item = Token<'_>> {
+        tokens(&self.text, span)
+    }
+
     /// The line on which `span` starts, counting from 1.
     pub fn line_of(&self, span: Span) -> usize {
         let starts = self
@@ -275,7 +280,7 @@ impl Module {
     }
 
     /// Whether `global` is an intrinsic that the text calls but does not declare.
-    pub(crate) fn is_undeclared(&self, global: &Global) -> bool {
+    pub fn is_undeclared(&self, global: &Global) -> bool {
         global.as_function().is_some_and(|function| !self.index.signatures.contains_key(&function.id))
     }
 }

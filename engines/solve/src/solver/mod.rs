@@ -7,7 +7,7 @@ use std::time::Duration;
 use refines_term::{Evaluator, Model, Term, Terms};
 
 use crate::meter::{Meter, clock};
-use crate::{Answer, Budget, Decision, Effort, Query, Stop, z3};
+use crate::{Answer, Budget, Decision, Effort, Query, Stop, transcript, z3};
 
 const REMEMBERED_MODELS: usize = 4;
 
@@ -31,12 +31,12 @@ impl<'t> Solver<'t> {
 
     /// Decides the conjunction of `assertions`.
     pub fn check(&mut self, assertions: &[Term], budget: Budget) -> Answer {
-        self.answer(assertions, &[], |solver, query| strategy::decide(solver, query, budget))
+        self.answer(assertions, &[], None, |solver, query| strategy::decide(solver, query, budget))
     }
 
     /// Decides the conjunction of `goal` and `context`, at a cost that follows the part of it that matters.
     pub fn check_focused(&mut self, goal: Term, context: &[Term], budget: Budget) -> Answer {
-        self.answer(&[goal], context, |solver, query| strategy::decide(solver, query, budget))
+        self.answer(&[goal], context, None, |solver, query| strategy::decide(solver, query, budget))
     }
 
     /// Decides whether `assertions` can hold while `body` holds for all values of the `bound` variables.
@@ -50,7 +50,7 @@ impl<'t> Solver<'t> {
         body: Term,
         budget: Budget,
     ) -> Answer {
-        self.answer(assertions, &[], |solver, query| match budget.effort {
+        self.answer(assertions, &[], Some((bound, body)), |solver, query| match budget.effort {
             Effort::Quick => Err(Stop::Effort),
             Effort::Full => solver.stage("z3-forall", |solver| {
                 z3::decide(solver.terms, query, Some((bound, body)), solver.meter.until(budget.deadline))
@@ -73,12 +73,18 @@ impl<'t> Solver<'t> {
         &mut self,
         goals: &[Term],
         context: &[Term],
+        forall: Option<(&[Term], Term)>,
         decide: impl FnOnce(&mut Self, &Query) -> Decision,
     ) -> Answer {
         self.last_stage = "rewrite";
-        let Some(query) = Query::new(self.terms, goals, context) else { return Answer::Unsat };
+        let terms = self.terms;
+        let unsat = || {
+            transcript::note_unsat(terms, [goals, context], forall);
+            Answer::Unsat
+        };
+        let Some(query) = Query::new(terms, goals, context) else { return unsat() };
         match decide(self, &query) {
-            Ok(None) => Answer::Unsat,
+            Ok(None) => unsat(),
             Ok(Some(model)) if query.holds(&mut Evaluator::new(self.terms, &model)) => {
                 if self.models.len() == REMEMBERED_MODELS {
                     self.models.remove(0);

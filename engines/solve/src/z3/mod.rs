@@ -8,6 +8,7 @@ use refines_term::{Bits, Model, Op, Term, Terms, evaluate_op};
 use refines_z3::{Answer, Error, Worker};
 use rustc_hash::FxHashMap;
 
+use self::script::Dialect;
 use crate::meter::{DEFAULT_MEMORY, Deadline, clock, setbacks, work};
 use crate::{Decision, Query, Stop, cell_arguments, check_clock};
 
@@ -32,7 +33,8 @@ pub(super) fn decide(
     deadline: Deadline<'_>,
 ) -> Decision {
     check_clock(deadline)?;
-    let (question, inputs) = script::write(terms, &query.conjuncts().collect::<Vec<_>>(), forall);
+    let (question, inputs) =
+        script::write(terms, &query.conjuncts().collect::<Vec<_>>(), forall, Dialect::Z3);
     let answer = ask(&question, deadline).inspect_err(setbacks::note_z3);
     work::count(STEPS_PER_QUERY);
     match answer {
@@ -47,6 +49,13 @@ pub(super) fn decide(
         Err(Error::Memory) => Err(Stop::Memory),
         Err(error) => Err(Stop::Z3(error)),
     }
+}
+
+/// A script that any solver can read, which states that the query is unsatisfiable.
+pub(super) fn standard_script(terms: &Terms, assertions: &[Term], forall: Option<(&[Term], Term)>) -> String {
+    let (refines_z3::Query { logic, script, .. }, _) =
+        script::write(terms, assertions, forall, Dialect::Standard);
+    format!("(set-logic {logic})\n(set-info :status unsat)\n{script}\n(check-sat)\n")
 }
 
 fn ask(question: &refines_z3::Query, deadline: Deadline<'_>) -> Result<Answer, Error> {

@@ -5,16 +5,24 @@ use rustc_hash::FxHashSet;
 
 use crate::float::Definition;
 
+/// Whether a script may use operations that only Z3 has.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Dialect {
+    Z3,
+    Standard,
+}
+
 /// The query in the form that a worker takes, and the inputs whose values it asks for.
 pub(super) fn write(
     terms: &Terms,
     assertions: &[Term],
     forall: Option<(&[Term], Term)>,
+    dialect: Dialect,
 ) -> (refines_z3::Query, Vec<Term>) {
     let (bound, body) = forall.unwrap_or((&[], Term::TRUE));
     let mut quantified: FxHashSet<Term> = bound.iter().copied().collect();
     let parameters = parameter_list(terms, quantified.iter().copied());
-    let mut script = Script::new(terms);
+    let mut script = Script::new(terms, dialect);
     let (mut outer, mut inner) = (Scope::default(), Scope::default());
     let mut conjuncts: Vec<String> = assertions.iter().map(|&assertion| holds(assertion)).collect();
     let mut inputs = Vec::new();
@@ -70,6 +78,7 @@ impl Scope {
 
 struct Script<'t> {
     terms: &'t Terms,
+    dialect: Dialect,
     declarations: String,
     functions: FxHashSet<Func>,
     /// The floating-point operations that have been defined, with the width of their first operand.
@@ -77,9 +86,10 @@ struct Script<'t> {
 }
 
 impl<'t> Script<'t> {
-    fn new(terms: &'t Terms) -> Self {
+    fn new(terms: &'t Terms, dialect: Dialect) -> Self {
         Script {
             terms,
+            dialect,
             declarations: String::new(),
             functions: FxHashSet::default(),
             definitions: Vec::new(),
@@ -159,6 +169,9 @@ impl<'t> Script<'t> {
             Op::TrailingZeros => count_zeros(&|n| n),
             Op::SaddOverflows => overflows("bvadd", "sign_extend", 1),
             Op::SsubOverflows => overflows("bvsub", "sign_extend", 1),
+            Op::UmulOverflows if self.dialect == Dialect::Standard => {
+                overflows("bvmul", "zero_extend", narrow)
+            }
             Op::UmulOverflows => format!("(ite (bvumul_noovfl {all}) #b0 #b1)"),
             Op::SmulOverflows => overflows("bvmul", "sign_extend", narrow),
             Op::Float(float_op, format) => {
@@ -166,7 +179,8 @@ impl<'t> Script<'t> {
                 let number = known.unwrap_or(self.definitions.len());
                 if known.is_none() {
                     let widths = operands.iter().map(|&operand| self.terms.width(operand));
-                    self.declarations += &define(number, &Definition::new(float_op, format, widths));
+                    self.declarations +=
+                        &define(number, &Definition::new(float_op, format, widths), self.dialect);
                     self.definitions.push((op, narrow));
                 }
                 format!("(d{number} {all})")
@@ -184,9 +198,9 @@ impl<'t> Script<'t> {
     }
 }
 
-fn define(number: usize, definition: &Definition) -> String {
+fn define(number: usize, definition: &Definition, dialect: Dialect) -> String {
     let Definition { terms, parameters, body } = definition;
-    let (mut script, mut scope) = (Script::new(terms), Scope::default());
+    let (mut script, mut scope) = (Script::new(terms, dialect), Scope::default());
     for term in terms.cone(&[*body]) {
         scope.bind(term, &script.expression(term));
     }
