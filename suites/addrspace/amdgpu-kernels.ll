@@ -216,7 +216,7 @@ define i32 @tgt_clobbered_later(ptr addrspace(1) %p) {
   ret i32 %before
 }
 
-; expect: unknown
+; expect: incorrect, !amdgpu.no.remote.memory
 define i32 @src_adds_a_promise_to_an_atomic(ptr addrspace(1) %p) {
   %v = atomicrmw add ptr addrspace(1) %p, i32 1 monotonic
   ret i32 %v

@@ -128,7 +128,7 @@ define i8 @tgt_reads_merged(ptr %p) {
   ret i8 0
 }
 
-; expect: unknown, may see the same memory
+; expect: incorrect, returns 0
 define i8 @src_reads_merged_across_a_store(ptr %p, i8 %v) {
   %a = call i8 @peek(ptr %p)
   store i8 %v, ptr %p

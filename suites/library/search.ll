@@ -85,8 +85,8 @@ define i8 @tgt_terminator(ptr %s) {
   ret i8 0
 }
 
-; Only a long string shows that this is wrong, and that is no proof.
-; expect: unknown, further
+; Only a long string shows that this is wrong.
+; expect: incorrect, returns true
 define i1 @src_long_string(ptr %s) {
   %n = call i64 @strlen(ptr %s)
   %r = icmp ult i64 %n, 1000

@@ -1,4 +1,5 @@
 ; A proof lists what it assumes at every vscale, and not only at the first.
+; flags: --llvm-version=22
 
 declare i32 @llvm.vscale.i32()
 

@@ -27,7 +27,7 @@ fn cc_raises_no_alarm_on_passes_that_act_across_functions() {
         .exits(0);
     let steps = sandbox.run("cat log").fields(&["function", "pass", "verdict"]);
     assert!(steps.iter().any(|step| step == "reset SROAPass proved"), "{steps:?}");
-    assert!(steps.iter().any(|step| step == "doubled IPSCCPPass unknown"), "{steps:?}");
+    assert!(steps.iter().any(|step| step == "doubled IPSCCPPass proved"), "{steps:?}");
 }
 
 #[test]

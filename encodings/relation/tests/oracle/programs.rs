@@ -47,7 +47,19 @@ struct Generator<'a> {
     objects: &'a [&'static str],
 }
 
+/// A longer program may outgrow the limit on an encoding's size.
+const MAX_LINES: usize = 280;
+
 pub fn generate(random: &mut Rng) -> Case {
+    loop {
+        let case = of_any_length(random);
+        if case.text.lines().count() <= MAX_LINES {
+            return case;
+        }
+    }
+}
+
+fn of_any_length(random: &mut Rng) -> Case {
     let table: Vec<String> = (0..4).map(|_| format!("i64 {}", random.bits(64).to_biguint())).collect();
     let text = format!(
         "@f.global = internal global [32 x i8] zeroinitializer, align 16\n\

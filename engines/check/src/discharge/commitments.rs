@@ -37,19 +37,24 @@ impl Discharger<'_, '_> {
             Decision::Open(open) if is_inconclusive(&open) => (Vec::new(), Some(open)),
             other => return other,
         };
+        // Once set, only runs free of approximations are sought, so their absence proves nothing.
+        let mut is_exact_only = false;
         while instances.len() <= MAX_WITNESSES {
             if !refutations.is_empty() {
                 let models: Vec<Model> =
                     refutations.iter().map(|refutation| refutation.model.clone()).collect();
                 match self.better_commitments(&models) {
                     Ok(Some(terms)) => instances.push(Instance { terms, copies: Vec::new() }),
-                    Ok(None) => return self.conclude(refutations),
+                    Ok(None) => match self.conclude(refutations) {
+                        Decision::Open(open) if !is_exact_only => (doubt, is_exact_only) = (Some(open), true),
+                        decision => return decision,
+                    },
                     Err(open) => return Decision::Open(open),
                 }
             }
-            match self.defeat_all(&mut instances) {
+            match self.defeat_all(&mut instances, is_exact_only) {
                 Ok(Some(found)) => refutations = found,
-                Ok(None) if self.are_legal(&instances) => {
+                Ok(None) if !is_exact_only && self.are_legal(&instances) => {
                     self.evidence.discharged.extend(0..self.encoding.obligations().len());
                     return Decision::Holds;
                 }
@@ -85,11 +90,16 @@ impl Discharger<'_, '_> {
 
     /// For each witness, a failing obligation and its model; all have the same inputs and target
     /// commitments. Nothing if some witness serves in every run.
-    fn defeat_all(&mut self, instances: &mut [Instance]) -> Result<Option<Vec<Refutation>>, Reason> {
+    fn defeat_all(
+        &mut self,
+        instances: &mut [Instance],
+        is_exact_only: bool,
+    ) -> Result<Option<Vec<Refutation>>, Reason> {
         let (t, budget, count) = (self.terms, self.budget(Effort::Full), self.encoding.obligations().len());
         let beyond = t.any(self.encoding.source.cut_offs.iter().copied());
         let within = self.encoding.target.cut_offs.iter().map(|&beyond| t.not(beyond));
-        let premises: Vec<Term> = within.collect();
+        let exact = self.encoding.approximations().iter().filter(|_| is_exact_only).map(|it| t.not(it.when));
+        let premises: Vec<Term> = within.chain(exact).collect();
         'again: for _ in 0..MAX_WITNESSES {
             let failures: Vec<Term> = (0..count).map(|index| self.fails(index)).collect();
             let fails = t.any(failures.iter().copied());

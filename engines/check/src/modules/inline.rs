@@ -226,11 +226,14 @@ impl<'a> Inliner<'a> {
         let ending: Vec<ValueId> =
             locals.into_iter().filter(|it| !is_refining || !marked.contains(it)).collect();
         let mut after = self.join_returns(site, &blocks, exit, &ending);
-        if let Op::Invoke { normal, unwind, .. } = site.instruction.op {
-            self.unwind_to(unwind, exit, &mut blocks);
+        if let Op::Invoke { normal, .. } = site.instruction.op {
             after.push(Instruction::new(Op::Br { target: normal }, span));
         }
         self.draft.body.blocks[exit].instructions.splice(0..1, after);
+        // This splits blocks, so the phi of the result must be in its place.
+        if let Op::Invoke { unwind, .. } = site.instruction.op {
+            self.unwind_to(unwind, exit, &mut blocks);
+        }
         self.stacks.extend(blocks.into_iter().map(|it| (it, [stack, &[callee.id]].concat())));
     }
 
