@@ -13,6 +13,7 @@ mod checker;
 mod cli;
 mod diagnostic;
 mod explain;
+mod fuzz;
 mod gate;
 mod input;
 mod llvm;

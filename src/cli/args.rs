@@ -135,6 +135,12 @@ pub(super) enum Command {
         Examples:\n  refines reduce input.ll --passes=O2 --out=bug\n  refines reduce cc --out=bug -- -O2 -c file.c")]
     Reduce(super::reduce::Request),
 
+    /// Mutate the functions of tests, run their opt commands on the mutants, and reduce what fails
+    #[command(after_help = "--timeout is 0.1 here, unless it is given.\n\n\
+        Exit status:\n  0  no finding     1  some finding     2  bad input or usage\n\n\
+        Example:\n  refines fuzz llvm/test/Transforms/InstCombine --minutes=5 --seed=7 --out=found")]
+    Fuzz(super::fuzz::Request),
+
     /// Tell llvm-reduce whether a module still shows a fault
     #[command(hide = true, name = crate::reduce::llvm_reduce::SUBCOMMAND)]
     StillFails { criterion: String, module: PathBuf },

@@ -3,6 +3,7 @@
 mod alive_tv;
 mod args;
 mod direct;
+mod fuzz;
 mod gate;
 mod manuals;
 mod reduce;
@@ -57,6 +58,7 @@ fn run(cli: &Cli) -> Result<ExitCode> {
             gate::test(flags, gate, paths, *shard, *check_lines)
         }
         Command::Reduce(request) => reduce::run(flags, request),
+        Command::Fuzz(request) => fuzz::run(flags, request),
         Command::StillFails { criterion, module } => reduce::still_fails(flags, criterion, module),
         Command::Serve => serve::run(flags),
         Command::Merge { reports, gate } => gate::merge(flags, gate, reports),

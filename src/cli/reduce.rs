@@ -89,7 +89,7 @@ pub(super) fn run(flags: &Flags, request: &Request) -> Result<ExitCode> {
     // An interrupted run leaves this report, which is only longer.
     let Some(mut evidence) = write(&mut report, &case) else { return Ok(report.finish()) };
     let size = |case: &Case| case.size().map_or("the module".to_owned(), |size| count(size, "instruction"));
-    report.prose(&(plain(&format!("opt {} is wrong on {}", case.arguments(), size(&case))) + "\n"));
+    report.prose(&(plain(&format!("opt {} is wrong on {}", case.command.arguments(), size(&case))) + "\n"));
     match chosen.or_else(|| case.command.tool.sibling("llvm-reduce")) {
         Some(reducer) => {
             let large = case.clone();

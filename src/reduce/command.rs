@@ -15,6 +15,7 @@ use crate::input::pair::Selection;
 use crate::input::passes::{Pipeline, Steps};
 use crate::llvm::opt::{self, Opt};
 use crate::llvm::tool::{Input, Tool};
+use crate::report::human::plain;
 use crate::report::record::Record;
 use crate::system::schedule;
 use crate::verdict::{Fault, Verdict};
@@ -79,6 +80,17 @@ impl Command {
         let checker = self.checker();
         let mut suspects = steps.by_ref().map_while(Result::ok).filter(|job| symptom.may_show_in(job));
         suspects.find_map(|job| Failure::of(&checker, job).filter(|it| symptom.is_of(&it.record)))
+    }
+
+    /// The arguments, as a shell takes them.
+    pub fn arguments(&self) -> String {
+        let opt = Opt { tool: self.tool.clone(), args: self.words(), stdin: None, folder: None };
+        opt.arguments().iter().map(|arg| quote(&arg.to_string_lossy())).collect::<Vec<_>>().join(" ")
+    }
+
+    /// A lit test that runs the command on `text`.
+    pub fn as_test(&self, text: &str) -> String {
+        format!("; RUN: opt {} -S %s\n\n{text}", plain(&self.arguments()).replace('%', "%%"))
     }
 
     fn words(&self) -> Vec<OsString> {
@@ -147,5 +159,18 @@ impl Symptom {
 
     fn blames(&self, pass: &str) -> bool {
         self.pass.split(" or ").any(|own| pass.split(" or ").any(|other| own == other))
+    }
+}
+
+/// A word as both a shell and lit read it. The name of a flag stays outside the quotes.
+pub(super) fn quote(word: &str) -> String {
+    let is_plain =
+        |text: &str| text.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_=,./+:@".contains(&it));
+    let (name, value) =
+        word.split_at(word.find('=').filter(|&at| is_plain(&word[..at])).map_or(0, |at| at + 1));
+    if is_plain(value) && !word.is_empty() {
+        word.to_owned()
+    } else {
+        format!("{name}'{}'", value.replace('\'', "'\"'\"'"))
     }
 }

@@ -99,10 +99,4 @@ impl Case {
         let size = |function: &Function| function.body.iter().flat_map(|it| it.instructions()).count();
         Some(module.functions().map(size).sum())
     }
-
-    /// The arguments of `opt`, as a shell takes them.
-    pub fn arguments(&self) -> String {
-        let args = self.command.on("").map(|opt| opt.arguments()).unwrap_or_default();
-        args.iter().map(|arg| report::quote(&arg.to_string_lossy())).collect::<Vec<_>>().join(" ")
-    }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::Case;
-use super::command::INPUT_NAME;
+use super::command::{INPUT_NAME, quote};
 use super::native::{self, Ending, Evidence, LLI_FLAGS, Output};
 use super::program::{self, Obstacle, Program};
 use crate::diagnostic::error::Result;
@@ -18,9 +18,8 @@ const PROGRAM_NAME: &str = "program.ll";
 
 /// `origin` says where the input came from.
 pub(super) fn write(case: &Case, folder: &Path, origin: &str) -> Result<Evidence> {
-    let (record, tool, arguments) = (&case.failure.record, &case.command.tool, case.arguments());
-    let run_line = format!("; RUN: opt {} -S %s", plain(&arguments).replace('%', "%%"));
-    files::replace(&folder.join(INPUT_NAME), &format!("{run_line}\n\n{}", case.text))?;
+    let (record, tool, arguments) = (&case.failure.record, &case.command.tool, case.command.arguments());
+    files::replace(&folder.join(INPUT_NAME), &case.command.as_test(&case.text))?;
 
     let (pass, opt) = (record.pass.as_deref().unwrap_or_default(), quote(&tool.name));
     let mut text = format!("# {} is wrong on {}\n\n", inline(&plain(pass)), inline(&plain(&record.title())));
@@ -87,7 +86,8 @@ fn describe_runs(
     };
     let versions = [&program.text, &after];
     let session = |runner: &str, [before, after]: &[Output; 2]| {
-        let optimised = format!("{} {} -S {PROGRAM_NAME} | {runner} -", quote(&tool.name), case.arguments());
+        let optimised =
+            format!("{} {} -S {PROGRAM_NAME} | {runner} -", quote(&tool.name), case.command.arguments());
         block(
             "console",
             &format!("$ {runner} {PROGRAM_NAME}\n{}$ {optimised}\n{}", shown(before), shown(after)),
@@ -150,17 +150,4 @@ fn why(obstacle: Obstacle) -> &'static str {
 fn version(tool: &Tool) -> String {
     let banner = tool.filter(&["--version"], b"").map(|it| files::decode(&it.stdout)).unwrap_or_default();
     banner.lines().find(|line| line.contains("LLVM version")).unwrap_or_default().trim().to_owned()
-}
-
-/// A word as both a shell and lit read it. The name of a flag stays outside the quotes.
-pub(super) fn quote(word: &str) -> String {
-    let is_plain =
-        |text: &str| text.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_=,./+:@".contains(&it));
-    let (name, value) =
-        word.split_at(word.find('=').filter(|&at| is_plain(&word[..at])).map_or(0, |at| at + 1));
-    if is_plain(value) && !word.is_empty() {
-        word.to_owned()
-    } else {
-        format!("{name}'{}'", value.replace('\'', "'\"'\"'"))
-    }
 }

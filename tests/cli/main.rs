@@ -19,8 +19,8 @@ mod shortcuts;
 mod stored_answers;
 
 mod with_llvm {
+    mod fuzz;
     mod gate;
-    mod hunt;
     mod lost_checks;
     mod passes;
     mod plugin;

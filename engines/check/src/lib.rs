@@ -13,6 +13,8 @@ mod reason;
 pub mod rules;
 mod running;
 mod settings;
+#[cfg(test)]
+mod soundness;
 mod trace;
 
 pub use discharge::{Basis, BoundedProof, Proof, Vacuity};

@@ -1,5 +1,7 @@
 //! The strategies that decide whether one function refines another.
 
+#[cfg(test)]
+pub(crate) mod apart;
 mod by_running;
 mod fixed_arguments;
 mod liberties;
@@ -7,8 +9,6 @@ mod loops;
 mod pair;
 mod planner;
 mod simple_inputs;
-#[cfg(test)]
-mod soundness;
 #[cfg(test)]
 mod tests;
 

@@ -1,0 +1,36 @@
+//! The strategies for loops, each on its own, so that a test can hold one against the other.
+
+use refines_relation::LoopPlan;
+use refines_solve::meter::clock;
+
+use super::pair::PairCheck;
+use super::{first_config, fixed_arguments, loops, planner};
+use crate::{Definition, Outcome, Reason, Settings};
+
+pub(crate) fn induction_proves([source, target]: [Definition<'_>; 2], settings: &Settings) -> bool {
+    let pair = &mut start(source, target, settings);
+    planner::plans(source, target, pair.meter.clone())
+        .any(|plan| loops::by_induction(pair, plan, 0.5).is_some())
+}
+
+/// Whether unrolling refutes the pair, or a deep run on fixed arguments does.
+pub(crate) fn unrolling_refutes([source, target]: [Definition<'_>; 2], settings: &Settings) -> bool {
+    let pair = &mut start(source, target, settings);
+    let config = pair.config_for(LoopPlan::unrolling(2, 8), 0.7);
+    pair.decide(&config, |_| Outcome::Unknown(Reason::NoCounterexample)).is_incorrect()
+        || fixed_arguments::search(pair, 0.5).is_some_and(|outcome| outcome.is_incorrect())
+}
+
+fn start<'a, 'm>(
+    source: Definition<'m>,
+    target: Definition<'m>,
+    settings: &'a Settings,
+) -> PairCheck<'a, 'm> {
+    PairCheck::new(
+        source,
+        target,
+        settings,
+        first_config(source, settings, clock::now() + settings.timeout),
+        false,
+    )
+}
