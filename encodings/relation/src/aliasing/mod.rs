@@ -11,6 +11,7 @@ mod parallel;
 mod speculation;
 
 use refines_ir::Module;
+use refines_semantics::intrinsics::is_known_intrinsic;
 use refines_semantics::model::{MemoryAccess, Run, Step, Undefined};
 use refines_term::Term;
 
@@ -44,11 +45,7 @@ fn claim(step: Option<usize>, what: &str, when: Term) -> Obligation {
     Obligation { target_step: step, ..Obligation::never(Mismatch::Claim(what.to_owned()), when) }
 }
 
-/// Whether a step calls something other than an intrinsic.
+/// Whether a step calls something other than a known intrinsic.
 fn calls_function(module: &Module, step: &Step<'_>) -> bool {
-    step.instruction.op.as_call().is_some_and(|call| {
-        call.direct_callee()
-            .and_then(|id| module.global(id).as_function())
-            .is_none_or(|it| !it.is_intrinsic())
-    })
+    step.instruction.op.as_call().is_some() && !is_known_intrinsic(module, step.instruction)
 }

@@ -9,6 +9,7 @@
 use std::rc::Rc;
 
 use refines_ir::Op;
+use refines_semantics::intrinsics::is_known_intrinsic;
 use refines_semantics::machine::Context;
 use refines_semantics::memory;
 use refines_semantics::model::{Approximated, Approximation, Event, Place, Position, Region, Response};
@@ -91,14 +92,11 @@ pub fn data_races(m: &PairMachine<'_, '_>) -> Vec<(Term, Func)> {
     concurrent_events(m).into_iter().filter_map(|(when, it)| Some((when, written_by_others(&it)?))).collect()
 }
 
-/// Whether the current instruction is a plain store or an intrinsic, and so does not synchronise itself.
+/// Whether the current instruction is a plain store or a known intrinsic, and so does not synchronise itself.
 fn is_plain(m: &PairMachine<'_, '_>) -> bool {
     m.execution.step.is_some_and(|step| match &m.execution.run.steps[step].instruction.op {
         Op::Store { access, .. } => access.atomic.is_none() && !access.volatile,
-        op => {
-            let callee = op.as_call().and_then(|call| m.module().global(call.direct_callee()?).as_function());
-            callee.is_some_and(|callee| callee.is_intrinsic())
-        }
+        _ => is_known_intrinsic(m.module(), m.execution.run.steps[step].instruction),
     })
 }
 

@@ -5,6 +5,11 @@ use refines_term::Bits;
 
 pub const X86_LAYOUT: &str = "e-m:e-i64:64-i128:128-f80:128-n8:16:32:64-S128";
 
+pub const ARM_LAYOUT: &str = "e-m:e-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128";
+
+/// The size of a scalable vector, in units of 128 bits.
+pub const VSCALE: u32 = 2;
+
 /// The lanes of a value, or of all arguments, in order. `None` is poison.
 pub type Lanes = Vec<Option<Bits>>;
 
@@ -23,7 +28,7 @@ pub struct Case {
     pub attributes: String,
     /// The passes that fold a call with constant arguments.
     pub passes: &'static str,
-    /// Whether the host can run it.
+    /// Whether the host can run it, or else QEMU if it is for Arm.
     pub is_native: bool,
     /// Definitions like `text`, whose `@f.main` returns a struct with a mask for each of `conditions`.
     pub guard: String,
@@ -43,12 +48,17 @@ pub enum Condition {
 }
 
 impl Case {
+    pub fn is_for_arm(&self) -> bool {
+        self.layout == ARM_LAYOUT
+    }
+
     /// What a module needs before the definitions of cases.
     pub fn preamble(&self) -> String {
         format!(
-            "target datalayout = \"{}\"\ntarget triple = \"x86_64-unknown-linux-gnu\"\n\
+            "target datalayout = \"{}\"\ntarget triple = \"{}-unknown-linux-gnu\"\n\
              declare ptr @malloc(i64)\ndeclare void @free(ptr)\n",
-            self.layout
+            self.layout,
+            if self.is_for_arm() { "aarch64" } else { "x86_64" }
         )
     }
 

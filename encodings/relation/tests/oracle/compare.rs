@@ -44,7 +44,7 @@ pub fn compare(cases: &[Case], effort: Effort, random: &mut Rng, tally: &mut Tal
     let mut trials: Vec<Trial<'_>> = cases.iter().map(|case| Trial::new(case, effort, random)).collect();
     run_guards(&mut trials);
     let jobs: Vec<_> = trials.iter().filter(|trial| trial.case.is_native).map(Trial::native_job).collect();
-    let mut native = lli::run(&cases[0].preamble(), &jobs).into_iter();
+    let mut native = lli::run(&cases[0], &jobs).into_iter();
     let jobs: Vec<_> = trials
         .iter()
         .map(|Trial { case, signature, inputs, .. }| folder::Job {
@@ -97,7 +97,7 @@ fn run_guards(trials: &mut [Trial<'_>]) {
         inputs: trial.inputs[..trial.masks.len()].iter().collect(),
     });
     let host = Case { layout: crate::case::X86_LAYOUT.into(), ..Case::default() };
-    let results = lli::run(&host.preamble(), &jobs.collect::<Vec<_>>());
+    let results = lli::run(&host, &jobs.collect::<Vec<_>>());
     for ((trial, signature), rows) in guarded.iter_mut().zip(&signatures).zip(results) {
         let rows = rows.unwrap_or_else(|error| panic!("lli fails ({error}) on:\n{}", trial.case.guard));
         for (masks, row) in trial.masks.iter_mut().zip(rows) {

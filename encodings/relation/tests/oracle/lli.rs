@@ -1,10 +1,10 @@
-//! Runs functions in `lli`. A loop for each reads its arguments from a table and fills another.
+//! Runs functions in `lli`, or those for Arm in QEMU. A loop for each reads its arguments from a table and fills another.
 
 use refines_ir::Type;
 use refines_term::Bits;
 
-use crate::case::{Lanes, Signature, members, numbered, scalars, width};
-use crate::tool;
+use crate::case::{Case, Lanes, Signature, members, numbered, scalars, width};
+use crate::{qemu, tool};
 
 /// What the loops call, and the rounding to `bfloat` that the system's libraries may lack.
 const RUNTIME: &str = "
@@ -33,16 +33,20 @@ pub struct Job<'a> {
 }
 
 /// For each job, the lanes of each result, or why `lli` cannot run it.
-pub fn run(preamble: &str, jobs: &[Job<'_>]) -> Vec<Result<Vec<Vec<Bits>>, String>> {
+pub fn run(setting: &Case, jobs: &[Job<'_>]) -> Vec<Result<Vec<Vec<Bits>>, String>> {
     tool::isolating(jobs, &|jobs| {
-        let mut text = preamble.to_owned() + RUNTIME;
+        let mut text = setting.preamble() + if setting.is_for_arm() { qemu::RUNTIME } else { RUNTIME };
         let mut calls = String::new();
         for (position, job) in jobs.iter().enumerate().filter(|(_, job)| !job.inputs.is_empty()) {
             text += &numbered(&(driver(job) + job.definitions), position);
             calls += &numbered("call void @f.drive()\n", position);
         }
         text += &format!("define i32 @main() {{\n{calls}ret i32 0\n}}\n");
-        let output = tool::run("LLI", "lli-22", &["-O0"], &text)?;
+        let output = if setting.is_for_arm() {
+            qemu::run(&text)
+        } else {
+            tool::run("LLI", "lli-22", &["-O0"], &text)
+        }?;
         let mut rest = &output[..];
         let mut lane = |ty: &Type| {
             let bytes = rest.split_off(..slot(ty)).expect("lli writes every result");

@@ -57,7 +57,7 @@ impl Encoded {
             undef_inputs: false,
             poison_inputs: true,
             forced_vectorization: false,
-            vscale: 1,
+            vscale: crate::case::VSCALE,
             open_commitments: false,
             use_bodies: true,
             sweeps: false,

@@ -79,6 +79,16 @@ impl Tally {
 
     /// Prints the counts. Fails on an unexplained difference, or if hardly any value was compared.
     pub fn conclude(&self) {
+        assert!(self.report() * 10 < self.cases.len());
+    }
+
+    /// Whether a tool has failed on a case.
+    pub fn has_failures(&self) -> bool {
+        !self.failures.is_empty()
+    }
+
+    /// Prints the counts, and fails on an unexplained difference. Gives the number of forms with no value compared.
+    pub fn report(&self) -> usize {
         for ((tool, outcome), count) in &self.counts {
             println!("{count:>9} {tool}: {outcome:?}");
         }
@@ -88,6 +98,6 @@ impl Tally {
         let unseen: Vec<_> = self.cases.iter().filter(|(_, seen)| !**seen).map(|(name, _)| name).collect();
         println!("of {} forms, no value was compared for: {unseen:?}", self.cases.len());
         assert_eq!(self.objectors(), [""; 0]);
-        assert!(unseen.len() * 10 < self.cases.len());
+        unseen.len()
     }
 }

@@ -8,19 +8,19 @@ use crate::compare::{Effort, compare};
 use crate::tally::Tally;
 use crate::{programs, templates};
 
-const BRIEF: Effort = Effort { defined: 24, poisoned: 4, folded: 16, constants_every: 4 };
+pub const BRIEF: Effort = Effort { defined: 24, poisoned: 4, folded: 16, constants_every: 4 };
 const THOROUGH: Effort = Effort { defined: 480, poisoned: 16, folded: 112, constants_every: 12 };
 const PROGRAMS: Effort = Effort { defined: 48, poisoned: 0, folded: 1, constants_every: 48 };
 
-fn setting(name: &str) -> Option<String> {
+pub fn setting(name: &str) -> Option<String> {
     std::env::var(format!("REFINES_ORACLE_{name}")).ok()
 }
 
-fn number(name: &str) -> Option<usize> {
+pub fn number(name: &str) -> Option<usize> {
     setting(name).map(|value| value.parse().expect("a number"))
 }
 
-fn seeded() -> Rng {
+pub fn seeded() -> Rng {
     Rng::with_seed(number("SEED").unwrap_or(0) as u64)
 }
 
@@ -56,7 +56,7 @@ fn programs_agree() {
 }
 
 /// The tools that object when the encoder alone is shown `wrong` in the place of `right`.
-fn objectors(mut cases: Vec<Case>, effort: Effort, right: &str, wrong: &str) -> Vec<&'static str> {
+pub fn objectors(mut cases: Vec<Case>, effort: Effort, right: &str, wrong: &str) -> Vec<&'static str> {
     for case in &mut cases {
         case.encoded = case.encoded.replace(right, wrong);
     }

@@ -109,7 +109,7 @@ fn has_strict_floats<'m>(m: &impl Machine<'m>, site: &CallSite<'m>) -> bool {
 /// All that a callee may do whose rule does not look at its attributes. `None` for any other.
 pub fn known_effects<'m>(m: &impl Machine<'m>, site: &CallSite<'m>) -> Option<Effects> {
     if let Some(name) = site.intrinsic() {
-        return Some(intrinsics::effects_of(name, site));
+        return intrinsics::effects_of(name, site);
     }
     if Allocator::of(site).is_none() {
         return library::effects_of(m, site);

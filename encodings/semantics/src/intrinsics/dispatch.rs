@@ -1,15 +1,16 @@
 //! Sends each intrinsic to its rule, and has the rules of those that steer execution.
 
-use refines_ir::{BlockId, CaptureComponents, Location, MemoryEffects, ModRef};
+use refines_ir::{BlockId, CaptureComponents, Instruction, Location, MemoryEffects, ModRef, Module};
 use refines_term::Term;
 
 use super::assume::{assume_call, guard};
 use super::gpu::gpu_intrinsic;
 use super::memory::memory_intrinsic;
+use super::targets::{accesses_of, is_target_intrinsic, target_intrinsic};
 use super::value::value_intrinsic;
 use crate::call;
-use crate::machine::{Choice, Machine};
-use crate::model::{Approximation, CallSite, Effects, Result, Use};
+use crate::machine::{CallOperands, Choice, Machine};
+use crate::model::{Approximation, CallSite, Effects, Intrinsic, Result, Use};
 use crate::value::{Lane, Value, scalar};
 
 /// Intrinsics that only speak to the debugger, the profiler or the optimiser.
@@ -58,6 +59,9 @@ pub fn call_intrinsic<'m>(
             return Ok(result);
         }
     }
+    if is_target_intrinsic(name) {
+        return target_intrinsic(m, name, site, &CallOperands { callee: None, bundled, handler });
+    }
     let Some(mut effects) = opaque_effects(name, site.args.len()) else {
         return m.unsupported(format!("the intrinsic llvm.{name}"));
     };
@@ -75,29 +79,40 @@ pub fn call_intrinsic<'m>(
     m.event(event, handler)
 }
 
-/// All that a call of the intrinsic `name` may do.
-pub fn effects_of(name: &str, site: &CallSite<'_>) -> Effects {
+/// Whether an instruction calls an intrinsic of which more is known than its attributes.
+pub fn is_known_intrinsic(module: &Module, instruction: &Instruction) -> bool {
+    instruction.op.as_call().is_some_and(|call| {
+        let callee = call.direct_callee().and_then(|id| module.global(id).as_function());
+        let site = CallSite { instruction, call, callee, args: Vec::new() };
+        site.intrinsic().is_some_and(|name| effects_of(name, &site).is_some())
+    })
+}
+
+/// All that a call of the intrinsic `name` may do, unless it is known only by its attributes.
+pub fn effects_of(name: &str, site: &CallSite<'_>) -> Option<Effects> {
     if let Some(effects) = opaque_effects(name, site.args.len()) {
-        return effects;
+        return Some(effects);
     }
+    let has_own_rules = is_target_intrinsic(name) && Intrinsic::named(name).is_none();
+    let of_row = if has_own_rules { accesses_of(name, site)? } else { Vec::new() };
     let accesses: &[ModRef] = match name {
         _ if name.starts_with("memcpy") || name.starts_with("memmove") => &[ModRef::WRITE, ModRef::READ],
         _ if name.starts_with("memset") => &[ModRef::WRITE],
         "masked.load" | "masked.gather" | "masked.expandload" => &[ModRef::READ],
         "masked.store" | "masked.scatter" | "masked.compressstore" => &[ModRef::NONE, ModRef::WRITE],
-        _ => &[],
+        _ => &of_row,
     };
     let mut uses: Vec<Use> = accesses.iter().map(|&access| Use::through(access)).collect();
     uses.resize(site.args.len(), Use::VALUE);
     // A pointer that comes back, or is stored, is the first argument.
     if let Some(first) = uses.first_mut()
         && (site.instruction.ty.scalar().is_pointer() && name != "invariant.start" && first.access.is_empty()
-            || accesses.first() == Some(&ModRef::NONE))
+            || of_row.is_empty() && accesses.first() == Some(&ModRef::NONE))
     {
         first.captures = CaptureComponents::ADDRESS | CaptureComponents::PROVENANCE;
     }
     let effects = Effects::inert(uses);
-    Effects { memory: effects.memory.with(Location::Inaccessible, ModRef::NONE), ..effects }
+    Some(Effects { memory: effects.memory.with(Location::Inaccessible, ModRef::NONE), ..effects })
 }
 
 /// The text of the metadata that a call takes.

@@ -10,8 +10,10 @@ mod masked;
 mod memory;
 mod predicated;
 mod reduce;
+mod targets;
 mod value;
 mod vector;
 
-pub use dispatch::{call_intrinsic, effects_of};
+pub use dispatch::{call_intrinsic, effects_of, is_known_intrinsic};
+pub use targets::{Form, Parameter, forms as target_forms};
 pub use value::is_elementwise;

@@ -97,6 +97,8 @@ pub enum Approximation {
     IntrinsicWrites(String),
     /// llvm.{0} is known only by its effects
     IntrinsicEffects(String),
+    /// the estimate that {0} gives differs between processors
+    IntrinsicEstimate(String),
     /// a guard may fail although its condition holds
     Guard,
 

@@ -33,6 +33,9 @@ pub enum Assumption {
     /// which threads reach a convergent call together is not checked
     Convergence,
 
+    /// the upper half that an SSE4a instruction leaves undefined is poison
+    UnspecifiedLanes,
+
     // Address spaces.
     /// two casts between address spaces in a row do what one does
     CastsCompose,
