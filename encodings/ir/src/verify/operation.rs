@@ -23,6 +23,13 @@ pub(crate) fn check_flags(op: &Op, ty: &Type, flags: Flags) -> Result<(), (Flags
     Err((flag, message))
 }
 
+impl crate::Instruction {
+    /// The flags that it may carry.
+    pub fn allowed_flags(&self) -> Flags {
+        allowed_flags(&self.op, &self.ty)
+    }
+}
+
 fn allowed_flags(op: &Op, ty: &Type) -> Flags {
     use {BinaryOp::*, CastOp::*};
     match op {

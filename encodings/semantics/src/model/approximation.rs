@@ -97,8 +97,8 @@ pub enum Approximation {
     IntrinsicWrites(String),
     /// llvm.{0} is known only by its effects
     IntrinsicEffects(String),
-    /// the estimate that {0} gives differs between processors
-    IntrinsicEstimate(String),
+    /// the exact result of {0} is up to the processor or the back end
+    IntrinsicResult(String),
     /// a guard may fail although its condition holds
     Guard,
 

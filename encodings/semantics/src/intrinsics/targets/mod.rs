@@ -55,7 +55,9 @@ pub fn is_target_intrinsic(name: &str) -> bool {
 fn row_of(name: &str, site: &CallSite<'_>) -> Option<&'static Row> {
     let has_floats = site.call.ty.params.iter().any(|ty| ty.scalar().is_float());
     let is_plain = site.call.bundles.is_empty() && !(has_floats && site.has(Keyword::StrictFp));
-    table::find(name, site.call).filter(|_| is_plain)
+    // A name that is not overloaded may still end in a type.
+    let whole = || table::find(site.name()?.strip_prefix("llvm.")?, site.call);
+    table::find(name, site.call).or_else(whole).filter(|_| is_plain)
 }
 
 /// What a call does through each of its operands, if it has a row.

@@ -81,14 +81,15 @@ pub const ROWS: &[Row] = &[
     row("uaddlp : bhs", "D V", |c| widening_sums(c, Unsigned)),
 
     // All lanes.
-    row("saddv : bhs", "i32 V", |c| across(c, Signed, Terms::add)),
-    row("uaddv : bhs", "i32 V", |c| across(c, Unsigned, Terms::add)),
-    row("saddv uaddv : 2d", "i64 V", |c| across(c, Unsigned, Terms::add)),
-    row("smaxv : bhs", "i32 V", |c| across(c, Signed, Terms::smax)),
-    row("sminv : bhs", "i32 V", |c| across(c, Signed, Terms::smin)),
-    row("umaxv : bhs", "i32 V", |c| across(c, Unsigned, Terms::umax)),
-    row("uminv : bhs", "i32 V", |c| across(c, Unsigned, Terms::umin)),
-    row("saddlv : 8b 16b 4h 8h", "i32 V", |c| widening_sums(c, Signed)),
+    row("saddv : bhs", "i32 V", |c| in_low_bits(c, across(c, Terms::add))),
+    row("uaddv : bhs", "i32 V", |c| in_low_bits(c, across(c, Terms::add))),
+    row("saddv uaddv : 2d", "i64 V", |c| scalar(across(c, Terms::add))),
+    row("smaxv : bhs", "i32 V", |c| in_low_bits(c, across(c, Terms::smax))),
+    row("sminv : bhs", "i32 V", |c| in_low_bits(c, across(c, Terms::smin))),
+    row("umaxv : bhs", "i32 V", |c| scalar(c.strict([across(c, Terms::umax)], |t, [a]| t.zext(a, 32)))),
+    row("uminv : bhs", "i32 V", |c| scalar(c.strict([across(c, Terms::umin)], |t, [a]| t.zext(a, 32)))),
+    row("saddlv : 8b 16b", "i32 V", |c| in_low_bits(c, c.strict([widening_sums(c, Signed)[0]], |t, [a]| t.trunc(a, 16)))),
+    row("saddlv : 4h 8h", "i32 V", |c| widening_sums(c, Signed)),
     row("uaddlv : 8b 16b 4h 8h", "i32 V", |c| widening_sums(c, Unsigned)),
     row("saddlv : 2s 4s", "i64 V", |c| widening_sums(c, Signed)),
     row("uaddlv : 2s 4s", "i64 V", |c| widening_sums(c, Unsigned)),
@@ -160,8 +161,18 @@ fn widening_sums(c: &Lanes<'_>, sign: Sign) -> Value {
     groups.map(|group| c.fold(group.iter().map(widened), Terms::add)).collect()
 }
 
-fn across(c: &Lanes<'_>, sign: Sign, rule: fn(&Terms, Term, Term) -> Term) -> Value {
-    scalar(c.strict([c.fold(c.args[0].iter().copied(), rule)], |t, [a]| sign.extend(t, a, c.width)))
+fn across(c: &Lanes<'_>, rule: fn(&Terms, Term, Term) -> Term) -> Lane {
+    c.fold(c.args[0].iter().copied(), rule)
+}
+
+/// A result that may be wider than the instruction's. The back end decides on the other bits.
+fn in_low_bits(c: &Lanes<'_>, lane: Lane) -> Value {
+    let low = c.t.width(lane.bits);
+    if low == c.width {
+        return scalar(lane);
+    }
+    let any = c.machine().unknown(c.name, c.strict([lane], |t, [a]| t.zext(a, c.width)));
+    scalar(c.strict([any, lane], |t, [any, a]| t.concat(t.extract(any, low, c.width - low), a)))
 }
 
 /// Looks each lane of the last operand up in the operands before it, from `first` on.

@@ -16,8 +16,8 @@ pub trait Services {
     /// The direction of rounding that constrained intrinsics know by that name.
     fn direction(&mut self, name: &str) -> Option<Term>;
 
-    /// A function of one lane that differs between processors, and so is the ground of no counterexample.
-    fn estimate(&mut self, name: &str, lane: Lane) -> Lane;
+    /// A function of one lane that is up to the processor or the back end, and so is the ground of no counterexample.
+    fn unknown(&mut self, name: &str, lane: Lane) -> Lane;
 
     fn undef(&mut self, width: u32) -> Term;
 
@@ -44,9 +44,9 @@ impl<'m, M: Machine<'m>> Services for OfMachine<'_, 'm, M> {
         float::rounding_direction(self.0, name)
     }
 
-    fn estimate(&mut self, name: &str, lane: Lane) -> Lane {
+    fn unknown(&mut self, name: &str, lane: Lane) -> Lane {
         let t = self.0.terms();
-        self.0.approximate_when(Term::TRUE, Approximation::IntrinsicEstimate(name.to_owned()));
+        self.0.approximate_when(Term::TRUE, Approximation::IntrinsicResult(name.to_owned()));
         Lane::new(self.0.world_mut().floats.unknown(t, name, t.width(lane.bits), &[lane.bits]), lane.poison)
     }
 

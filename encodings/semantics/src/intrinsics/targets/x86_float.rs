@@ -18,7 +18,7 @@ pub const ROWS: &[Row] = &[
     row("- - avx512.mul.#.512 : ps pd", "V V V #32=4,8-11", |c| c.each(|i| rounded(c, Mul, &c.at::<2>(0, i)))),
     row("- - avx512.div.#.512 : ps pd", "V V V #32=4,8-11", |c| c.each(|i| rounded(c, Div, &c.at::<2>(0, i)))),
     row("- - avx512.vfmadd.#.512 : ps pd", "V V V V #32=4,8-11", |c| c.each(|i| rounded(c, Fma, &c.at::<3>(0, i)))),
-    row("avx512.vfmadd : ss sd", "E E E E #32=4,8-11", |c| scalar(rounded(c, Fma, &c.at::<3>(0, 0)))),
+    row("avx512.vfmadd.f32 : ss | avx512.vfmadd.f64 : sd", "E E E E #32=4,8-11", |c| scalar(rounded(c, Fma, &c.at::<3>(0, 0)))),
     row("avx512.mask.add.#.round : ss sd", "V V V V i8 #32=4,8-11", |c| masked(c, rounded(c, Add, &c.at::<2>(0, 0)))),
     row("avx512.mask.sub.#.round : ss sd", "V V V V i8 #32=4,8-11", |c| masked(c, rounded(c, Sub, &c.at::<2>(0, 0)))),
     row("avx512.mask.mul.#.round : ss sd", "V V V V i8 #32=4,8-11", |c| masked(c, rounded(c, Mul, &c.at::<2>(0, 0)))),
@@ -29,10 +29,10 @@ pub const ROWS: &[Row] = &[
     row("fma.vfmaddsub.# fma.vfmaddsub.#.256 : ps pd", "V V V V", alternating_fma),
     row("sse41.round.# avx.round.#.256 : ps pd", "V V #32=0-15", |c| c.each(|i| round(c, c.args[0][i], c.immediate(1)))),
     row("sse41.round.# : ss sd", "V V V #32=0-15", |c| lowest(c, round(c, c.args[1][0], c.immediate(2)))),
-    row("sse.rcp.ps avx.rcp.ps.256 : ps", "V V", |c| c.each(|i| c.machine().estimate("rcp", c.args[0][i]))),
-    row("sse.rsqrt.ps avx.rsqrt.ps.256 : ps", "V V", |c| c.each(|i| c.machine().estimate("rsqrt", c.args[0][i]))),
-    row("sse.rcp.ss : ss", "V V", |c| lowest(c, c.machine().estimate("rcp", c.args[0][0]))),
-    row("sse.rsqrt.ss : ss", "V V", |c| lowest(c, c.machine().estimate("rsqrt", c.args[0][0]))),
+    row("sse.rcp.ps avx.rcp.ps.256 : ps", "V V", |c| c.each(|i| c.machine().unknown("rcp", c.args[0][i]))),
+    row("sse.rsqrt.ps avx.rsqrt.ps.256 : ps", "V V", |c| c.each(|i| c.machine().unknown("rsqrt", c.args[0][i]))),
+    row("sse.rcp.ss : ss", "V V", |c| lowest(c, c.machine().unknown("rcp", c.args[0][0]))),
+    row("sse.rsqrt.ss : ss", "V V", |c| lowest(c, c.machine().unknown("rsqrt", c.args[0][0]))),
 
     // A minimum or maximum is the second operand, unless the first compares as less or greater.
     row("sse.min.# avx.min.#.256 : ps | sse2.min.# avx.min.#.256 : pd", "V V V", |c| c.each(|i| first_if(c, Olt, i))),
