@@ -30,6 +30,8 @@ pub struct Case {
     pub passes: &'static str,
     /// Whether the host can run it, or else QEMU if it is for Arm.
     pub is_native: bool,
+    /// Whether `lli` needs all of the host's instructions for it.
+    pub needs_extensions: bool,
     /// Definitions like `text`, whose `@f.main` returns a struct with a mask for each of `conditions`.
     pub guard: String,
     pub conditions: Vec<Condition>,

@@ -128,6 +128,7 @@ fn case_of(form: &Form, has_wide_lanes: bool, random: &mut Rng) -> Case {
         attributes,
         passes: "always-inline,function(instcombine<no-verify-fixpoint>)",
         is_native: can_run(form.name),
+        needs_extensions: true,
         ..Case::default()
     }
 }

@@ -42,11 +42,9 @@ pub fn run(setting: &Case, jobs: &[Job<'_>]) -> Vec<Result<Vec<Vec<Bits>>, Strin
             calls += &numbered("call void @f.drive()\n", position);
         }
         text += &format!("define i32 @main() {{\n{calls}ret i32 0\n}}\n");
-        let output = if setting.is_for_arm() {
-            qemu::run(&text)
-        } else {
-            tool::run("LLI", "lli-22", &["-O0"], &text)
-        }?;
+        let flags: &[&str] = if setting.needs_extensions { &["-O0", "-mcpu=native"] } else { &["-O0"] };
+        let output =
+            if setting.is_for_arm() { qemu::run(&text) } else { tool::run("LLI", "lli-22", flags, &text) }?;
         let mut rest = &output[..];
         let mut lane = |ty: &Type| {
             let bytes = rest.split_off(..slot(ty)).expect("lli writes every result");

@@ -106,6 +106,7 @@ impl Template {
             attributes,
             passes: "always-inline,function(instsimplify)",
             is_native: scope.code("$native") == "yes",
+            needs_extensions: false,
             guard: guard_function(&takes, guard, &masks),
             conditions,
         }

@@ -44,9 +44,10 @@ pub const ROWS: &[Row] = &[
     row("avx512.mask.min.#.round : ss sd", "V V V V i8 #32=4,8", |c| masked(c, first_if(c, Olt, 0))),
     row("avx512.mask.max.#.round : ss sd", "V V V V i8 #32=4,8", |c| masked(c, first_if(c, Ogt, 0))),
 
-    // Comparisons.
-    row("sse.cmp.# avx.cmp.#.256 : ps | sse2.cmp.# avx.cmp.#.256 : pd", "V V V #8=0-31", |c| c.each(|i| as_mask(c, compare(c, i)))),
-    row("sse.cmp.# : ss | sse2.cmp.# : sd", "V V V #8=0-31", |c| lowest(c, as_mask(c, compare(c, 0)))),
+    // Comparisons. At 128 bits, what a predicate above 7 means depends on whether the processor has AVX.
+    row("sse.cmp.# : ps | sse2.cmp.# : pd", "V V V #8=0-7", |c| c.each(|i| as_mask(c, compare(c, i)))),
+    row("- avx.cmp.#.256 : ps pd", "V V V #8=0-31", |c| c.each(|i| as_mask(c, compare(c, i)))),
+    row("sse.cmp.# : ss | sse2.cmp.# : sd", "V V V #8=0-7", |c| lowest(c, as_mask(c, compare(c, 0)))),
     row("avx512.mask.cmp.#.128 avx512.mask.cmp.#.256 : ps pd", "M V V #32=0-31 M", masked_comparison),
     row("- - avx512.mask.cmp.#.512 : ps pd", "M V V #32=0-31 M #32=4,8", masked_comparison),
     row("avx512.mask.cmp.# : ss sd", "i8 V V #32=0-31 i8 #32=4,8", masked_comparison),
