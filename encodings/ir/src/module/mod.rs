@@ -258,11 +258,6 @@ impl Module {
         written.map_or(instruction.span, |token| token.span)
     }
 
-    /// The tokens within a span, without comments.
-    pub fn tokens(&self, span: Span) -> impl Iterator<Item = Span> {
-        tokens(&self.text, span).map(|token| token.span)
-    }
-
     /// The field `name` of a specialised node.
     pub fn field(&self, node: NodeId, name: &str) -> Option<&Field> {
         let NodeKind::Specialized { fields, .. } = &self.node(node).kind else { return None };
