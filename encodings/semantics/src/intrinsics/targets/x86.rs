@@ -96,7 +96,7 @@ pub const ROWS: &[Row] = &[
     // Scalars.
     row("bmi.bextr.# : 32 64", "E E E", |c| c.zip(|t, a, b| low_bits(t, t.lshr(a, byte(t, b, 0)), byte(t, b, 1)))),
     row("bmi.bzhi.# : 32 64", "E E E", |c| c.zip(|t, a, b| low_bits(t, a, byte(t, b, 0)))),
-    row("tbm.bextri.u# : 32 64", "E E E", |c| c.zip(|t, a, b| low_bits(t, t.lshr(a, byte(t, b, 0)), byte(t, b, 1)))),
+    row("tbm.bextri.u# : 32 64", "E E #w=0-65535", |c| c.zip(|t, a, b| low_bits(t, t.lshr(a, byte(t, b, 0)), byte(t, b, 1)))),
     row("bmi.pdep.# : 32 64", "E E E", |c| c.zip(deposit)),
     row("bmi.pext.# : 32 64", "E E E", |c| c.zip(gather)),
     row("addcarry.# : 32 64", "C i8 E E", |c| with_carry(c, Terms::add)),
