@@ -36,6 +36,7 @@ fn gap(gap: &Gap) -> String {
         Gap::Signature => "the function has another signature, and its calls are not proved to do the same".to_owned(),
         Gap::InexactDefinition => "the target adds an attribute to a definition that the linker may replace".to_owned(),
         Gap::Termination => "the target says that a recursive function ends, which is not proved".to_owned(),
+        Gap::Recursion => "the target adds norecurse to a function whose calls may lead back to it".to_owned(),
         Gap::NoPartner => "the function has no partner".to_owned(),
         Gap::Symbol(it) => format!("{}, which is not proved harmless", difference(it)),
     }
@@ -56,6 +57,10 @@ pub(crate) fn difference(Difference { name, change, .. }: &Difference) -> String
         Change::Constancy => "changes whether programs may write to",
         Change::Initializer => "changes the initialiser of",
         Change::Aliasee => "changes the target of",
+        Change::Added => "adds",
+        Change::Visibility => "changes the visibility, the DLL storage or the preemption of",
+        Change::Comdat => "changes the comdat of",
+        Change::Setting => return format!("the target changes `{name}`"),
     };
     format!("the target {what} @{name}")
 }

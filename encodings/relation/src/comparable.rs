@@ -1,8 +1,10 @@
 //! Differences between two functions that the encoding cannot judge.
 
-use refines_ir::{AttributeKind, Function, Instruction, Keyword, Op, Ordering};
-use refines_semantics::model::{Approximation, Definition};
+use refines_ir::{AttributeKind, Function, Keyword, Op, Operand};
+use refines_semantics::model::{Approximation, CallSite, Definition};
 use refines_semantics::roles;
+
+use crate::state::{call_sites, instructions};
 
 /// Why two functions cannot be compared, if they cannot.
 pub fn incomparable(source: Definition<'_>, target: Definition<'_>) -> Option<String> {
@@ -36,49 +38,38 @@ fn passing(function: &Function) -> Vec<Vec<AttributeKind>> {
     parameters.chain([&function.return_attributes]).map(|attributes| roles::abi([attributes])).collect()
 }
 
-/// A promise about callees or about other threads that only the target makes. The
-/// encoding uses such promises of the source, but does not check the target's.
+/// A promise about callees that only the target makes. The encoding uses such promises of the source, but does not
+/// check the target's.
 pub fn added_promise(source: Definition<'_>, target: Definition<'_>) -> Option<Approximation> {
-    let count = |side: Definition<'_>, test: &dyn Fn(&Instruction, Option<&str>) -> bool| {
-        let callee = |instruction: &Instruction| {
-            side.module.global(instruction.op.as_call()?.direct_callee()?).as_function()?.intrinsic_name()
-        };
-        side.function
-            .body
-            .iter()
-            .flat_map(|body| body.instructions())
-            .filter(|instruction| test(instruction, callee(instruction)))
-            .count()
+    let is_dead = |kind: &&AttributeKind| {
+        matches!(kind, AttributeKind::Keyword(Keyword::DeadOnUnwind) | AttributeKind::DeadOnReturn(_))
     };
-    let counts =
-        |test: &dyn Fn(&Instruction, Option<&str>) -> bool| [source, target].map(|side| count(side, test));
-    let is_unordered = |instruction: &Instruction| match &instruction.op {
-        Op::Load { access, .. } | Op::Store { access, .. } => {
-            Some(access.atomic.as_ref().is_some_and(|atomic| atomic.ordering == Ordering::Unordered))
-        }
-        _ => None,
-    };
-    let [atomic, plain] =
-        [true, false].map(|wanted| counts(&|instruction, _| is_unordered(instruction) == Some(wanted)));
-    let adds = |test: &dyn Fn(&AttributeKind) -> bool| {
-        let mut parameters = source.function.params.iter().zip(&target.function.params);
-        parameters.any(|(before, after)| {
-            after
-                .attributes
-                .kinds()
-                .any(|kind| test(kind) && !before.attributes.kinds().any(|old| old == kind))
-        })
-    };
-    let calls = counts(&|instruction, callee| instruction.op.as_call().is_some() && callee.is_none());
-    let what = if calls[1] > 0
-        && adds(&|kind| {
-            matches!(kind, AttributeKind::Keyword(Keyword::DeadOnUnwind) | AttributeKind::DeadOnReturn(_))
-        }) {
+    let adds_dead = source.function.params.iter().zip(&target.function.params).any(|(before, after)| {
+        after.attributes.kinds().filter(is_dead).any(|kind| !before.attributes.kinds().any(|old| old == kind))
+    });
+    let what = if adds_dead && call_sites(target).any(|site| site.intrinsic().is_none()) {
         "calls an argument dead where a callee may unwind"
-    } else if atomic[1] < atomic[0] && plain[1] > plain[0] {
-        "makes an unordered atomic access plain"
+    } else if gives_out_laundered(source) && !call_sites(target).any(|site| launders(&site)) {
+        "gives out a pointer without laundering its invariant group"
     } else {
         return None;
     };
     Some(Approximation::UncheckedPromise(what))
+}
+
+fn launders(site: &CallSite<'_>) -> bool {
+    site.intrinsic().is_some_and(|name| name.ends_with(".invariant.group"))
+}
+
+/// Whether a function passes, stores or returns a laundered pointer, through which others may use `!invariant.group`.
+fn gives_out_laundered(side: Definition<'_>) -> bool {
+    let is_given = |site: &CallSite<'_>| {
+        let is_result =
+            |operand: &Operand| operand.as_local().is_some() && operand.as_local() == site.instruction.result;
+        let is_passed = call_sites(side)
+            .any(|it| it.intrinsic().is_none() && it.call.args.iter().any(|it| is_result(&it.value)));
+        is_passed || instructions(side.function).any(|it| matches!(&it.op, Op::Store { value, .. } | Op::Ret { value: Some(value) } if is_result(value)))
+    };
+    call_sites(side)
+        .any(|site| launders(&site) && site.call.args[0].value.as_local().is_some() && is_given(&site))
 }

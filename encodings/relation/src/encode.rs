@@ -72,6 +72,7 @@ fn encode_with<'m>(
         .and_then(|()| ending::compare_ends(&mut m, &ends))
         .map_err(on(Side::Source))?;
     events::require_pure_calls_matched(&mut m);
+    promises::require_known_callees_vouched(&mut m);
     promises::require_metadata_kept(&mut m, &target);
     events::excuse_raced_bytes(&mut m);
     objects::doubt_unpaired_allocations(&mut m);

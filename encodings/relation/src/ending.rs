@@ -45,6 +45,10 @@ fn as_seen_by_caller(m: &mut PairMachine<'_, '_>, ending: Ending, mut value: Val
         promises::check_result_promises(m, &value);
     }
     promises::doubt_dead_bytes(m, ending);
+    if ending == Ending::Unwind {
+        // `captures(ret: ...)` does not cover what is thrown.
+        memory::escape_lanes(m, &value, Term::TRUE);
+    }
     promises::check_captures(m, &value);
     memory::escape_lanes(m, &value, Term::TRUE);
     let visible = |m: &PairMachine<'_, '_>, id| match m.objects().get(id).kind {

@@ -36,7 +36,9 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
     }
 
     fn allocate(&mut self, request: &Allocation<'m>) -> Result<(ObjectId, Term)> {
-        objects::allocate(self, request)
+        let (id, fails) = objects::allocate(self, request)?;
+        events::compare_allocation_handlers(self, request, id, fails);
+        Ok((id, fails))
     }
 
     fn global(&mut self, id: GlobalId) -> Result<ObjectId> {

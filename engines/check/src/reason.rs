@@ -57,6 +57,8 @@ pub enum Gap {
     InexactDefinition,
     /// The target says that a recursive function returns, or makes progress.
     Termination,
+    /// The target says that a function does not recurse, and its calls lead back to it.
+    Recursion,
     NoPartner,
     Symbol(Difference),
 }
@@ -91,4 +93,11 @@ pub enum Change {
     Constancy,
     Initializer,
     Aliasee,
+    /// It has a symbol, a constructor or a retained section that the source has not.
+    Added,
+    /// It changes the visibility or the DLL storage, or adds `dso_local`.
+    Visibility,
+    Comdat,
+    /// It changes something of the whole module. The name says what, as the IR spells it.
+    Setting,
 }

@@ -24,6 +24,7 @@ use crate::{
 pub struct Module {
     pub(crate) text: String,
     pub(crate) triple: Option<String>,
+    pub(crate) assembly: Vec<String>,
     pub(crate) layout: DataLayout,
     pub(crate) written_spaces: BTreeSet<u32>,
     /// The blocks that a `blockaddress` names, wherever in the text it stands.
@@ -49,7 +50,13 @@ pub struct Global {
     pub linkage: Linkage,
     /// Written, or implied by the linkage or the visibility.
     pub dso_local: bool,
+    pub visibility: Visibility,
+    pub dll_storage: Option<DllStorage>,
     pub thread_local: bool,
+    /// The model that is written after `thread_local`.
+    pub tls_model: Option<String>,
+    /// The name of its comdat, without the `$`.
+    pub comdat: Option<String>,
     pub unnamed_addr: Option<UnnamedAddr>,
     pub address_space: u32,
     /// In bytes, if it is written.
@@ -112,6 +119,23 @@ keywords! {
     pub enum UnnamedAddr {
         Global = "unnamed_addr",
         Local = "local_unnamed_addr",
+    }
+}
+
+keywords! {
+    /// Which other libraries see a global, and whether they may replace it.
+    pub enum Visibility {
+        Default = "default",
+        Hidden = "hidden",
+        Protected = "protected",
+    }
+}
+
+keywords! {
+    /// Whether a global comes from a DLL, or is provided by this one.
+    pub enum DllStorage {
+        Import = "dllimport",
+        Export = "dllexport",
     }
 }
 
@@ -185,6 +209,17 @@ impl Module {
     /// The `target triple`.
     pub fn triple(&self) -> Option<&str> {
         self.triple.as_deref()
+    }
+
+    /// The lines of `module asm`.
+    pub fn assembly(&self) -> &[String] {
+        &self.assembly
+    }
+
+    /// How the linker chooses among the comdats of that name: `any`, `largest` and so on.
+    pub fn comdat_selection(&self, name: &str) -> Option<&str> {
+        let span = self.index.comdats.get(&Name::Text(name.into()))?;
+        tokens(&self.text, *span).last().map(|token| token.text)
     }
 
     /// The address spaces that a pointer may have. One may come twice.

@@ -7,8 +7,8 @@ use super::types::check_result_type;
 use super::{Parser, Result};
 use crate::lexer::{Name, Token, TokenKind};
 use crate::{
-    AttributeKind, Constant, Definition, Error, Function, FunctionType, Global, GlobalId, GlobalKind,
-    Linkage, Parameter, Span, Type, UnnamedAddr, Variable,
+    AttributeKind, Constant, Definition, DllStorage, Error, Function, FunctionType, Global, GlobalId,
+    GlobalKind, Linkage, Parameter, Span, Type, UnnamedAddr, Variable, Visibility,
 };
 
 /// The words that may follow a function's attributes in its header.
@@ -23,7 +23,11 @@ const SANITIZER_CLAUSES: &[&str] =
 struct Properties {
     linkage: Option<Linkage>,
     dso_local: bool,
+    visibility: Option<Visibility>,
+    dll_storage: Option<DllStorage>,
     thread_local: bool,
+    tls_model: Option<String>,
+    comdat: Option<String>,
     unnamed_addr: Option<UnnamedAddr>,
     address_space: u32,
     align: Option<u64>,
@@ -39,7 +43,9 @@ impl<'a> Parser<'a> {
         let mut properties = self.linkage();
         properties.thread_local = self.eat_word("thread_local");
         if properties.thread_local {
-            self.skip_parentheses();
+            let model =
+                |p: &mut Self| p.parenthesized(|p| p.expect_kind(TokenKind::Word, "a thread-local model"));
+            properties.tls_model = self.when(|p| p.token.is(b'('), model)?.map(|it| it.text.to_owned());
         }
         properties.unnamed_addr = self.eat_keyword(UnnamedAddr::from_name);
         let kind = if self.eat_word("alias") {
@@ -111,7 +117,11 @@ impl<'a> Parser<'a> {
         self.module.globals.push(Global {
             linkage: properties.linkage.unwrap_or(Linkage::External),
             dso_local: properties.dso_local,
+            visibility: properties.visibility.unwrap_or(Visibility::Default),
+            dll_storage: properties.dll_storage,
             thread_local: properties.thread_local,
+            tls_model: properties.tls_model,
+            comdat: properties.comdat,
             unnamed_addr: properties.unnamed_addr,
             address_space: properties.address_space,
             align: properties.align,
@@ -125,10 +135,11 @@ impl<'a> Parser<'a> {
         let linkage = self.eat_keyword(Linkage::from_name);
         let mut dso_local = self.eat_word("dso_local") || linkage.is_some_and(Linkage::is_local);
         self.eat_word("dso_preemptable");
-        dso_local |= self.eat_any_word(&["hidden", "protected"]) && linkage != Some(Linkage::ExternWeak);
-        self.eat_word("default");
-        self.eat_any_word(&["dllimport", "dllexport"]);
-        Properties { linkage, dso_local, ..Properties::default() }
+        let visibility = self.eat_keyword(Visibility::from_name);
+        dso_local |=
+            visibility.is_some_and(|it| it != Visibility::Default) && linkage != Some(Linkage::ExternWeak);
+        let dll_storage = self.eat_keyword(DllStorage::from_name);
+        Properties { linkage, dso_local, visibility, dll_storage, ..Properties::default() }
     }
 
     fn variable(&mut self, name: Token<'_>, properties: &mut Properties) -> Result<Variable> {
@@ -187,6 +198,7 @@ impl<'a> Parser<'a> {
                 |p| p.parenthesized(|p| p.expect_kind(TokenKind::Comdat, "a comdat")),
             )?;
             let comdat = written.unwrap_or(name);
+            properties.comdat = Some(comdat.name().to_string());
             if !self.module.index.comdats.contains_key(&comdat.name()) {
                 return Err(Error::new(
                     comdat.span,
@@ -273,7 +285,11 @@ impl Global {
             kind,
             linkage: Linkage::External,
             dso_local: false,
+            visibility: Visibility::Default,
+            dll_storage: None,
             thread_local: false,
+            tls_model: None,
+            comdat: None,
             unnamed_addr: None,
             address_space: 0,
             align: None,

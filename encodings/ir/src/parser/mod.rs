@@ -200,9 +200,12 @@ impl<'a> Parser<'a> {
         self.advance();
         self.expect_word("asm")?;
         self.skip_parentheses();
-        self.string()?;
-        while self.token.kind == TokenKind::String {
-            self.advance();
+        loop {
+            let text = self.string()?;
+            self.module.assembly.extend(text.lines().map(str::to_owned));
+            if self.token.kind != TokenKind::String {
+                break;
+            }
         }
         Ok(())
     }

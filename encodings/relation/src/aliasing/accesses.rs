@@ -305,8 +305,10 @@ impl<'a, 'm> Accesses<'a, 'm> {
         } else {
             !strong.is_empty() || !has_clash && !restricts_callers
         };
-        let stands_for_weak =
-            weak.iter().filter(|ours| ours.writes == access.writes && ours.contains(t, access));
+        let stands_for_weak = weak.iter().filter(|ours| {
+            (ours.writes == access.writes || rules.separates(own, ours.place.aliasing))
+                && (ours.contains(t, access) || access.contains(t, ours))
+        });
         let when = match may_have_moved {
             true => t.and(missed, t.any(stands_for_weak.map(|ours| ours.active))),
             false => missed,

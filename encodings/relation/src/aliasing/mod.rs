@@ -9,6 +9,7 @@ mod mirrors;
 mod padding;
 mod parallel;
 mod speculation;
+mod threads;
 
 use refines_ir::Module;
 use refines_semantics::intrinsics::is_known_intrinsic;
@@ -31,6 +32,8 @@ pub fn relate<'m>(m: &mut PairMachine<'_, 'm>, target: &mut Run<'m>) {
     undefined.extend(calls::check_calls(m, target));
     undefined.extend(invariance::check_ranges(m, target));
     padding::check_padding(m, target);
+    threads::note_added_stores(m, target);
+    threads::require_atomicity(m, target);
     target.undefined.extend(undefined.into_iter().filter(|it| it.when != Term::FALSE));
 }
 

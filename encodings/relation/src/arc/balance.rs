@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::tally::{Account, History, LoopStep, Tally, account_of, loop_steps};
 use super::trace::leaves;
 use crate::machine::PairMachine;
+use crate::objc::Change;
 use crate::obligation::{Mismatch, Obligation};
 use crate::side::Side;
 use crate::state::{Action, TraceEntry, Traces};
@@ -28,6 +29,7 @@ pub fn require_balance(
         forbid_at_end(m, traces, "leaks a reference to an object", t.sgt(theirs, ours), None),
         forbid_at_end(m, traces, "releases an object once too often", t.slt(theirs, ours), None),
     );
+    require_like_changes(m, traces, &any);
     let counts_nothing = counts_through(t, traces, &any, |_, _, lane| {
         lane.provenance.map_or(Term::FALSE, |of| t.is_zero(of.object))
     });
@@ -37,6 +39,34 @@ pub fn require_balance(
         t.or(t.and(is_off, is_the_one), require_pool_kept(m, traces, family))
     };
     Ok(families.iter().map(is_at_fault).collect())
+}
+
+/// An imprecise release lets later passes end the object's life sooner, so the target may have one only for an object
+/// of which the source has one too, or an autorelease. What the source does not count at all may be no object.
+fn require_like_changes(m: &mut PairMachine<'_, '_>, traces: &Traces, any: &Account) {
+    let t = m.terms();
+    let makes = |wanted: Side, test: fn(Change) -> bool| {
+        counts_through(t, traces, any, |side, index, _| {
+            t.bool(
+                side == wanted
+                    && matches!(traces.of(side)[index].action, Action::Count(change, _) if test(change)),
+            )
+        })
+    };
+    let fault = t.all([
+        makes(Side::Target, |it| it == Change::ImpreciseRelease),
+        makes(Side::Source, |it| it == Change::Release),
+        t.not(makes(Side::Source, |it| it == Change::ImpreciseRelease || it.is_autorelease())),
+    ]);
+    forbid_at_end(m, traces, "makes a precise release imprecise", fault, None);
+    let is_added = t.and(makes(Side::Target, |_| true), t.not(makes(Side::Source, |_| true)));
+    forbid_at_end(
+        m,
+        traces,
+        "counts a pointer that the source does not",
+        is_added,
+        Some(Approximation::ArcAddedCount),
+    );
 }
 
 /// One unknown address stands for all objects, however the pointers to them were made.

@@ -10,7 +10,7 @@ use refines_semantics::model::{Approximation, Event, Result};
 use refines_semantics::value::Value;
 use refines_term::Term;
 
-use super::compare::{compare_events, view_of};
+use super::compare::{compare_events, require_written_alive, view_of};
 use crate::machine::PairMachine;
 use crate::promises;
 use crate::side::Side;
@@ -46,6 +46,7 @@ pub fn commuting_call(m: &mut PairMachine<'_, '_>, mut event: Event) -> Result<V
         m.pair.pure_calls.made[index].1 = active;
         let theirs = m.pair.pure_calls.made[index].0.clone();
         compare_events(m, &event, &theirs.event, (&theirs.view, &theirs.response), Term::TRUE, theirs.step);
+        require_written_alive(m, &event, &theirs.state, Term::TRUE);
         return call::apply_response(m, &event, &theirs.response, None);
     }
     let (view, number, state) = (view_of(m, &event), m.pair.events.next_number(), m.state().clone());

@@ -1,11 +1,12 @@
 //! The obligation that an event of the target, with the memory that it sees, refines one of the source.
 
-use refines_ir::{Location, ModRef};
+use refines_ir::{Keyword, Location, ModRef};
 use refines_semantics::machine::Context;
-use refines_semantics::model::{Event, ObjectKind, Response};
+use refines_semantics::model::{Event, Handler, ObjectKind, Region, Response, State};
 use refines_semantics::value::{ObjectId, Provenance};
 use refines_semantics::{call, memory};
 use refines_term::Term;
+use rustc_hash::FxHashMap;
 
 use super::atomic::compare_accesses;
 use super::claims::{check_claims, doubt_replaced_locals};
@@ -63,6 +64,28 @@ pub fn compare_events(
     doubt_replaced_locals(m, ours, first);
 }
 
+/// Requires, when `is` holds, that what the source's callee may write without reading is alive for the target's too,
+/// which is called in `theirs`. No view has those objects.
+pub fn require_written_alive(m: &mut PairMachine<'_, '_>, ours: &Event, theirs: &State, is: Term) {
+    let (t, effects) = (m.terms(), &ours.effects);
+    let given = call::objects_of(m, ours, ModRef::WRITE).into_iter();
+    let mut written: Vec<(Term, Provenance)> = given
+        .filter(|&(at, _)| effects.uses[at].access == ModRef::WRITE)
+        .map(|(_, of)| (Term::TRUE, of))
+        .collect();
+    if effects.elsewhere() == ModRef::WRITE {
+        let locals = m.state().locals.keys().filter(|id| theirs.locals.contains_key(id));
+        written.extend(locals.map(|&id| (call::finds(m, effects, id), m.objects().provenance(t, id))));
+        written.push((Term::TRUE, objects::probe_in(m, Region::Shared).1));
+    }
+    for (when, of) in written {
+        let [here, there] = [m.state(), theirs].map(|state| m.world().is_alive(t, state, of));
+        let is_lost = t.all([is, when, here, t.not(there)]);
+        let is_lost = m.plain(is_lost);
+        m.require(m.obligation(Mismatch::Liveness(of.object), is_lost));
+    }
+}
+
 /// The memory that an event may read or leave unchanged, or that a caller sees if it unwinds.
 pub fn view_of<'m>(m: &mut PairMachine<'_, 'm>, event: &Event) -> View {
     let effects = &event.effects;
@@ -74,19 +97,38 @@ pub fn view_of<'m>(m: &mut PairMachine<'_, 'm>, event: &Event) -> View {
     let pointers: Vec<Provenance> =
         call::objects_of(m, event, ModRef::READ).into_iter().map(|(_, of)| of).collect();
     let reads_elsewhere = effects.elsewhere().contains(ModRef::READ);
-    let unwinds_unseen = effects.may_unwind && effects.writes() && m.world().exception_type.is_none();
-    let survives_unwinding = |m: &PairMachine<'_, 'm>, id: ObjectId| match m.objects().get(id).kind {
-        ObjectKind::Exclusive => m.terms().bool(!m.execution.promises.is_dead_on_unwind(id)),
-        ObjectKind::Heap => m.execution.state.locals[&id].escaped,
-        _ => Term::FALSE,
-    };
+    let handler = event.protocol.as_ref().and_then(|it| it.handler.as_ref());
+    let skips_pad =
+        handler.is_some_and(Handler::may_be_skipped) && !m.world().contract.attributes.has(Keyword::NoUnwind);
+    let unwinds_unseen =
+        effects.may_unwind && effects.writes() && (m.world().exception_type.is_none() || skips_pad);
+    let survivors = if unwinds_unseen { seen_after_unwinding(m) } else { FxHashMap::default() };
     let shared = unwinds_unseen
         || reads_elsewhere
+        || effects.memory.at(Location::Errno).contains(ModRef::READ)
         || !effects.memory.at(Location::Errno).is_empty() && effects.elsewhere().is_empty();
     objects::visible_memory(m, shared, &pointers, |m, id| {
         m.terms().or(
             if reads_elsewhere { call::finds(m, effects, id) } else { Term::FALSE },
-            if unwinds_unseen { survives_unwinding(m, id) } else { Term::FALSE },
+            survivors.get(&id).copied().unwrap_or(Term::FALSE),
         )
     })
+}
+
+/// The locals that a caller can read if the function unwinds here, each with the condition under which it can.
+fn seen_after_unwinding(m: &mut PairMachine<'_, '_>) -> FxHashMap<ObjectId, Term> {
+    let (t, before) = (m.terms(), m.state().clone());
+    let is_given = |id: ObjectId| {
+        m.objects().get(id).kind == ObjectKind::Exclusive && !m.execution.promises.is_dead_on_unwind(id)
+    };
+    let given: Vec<ObjectId> = before.locals.keys().copied().filter(|&id| is_given(id)).collect();
+    for &id in &given {
+        memory::escape_contents(m, m.objects().provenance(t, id));
+    }
+    let after = std::mem::replace(m.state_mut(), before);
+    let on_heap = after.locals.iter().filter(|&(&id, _)| m.objects().get(id).kind == ObjectKind::Heap);
+    on_heap
+        .map(|(&id, local)| (id, local.escaped))
+        .chain(given.into_iter().map(|id| (id, Term::TRUE)))
+        .collect()
 }

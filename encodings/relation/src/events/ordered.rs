@@ -14,7 +14,7 @@ use refines_term::Term;
 
 use super::atomic::prepare_access;
 use super::commuting::{commutes, commuting_call};
-use super::compare::{compare_events, has_same_operands, view_of};
+use super::compare::{compare_events, has_same_operands, require_written_alive, view_of};
 use super::copies::{TargetCall, note_constant_originals, with_originals};
 use super::matching::{exhaustive, narrow_matches};
 use super::pure::pure_call;
@@ -154,6 +154,7 @@ fn match_event(m: &mut PairMachine<'_, '_>, event: &Event, handler: Option<Block
             is,
             theirs.step,
         );
+        require_written_alive(m, event, &theirs.state, is);
         arc::note_event(m, theirs.number, event);
         m.execution.state.last_event = Position::after(t, theirs.number);
         call::apply_response(m, event, &theirs.response, handler)

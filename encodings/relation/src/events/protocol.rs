@@ -1,12 +1,16 @@
 //! The obligation that two matched calls are made in the same way.
 
-use refines_semantics::machine::Context;
-use refines_semantics::model::{Approximation, Clause, Event, Handler};
+use refines_ir::Keyword;
+use refines_semantics::call::handler_of;
+use refines_semantics::machine::{Allocation, Context};
+use refines_semantics::model::{Approximation, CallSite, Clause, Event, Handler};
 use refines_semantics::roles;
+use refines_semantics::value::ObjectId;
 use refines_term::Term;
 
 use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
+use crate::side::Side;
 
 /// Requires that when `is` holds. The handlers matter only when the callee `unwinds`.
 pub fn compare_protocols(
@@ -18,7 +22,7 @@ pub fn compare_protocols(
 ) {
     let Some((ours, theirs)) = source.protocol.as_deref().zip(target.protocol.as_deref()) else { return };
     let doubt = source.doubt.clone().or(target.doubt.clone());
-    let unsure = |what: &str| Some(Approximation::ChangedCallDetail(what.to_owned()));
+
     if ours.passing != theirs.passing || ours.fixed_parameters != theirs.fixed_parameters {
         let what = "how a call passes its arguments or its result";
         // A declaration has attributes that a call through a pointer may lack.
@@ -32,7 +36,27 @@ pub fn compare_protocols(
     if let Some(change) = positions.find_map(|(before, after)| roles::forbidden_change(before, after)) {
         forbid(m, format!("{change} on a call"), is, unsure(&format!("a call: it {change}")));
     }
-    let (what, is_certain) = match (&ours.handler, &theirs.handler) {
+    compare_handlers(m, [ours.handler.as_ref(), theirs.handler.as_ref()], m.terms().and(is, unwinds), doubt);
+}
+
+/// Requires the unwinder to do the same for the source's handler and the target's, if `when` holds.
+fn compare_handlers(
+    m: &mut PairMachine<'_, '_>,
+    [ours, theirs]: [Option<&Handler>; 2],
+    when: Term,
+    doubt: Option<Approximation>,
+) {
+    let [before, after] =
+        [m.pair.source, m.pair.target].map(|it| it.function.attributes.has(Keyword::NoUnwind));
+    if after && !before && theirs.is_some_and(Handler::may_be_skipped) {
+        forbid(
+            m,
+            "adds nounwind, although an exception may pass its landing pad by".to_owned(),
+            when,
+            doubt.clone(),
+        );
+    }
+    let (what, is_certain) = match (ours, theirs) {
         (before, after) if before == after => return,
         (Some(before), Some(after)) if before.personality != after.personality => ("the personality", true),
         (Some(before), Some(after)) => {
@@ -42,8 +66,33 @@ pub fn compare_protocols(
         (Some(only), None) | (None, Some(only)) if only.clauses.is_empty() => return,
         _ => ("which exceptions a call catches", false),
     };
-    let when = m.terms().and(is, unwinds);
     forbid(m, format!("changes {what}"), when, if is_certain { doubt } else { unsure(what) });
+}
+
+/// The same for an allocator that throws when it `fails` to make the object `id`.
+pub fn compare_allocation_handlers<'m>(
+    m: &mut PairMachine<'_, 'm>,
+    request: &Allocation<'m>,
+    id: ObjectId,
+    fails: Term,
+) {
+    let Some(call) =
+        request.instruction.op.as_call().filter(|_| request.call.as_ref().is_some_and(|it| it.throws))
+    else {
+        return;
+    };
+    let own =
+        handler_of(m, &CallSite { instruction: request.instruction, call, callee: None, args: Vec::new() });
+    if m.side == Side::Target {
+        m.pair.allocations.handlers.insert(id, own);
+    } else if let Some(theirs) = m.pair.allocations.handlers.get(&id).cloned() {
+        let doubt = (m.pair.allocations.handlers.len() > 1).then_some(Approximation::AllocationPairing);
+        compare_handlers(m, [own.as_ref(), theirs.as_ref()], fails, doubt);
+    }
+}
+
+fn unsure(what: &str) -> Option<Approximation> {
+    Some(Approximation::ChangedCallDetail(what.to_owned()))
 }
 
 fn forbid(m: &mut PairMachine<'_, '_>, change: String, when: Term, doubt: Option<Approximation>) {

@@ -5,9 +5,9 @@
 
 use std::rc::Rc;
 
-use refines_ir::{BlockId, Keyword, Location, ModRef};
+use refines_ir::{BlockId, CaptureComponents, Keyword, Location, ModRef};
 use refines_semantics::machine::Context;
-use refines_semantics::model::{Approximation, CallSite, Event, Response, Result};
+use refines_semantics::model::{Approximation, CallSite, Event, Response, Result, Use};
 use refines_semantics::value::{Lane, Value};
 use refines_semantics::{call, memory, shape};
 use refines_term::Term;
@@ -26,7 +26,10 @@ use crate::{objects, promises};
 pub fn pure_call(m: &mut PairMachine<'_, '_>, event: Event, handler: Option<BlockId>) -> Result<Value> {
     promises::check_own_promises(m, &event);
     let view = view_of(m, &event);
-    let epoch = (!event.effects.memory.at(Location::Inaccessible).is_empty())
+    let hidden = [Location::Inaccessible, Location::Target0, Location::Target1];
+    let epoch = hidden
+        .into_iter()
+        .any(|part| !event.effects.memory.at(part).is_empty())
         .then_some(m.execution.state.last_event.number);
     let response = answer_of(m, &event, &view, epoch)?;
     if m.side == Side::Source {
@@ -82,11 +85,16 @@ fn answer_of(
         || shape::lane_types(m, &event.result)?
             .iter()
             .any(|ty| ty.is_pointer() || shape::lane_width(m, ty) >= m.objects().address_width);
-    let captured: Vec<Lane> =
-        captures.filter(|_| gives_back).flat_map(|((_, value), _)| value.iter().copied()).collect();
+    // A narrower result may still be a part of an address, from which the pointer is rebuilt.
+    let gives_part =
+        |usage: &Use| !event.result.is_void() && usage.captures.contains(CaptureComponents::PROVENANCE);
+    let captured: Vec<Lane> = captures
+        .filter(|(_, usage)| gives_back || gives_part(usage))
+        .flat_map(|((_, value), _)| value.iter().copied())
+        .collect();
     let searched: Vec<_> = call::objects_of(m, event, ModRef::READ)
         .into_iter()
-        .filter(|_| gives_back)
+        .filter(|_| gives_back || !event.result.is_void())
         .map(|(_, of)| of)
         .collect();
     let before = m.execution.state.clone();
@@ -115,6 +123,7 @@ fn answer_of(
         unwinds,
         returned: event.effects.returned,
         captured,
+        shown: Vec::new(),
         searched,
         havoc: None,
         fresh: None,

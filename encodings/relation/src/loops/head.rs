@@ -201,6 +201,7 @@ fn forget_history(m: &mut PairMachine<'_, '_>, cut: &Cut, theirs: Option<&State>
     for (id, mut local) in m.execution.state.locals.clone() {
         let their_local = theirs.and_then(|theirs| theirs.locals.get(&id));
         if shape.escaping.contains(&id) {
+            m.execution.promises.open_to_writes.insert(id);
             local.escaped =
                 their_local.map_or_else(|| t.or(local.escaped, t.var(1)), |theirs| theirs.escaped);
         }

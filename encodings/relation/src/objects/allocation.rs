@@ -50,7 +50,11 @@ pub fn allocate<'m>(m: &mut PairMachine<'_, 'm>, request: &Allocation<'m>) -> Re
 /// follows about its size.
 fn allocate_alone(m: &mut PairMachine<'_, '_>, request: &Allocation<'_>) -> (ObjectId, Term) {
     let (t, &Allocation { instruction, kind, size, align, is_too_large, .. }) = (m.terms(), request);
-    for id in m.pair.pairing.offered().filter(|&id| m.execution.world.objects.get(id).kind == kind) {
+    let is_rival = |&id: &ObjectId| {
+        let theirs = m.execution.world.objects.get(id);
+        theirs.kind == kind && theirs.align.max(memory::FUNDAMENTAL_ALIGN) >= align
+    };
+    for id in m.pair.pairing.offered().filter(is_rival) {
         let is_as_large =
             t.and(m.execution.state.active(t), t.eq(m.execution.world.objects.get(id).size, size));
         m.pair.allocations.rivals.push((is_as_large, id));
@@ -64,7 +68,9 @@ fn allocate_alone(m: &mut PairMachine<'_, '_>, request: &Allocation<'_>) -> (Obj
         fails = t.and(is_too_large, m.when(is_too_large, |m| witness::commit_source(m, Term::FALSE, true)));
     }
     let elided = m.objects().elided_size(t);
-    (add_unpaired(m, instruction, kind, t.ite(is_too_large, elided, size), align, t.not(fails)), fails)
+    let id = add_unpaired(m, instruction, kind, t.ite(is_too_large, elided, size), align, t.not(fails));
+    m.world_mut().objects.lift_bounds(id, is_too_large);
+    (id, fails)
 }
 
 /// Whether the source's instruction may take an object of the target, whatever its size.

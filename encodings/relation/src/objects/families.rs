@@ -1,6 +1,7 @@
 //! An object must come from, and go back to, the allocator that the source uses for it.
 
 use refines_semantics::machine::{AllocatorCall, Context, Family};
+use refines_semantics::memory::FUNDAMENTAL_ALIGN;
 use refines_semantics::model::Approximation;
 use refines_semantics::value::{ObjectId, Provenance};
 use refines_term::Term;
@@ -14,12 +15,24 @@ use crate::state::Free;
 pub fn require_same_allocator<'m>(m: &mut PairMachine<'_, 'm>, id: ObjectId, call: &AllocatorCall<'m>) {
     let (theirs, target_step) = m.pair.allocations.calls[&id].clone();
     let escapes = m.pair.allocations.escapes(id);
-    let first = m.pair.obligations.len();
     let types = |call: &AllocatorCall<'m>| Vec::from_iter(call.operands.iter().map(|(_, ty, _)| ty.clone()));
     let mut doubt = (m.pair.allocations.calls.len() > 1).then_some(Approximation::AllocationPairing);
     if theirs.family == call.family {
         m.pair.allocations.of_same_family.insert(id);
     }
+    if let (Some(align), None, None) = (call.align, theirs.align, &doubt)
+        && m.terms().as_const(align).is_none()
+    {
+        let (t, own) = (m.terms(), m.objects().get(id).align.max(FUNDAMENTAL_ALIGN));
+        let is_less = t.all([
+            escapes,
+            t.ugt(align, t.int(t.width(align), own)),
+            t.is_zero(t.and(align, t.sub(align, t.int(t.width(align), 1)))),
+        ]);
+        let claim = Mismatch::Claim("does not ask for the alignment that the source does".to_owned());
+        m.require(Obligation { target_step, ..m.obligation(claim, is_less) });
+    }
+    let first = m.pair.obligations.len();
     if theirs.family == call.family && types(&theirs) == types(call) {
         for ((_, _, ours), (position, ty, theirs)) in call.operands.iter().zip(&theirs.operands) {
             m.require_refined(Mismatch::Argument(*position, ty.clone()), escapes, ours, theirs, target_step);

@@ -1,6 +1,6 @@
 //! Globals of one name in the two modules are one object.
 
-use refines_ir::{GlobalId, Module};
+use refines_ir::{GlobalId, Module, UnnamedAddr};
 use refines_semantics::machine::Context;
 use refines_semantics::memory;
 use refines_semantics::memory::{GlobalShape, initializer};
@@ -58,7 +58,9 @@ fn shared_shape(m: &PairMachine<'_, '_>, id: GlobalId) -> Result<GlobalShape> {
 fn renamed_string(m: &PairMachine<'_, '_>, id: GlobalId) -> Option<ObjectId> {
     let (source, target, global) = (m.pair.source.module, m.pair.target.module, m.module().global(id));
     let is_gone = m.side == Side::Source && target.find_global(&global.name).is_none();
-    initializer(global).filter(|_| is_gone && global.unnamed_addr.is_some() && global.linkage.is_local())?;
+    initializer(global).filter(|_| {
+        is_gone && global.unnamed_addr == Some(UnnamedAddr::Global) && global.linkage.is_local()
+    })?;
     let copies =
         m.pair.globals.of_target.iter().filter(|&(_, &theirs)| is_copy([source, target], id, theirs));
     copies.map(|(&object, _)| object).min()

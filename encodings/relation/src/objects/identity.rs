@@ -2,6 +2,7 @@
 
 use refines_ir::CaptureComponents;
 use refines_semantics::machine::Context;
+use refines_semantics::memory;
 use refines_semantics::model::{Approximation, Event, ObjectKind};
 use refines_semantics::value::{Lane, ObjectId, Reach};
 use refines_term::Term;
@@ -87,7 +88,7 @@ pub fn settle_ending(m: &mut PairMachine<'_, '_>, first: usize) {
 }
 
 /// No pairing lets the target's pointer stand for the source's, which the environment keeps, if its object is
-/// smaller or is on the stack although it `may_be_freed`, or if the environment knows either as another.
+/// smaller, less aligned or on the stack although it `may_be_freed`, or if the environment knows either as another.
 fn settle(m: &mut PairMachine<'_, '_>, index: usize, may_be_freed: bool, has_stack: bool) {
     let (t, &[(ours, theirs)]) = (m.terms(), &m.pair.obligations[index].lanes[..]) else { return };
     let (in_source, in_target, mut forced) = (locals_of(m, ours), locals_of(m, theirs), Term::FALSE);
@@ -101,6 +102,10 @@ fn settle(m: &mut PairMachine<'_, '_>, index: usize, may_be_freed: bool, has_sta
             let reasons = [
                 t.ult(their_object.size, our_object.size),
                 t.bool(leaves_heap && may_be_freed),
+                t.bool(
+                    our_object.kind == ObjectKind::Heap
+                        && our_object.align > their_object.align.max(memory::FUNDAMENTAL_ALIGN),
+                ),
                 is_confirmed(m, a),
                 t.and(is_confirmed(m, b), is_alive(b)),
             ];

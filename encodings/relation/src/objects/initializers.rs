@@ -1,6 +1,8 @@
 //! Whether the bytes of a constant of the target refine those of one of the source, whatever their types.
 
-use refines_ir::{Constant, ConstantKind, DataLayout, GlobalId, Module, Op, Operand, TypeKind};
+use refines_ir::{
+    Constant, ConstantKind, DataLayout, GlobalId, Linkage, Module, Op, Operand, TypeKind, UnnamedAddr,
+};
 use refines_semantics::memory::initializer;
 
 /// The size of the largest constant that is compared byte by byte.
@@ -85,7 +87,9 @@ impl Comparison<'_> {
             }
             (ConstantKind::Expr { op: a, flags }, ConstantKind::Expr { op: b, flags: other }) => {
                 let is_alike = match (&**a, &**b) {
-                    (Op::GetElementPtr { source: a, .. }, Op::GetElementPtr { source: b, .. }) => a == b,
+                    (Op::GetElementPtr { source: a, .. }, Op::GetElementPtr { source: b, .. }) => {
+                        a == b && (flags.contains(*other) || stays_inside(self.modules[1], theirs))
+                    }
                     _ => a.name() == b.name() && flags.contains(*other),
                 };
                 let [a, b] =
@@ -105,7 +109,7 @@ impl Comparison<'_> {
     fn addresses(&mut self, ours: GlobalId, theirs: GlobalId) -> Difference {
         let [source, target] = self.modules;
         let (before, after) = (source.global(ours), target.global(theirs));
-        let may_be_replaced = before.unnamed_addr.is_some();
+        let may_be_replaced = before.unnamed_addr == Some(UnnamedAddr::Global);
         let is_copy = may_be_replaced && initializer(before).is_some() && initializer(after).is_some();
         if before.name == after.name || is_copy {
             self.pending.push((ours, theirs));
@@ -120,6 +124,33 @@ impl Comparison<'_> {
             Difference::Possible
         }
     }
+}
+
+/// Whether a constant `getelementptr` plainly goes forward within a variable, so that it keeps any flags.
+fn stays_inside(module: &Module, constant: &Constant) -> bool {
+    let is_inside = || {
+        let ConstantKind::Expr { op, .. } = constant.kind() else { return None };
+        let Op::GetElementPtr { source, base, indices, .. } = &**op else { return None };
+        let (layout, global) = (module.layout(), module.global(base.as_constant()?.as_global()?));
+        let whole =
+            &global.as_variable().filter(|it| it.ty.is_sized() && global.linkage != Linkage::ExternWeak)?.ty;
+        let natural = |it: &Operand| {
+            let index = it.as_constant()?;
+            index.as_u64().filter(|value| Some(u64::BITS - value.leading_zeros()) < index.ty().int_width())
+        };
+        let (first, rest) = indices.split_first()?;
+        let (mut ty, mut offset) = (source, natural(first)?.checked_mul(layout.alloc_size(source))?);
+        for index in rest.iter().map(natural) {
+            let (index, member) = (index?, ty.member(index?)?);
+            let step = match ty.kind() {
+                TypeKind::Struct { .. } => layout.struct_layout(ty).offsets[index as usize],
+                _ => index.checked_mul(layout.alloc_size(member))?,
+            };
+            (ty, offset) = (member, offset.checked_add(step)?);
+        }
+        Some(offset <= layout.alloc_size(whole))
+    };
+    is_inside() == Some(true)
 }
 
 /// Writes a constant at the start of bytes that are all zero.

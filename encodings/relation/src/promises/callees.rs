@@ -11,6 +11,7 @@ use refines_term::Term;
 use super::captures::check_callee_captures;
 use super::initializes::check_callee_initializes;
 use crate::machine::PairMachine;
+use crate::obligation::{Mismatch, Obligation};
 use crate::side::Side;
 
 /// The UB of an event doing what the target's own attributes bar, where the source's do not.
@@ -32,6 +33,10 @@ pub fn check_own_promises(m: &mut PairMachine<'_, '_>, event: &Event) {
         let is_broken = m.terms().bool(synchronizes(op, m.options().llvm_version));
         m.undefined_when(is_broken, "the instruction synchronises, and the function is nosync");
     }
+    if adds(Keyword::MustProgress) && !source.attributes.has(Keyword::WillReturn) && may_spin(m, event) {
+        let claim = m.obligation(Mismatch::Claim("adds mustprogress".to_owned()), Term::TRUE);
+        m.pair.require_apart(Obligation { doubt: Some(Approximation::MustProgress), ..claim });
+    }
     let first = m.execution.run.undefined.len();
     let (before, after) = (memory_of(source), memory_of(target));
     let mut parts = Location::ALL.iter().filter(|&&part| part != Location::Argument);
@@ -41,7 +46,7 @@ pub fn check_own_promises(m: &mut PairMachine<'_, '_>, event: &Event) {
             "the callee may break the function's memory attribute",
         ),
         (
-            adds(Keyword::NoFree) && effects.may_free && !states(Keyword::NoFree),
+            adds(Keyword::NoFree) && access.is_none() && effects.may_free && !states(Keyword::NoFree),
             "the callee may free, and the function is nofree",
         ),
         (
@@ -89,6 +94,21 @@ pub fn check_own_promises(m: &mut PairMachine<'_, '_>, event: &Event) {
             .into_iter()
             .for_each(|reason| m.execution.world.approximate(m.execution.run.undefined[index].when, reason));
     }
+}
+
+/// Whether the callee may write and never end, without being bound to make progress.
+fn may_spin(m: &PairMachine<'_, '_>, event: &Event) -> bool {
+    let call = m.execution.step.and_then(|step| m.execution.run.steps[step].instruction.op.as_call());
+    call.filter(|_| event.at_site.is_some() && event.effects.may_halt && event.effects.writes()).is_some_and(
+        |call| {
+            let callee = call.direct_callee().and_then(|id| m.module().global(id).as_function());
+            !callee
+                .iter()
+                .map(|it| &it.attributes)
+                .chain([&call.attributes])
+                .any(|it| it.has(Keyword::MustProgress))
+        },
+    )
 }
 
 /// Whether `nosync` bars an instruction other than a call.

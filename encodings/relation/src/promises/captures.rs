@@ -66,6 +66,8 @@ pub fn check_address_captures(m: &mut PairMachine<'_, '_>, instruction: &Instruc
         for &lane in operands.iter().flatten() {
             leak_address(m, lane, CaptureComponents::ADDRESS, |_| None);
         }
+    } else if let (Op::CmpXchg { .. }, [_, expected, _]) = (&instruction.op, operands) {
+        leak_address(m, expected[0], CaptureComponents::ADDRESS, |_| None);
     } else if let (Op::ICmp { .. }, [a, b]) = (&instruction.op, operands) {
         for (&ours, &other) in a.iter().zip(b).chain(b.iter().zip(a)) {
             let (ours, other) = (m.plain_lane(ours), m.plain_lane(other));
@@ -189,7 +191,7 @@ pub fn check_captures_at_stop(m: &mut PairMachine<'_, '_>, response: &Response) 
     let stops = t.or(response.halts, t.and(t.bool(is_unseen), response.unwinds));
     if stops != Term::FALSE && m.execution.promises.watched().next().is_some() {
         let before = m.state().clone();
-        call::let_capture(m, &response.captured, &response.searched);
+        call::let_capture(m, &[&response.captured[..], &response.shown].concat(), &response.searched);
         m.when(stops, |m| check_captures(m, &[]));
         *m.state_mut() = before;
     }

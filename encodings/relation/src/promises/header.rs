@@ -6,6 +6,7 @@ use refines_semantics::model::{Approximation, Definition};
 use refines_semantics::roles::{self, Role};
 use refines_term::Term;
 
+use super::declarations::unvouched_declaration;
 use crate::comparable::changes_abi;
 use crate::machine::PairMachine;
 use crate::obligation::Mismatch;
@@ -20,7 +21,7 @@ pub fn check_header(m: &mut PairMachine<'_, '_>) {
     for (_, claim) in faults.into_iter().filter(|&(is_made, _)| is_made) {
         m.require(m.obligation(Mismatch::Claim(claim.to_owned()), Term::TRUE));
     }
-    if let Some(change) = unchecked_change(source, target) {
+    if let Some(change) = unchecked_change(source, target).or_else(|| unvouched_declaration(source, target)) {
         m.world_mut().leave_unchecked(Approximation::UncheckedChange(change));
     }
 }
@@ -57,7 +58,7 @@ fn unchecked_change(source: Definition<'_>, target: Definition<'_>) -> Option<St
         .or_else(added_metadata)
 }
 
-fn positions(function: &Function) -> impl Iterator<Item = &Attributes> {
+pub(super) fn positions(function: &Function) -> impl Iterator<Item = &Attributes> {
     let parameters = function.params.iter().map(|parameter| &parameter.attributes);
     [&function.attributes, &function.return_attributes].into_iter().chain(parameters)
 }

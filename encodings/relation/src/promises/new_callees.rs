@@ -1,16 +1,18 @@
 //! Functions with a body that only the target calls, such as outlined code. Their attributes are the target's
-//! claims, where those of the source's callees are given.
+//! claims, where those of the source's callees are given, for the calls that it makes.
 
 use refines_ir::{AttributeKind, Function, Keyword, ModRef, Op, Operand, TypeAttribute};
 use refines_semantics::machine::Context;
 use refines_semantics::model::{
     Approximation, CallSite, Definition, Effects, MemoryAccess, ObjectKind, Undefined,
 };
+use refines_semantics::value::Lane;
 use refines_term::Term;
 
 use crate::machine::PairMachine;
+use crate::obligation::{Mismatch, Obligation};
 use crate::side::Side;
-use crate::state::{base_argument, call_sites, instructions, is_indirect, reached_functions};
+use crate::state::{BodyCall, base_argument, call_sites, instructions, is_indirect, reached_functions};
 
 /// When there is UB, and why.
 type Fault = (Term, &'static str);
@@ -49,17 +51,15 @@ pub fn is_new_callee(m: &PairMachine<'_, '_>, name: &str) -> bool {
     !may_call(m.pair.source.function) && !reached_functions(m.pair.source).into_iter().any(may_call)
 }
 
-/// The UB of such a callee, if its body has been run since `before`, breaking its attributes. Those of the
-/// source's callees go unused.
+/// The UB of such a callee, if its body has been run since `before`, breaking its attributes. That of any other
+/// callee is noted.
 pub fn check_new_callee<'m>(m: &mut PairMachine<'_, 'm>, site: &CallSite<'m>, before: &Progress) {
     let Some(callee) = site.callee.filter(|_| m.execution.run.steps.len() > before.steps) else { return };
     let is_exclusive = |position: usize| callee.params[position].attributes.has(Keyword::NoAlias);
     if m.side == Side::Source && (0..callee.params.len()).any(is_exclusive) {
         m.world_mut().approximate(before.active, Approximation::InlinedNoAlias(callee.name.to_string()));
     }
-    if m.side == Side::Source || !is_new_callee(m, &callee.name) {
-        return;
-    }
+
     let (t, stated) = (m.terms(), Effects::of(site, m.options().llvm_version));
     let is_simple = has_only_given_pointers(callee);
     let mut faults = if is_simple {
@@ -70,10 +70,6 @@ pub fn check_new_callee<'m>(m: &mut PairMachine<'_, 'm>, site: &CallSite<'m>, be
     for state in m.execution.spinning[before.spinning..].iter().filter(|_| !stated.may_halt) {
         faults.push((state.active(t), "the call never ends, although it is to return"));
     }
-    for (when, why) in faults.into_iter().filter(|&(when, _)| when != Term::FALSE) {
-        let (span, step) = (m.execution.span, m.execution.step);
-        m.execution.run.undefined.push(Undefined { when, why, span, step, access: None });
-    }
 
     let free = Effects::of(&CallSite { callee: None, args: Vec::new(), ..*site }, m.options().llvm_version);
     let free = Effects {
@@ -83,16 +79,62 @@ pub fn check_new_callee<'m>(m: &mut PairMachine<'_, 'm>, site: &CallSite<'m>, be
         returned: stated.returned,
         ..free
     };
+    let passes_otherwise = site.call.args.iter().zip(&callee.params).any(|(argument, parameter)| {
+        [Keyword::SignExt, Keyword::ZeroExt]
+            .into_iter()
+            .any(|it| argument.attributes.has(it) && !parameter.attributes.has(it))
+    });
     let is_beyond = stated.has_fresh_result
+        || passes_otherwise
         || stated.promises.iter().any(|(position, kind)| {
             position.is_some() && !(is_simple && *kind == AttributeKind::Keyword(Keyword::NoAlias))
         })
         || [Keyword::Speculatable, Keyword::NoCreateUndefOrPoison].into_iter().any(|it| stated.states(it));
     let calls = instructions(callee).any(|it| it.op.as_call().is_some());
-    if is_beyond || !is_simple && (free.excess_over(&stated, |_| true).is_some() || calls && !stated.may_halt)
-    {
+    let is_unchecked = is_beyond
+        || !is_simple && (free.excess_over(&stated, |_| true).is_some() || calls && !stated.may_halt);
+    let (span, step) = (m.execution.span, m.execution.step);
+    if m.side == Side::Source || !is_new_callee(m, &callee.name) {
+        // The linker may take a less optimised copy, which makes more use of its arguments.
+        let is_unchecked = is_unchecked || !m.module().global(callee.id).has_exact_definition();
+        let arguments = site.args.iter().flatten().map(|&lane| m.plain_lane(lane)).collect();
+        let (side, callee, breaks) = (m.side, callee.name.clone(), t.any(faults.iter().map(|it| it.0)));
+        let call = BodyCall { side, callee, active: before.active, step, arguments, breaks, is_unchecked };
+        return m.pair.promised.body_calls.push(call);
+    }
+    for (when, why) in faults.into_iter().filter(|&(when, _)| when != Term::FALSE) {
+        m.execution.run.undefined.push(Undefined { when, why, span, step, access: None });
+    }
+    if is_unchecked {
         let change = format!("calls @{}, whose attributes the source does not vouch for", callee.name);
         m.world_mut().leave_unchecked(Approximation::UncheckedChange(change));
+    }
+}
+
+/// The source vouches for a callee's attributes only for the arguments that it passes. Requires the target's other
+/// calls to keep them. To be called on the source, at its end.
+pub fn require_known_callees_vouched(m: &mut PairMachine<'_, '_>) {
+    let (t, calls) = (m.terms(), std::mem::take(&mut m.pair.promised.body_calls));
+    for theirs in calls.iter().filter(|it| it.side == Side::Target) {
+        let ours = || calls.iter().filter(|it| it.side == Side::Source && it.callee == theirs.callee);
+        let is_same = |ours: &BodyCall| {
+            let is_refined = |(a, b): (&Lane, &Lane)| {
+                if t.width(a.bits) == t.width(b.bits) {
+                    t.or(a.poison, t.eq(a.bits, b.bits))
+                } else {
+                    Term::FALSE
+                }
+            };
+            t.and(ours.active, t.all(ours.arguments.iter().zip(&theirs.arguments).map(is_refined)))
+        };
+        let is_broken = t.and(theirs.breaks, t.not(t.any(ours().map(|it| it.breaks))));
+        let is_open = t.all([t.bool(theirs.is_unchecked), theirs.active, t.not(t.any(ours().map(is_same)))]);
+        let claim = Mismatch::Claim(format!("calls @{} in a way that its attributes may bar", theirs.callee));
+        m.pair.require_apart(Obligation {
+            target_step: theirs.step,
+            doubt: Some(Approximation::AttributesOfKnownCallee(theirs.callee.clone())),
+            ..Obligation::never(claim, t.or(is_broken, is_open))
+        });
     }
 }
 

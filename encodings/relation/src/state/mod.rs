@@ -26,7 +26,7 @@ pub use events::{Happened, PureCall};
 pub use induction::{Binding, Induction, Meaning, Unknown};
 pub use pair::Pair;
 pub use promises::{
-    base_argument, call_sites, instructions, is_indirect, reached_functions, rebuilds_pointers,
+    BodyCall, base_argument, call_sites, instructions, is_indirect, reached_functions, rebuilds_pointers,
 };
 pub use traces::{Action, CountAt, CountedObject, Reached, TraceEntry, Traces};
 pub use view::{ProbedByte, View};

@@ -5,11 +5,12 @@ use refines_ir::{
 };
 use refines_semantics::memory::Allocator;
 use refines_semantics::model::{CallSite, Definition, memory_of};
-use refines_semantics::value::Value;
+use refines_semantics::value::{Lane, Value};
 use refines_term::Term;
 use rustc_hash::FxHashSet;
 
 use crate::obligation::Obligation;
+use crate::side::Side;
 
 /// The state of the checks of a pair's promises.
 pub struct Promised {
@@ -33,6 +34,21 @@ pub struct Promised {
     /// For each call of the target that initialises bytes through an argument: its step, the argument's position,
     /// and when the probe is among those bytes.
     pub initialized: Vec<(usize, usize, Term)>,
+    /// The calls, on either side, of bodies that were run and that the source calls.
+    pub body_calls: Vec<BodyCall>,
+}
+
+/// A call whose callee has attributes that need not hold for all arguments.
+pub struct BodyCall {
+    pub side: Side,
+    pub callee: String,
+    pub active: Term,
+    pub step: Option<usize>,
+    pub arguments: Vec<Lane>,
+    /// When the body is seen to break them.
+    pub breaks: Term,
+    /// Whether it has some that are not checked.
+    pub is_unchecked: bool,
 }
 
 impl Promised {
@@ -51,6 +67,7 @@ impl Promised {
             lends_copies: false,
             deferred: Vec::new(),
             initialized: Vec::new(),
+            body_calls: Vec::new(),
         }
     }
 }

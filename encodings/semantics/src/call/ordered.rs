@@ -248,9 +248,10 @@ fn ordered_event<'m>(
         is_private: None,
     };
     let mut effects = Effects::inert(vec![Use::VALUE; operands.len()]);
-    // After a release, another thread may acquire and write.
+    // After a release, another thread may acquire, and then write or free.
     let others = if access.acquires || access.releases { ModRef::READ_WRITE } else { ModRef::NONE };
     effects.memory = effects.memory.with(Location::Other, others);
+    effects.may_free = access.releases;
     // A volatile store may trap, and from LLVM 23 on so may a load.
     effects.may_halt =
         is_volatile && (m.options().llvm_version >= 23 || !matches!(instruction.op, Op::Load { .. }));

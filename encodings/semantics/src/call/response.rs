@@ -1,6 +1,6 @@
 //! What the environment does at an event, and how that takes effect on a run.
 
-use refines_ir::{AttributeKind, BlockId, Function, Keyword, Location, ModRef, Parameter};
+use refines_ir::{AttributeKind, BlockId, CaptureComponents, Function, Keyword, Location, ModRef, Parameter};
 use refines_term::Term;
 
 use crate::machine::Machine;
@@ -88,7 +88,7 @@ pub fn respond<'m>(
         .state()
         .locals
         .keys()
-        .filter(|_| writes_elsewhere)
+        .filter(|id| writes_elsewhere && (is_summary || m.execution().promises.open_to_writes.contains(id)))
         .map(|&id| (finds(m, effects, id), m.objects().provenance(t, id)));
     objects.extend(found.filter(|&(when, _)| when != Term::FALSE));
     let contract = m.world().contract;
@@ -102,10 +102,10 @@ pub fn respond<'m>(
     let may_write_outside = (memory_of(contract).at(Location::Other)
         | memory_of(contract).at(Location::Argument))
     .contains(ModRef::WRITE);
-    let may_free = effects.may_free
-        && may_write_outside
-        && !(contract.attributes.has(Keyword::NoFree)
-            && (m.options().llvm_version >= 23 || contract.attributes.has(Keyword::NoSync)));
+    // A `nofree` function's callee may still free what an earlier callee has allocated.
+    let keeps_older = memory::keeps_older_objects(m);
+    let may_free =
+        effects.may_free && may_write_outside && !(keeps_older && m.state().last_event.possible() == [0]);
     let frees_operand = may_free && written.iter().any(|&(position, _)| effects.uses[position].frees);
     let advances = may_free && (writes_elsewhere || frees_operand && is_summary);
     let mut frees = Vec::new();
@@ -113,10 +113,11 @@ pub fn respond<'m>(
         let is_allowed = written
             .get(index)
             .map_or(effects.may_free && writes_elsewhere, |&(position, _)| effects.uses[position].frees);
-        let is_external = t.and(t.bool(may_free && !advances), t.not(of.is_local(t)));
-        let is_own = m
-            .objects()
-            .is_kind(t, of, |kind| kind == ObjectKind::Heap || may_free && kind == ObjectKind::Exclusive);
+        let may_be_freed = if keeps_older { memory::may_be_younger(m, of) } else { Term::TRUE };
+        let is_external = t.all([t.bool(may_free && !advances), t.not(of.is_local(t)), may_be_freed]);
+        let is_own = m.objects().is_kind(t, of, |kind| {
+            kind == ObjectKind::Heap || may_free && !keeps_older && kind == ObjectKind::Exclusive
+        });
         let may = t.all([when, t.bool(is_allowed), t.or(is_own, is_external), m.objects().is_on_heap(t, of)]);
         if may != Term::FALSE {
             // Where the clock accounts for external objects, only locals are left.
@@ -126,18 +127,18 @@ pub fn respond<'m>(
         }
     }
 
-    let captured = event
-        .operands
-        .iter()
-        .zip(&effects.uses)
-        .filter(|(_, usage)| usage.captures.intersects(refines_ir::CaptureComponents::PROVENANCE));
-    let captured: Vec<Lane> = captured
-        .flat_map(|((_, value), _)| value.iter().copied().filter(|lane| lane.provenance.is_some()))
-        .collect();
+    let given = |provenance: CaptureComponents| -> Vec<Lane> {
+        let operands = event.operands.iter().zip(&effects.uses);
+        let kept = operands.filter(|(_, usage)| usage.captures & CaptureComponents::PROVENANCE == provenance);
+        kept.flat_map(|((_, value), _)| value.iter().copied().filter(|lane| lane.provenance.is_some()))
+            .collect()
+    };
+    let [captured, shown] = [CaptureComponents::PROVENANCE, CaptureComponents::READ_PROVENANCE].map(given);
     let searched: Vec<Provenance> =
         objects_of(m, event, ModRef::READ).into_iter().map(|(_, of)| of).collect();
     let before = m.state().clone();
     let_capture(m, &captured, &searched);
+    memory::show_lanes(m, &shown);
     let contents = memory::unknown_memory(m);
     let mut result = memory::unknown_value(m, &event.result, false, |width| t.var(width))?;
     let exception = memory::unknown_exception(m, |width| t.var(width))?;
@@ -184,6 +185,7 @@ pub fn respond<'m>(
         unwinds,
         returned: effects.returned,
         captured,
+        shown,
         searched,
         havoc: Some(havoc),
         fresh,
@@ -219,8 +221,11 @@ pub fn apply_response<'m>(
     let number = response.havoc.is_some().then_some(number);
     m.trace(Term::TRUE, EffectKind::Answer { event: number, halts, unwinds });
     let_capture(m, &response.captured, &response.searched);
+    memory::show_lanes(m, &response.shown);
     memory::record_call(m, event, response)?;
     if let Some(havoc) = &response.havoc {
+        m.execution_mut().promises.may_have_freed_older |= memory::keeps_older_objects(m)
+            && (havoc.clock.is_some() || havoc.frees.iter().any(|(_, of)| of.reach.has(Reach::EXTERNAL)));
         memory::apply_havoc(m, havoc);
     }
     let function = &m.execution().definition.function.attributes;

@@ -1,6 +1,6 @@
 //! `call` and `invoke`: the attributes of the arguments and of the result, and the choice of a rule for the callee.
 
-use refines_ir::{BlockId, Call, Instruction, Keyword, Metadata, ModRef, TailKind, Type};
+use refines_ir::{BlockId, Call, Instruction, Keyword, Location, Metadata, ModRef, TailKind, Type};
 use refines_term::Term;
 
 use super::inline::inline;
@@ -53,6 +53,7 @@ pub fn call_instruction<'m>(
     }
     check_return(m, &site, &result);
     check_tail_marker(m, &site, first_access);
+    check_intrinsic_writes(m, &site, first_access);
     require_kept_alive(m, &site);
     // What an allocator returns is there to be freed, whatever the release.
     let is_allocation = Allocator::of(&site).is_some()
@@ -94,6 +95,19 @@ fn check_tail_marker<'m>(m: &mut impl Machine<'m>, site: &CallSite<'m>, first: u
                 "a tail call uses the caller's stack",
             );
         }
+    }
+}
+
+/// The UB of an intrinsic writing, in the accesses from `first` on, against the `memory` attribute of its call.
+fn check_intrinsic_writes<'m>(m: &mut impl Machine<'m>, site: &CallSite<'m>, first: usize) {
+    let is_barred =
+        site.call.attributes.memory().is_some_and(|it| !it.at(Location::Argument).contains(ModRef::WRITE));
+    if is_barred && site.intrinsic().is_some() {
+        let writes = m.execution().run.accesses[first..].iter().filter(|it| it.writes);
+        m.undefined_when(
+            m.terms().any(writes.map(|it| it.active)),
+            "the call's memory attribute bars its write",
+        );
     }
 }
 

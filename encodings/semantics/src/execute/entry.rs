@@ -91,6 +91,8 @@ pub fn enter<'m>(m: &mut impl Machine<'m>, inputs: &Inputs<'m>) -> Result<Vec<Va
         let objects = inputs.arguments[position].iter().filter_map(|lane| lane.provenance);
         m.execution_mut().promises.arguments.extend(objects.map(|of| (position, of.object)));
     }
+    let objects: Vec<_> = inputs.arguments.iter().flatten().filter_map(|lane| lane.provenance).collect();
+    memory::keep_arguments(m, &objects);
     let mut arguments = inputs.arguments.clone();
     for (parameter, value) in parameters.iter().zip(&mut arguments) {
         let attributes = with_implied(m, parameter);

@@ -59,8 +59,8 @@ fn assume_bundle<'m>(m: &mut impl Machine<'m>, bundle: &Bundle, operands: &[Valu
             memory::require_readable(m, space, pointer, len, applies);
         }
         ("separate_storage", Some(space), &[a, b]) => {
-            let [a, b] = [a, b].map(|pointer| memory::locate(m, space, pointer).provenance.object);
-            m.undefined_when(t.and(t.eq(a, b), t.is_nonzero(a)), "the two pointers name one object");
+            let [a, b] = [a, b].map(|pointer| memory::locate(m, space, pointer).provenance);
+            m.undefined_when(m.objects().share_storage(t, a, b), "the two pointers name one object");
         }
         (tag, ..) => return m.unsupported(format!("the assumption \"{tag}\"")),
     }

@@ -1,6 +1,6 @@
 //! Intrinsics that read, write or describe memory.
 
-use refines_ir::{Metadata, Operand};
+use refines_ir::{ConstantKind, Metadata, Operand};
 use refines_term::Term;
 
 use super::masked::{masked_load, masked_store};
@@ -49,14 +49,20 @@ pub fn memory_intrinsic<'m>(
             }
         }
         "stacksave" => {
-            let count = t.int(shape::lane_width(m, &site.instruction.ty), m.frame().allocas.len() as u64);
-            return Ok(Some(scalar(Lane::pointer(count, Provenance::none(t)))));
+            let top = m.objects().stack_pointer(
+                t,
+                m.frame().allocas.len(),
+                shape::lane_width(m, &site.instruction.ty),
+            );
+            return Ok(Some(scalar(Lane::pointer(top, Provenance::none(t)))));
         }
         "stackrestore" => {
-            let Some(kept) = t.as_u64(args[0][0].bits) else {
+            let saved = args[0][0].bits;
+            let is_saved = |&count: &usize| m.objects().stack_pointer(t, count, t.width(saved)) == saved;
+            let Some(kept) = (0..=m.frame().allocas.len()).find(is_saved) else {
                 return m.unsupported("llvm.stackrestore of an unknown state");
             };
-            for id in m.frame().allocas.iter().skip(kept as usize).copied().collect::<Vec<_>>() {
+            for id in m.frame().allocas.iter().skip(kept).copied().collect::<Vec<_>>() {
                 memory::set_lifetime(m, id, false);
             }
         }
@@ -95,6 +101,12 @@ fn object_size<'m>(m: &mut impl Machine<'m>, site: &CallSite<'m>) -> Lane {
     let offset = t.sub(place.address, base);
     let left = t.resize(t.ite(t.ugt(offset, size), m.amount(0), t.sub(size, offset)), width);
     let unknown = if wants_least { t.zero(width) } else { t.ones(width) };
+    let is_null = site.call.args[0].value.as_constant().is_some_and(|it| *it.kind() == ConstantKind::Null);
+    let left = if is_null && site.args.get(2).is_some_and(|flag| flag[0].bits == Term::TRUE) {
+        unknown
+    } else {
+        left
+    };
     let chosen = m.choose(Choice::ObjectSize, &[pointer.bits, unknown], left);
     Lane::new(if wants_least { t.umin(chosen, left) } else { t.umax(chosen, left) }, site.args[0][0].poison)
 }

@@ -104,6 +104,17 @@ impl<'s, 'm> LibraryCall<'s, 'm> {
         m.notice(Observation::UndefinedCount(self.has_undefined_count));
     }
 
+    /// Exposes the pointers among the bytes that the function may read as data. A plain copy keeps them as they are.
+    pub fn expose_data(&self, m: &mut impl Machine<'m>) {
+        let is_copy = ["bcopy", "memcpy", "memmove", "mempcpy"].contains(&self.name);
+        for (position, usage) in self.known.uses.iter().enumerate().filter(|_| !is_copy) {
+            if usage.access.contains(ModRef::READ) && self.types[position].is_pointer() {
+                let container = self.place(m, position).provenance;
+                memory::escape_contents(m, container);
+            }
+        }
+    }
+
     /// Whether the attributes allow all that the rule may do. Any call may spare `errno`.
     pub fn is_plain(&self) -> bool {
         let memory = self.known.memory.with(Location::Errno, ModRef::NONE);

@@ -46,6 +46,7 @@ pub fn effects_of<'m>(m: &impl Machine<'m>, site: &CallSite<'m>) -> Option<Effec
 fn apply_entry<'m>(m: &mut impl Machine<'m>, site: &CallSite<'m>, entry: table::TableEntry) -> Result<Value> {
     m.notice(Observation::LibraryCalled { name: site.name().unwrap_or_default(), has_prototype: true });
     let call = LibraryCall::new(m, site, entry)?;
+    call.expose_data(m);
     let answer = if call.is_plain() { entry.rule.apply(m, &call)? } else { None };
     match answer {
         Some(_) if site.instruction.ty.is_void() => Ok(Value::new()),

@@ -44,6 +44,7 @@ pub fn fwrite<'m>(m: &mut impl Machine<'m>, call: &LibraryCall<'_, 'm>) -> RuleR
     m.undefined_when(t.umul_overflows(size, count), "the length exceeds the address space");
     let len = t.mul(size, count);
     let from = call.read(m, 0, len);
+
     if len == m.amount(1) && m.may_assume(Assumption::DefinedFwriteByte) {
         m.assume(Assumption::DefinedFwriteByte);
         let byte = memory::read_bytes(m, from, 1, false)?.lane;

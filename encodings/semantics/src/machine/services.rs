@@ -166,6 +166,10 @@ pub struct AllocatorCall<'m> {
     pub family: Family<'m>,
     /// Its further arguments, such as an arena or the size of a sized `delete`, with their positions.
     pub operands: Vec<(usize, Type, Value)>,
+    /// The alignment that an argument asks for.
+    pub align: Option<Term>,
+    /// Whether it throws where others return null.
+    pub throws: bool,
 }
 
 /// The functions that may free what one another allocate.

@@ -3,6 +3,7 @@
 use refines_ir::ModRef;
 use refines_term::Term;
 
+use super::escape::local_candidates;
 use super::objects::note_placement;
 use super::pointer::resolve;
 use super::promises::check_promises;
@@ -10,7 +11,7 @@ use super::record::record_access;
 use crate::machine::{Machine, Observation};
 use crate::memory::spaces::address::{bounds_of, shared_address};
 use crate::memory::spaces::null::null_is_valid;
-use crate::model::{AliasId, ObjectKind, Place};
+use crate::model::{AliasId, Approximation, ObjectKind, Place};
 use crate::value::{Lane, Provenance};
 
 /// Has the UB of an access of `len` bytes, which must not be 0, and gives its place.
@@ -53,6 +54,7 @@ pub fn require_dereferenceable<'m>(
     let (base, size) = bounds_of(m, space, place.provenance);
     let offset = t.sub(place.address, base);
     let inside = t.all([t.ult(offset, size), t.not(t.is_negative(len)), t.ule(t.add(offset, len), size)]);
+    let inside = t.or(inside, m.objects().is_unbounded(t, place.provenance));
     m.undefined_when(t.not(inside), "the bytes lie outside the object");
     let may_be_at_null = m.objects().null_is_valid || m.world().spaces.has_casts;
     if may_be_at_null && !null_is_valid(m, space) {
@@ -60,7 +62,9 @@ pub fn require_dereferenceable<'m>(
     }
     let mut alive = m.world().is_alive(t, m.state(), place.provenance);
     if !kind.contains(ModRef::WRITE) {
-        alive = t.or(alive, m.objects().is_kind(t, place.provenance, |kind| kind == ObjectKind::Stack));
+        let locals = local_candidates(m, place.provenance).into_iter();
+        let slots = locals.filter(|&(id, _)| m.objects().get(id).kind == ObjectKind::Stack);
+        alive = t.or(alive, t.any(slots.map(|(_, is)| is)));
         if m.execution().promises.may_have_freed_speculatable {
             let is_speculatable = m.execution().promises.is_speculatable(t, place.provenance);
             if !m.may_speculate() {
@@ -68,6 +72,9 @@ pub fn require_dereferenceable<'m>(
             }
             alive = t.or(alive, is_speculatable);
         }
+    }
+    if m.execution().promises.may_have_freed_older {
+        m.approximate_when(t.not(alive), Approximation::FreedUnderNoFree);
     }
     m.undefined_when(t.not(alive), "the object is dead");
     note_placement(m, space, place.provenance, false);

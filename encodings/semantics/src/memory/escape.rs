@@ -18,6 +18,21 @@ pub fn escape_lanes<'m>(m: &mut impl Machine<'m>, lanes: &[Lane], condition: Ter
     }
 }
 
+/// Lets the pointers escape without the right to write through them.
+pub fn show_lanes<'m>(m: &mut impl Machine<'m>, lanes: &[Lane]) {
+    for lane in lanes {
+        let mut closed = lane.provenance.map_or(Vec::new(), |of| local_candidates(m, of));
+        // What it holds may lead back to it, with every right.
+        closed.retain(|&(id, _)| {
+            !m.execution().promises.open_to_writes.contains(&id) && held_in(m, id).is_empty()
+        });
+        escape_lanes(m, &[*lane], Term::TRUE);
+        for (id, _) in closed {
+            m.execution_mut().promises.open_to_writes.remove(&id);
+        }
+    }
+}
+
 /// Lets what an object holds escape, as when a callee may read it.
 pub fn escape_contents<'m>(m: &mut impl Machine<'m>, container: Provenance) {
     for (id, is) in local_candidates(m, container) {
@@ -46,7 +61,9 @@ pub fn pass_on_held<'m>(m: &mut impl Machine<'m>, from: Provenance, to: Provenan
 /// Whether an object may hold a pointer to a local or an argument that has not surely escaped.
 pub fn may_hold_unescaped<'m>(m: &impl Machine<'m>, container: Provenance) -> bool {
     let has_escaped = |holder| match holder {
-        Holder::Local(id) => m.state().locals.get(&id).is_none_or(|local| local.escaped == Term::TRUE),
+        Holder::Local(id) => m.state().locals.get(&id).is_none_or(|local| {
+            local.escaped == Term::TRUE && m.execution().promises.open_to_writes.contains(&id)
+        }),
         Holder::Argument(position) => m.state().ghost(Ghost::Captured(position)) == Term::TRUE,
     };
     !m.state().ghosts.is_empty()
@@ -114,6 +131,7 @@ fn escape<'m>(m: &mut impl Machine<'m>, holder: Holder, when: Term, through: &mu
         Holder::Argument(position) => m.state_mut().raise(t, Ghost::Captured(position), when),
         Holder::Local(id) => {
             let Some(before) = m.state().locals.get(&id).map(|local| local.escaped) else { return };
+            m.execution_mut().promises.open_to_writes.insert(id);
             if before == Term::TRUE || through.contains(&id) {
                 return;
             }

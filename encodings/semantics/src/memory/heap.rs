@@ -17,7 +17,10 @@ use crate::model::{AliasId, Approximation, CallSite, Data, ObjectKind, Place, Re
 use crate::value::{Lane, Value, scalar};
 
 /// The most alignment that C may promise of any allocation.
-const FUNDAMENTAL_ALIGN: u64 = 16;
+pub const FUNDAMENTAL_ALIGN: u64 = 16;
+
+/// Parts of the names of the library's other allocators, which are known only by their attributes.
+const OTHER_ALLOCATORS: [&str; 6] = ["alloc", "free", "memalign", "_Zn", "_Zd", "??"];
 
 /// What a function of the heap does, with the positions of its arguments.
 #[derive(Clone, Copy, Debug, Default)]
@@ -77,6 +80,21 @@ impl Allocator {
         contents_known.then_some(allocator)
     }
 
+    /// Whether a declaration's `allockind` and `allocsize` say other things than the library does of that name.
+    pub fn is_misdeclared(site: &CallSite<'_>) -> bool {
+        let named = site.name().and_then(|name| Self::named(name, site.args.len()));
+        match (Self::declared(site), named) {
+            (None, _) => false,
+            (Some(declared), Some(named)) => {
+                (declared.frees, declared.size, declared.zeroes) != (named.frees, named.size, named.zeroes)
+                    || declared.align.is_some() && declared.align != named.align
+            }
+            (Some(_), None) => {
+                !OTHER_ALLOCATORS.iter().any(|part| site.name().is_some_and(|name| name.contains(part)))
+            }
+        }
+    }
+
     /// One like `malloc`, whose size is the argument at that position.
     pub fn sized(position: usize) -> Self {
         Self { size: Some((position, None)), ..Self::default() }
@@ -111,7 +129,12 @@ pub fn heap_call<'m>(
 ) -> Result<Value> {
     let t = m.terms();
     m.notice(Observation::AllocatorCall);
-    let call = AllocatorCall { family: family_of(site), operands: further_operands(m, site, allocator) };
+    let call = AllocatorCall {
+        throws: allocator.throws,
+        family: family_of(site),
+        operands: further_operands(m, site, allocator),
+        align: allocator.align.map(|position| m.plain(site.args[position][0].bits)),
+    };
     let old = allocator.frees.map(|position| check_freeable(m, site, position));
     let Some((size, count)) = allocator.size else {
         old.into_iter().for_each(|(place, is_object)| free(m, &call, place, is_object));

@@ -27,18 +27,21 @@ pub use access::{advance, is_misaligned, locate, require_access, require_readabl
 pub use aliasing::{aliasing_of, declare_scopes, enter_invocation, renew_scope};
 pub use contents::{copy, fill, memory_at, note_ordered_load, read_bytes, regions_of};
 pub use environment::{apply_havoc, set_clock, unknown_exception, unknown_memory, unknown_value};
-pub use escape::{escape_contents, escape_lanes, escaped_locals, hold, local_candidates};
+pub use escape::{escape_contents, escape_lanes, escaped_locals, hold, local_candidates, show_lanes};
 pub use globals::{
     GlobalShape, add_global, block_address, function_at, global_address, initializer, pointer_to,
 };
-pub use heap::{Allocator, heap_call};
+pub use heap::{Allocator, FUNDAMENTAL_ALIGN, heap_call};
 pub use invariant::{end_invariant, fix_bytes, start_invariant};
 pub use load_store::{is_ordered, load_instruction, store_instruction, typed_access};
 pub use objects::{add_local, begin_local, result_name};
 pub use pointer::{
     address_of, compare_pointers, element_pointer, int_to_pointer, pointer_to_int, resolve, with_address,
 };
-pub use promises::{allow_speculation, check_may_free, check_promises, protect};
+pub use promises::{
+    allow_speculation, check_may_free, check_promises, keep_arguments, keeps_older_objects, may_be_younger,
+    protect,
+};
 pub use record::{record_access, record_call, record_exit};
 pub use representation::{has_padding, load, store, store_loaded, store_size};
 pub use spaces::address::{

@@ -126,7 +126,8 @@ fn leaves_object<'m>(
     let owner = resolve(m, space, provenance, lower);
     let [from, to] = [from, to].map(|address| shared_address(m, space, address, owner));
     let (base, size) = bounds_of(m, space, owner);
-    t.any([from, to].map(|address| t.ugt(t.sub(address, base), size)))
+    let leaves = t.any([from, to].map(|address| t.ugt(t.sub(address, base), size)));
+    t.and(leaves, t.not(m.objects().is_unbounded(t, owner)))
 }
 
 /// The bits of a pointer with its address, which may be only their low part, replaced.

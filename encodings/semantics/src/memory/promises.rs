@@ -1,6 +1,6 @@
 //! The UB of breaking what a function's own attributes promise about the memory that it touches and frees.
 
-use refines_ir::ModRef;
+use refines_ir::{Keyword, ModRef};
 use refines_term::Term;
 
 use crate::machine::Machine;
@@ -17,7 +17,9 @@ pub fn check_promises<'m>(m: &mut impl Machine<'m>, place: Place, kind: ModRef) 
     for position in barred {
         m.undefined_when(of.is_based_on(t, position), "the argument's attributes bar this access");
     }
-    if !(by_argument && otherwise) {
+    // Reading memory that never changes is no effect.
+    let reads_constant = kind == ModRef::READ && m.world().aliasing.is_immutable(place.aliasing);
+    if !(by_argument && otherwise || reads_constant) {
         let is_exempt = m.objects().is_kind(t, of, |kind| {
             matches!(kind, ObjectKind::Stack | ObjectKind::Heap | ObjectKind::Constant)
         });
@@ -38,6 +40,32 @@ pub fn check_promises<'m>(m: &mut impl Machine<'m>, place: Place, kind: ModRef) 
     }
 }
 
+/// Whether the contract bars its callees, and other threads, from freeing an object that is older than the call.
+pub fn keeps_older_objects<'m>(m: &impl Machine<'m>) -> bool {
+    let attributes = &m.world().contract.attributes;
+    attributes.has(Keyword::NoFree) && (m.options().llvm_version >= 23 || attributes.has(Keyword::NoSync))
+}
+
+/// Whether an object that is not local may have come from a callee.
+pub fn may_be_younger<'m>(m: &impl Machine<'m>, of: Provenance) -> Term {
+    let (t, has_called) = (m.terms(), m.state().last_event.possible() != [0]);
+    t.and(t.bool(has_called), t.not(m.execution().promises.is_older(t, of)))
+}
+
+/// Notes the objects of the arguments, which a `nofree` contract keeps alive.
+pub fn keep_arguments<'m>(m: &mut impl Machine<'m>, objects: &[Provenance]) {
+    let t = m.terms();
+    for &of in objects {
+        if m.world().contract.attributes.has(Keyword::NoFree) {
+            m.execution_mut().promises.older.push(of.object);
+        }
+        if keeps_older_objects(m) {
+            let death = m.objects().death(t, of);
+            m.know(t.or(t.is_zero(death), t.eq(death, t.ones(CLOCK_BITS))));
+        }
+    }
+}
+
 /// The UB of freeing an object that `nofree` covers.
 pub fn check_may_free<'m>(m: &mut impl Machine<'m>, of: Provenance) {
     let (t, promises) = (m.terms(), &m.execution().promises);
@@ -45,7 +73,10 @@ pub fn check_may_free<'m>(m: &mut impl Machine<'m>, of: Provenance) {
         promises.watched().filter(|&at| !promises.permissions.may_free_through[at]).collect();
     if !promises.permissions.may_free {
         let is_own = m.objects().is_kind(t, of, |kind| kind == ObjectKind::Heap);
-        m.undefined_when(t.not(is_own), "the function is nofree");
+        // Only a function that the contract vouches for is given the benefit of the doubt.
+        let may_be_own =
+            t.and(t.bool(m.world().contract.attributes.has(Keyword::NoFree)), may_be_younger(m, of));
+        m.undefined_when(t.not(t.or(is_own, may_be_own)), "the function is nofree");
     }
     for position in barred {
         m.undefined_when(of.is_based_on(t, position), "the argument is nofree");

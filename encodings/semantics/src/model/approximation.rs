@@ -85,6 +85,10 @@ pub enum Approximation {
     MemoryAttributeOfCaller,
     /// norecurse may follow from the function's callers
     NoRecurse,
+    /// mustprogress may follow from the function's callers
+    MustProgress,
+    /// an object that a callee of a nofree function frees may be older than the call
+    FreedUnderNoFree,
     /// a call may write through another pointer to the same effect
     WriteThroughOtherPointer,
     /// calls that only read may see the same memory
@@ -113,6 +117,8 @@ pub enum Approximation {
     OrderedLoad,
     /// an access may move below an acquire or above a release
     OneWayOrdering,
+    /// the target may make an unordered atomic access plain, or split it
+    LostAtomicity,
     /// atomic operations are compared one by one
     AtomicsOneByOne,
 
@@ -235,6 +241,8 @@ pub enum Approximation {
     ArcLaterRelease,
     /// the precise release is not the function's last
     ArcNestedRelease,
+    /// a pointer that only the target retains may be an object all the same
+    ArcAddedCount,
 }
 
 impl Approximation {

@@ -30,6 +30,8 @@ pub enum Assumption {
     SpeculatedLoad,
     /// no other thread races with an unordered atomic access
     NoUnorderedRace,
+    /// no other thread races with a store that only the target makes
+    NoRaceWithAddedStore,
     /// which threads reach a convergent call together is not checked
     Convergence,
 

@@ -70,6 +70,8 @@ pub struct Response {
     pub returned: Option<usize>,
     /// The pointers that it keeps.
     pub captured: Vec<Lane>,
+    /// Those that it keeps only to read through them.
+    pub shown: Vec<Lane>,
     /// The objects in which it may find pointers to keep.
     pub searched: Vec<Provenance>,
     pub havoc: Option<Havoc>,

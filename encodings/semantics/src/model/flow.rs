@@ -37,6 +37,8 @@ pub struct LoopOutline {
     pub must_progress: bool,
     /// Whether it is on some cycle through the head. That is more if the head lies in what is an inner loop too.
     pub some_must_progress: bool,
+    /// Whether it, or a loop around it, must make progress. LangRef then lets it be taken to end, and LLVM does not.
+    pub lies_in_marked: bool,
 }
 
 impl LoopOutline {
@@ -113,6 +115,10 @@ fn outline(
         outline.must_progress = always || marked.iter().all(|&marked| marked) && !marked.is_empty();
         outline.some_must_progress = outline.must_progress;
     }
+    for index in 0..loops.len() {
+        let is_around = loops[index].parent.is_some_and(|parent| loops[parent].lies_in_marked);
+        loops[index].lies_in_marked = is_around || loops[index].must_progress;
+    }
     (items, loops)
 }
 
@@ -128,6 +134,8 @@ fn inherit_progress(loops: &mut [LoopOutline], own: &[LoopOutline]) {
         }
         (outline.must_progress, outline.some_must_progress) =
             (!marks.contains(&false), marks.contains(&true));
+        outline.lies_in_marked =
+            own.iter().any(|it| it.must_progress && outline.blocks.is_subset(&it.blocks));
     }
 }
 
@@ -213,6 +221,7 @@ impl Nest<'_> {
             items: Vec::new(),
             must_progress: false,
             some_must_progress: false,
+            lies_in_marked: false,
         });
         self.loops[index].items = self.arrange(&rest, &self.successors(head), Some(index));
         Item::Loop(index)

@@ -77,6 +77,12 @@ pub struct Objects {
     death: Func,
     /// The object that holds an address.
     owner: Func,
+    /// Whether two objects are parts of one allocation, as those of `noalias` arguments may be.
+    shares_storage: Func,
+    /// The stack pointer, by the number of `alloca`s so far.
+    stack_pointer: Func,
+    /// The objects that are larger than their size says, each under its condition.
+    unbounded: Vec<(ObjectId, Term)>,
     described: FxHashSet<Term>,
     any_values: FxHashMap<u32, Term>,
     /// The object that holds `errno`.
@@ -103,6 +109,9 @@ impl Objects {
             on_heap: t.func(1),
             death: t.func(CLOCK_BITS),
             owner: t.func(SERIAL_BITS),
+            shares_storage: t.func(1),
+            stack_pointer: t.func(address_width),
+            unbounded: Vec::new(),
             described: FxHashSet::default(),
             any_values: FxHashMap::default(),
             errno: Provenance::unknown(t, t.var(SERIAL_BITS), Reach::default()),
@@ -142,6 +151,35 @@ impl Objects {
     /// Gives an object another size for the executions that follow.
     pub fn resize(&mut self, id: ObjectId, size: Term) {
         self.known[id.index()].size = size;
+    }
+
+    /// Lets every offset lie in an object if `condition` holds: it is too large to exist, and is elided.
+    pub fn lift_bounds(&mut self, id: ObjectId, condition: Term) {
+        self.unbounded.extend((condition != Term::FALSE).then_some((id, condition)));
+    }
+
+    pub fn is_unbounded(&self, t: &Terms, of: Provenance) -> Term {
+        t.any(self.unbounded.iter().map(|&(id, when)| t.and(when, t.eq(of.object, self.get(id).number))))
+    }
+
+    /// Whether two provenances lead into one allocation.
+    pub fn share_storage(&self, t: &Terms, a: Provenance, b: Provenance) -> Term {
+        let either = |test: fn(ObjectKind) -> bool| t.any([a, b].map(|of| self.is_kind(t, of, test)));
+        let may = t.and(
+            either(|kind| kind == ObjectKind::Exclusive),
+            t.not(either(|kind| matches!(kind, ObjectKind::Stack | ObjectKind::Heap))),
+        );
+        let do_so = t.apply(self.shares_storage, &[t.umin(a.object, b.object), t.umax(a.object, b.object)]);
+        t.all([
+            t.is_nonzero(a.object),
+            t.is_nonzero(b.object),
+            t.or(t.eq(a.object, b.object), t.and(may, do_so)),
+        ])
+    }
+
+    /// What `llvm.stacksave` gives after so many `alloca`s.
+    pub fn stack_pointer(&self, t: &Terms, allocas: usize, width: u32) -> Term {
+        t.resize(t.apply(self.stack_pointer, &[t.int(32, allocas as u64)]), width)
     }
 
     /// Lets another object have the same address.

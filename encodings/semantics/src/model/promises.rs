@@ -4,6 +4,7 @@ use refines_ir::{
     AttributeKind, Attributes, Function, Keyword, Location as Part, MemoryEffects, ModRef, Parameter,
 };
 use refines_term::{Term, Terms};
+use rustc_hash::FxHashSet;
 
 use super::log::MemoryId;
 use super::place::Place;
@@ -33,6 +34,12 @@ pub struct Promises {
     pub speculatable: Vec<(Term, Provenance)>,
     /// Whether the function has called a deallocator while there was such an object.
     pub may_have_freed_speculatable: bool,
+    /// If the contract is `nofree`, the objects of the arguments, which are surely older than the call.
+    pub older: Vec<Term>,
+    /// Whether a callee may have freed an object as an earlier callee's, although it may be older than the call.
+    pub may_have_freed_older: bool,
+    /// The locals that have escaped on some path so far with the right to write them.
+    pub open_to_writes: FxHashSet<ObjectId>,
     /// The `noalias` objects that are not written through their argument, and so not at all.
     read_only: Vec<ObjectId>,
     /// The `noalias` objects that no caller reads after unwinding.
@@ -54,6 +61,9 @@ impl Promises {
             protected: Vec::new(),
             speculatable: Vec::new(),
             may_have_freed_speculatable: false,
+            older: Vec::new(),
+            may_have_freed_older: false,
+            open_to_writes: FxHashSet::default(),
             read_only: Vec::new(),
             dead_on_unwind: Vec::new(),
             invariant: Vec::new(),
@@ -96,6 +106,11 @@ impl Promises {
     /// Whether LLVM takes an object to stay dereferenceable.
     pub fn is_speculatable(&self, t: &Terms, object: Provenance) -> Term {
         t.any(self.speculatable.iter().map(|&(when, of)| t.and(when, t.eq(of.object, object.object))))
+    }
+
+    /// Whether an object is that of an argument of a `nofree` contract.
+    pub fn is_older(&self, t: &Terms, of: Provenance) -> Term {
+        t.any(self.older.iter().map(|&object| t.eq(object, of.object)))
     }
 
     pub fn is_read_only(&self, id: ObjectId) -> bool {

@@ -28,6 +28,13 @@ pub struct Handler {
     pub clauses: Vec<Clause>,
 }
 
+impl Handler {
+    /// Whether the unwinder passes it by for an exception that no clause names.
+    pub fn may_be_skipped(&self) -> bool {
+        !self.is_cleanup && !self.takes_all && !self.clauses.contains(&Clause::Catch(None))
+    }
+}
+
 /// A clause of a landing pad. A type is given by its name, or is null.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Clause {

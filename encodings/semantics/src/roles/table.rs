@@ -163,12 +163,12 @@ pub fn of_property(keyword: &str) -> Option<Role> {
         "dso_local" | "dso_preemptable" | "local_unnamed_addr" | "unnamed_addr" => Encoded,
         // They imply `dso_local`, and say no more about this module.
         "hidden" | "protected" => Encoded,
+        // Only a comparison of modules looks at these.
+        "comdat" | "default" | "dllexport" | "dllimport" => Encoded,
         "cc" => MustBeEqual(Abi),
         "gc" | "prefix" | "section" => MustBeEqual(Unknown),
         "prologue" => Refused,
-        "code_model" | "comdat" | "default" | "dllexport" | "dllimport" | "partition" | "prefalign" => {
-            NoMeaning
-        }
+        "code_model" | "partition" | "prefalign" => NoMeaning,
         _ => return None,
     })
 }

@@ -18,6 +18,19 @@ pub(super) fn is_undefined(constant: &Constant) -> bool {
     matches!(constant.kind(), ConstantKind::Undef | ConstantKind::Poison)
 }
 
+/// Whether a part of a constant may be poison, so that it cannot stand for undef.
+pub(super) fn may_be_poison(constant: &Constant) -> bool {
+    match constant.kind() {
+        ConstantKind::Poison => true,
+        ConstantKind::Aggregate(members) => members.iter().any(may_be_poison),
+        ConstantKind::Splat(lane) => may_be_poison(lane),
+        ConstantKind::Expr { op, flags } => {
+            !flags.is_empty() || op.operands().into_iter().filter_map(Operand::as_constant).any(may_be_poison)
+        }
+        _ => false,
+    }
+}
+
 pub(super) fn alloca(allocated: Type, align: u64) -> Op {
     Op::Alloca {
         allocated,

@@ -16,8 +16,11 @@ pub(super) struct Start {
     pub target: Function,
 }
 
-/// The constructors that do anything, in the order in which they run, each with its priority.
-pub(super) fn list(program: &Program) -> Option<Vec<(u64, GlobalId)>> {
+/// A priority, a function, and the global without which it does not run.
+type Constructor = (u64, GlobalId, Option<GlobalId>);
+
+/// The constructors that do anything, in the order in which they run.
+pub(super) fn list(program: &Program) -> Option<Vec<Constructor>> {
     let Some(id) = program.module.find_global(LIST) else { return Some(Vec::new()) };
     let entries = program.global(id).as_variable()?.initializer.as_ref()?;
     let mut found = Vec::new();
@@ -32,7 +35,7 @@ pub(super) fn list(program: &Program) -> Option<Vec<(u64, GlobalId)>> {
             matches!(body_of(it).blocks[body_of(it).entry()].instructions[0].op, Op::Ret { .. })
         };
         if program.global(id).is_interposable() || !program.defined(id).is_some_and(is_idle) {
-            found.push((entry.member(0)?.as_u64()?, id));
+            found.push((entry.member(0)?.as_u64()?, id, entry.member(2).and_then(|it| it.as_global())));
         }
     }
     found.sort_by_key(|it| it.0);
@@ -45,7 +48,10 @@ pub(super) fn run_early(programs: &mut Programs) -> Option<Start> {
     let own = programs.source.module.find_global(LIST)?;
     let (ours, theirs) = (list(&programs.source)?, list(&programs.target)?);
     let (lost, kept) = ours.split_at(ours.len().checked_sub(theirs.len())?);
-    if !kept.iter().zip(&theirs).all(|(a, b)| a.0 == b.0 && programs.partner(a.1) == Some(b.1)) {
+    let is_same = |(a, b): (&Constructor, &Constructor)| {
+        (a.0, programs.partner(a.1), a.2.map(|it| programs.partner(it))) == (b.0, Some(b.1), b.2.map(Some))
+    };
+    if !kept.iter().zip(&theirs).all(is_same) {
         return None;
     }
     let initializer = |side: &Program, id| side.global(id).as_variable()?.initializer.clone();
@@ -93,7 +99,7 @@ pub(super) fn run_early(programs: &mut Programs) -> Option<Start> {
 fn start(
     module: &Module,
     template: &Function,
-    constructors: &[(u64, GlobalId)],
+    constructors: &[Constructor],
     variables: &[(GlobalId, Constant, Option<Constant>)],
 ) -> Option<Start> {
     let store = |id, value: Operand| build::store(value, Operand::Constant(module.address_of(id)));
@@ -106,7 +112,7 @@ fn start(
     };
     let mut ops: Vec<Op> =
         variables.iter().map(|(id, old, _)| store(*id, Operand::Constant(old.clone()))).collect();
-    for &(_, id) in constructors {
+    for &(_, id, _) in constructors {
         module.global(id).as_function().filter(|it| it.ty.params.is_empty() && it.ty.result.is_void())?;
         ops.push(Op::Call(Box::new(build::call(module, id, Vec::new(), template.header_span))));
     }

@@ -6,7 +6,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-use refines_ir::{Call, Function, GlobalId, Linkage, Module};
+use refines_ir::{Call, Function, GlobalId, Keyword, Linkage, Module};
 use refines_relation::{Definition, Side};
 use refines_solve::Stop;
 use refines_solve::meter::clock;
@@ -16,7 +16,7 @@ use super::contracts::{drop_implied_progress, drop_mustprogress, use_known_argum
 use super::expand::{Expanded, Expansion};
 use super::inline::without_promises;
 use super::preconditions::are_plainly_met;
-use super::program::{Globals, Program, calls_in, sorted};
+use super::program::{Globals, Program, calls_in, closure, sorted};
 use super::promises::{adds_any, adds_progress};
 use super::state::State;
 use crate::discharge::{BoundedProof, Proof};
@@ -140,17 +140,19 @@ impl Prover<'_> {
     pub fn prove_function(self, id: GlobalId) -> Result<Proof, Failure> {
         let may_be_covered = self.state.may_be_inlined_away(id);
         let own = if may_be_covered { self.share(0.7) } else { self };
-        let failure = match own.prove(Goal::Refines(id)) {
-            Ok(proof) => return Ok(proof),
-            Err(failure) => failure,
-        };
-        // The attempt may have succeeded with a contract that is false.
-        if matches!(failure, Failure::Unknown(Reason::Module(Gap::Unproved(_))))
-            && let Ok(proof) = own.prove(Goal::RefinesAlone(id))
-        {
-            return Ok(proof);
-        }
-        may_be_covered.then(|| self.prove_in_callers(id)).flatten().ok_or(failure)
+        own.prove_for_all_inputs(id)
+            .or_else(|failure| may_be_covered.then(|| self.prove_in_callers(id)).flatten().ok_or(failure))
+    }
+
+    /// The same for all inputs that meet its preconditions.
+    fn prove_for_all_inputs(self, id: GlobalId) -> Result<Proof, Failure> {
+        self.prove(Goal::Refines(id)).or_else(|failure| match failure {
+            // The attempt may have succeeded with a contract that is false.
+            Failure::Unknown(Reason::Module(Gap::Unproved(_))) => {
+                self.prove(Goal::RefinesAlone(id)).or(Err(failure))
+            }
+            _ => Err(failure),
+        })
     }
 
     pub fn prove(self, goal: Goal) -> Result<Proof, Failure> {
@@ -353,6 +355,7 @@ impl Prover<'_> {
             for (callee, words) in sorted(callees).iter().filter_map(|it| contracts.assumed.get_key_value(it))
             {
                 needs.push(Goal::Refines(*callee));
+                needs.extend(self.preconditions_of(*callee));
                 notes.push(words.clone());
             }
         }
@@ -379,6 +382,10 @@ impl Prover<'_> {
             programs.source.global(before.id).linkage.is_local().then_some(Gap::Signature)
         } else if !programs.source.global(before.id).has_exact_definition() && adds_any(before, after) {
             Some(Gap::InexactDefinition)
+        } else if [before, after].map(|it| it.attributes.has(Keyword::NoRecurse)) == [false, true]
+            && programs.target.calls_itself(after.id)
+        {
+            Some(Gap::Recursion)
         } else {
             (adds_progress(before, after) && programs.is_recursive(before.id)).then_some(Gap::Termination)
         }
@@ -397,6 +404,30 @@ impl Prover<'_> {
         Ok(Claim { proof, needs: new.map(Goal::KeepsPromises).collect() })
     }
 
+    /// `forced`, and the other callees that may be right only for the calls that they get. A call that stays is taken
+    /// to refine its partner, so two of them could otherwise vouch for each other.
+    fn with_unproved_callees(self, caller: GlobalId, forced: &Globals) -> Globals {
+        let (state, programs) = (self.state, &self.state.programs);
+        let callees = |id| {
+            let named = programs.partner(id).map_or(Vec::new(), |it| programs.target_references(it));
+            named
+                .into_iter()
+                .filter(|&it| programs.pair(it).is_some() && state.may_be_inlined_away(it))
+                .collect()
+        };
+        let below = |id| {
+            let first: Vec<GlobalId> = callees(id);
+            closure(first, callees)
+        };
+        let is_unproved = |id: &GlobalId| {
+            forced.contains(id) || !state.is_untouched(*id) && self.prove_for_all_inputs(*id).is_err()
+        };
+        let reached = sorted(below(caller));
+        let unproved: Globals = reached.iter().copied().filter(is_unproved).collect();
+        let leading = reached.into_iter().filter(|&it| !below(it).is_disjoint(&unproved));
+        leading.chain(unproved.iter().chain(forced).copied()).collect()
+    }
+
     /// Proves a closed function for the calls that it gets, by inlining it on both sides into each of its callers.
     fn prove_in_callers(self, id: GlobalId) -> Option<Proof> {
         let (state, programs) = (self.state, &self.state.programs);
@@ -404,8 +435,9 @@ impl Prover<'_> {
         for _ in 0..MAX_CALLER_LEVELS {
             let (mut proof, mut failed) = (Proof::of_same_code(), Vec::new());
             for caller in state.callers_to_check(&forced)? {
+                let inlined = self.share(0.5).with_unproved_callees(caller, &forced);
                 let attempt =
-                    |assumes| self.refines(caller, assumes, &forced).and_then(|claim| self.settle(claim));
+                    |assumes| self.refines(caller, assumes, &inlined).and_then(|claim| self.settle(claim));
                 let has_contracts = !state.contracts().assumed.is_empty();
                 match attempt(false)
                     .or_else(|failure| if has_contracts { attempt(true) } else { Err(failure) })

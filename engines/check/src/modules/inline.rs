@@ -1,5 +1,6 @@
 //! Puts the bodies of callees in the place of calls.
 
+use super::pointers::{Role, uses_in};
 use refines_ir::{
     AttributeKind, Attributes, BlockId, Body, Call, Draft, Function, GlobalId, Instruction, Keyword,
     Metadata, Module, Op, Operand, Span, TailKind, Type, TypeAttribute, TypeKind, ValueId,
@@ -139,7 +140,12 @@ impl<'a> Inliner<'a> {
         });
         let adds_nothing = || {
             site_lists().zip(lists(callee)).all(|(stated, declared)| {
-                stated.kinds().all(|kind| !is_promise(kind) || *kind == NO_UNWIND || has(declared, kind))
+                let is_extension = |kind: &AttributeKind| {
+                    matches!(kind, AttributeKind::Keyword(Keyword::SignExt | Keyword::ZeroExt))
+                };
+                stated.kinds().all(|kind| {
+                    !(is_promise(kind) || is_extension(kind)) || *kind == NO_UNWIND || has(declared, kind)
+                })
             }) && instruction.flags.is_empty()
                 && call.args.len() == callee.params.len()
                 && (call.tail != Some(TailKind::Tail) || !self.has_locals())
@@ -149,6 +155,7 @@ impl<'a> Inliner<'a> {
                     .all(|it| ["dbg", "prof", "noalias", "alias.scope"].contains(&&*it.kind))
                 && callee.attributes.alloc_kind().is_none()
                 && callee.attributes.alloc_size().is_none()
+                && !self.may_leave_dangling(instruction, callee)
         };
         self.growth < MAX_GROWTH
             && !matches!(instruction.op, Op::CallBr { .. })
@@ -171,6 +178,15 @@ impl<'a> Inliner<'a> {
                 .all(is_movable)
             && !calls_in(callee).any(is_about_frame)
             && (self.fidelity == Fidelity::Refining || adds_nothing())
+    }
+
+    /// Whether a pointer to a local of the callee may outlast the call. Once inlined, using it would not be UB.
+    fn may_leave_dangling(&self, site: &Instruction, callee: &Function) -> bool {
+        let slots = body_of(callee).instructions().filter(|it| matches!(it.op, Op::Alloca { .. }));
+        let mut uses =
+            slots.filter_map(|it| it.result).flat_map(|it| uses_in(self.bodies, callee, &Operand::Local(it)));
+        let may_unwind = site.op.is_terminator() && !callee.attributes.has(Keyword::NoUnwind);
+        uses.any(|it| it.role == Role::Returned || may_unwind && it.may_capture(self.bodies))
     }
 
     /// Whether the function has a stack of its own, which a `tail` call must not reach.

@@ -4,7 +4,7 @@
 //!
 //! - `state` rewrites the source towards the target, where all the uses of something internal are known: `names`,
 //!   `variables`, `signatures`, `promotion`, `recursion` and `constructors`.
-//! - `symbols` compares what is left of the globals, apart from code.
+//! - `symbols` compares what is left of the globals, apart from code, and `linking` what the linker is told.
 //! - `contracts` guesses what callers and callees assume of each other, and `expand` which calls to `inline`.
 //! - `goals` proves the pairs and the contracts, and combines the proofs.
 //! - `refute` seeks a counterexample from a visible entry, with a `driver` where it takes several calls.
@@ -16,6 +16,7 @@ mod driver;
 mod expand;
 mod goals;
 mod inline;
+mod linking;
 mod names;
 mod pointers;
 mod preconditions;
@@ -47,7 +48,7 @@ use crate::settings::Settings;
 pub struct Comparison {
     state: State,
     attempts: Attempts,
-    differences: Vec<(GlobalId, Difference)>,
+    differences: Vec<(Option<GlobalId>, Difference)>,
 }
 
 /// An outcome, with what only a module has.
@@ -134,11 +135,8 @@ impl Comparison {
             });
         }
         let prover = self.prover(settings);
-        let mut open: Vec<(Option<GlobalId>, Failure)> = self
-            .differences
-            .iter()
-            .map(|(id, it)| (Some(*id), Failure::gap(Gap::Symbol(it.clone()))))
-            .collect();
+        let mut open: Vec<(Option<GlobalId>, Failure)> =
+            self.differences.iter().map(|(id, it)| (*id, Failure::gap(Gap::Symbol(it.clone())))).collect();
         let start = self.state.start.as_ref().map(|_| (None, prover.prove(Goal::StartsAlike)));
         let mut proof = Proof::of_same_code();
         for (subject, attempt) in

@@ -119,6 +119,9 @@ pub(super) fn merge(programs: &mut Programs, notes: &mut Vec<String>) {
             programs.source.global_mut(new).align = Some(align);
         }
         significant.extend(is_significant.then_some(new));
+        if is_significant {
+            programs.source.global_mut(new).unnamed_addr = None;
+        }
         redirect(&mut programs.source, old, new);
     }
 }

@@ -156,6 +156,14 @@ impl Program {
         closure(roots, |id| self.referrers(id).to_vec())
     }
 
+    /// Whether a chain of direct calls leads from a function back to it.
+    pub fn calls_itself(&self, id: GlobalId) -> bool {
+        let callees =
+            |id| self.defined(id).into_iter().flat_map(calls_in).filter_map(Call::direct_callee).collect();
+        let first: Vec<GlobalId> = callees(id);
+        closure(first, callees).contains(&id)
+    }
+
     /// What an outside program can reach.
     pub fn live(&self) -> Globals {
         self.reach(self.module.globals().filter(|(_, it)| !it.linkage.is_local()).map(|(id, _)| id))
@@ -205,7 +213,7 @@ impl Programs {
     }
 
     /// The source's globals whose partners a target global names, directly or through globals that are new.
-    fn target_references(&self, id: GlobalId) -> Vec<GlobalId> {
+    pub fn target_references(&self, id: GlobalId) -> Vec<GlobalId> {
         let onward =
             |it| if self.origin(it).is_none() { self.target.references(it).to_vec() } else { Vec::new() };
         closure(self.target.references(id).to_vec(), onward)
@@ -245,7 +253,10 @@ pub(super) fn sorted(globals: impl IntoIterator<Item = GlobalId>) -> Vec<GlobalI
     globals
 }
 
-fn closure(roots: impl IntoIterator<Item = GlobalId>, next: impl Fn(GlobalId) -> Vec<GlobalId>) -> Globals {
+pub(super) fn closure(
+    roots: impl IntoIterator<Item = GlobalId>,
+    next: impl Fn(GlobalId) -> Vec<GlobalId>,
+) -> Globals {
     let (mut found, mut waiting) = (Globals::default(), Vec::from_iter(roots));
     while let Some(id) = waiting.pop() {
         if found.insert(id) {

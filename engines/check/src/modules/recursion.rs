@@ -5,7 +5,7 @@ use refines_ir::{
     Module, Op, Operand, Type,
 };
 
-use super::build::integer;
+use super::build::{integer, store};
 use super::pointers::{Role, Use, uses_in};
 use super::program::{Programs, body_of, calls_in, intrinsic_of};
 
@@ -37,7 +37,8 @@ pub(super) fn make_loop(programs: &mut Programs, id: GlobalId, notes: &mut Vec<S
         return;
     }
     notes.push(format!("the tail calls of @{} are a loop", before.name));
-    programs.source.edit(id, |draft| rewrite(draft, &calls, accumulator.flatten()));
+    let resets = resets(module, before);
+    programs.source.edit(id, |draft| rewrite(draft, &calls, accumulator.flatten(), resets));
 }
 
 /// Whether a recursive call has no use for its caller's stack.
@@ -70,6 +71,28 @@ fn can_reuse_frame(module: &Module, function: &Function) -> bool {
             .iter()
             .flat_map(|(id, block)| block.instructions.iter().map(move |it| (id, it)))
             .all(is_private)
+}
+
+/// Stores that make undef again the locals in which a pass of the loop could find the poison that the last one left.
+fn resets(module: &Module, function: &Function) -> Vec<Instruction> {
+    let body = body_of(function);
+    let reset = |slot: &Instruction| {
+        let (Op::Alloca { allocated, .. }, local) = (&slot.op, Operand::Local(slot.result?)) else {
+            return None;
+        };
+        let first = uses_in(module, function, &local).into_iter().next()?;
+        let is_overwritten = first.block == body.entry()
+            && first.role == Role::Stored
+            && first.plain_type(module).as_ref() == Some(allocated);
+        let is_started = first
+            .instruction(module)
+            .op
+            .as_call()
+            .is_some_and(|it| intrinsic_of(module, it) == Some("lifetime.start"));
+        let undef = Operand::Constant(Constant::new(allocated.clone(), ConstantKind::Undef));
+        (!is_overwritten && !is_started).then(|| Instruction::new(store(undef, local), slot.span))
+    };
+    body.instructions().filter_map(reset).collect()
 }
 
 fn tail_call(module: &Module, function: &Function, block: BlockId) -> Option<TailCall> {
@@ -139,7 +162,12 @@ fn identity(op: BinaryOp, ty: &Type) -> Option<Constant> {
     }
 }
 
-fn rewrite(draft: &mut Draft, calls: &[TailCall], accumulator: Option<(BinaryOp, Constant)>) {
+fn rewrite(
+    draft: &mut Draft,
+    calls: &[TailCall],
+    accumulator: Option<(BinaryOp, Constant)>,
+    resets: Vec<Instruction>,
+) {
     let (entry, span, ty) = (draft.order[0], draft.header.header_span, draft.header.ty.result.clone());
     let total = draft.add_value("accumulator.tr".to_owned(), ty.clone(), span);
     // Each old argument becomes a phi of a new one and of what the calls pass.
@@ -198,6 +226,6 @@ fn rewrite(draft: &mut Draft, calls: &[TailCall], accumulator: Option<(BinaryOp,
         let ty = draft.body.values[result].ty.clone();
         Instruction { result: Some(result), ty, ..Instruction::new(Op::Phi { incoming }, span) }
     };
-    let instructions = phis.into_iter().map(phi).chain(rest).collect();
+    let instructions = phis.into_iter().map(phi).chain(resets).chain(rest).collect();
     draft.body.blocks[head].instructions = instructions;
 }

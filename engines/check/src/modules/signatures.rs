@@ -3,12 +3,12 @@
 //! Each rewrite gives a module that refines the source. The target only says which to try.
 
 use refines_ir::{
-    AttributeKind, Attributes, Constant, Function, GlobalId, Keyword, Location, Op, Operand, Type,
-    TypeAttribute, ValueId,
+    AttributeKind, Attributes, Constant, ConstantKind, Function, GlobalId, Keyword, Location, Op, Operand,
+    Type, TypeAttribute, ValueId,
 };
 use rustc_hash::FxHashSet;
 
-use super::build::{is_undefined, only, poison, widen_memory};
+use super::build::{is_undefined, may_be_poison, only, poison, widen_memory};
 use super::program::{Globals, Program, Programs, body_of, calls_in, intrinsic_of, sorted};
 use super::promises::is_value_fact;
 use super::promotion::promote;
@@ -106,10 +106,16 @@ fn returned(function: &Function) -> impl Iterator<Item = &Operand> {
     })
 }
 
-fn the_one(program: &Program, mut constants: Vec<&Constant>, is_refined: bool) -> Option<Constant> {
+/// The constant that can stand for all of these, in any thread. `is_refined` says whether it may for undef and poison.
+pub(super) fn the_one(
+    program: &Program,
+    mut constants: Vec<&Constant>,
+    is_refined: bool,
+) -> Option<Constant> {
+    let has_undef = constants.iter().any(|it| *it.kind() == ConstantKind::Undef);
     constants.retain(|it| !(is_refined && is_undefined(it)));
     let first = *constants.first()?;
-    let mut varies = is_undefined(first);
+    let mut varies = is_undefined(first) || has_undef && may_be_poison(first);
     first.for_each_global(&mut |id| varies |= program.global(id).thread_local);
     (!varies && constants.iter().all(|&it| it == first)).then(|| first.clone())
 }

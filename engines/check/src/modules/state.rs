@@ -98,9 +98,10 @@ impl State {
             self.programs.partner(other).is_some_and(|partner| {
                 match (source.global(other).as_function(), target.global(partner).as_function()) {
                     (Some(a), Some(b)) => {
-                        let is_redeclared = a.body.is_none()
-                            && self.origin == Origin::File
-                            && self.rewritten.contains(&other);
+                        let is_redeclared = match a.body {
+                            None => self.origin == Origin::File && self.rewritten.contains(&other),
+                            Some(_) => b.body.is_none() && promises::adds_any(a, b),
+                        };
                         (&a.ty, &a.calling_convention) == (&b.ty, &b.calling_convention) && !is_redeclared
                     }
                     (a, b) => a.is_none() && b.is_none(),

@@ -3,38 +3,36 @@
 use refines_ir::{Constant, ConstantKind, Global, GlobalId, GlobalKind, Linkage, Module, UnnamedAddr};
 
 use super::build::is_undefined;
+use super::linking::{self, is_for_tools};
 use super::pointers::{Role, Use, uses_of_global};
 use super::program::{Programs, is_discardable};
+use super::promises::adds_any;
 use crate::reason::{Change, Difference};
 
-/// The differences that no proof about functions covers, each with the source's global.
-pub(super) fn differences(programs: &Programs, functions_may_go: bool) -> Vec<(GlobalId, Difference)> {
+/// The differences that no proof about functions covers, each with the source's global if it has one.
+pub(super) fn differences(
+    programs: &Programs,
+    functions_may_go: bool,
+) -> Vec<(Option<GlobalId>, Difference)> {
     let (source, target) = (&programs.source, &programs.target);
     let live = target.live();
     let mut found = Vec::new();
     for (id, before) in source.module.globals() {
         let partner = programs.partner(id);
         let change = match partner {
-            _ if is_for_tools(before) => None,
+            _ if is_for_tools(before) && partner.is_none_or(|it| is_for_tools(target.global(it))) => None,
             None if before.is_declaration() || is_discardable(before) => None,
             None if functions_may_go && before.as_function().is_some() => None,
             None => Some((Change::Removed, before.linkage != Linkage::Appending)),
             Some(partner) if before.linkage.is_local() && !live.contains(&partner) => None,
             Some(partner) => compare(programs, id, partner, functions_may_go),
         };
-        found.extend(
-            change.map(|(change, is_fault)| (id, Difference { name: before.name.clone(), change, is_fault })),
-        );
+        found.extend(change.map(|(change, is_fault)| {
+            (Some(id), Difference { name: before.name.clone(), change, is_fault })
+        }));
     }
+    found.extend(linking::differences(programs, functions_may_go).into_iter().map(|it| (None, it)));
     found
-}
-
-/// Whether it only tells the optimiser or the linker what to keep.
-fn is_for_tools(global: &Global) -> bool {
-    let is_empty = |ty: &refines_ir::Type| ty.member_count() == Some(0);
-    global.name.starts_with("llvm.")
-        && (!matches!(&*global.name, "llvm.global_ctors" | "llvm.global_dtors")
-            || global.as_variable().is_none_or(|it| is_empty(&it.ty)))
 }
 
 /// How a global has changed, and whether an outside program can surely tell.
@@ -55,33 +53,45 @@ fn compare(
             (false, _) if !is_owned && programs.target.referrers(partner).is_empty() => None,
             (false, _) => Some((Change::Removed, is_owned)),
             (true, true) => {
-                let [before, after] = [(&programs.source, id), (&programs.target, partner)]
-                    .map(|(side, id)| (alignment(&side.module, side.global(id)), side.global(id).linkage));
+                let is_more_aligned =
+                    alignment(&programs.target.module, after) > alignment(&programs.source.module, before);
                 let is_used = !programs.target.referrers(partner).is_empty();
-                (is_used && (after.0 > before.0 || after.1 != before.1))
-                    .then_some((Change::Declaration, false))
+                // A direct call of it is checked where it is made.
+                let is_promised = functions_may_go
+                    && programs.target.is_addressed(partner)
+                    && before
+                        .as_function()
+                        .zip(after.as_function())
+                        .is_some_and(|(old, new)| adds_any(old, new));
+                (is_used
+                    && (is_promised || is_more_aligned || linking::assumes_more(programs, before, after)))
+                .then_some((Change::Declaration, false))
             }
         };
     }
     if is_visible && after.linkage.is_local() {
         return Some((Change::Removed, is_owned));
     }
-    if before.linkage != after.linkage && (is_visible || after.is_interposable()) {
-        return Some((Change::Linkage, false));
-    }
+
     if (before.thread_local, before.address_space) != (after.thread_local, after.address_space) {
         return Some((Change::Storage, is_visible));
     }
-    if is_visible && before.section.is_some() && before.section != after.section {
-        return Some((Change::Section, false));
+    if let Some(change) = linking::change(programs, before, after) {
+        return Some((change, false));
     }
     let is_unnamed = |global: &Global| global.unnamed_addr == Some(UnnamedAddr::Global);
-    if is_unnamed(after) && !is_unnamed(before) && (is_visible || may_show_address(programs, partner)) {
+    if is_unnamed(after) && !is_unnamed(before) && (is_visible || may_show_address(programs, partner))
+        || after.unnamed_addr.is_some() && before.unnamed_addr.is_none() && is_compared(programs, partner)
+    {
         return Some((Change::Address, false));
     }
     if alignment(&programs.target.module, after) < alignment(&programs.source.module, before) {
         let is_written = before.align.is_some() && after.align.is_some();
-        if is_visible || before.as_variable().is_some() && !is_alignment_enough(programs, partner) {
+        let is_needed = match before.as_variable() {
+            Some(_) => !is_alignment_enough(programs, partner),
+            None => programs.target.is_addressed(partner),
+        };
+        if is_visible || is_needed {
             return Some((Change::Alignment, is_visible && is_written));
         }
     }
@@ -129,6 +139,12 @@ fn may_show_address(programs: &Programs, id: GlobalId) -> bool {
     target.is_addressed(id)
         && !target.is_state(id)
         && !uses_of_global(target, id).is_some_and(|uses| uses.iter().all(is_blind))
+}
+
+/// Whether the target compares the address of a function or a constant.
+fn is_compared(programs: &Programs, id: GlobalId) -> bool {
+    programs.target.global(id).as_variable().is_none_or(|it| it.is_constant)
+        && uses_of_global(&programs.target, id).into_iter().flatten().any(|it| it.role == Role::Compared)
 }
 
 /// Whether the target only loads and stores the whole of a variable, and claims no more alignment than it has.

@@ -3,6 +3,7 @@
 //! Each rewrite rests on all the uses of a variable whose address goes nowhere, so it holds whatever outside code
 //! does, re-entry included. The target only says which rewrite to try.
 
+use super::signatures::the_one;
 use std::collections::BTreeMap;
 
 use refines_ir::{
@@ -168,15 +169,8 @@ fn drop_stores(programs: &mut Programs, variable: &Confined) -> Option<&'static 
     } else {
         let mut values = variable.stored(&programs.source)?;
         values.push(variable.initializer.clone());
-        values.retain(|it| !is_undefined(it));
-        let value = values.first().filter(|first| values.iter().all(|it| it == *first))?;
-        // The address of a thread-local variable is not the same in every thread.
-        let mut varies = false;
-        value.for_each_global(&mut |id| varies |= programs.source.global(id).thread_local);
-        if varies {
-            return None;
-        }
-        variable_mut(&mut programs.source, variable.id).initializer = Some(value.clone());
+        let value = the_one(&programs.source, values.iter().collect(), true)?;
+        variable_mut(&mut programs.source, variable.id).initializer = Some(value);
         "is only ever given one value"
     };
     rewrite_uses(&mut programs.source, variable.writes.iter(), |draft, it| {
@@ -194,7 +188,7 @@ fn shrink(programs: &mut Programs, variable: &Confined) -> Option<&'static str> 
     }
     let others: Vec<Constant> =
         variable.stored(&programs.source)?.into_iter().filter(|it| it != first).collect();
-    let [other] = &others[..] else { return None };
+    let other = &the_one(&programs.source, others.iter().collect(), false)?;
     let address = Operand::Constant(programs.source.module.address_of(variable.id));
     programs.source.global_mut(variable.id).align = Some(1);
     let shrunk = variable_mut(&mut programs.source, variable.id);

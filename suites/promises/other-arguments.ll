@@ -1,0 +1,72 @@
+; The source vouches for a callee's attributes only for the calls that it makes.
+
+declare void @free(ptr)
+@P = global ptr null
+define void @callee_memory(ptr %p, i1 %c) memory(argmem: read) {
+  br i1 %c, label %a, label %b
+a:
+  store i32 1, ptr %p
+  ret void
+b:
+  ret void
+}
+define void @callee_captures(ptr captures(none) %p, i1 %c) {
+  br i1 %c, label %a, label %b
+a:
+  store ptr %p, ptr @P
+  ret void
+b:
+  ret void
+}
+define void @callee_nofree(ptr %p, i1 %c) nofree {
+  br i1 %c, label %a, label %b
+a:
+  call void @free(ptr %p)
+  ret void
+b:
+  ret void
+}
+
+; expect: unknown
+define void @src_body_memory_new_site(ptr %p) {
+  call void @callee_memory(ptr %p, i1 false)
+  store i32 1, ptr %p
+  ret void
+}
+define void @tgt_body_memory_new_site(ptr %p) {
+  call void @callee_memory(ptr %p, i1 true)
+  ret void
+}
+
+; expect: unknown
+define void @src_body_captures_new_site(ptr %p) {
+  call void @callee_captures(ptr %p, i1 false)
+  store ptr %p, ptr @P
+  ret void
+}
+define void @tgt_body_captures_new_site(ptr %p) {
+  call void @callee_captures(ptr %p, i1 true)
+  ret void
+}
+
+; expect: unknown
+define void @src_body_nofree_new_site(ptr %p) {
+  call void @callee_nofree(ptr %p, i1 false)
+  call void @free(ptr %p)
+  ret void
+}
+define void @tgt_body_nofree_new_site(ptr %p) {
+  call void @callee_nofree(ptr %p, i1 true)
+  ret void
+}
+
+; expect: incorrect
+define void @src_memset_claims_nothing(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 0, i1 false) memory(none)
+  store i32 0, ptr %p, align 1
+  ret void
+}
+define void @tgt_memset_claims_nothing(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 4, i1 false) memory(none)
+  ret void
+}
