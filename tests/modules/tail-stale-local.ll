@@ -1,5 +1,5 @@
-; expect: not proved
-; Each call has a local of its own, which starts as undef.
+; expect: proved
+; Each call has a local of its own, which starts as undef. Keeping the last one takes a liberty.
 define i8 @f(i1 %c) {
 e:
   %a = alloca i8
