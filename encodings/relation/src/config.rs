@@ -19,6 +19,8 @@ pub struct Config {
     pub narrows_inputs: bool,
     /// Whether the pass was told to vectorise, which lets it reorder floating-point reductions.
     pub forced_vectorization: bool,
+    /// Whether the functions are parts of others, so that an input or a byte may be any set of values.
+    pub is_region: bool,
     /// The value of `vscale`.
     pub vscale: u32,
     /// Whether the source's commitments stay variables. Otherwise each is replaced by the obvious
@@ -77,6 +79,7 @@ impl Config {
             use_bodies,
             is_thorough,
             keeps_apart,
+            is_region,
             ..
         } = *self;
         // Induction gives no counterexample, which would need every step. Memory at a cut does not remember which
@@ -91,6 +94,7 @@ impl Config {
             use_bodies,
             is_thorough,
             keeps_apart,
+            is_region,
             skips_forwarding_blocks,
             stores_capture_arguments,
         }

@@ -92,6 +92,7 @@ fn run(text: &str, argument: u8) -> String {
     let options = Options {
         llvm_version: 22,
         undef_inputs: false,
+        is_region: false,
         poison_inputs: false,
         vscale: 1,
         use_bodies: true,

@@ -76,6 +76,8 @@ pub enum Shortcut {
     Abstraction,
     /// Giving the source the target's terms where they are proved equal
     CutPoints,
+    /// Encoding only the regions of a large function that have changed
+    Regions,
     /// Proving loops for every trip count
     Induction,
     /// Running both functions on many inputs, in search of a counterexample

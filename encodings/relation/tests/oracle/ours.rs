@@ -64,6 +64,7 @@ impl Encoded {
             takes_liberties: false,
             source_loops_end: false,
             is_thorough: false,
+            is_region: false,
             keeps_apart: false,
             narrows_inputs: false,
             fixed_arguments,

@@ -176,8 +176,10 @@ impl Log {
     pub const INITIAL: MemoryId = MemoryId(0);
 
     pub fn new(t: &Terms, options: Options) -> Self {
-        let initial =
-            Contents::new(t, options.undef_inputs, options.poison_inputs, Vec::new(), Reach::default());
+        let initial = Contents {
+            is_opaque: options.is_region,
+            ..Contents::new(t, options.undef_inputs, options.poison_inputs, Vec::new(), Reach::default())
+        };
         Self {
             nodes: vec![Rc::new(Node::Unknown(initial))],
             made: FxHashMap::default(),

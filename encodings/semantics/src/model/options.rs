@@ -16,6 +16,8 @@ pub struct Options {
     pub llvm_version: u32,
     pub undef_inputs: bool,
     pub poison_inputs: bool,
+    /// Whether the function is a part of another, so that an input or a byte may be any set of values.
+    pub is_region: bool,
     /// The value of `vscale`.
     pub vscale: u32,
     /// Whether a call of an exact definition runs its body, or is an unknown call.

@@ -240,6 +240,9 @@ impl Discharger<'_, '_> {
         if source.undefined.iter().any(|undefined| undefined.when == Term::TRUE) {
             return Some(Vacuity::AlwaysUndefined);
         }
+        if self.config.is_region {
+            return None;
+        }
         let allowance = if source.steps.len() > SMALL_SOURCE {
             LEAST_VACUITY_WORK.max(work::done().saturating_sub(self.work_before) / 4)
         } else {

@@ -35,6 +35,19 @@ pub(super) fn decide<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
     pair.metered(by_plan_or_unrolling).unwrap_or_else(|error| pair.failure(error))
 }
 
+/// Seeks only a proof for every trip count.
+pub(super) fn prove<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
+    let attempt = |pair: &mut PairCheck<'_, 'm>| {
+        if [pair.source, pair.target].into_iter().all(|side| loops_of(side, |_| None).is_empty()) {
+            return unroll(pair, BOUNDS[0], 1.0);
+        }
+        let inducts = pair.settings.uses(Shortcut::Induction);
+        let mut plans = planner::plans(pair.source, pair.target, pair.meter.clone()).take_while(|_| inducts);
+        plans.find_map(|plan| by_induction(pair, plan, 0.7)).unwrap_or_else(|| unroll(pair, BOUNDS[0], 0.3))
+    };
+    pair.metered(attempt).unwrap_or_else(|error| pair.failure(error))
+}
+
 fn by_plan_or_unrolling<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
     let at_header = |_| {
         pair.meter.check();

@@ -8,6 +8,7 @@ mod liberties;
 mod loops;
 mod pair;
 mod planner;
+mod regions;
 mod simple_inputs;
 #[cfg(test)]
 mod tests;
@@ -35,11 +36,7 @@ pub fn check<'m>(
     settings: &Settings,
     deadline: Instant,
 ) -> Checked<'m> {
-    let mut pair = PairCheck::new(source, target, settings, first_config(source, settings, deadline), true);
-    Checked {
-        outcome: by_running::around(&mut pair, |pair| liberties::decide(pair, at_each_vscale)),
-        stats: pair.stats,
-    }
+    check_with(source, target, settings, deadline, Callees::MayBeRun, true)
 }
 
 /// As [`check`], without the cost of shrinking and evaluating a counterexample.
@@ -50,7 +47,7 @@ pub fn decide<'m>(
     deadline: Instant,
 ) -> Outcome<'m> {
     let mut pair = PairCheck::new(source, target, settings, first_config(source, settings, deadline), false);
-    by_running::around(&mut pair, |pair| liberties::decide(pair, at_each_vscale))
+    regions::prove(&mut pair).map_or_else(|| by_running::around(&mut pair, as_a_whole), Outcome::Proved)
 }
 
 /// What a check may know of a callee that has a body.
@@ -73,14 +70,17 @@ pub(crate) fn check_with<'m>(
     let config = first_config(source, settings, deadline);
     let mut pair = PairCheck::new(source, target, settings, config, wants_counterexample);
     pair.may_run_bodies = callees == Callees::MayBeRun;
-    let encode = |pair: &mut PairCheck<'_, 'm>| liberties::decide(pair, at_each_vscale);
-    // The interpreter runs every body, and can only refute.
-    let outcome = if pair.may_run_bodies && wants_counterexample {
-        by_running::around(&mut pair, encode)
-    } else {
-        encode(&mut pair)
+    let outcome = match regions::prove(&mut pair) {
+        Some(proof) => Outcome::Proved(proof),
+        // The interpreter runs every body, and can only refute.
+        None if pair.may_run_bodies && wants_counterexample => by_running::around(&mut pair, as_a_whole),
+        None => as_a_whole(&mut pair),
     };
     Checked { outcome, stats: pair.stats }
+}
+
+fn as_a_whole<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
+    liberties::decide(pair, at_each_vscale)
 }
 
 /// Seeks only a counterexample, among the simplest runs. It often finds one sooner than [`check`].
@@ -128,7 +128,7 @@ fn at_each_vscale<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
 /// Calls that a pass left alone match as they are, so bodies are used only where that fails.
 fn at_one_vscale<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
     pair.config.use_bodies = false;
-    let outcome = as_thoroughly_as_needed(pair);
+    let outcome = as_thoroughly_as_needed(pair, loops::decide);
     if !(pair.ignored_bodies && pair.may_run_bodies)
         || !matches!(outcome, Outcome::Unknown(_))
         || outcome.timed_out()
@@ -136,19 +136,22 @@ fn at_one_vscale<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
         return outcome;
     }
     pair.config.use_bodies = true;
-    let with_bodies = as_thoroughly_as_needed(pair);
+    let with_bodies = as_thoroughly_as_needed(pair, loops::decide);
     if matches!(with_bodies, Outcome::Unsupported { .. }) { outcome } else { with_bodies }
 }
 
 /// Following every use of undef, every copy and long strings is costly, so it waits until nothing less will do.
-fn as_thoroughly_as_needed<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
+fn as_thoroughly_as_needed<'m>(
+    pair: &mut PairCheck<'_, 'm>,
+    decide: fn(&mut PairCheck<'_, 'm>) -> Outcome<'m>,
+) -> Outcome<'m> {
     pair.config.is_thorough = false;
-    let outcome = loops::decide(pair);
+    let outcome = decide(pair);
     if !matches!(&outcome, Outcome::Unknown(Reason::Approximation(it)) if it.is_avoided_by_thoroughness()) {
         return outcome;
     }
     pair.config.is_thorough = true;
-    Some(loops::decide(pair)).filter(|thorough| !thorough.timed_out()).unwrap_or(outcome)
+    Some(decide(pair)).filter(|thorough| !thorough.timed_out()).unwrap_or(outcome)
 }
 
 /// The configuration that every pair starts from.
@@ -165,6 +168,7 @@ fn first_config(source: Definition<'_>, settings: &Settings, deadline: Instant) 
         takes_liberties: settings.liberties != Liberties::Refused,
         source_loops_end: settings.source_loops_end,
         is_thorough: false,
+        is_region: false,
         keeps_apart: false,
         narrows_inputs: false,
         fixed_arguments: Vec::new(),

@@ -1,0 +1,169 @@
+//! What is true of the source's values whenever it enters a region without UB.
+
+use refines_ir::{
+    AttributeKind, Attributes, BlockId, Definition, Instruction, IntRange, Keyword, Metadata, Op, Operand,
+    ValueId,
+};
+use rustc_hash::FxHashSet;
+
+use super::code::{Code, Kind, intrinsic_of, locals_of};
+use super::partition::Partition;
+
+/// How many dominators are looked at, and how many of their conditions are kept.
+const MAX_DOMINATORS: usize = 48;
+const MAX_GUARDS: usize = 10;
+
+/// A condition is kept if it shares a value with the region within so many floating instructions.
+const REACH: u32 = 5;
+
+const NO_UNDEF: AttributeKind = AttributeKind::Keyword(Keyword::NoUndef);
+const NON_NULL: AttributeKind = AttributeKind::Keyword(Keyword::NonNull);
+
+/// What the instructions that dominate a region show.
+#[derive(Default)]
+pub(super) struct Facts {
+    /// Branches with the block that they have gone to, and calls of `llvm.assume`.
+    pub guards: Vec<(Instruction, Option<BlockId>)>,
+    /// The values that have been used in a way that undef and poison forbid.
+    defined: FxHashSet<ValueId>,
+    /// The pointers that have been accessed.
+    accessed: FxHashSet<ValueId>,
+}
+
+impl Facts {
+    /// `used` are the values that the region takes from outside.
+    pub fn new(partition: &Partition<'_>, root: BlockId, used: &[ValueId], wants_guards: bool) -> Self {
+        let (code, mut facts) = (&partition.codes[0], Self::default());
+        let mut relevant = cone(code, used.to_vec());
+        let dominators = std::iter::successors(Some(root), |&it| code.flow.immediate_dominator(it));
+        for (below, block) in dominators.clone().zip(dominators.skip(1)).take(MAX_DOMINATORS) {
+            let is_only_way = code.flow.predecessors(below).iter().all(|&it| it == block);
+            for instruction in code.instructions(block, Kind::Pinned) {
+                facts.note_uses(instruction);
+                let taken = match &instruction.op {
+                    Op::CondBr { .. } | Op::Switch { .. } if is_only_way => Some(below),
+                    Op::Call(_) if intrinsic_of(code.module, instruction) == Some("assume") => None,
+                    _ => continue,
+                };
+                let has_bundles = instruction.op.as_call().is_some_and(|it| !it.bundles.is_empty());
+                if wants_guards && !has_bundles && facts.guards.len() < MAX_GUARDS {
+                    let tested = cone(code, locals_of(instruction).collect());
+                    if !tested.is_disjoint(&relevant) {
+                        relevant.extend(tested);
+                        facts.guards.push((instruction.clone(), taken));
+                    }
+                }
+            }
+        }
+        facts
+    }
+
+    fn note_uses(&mut self, instruction: &Instruction) {
+        match &instruction.op {
+            Op::Load { pointer, access } | Op::Store { pointer, access, .. } if !access.volatile => {
+                self.accessed.extend(pointer.as_local());
+            }
+            Op::CondBr { condition: value, .. } | Op::Switch { value, .. } => {
+                self.defined.extend(value.as_local())
+            }
+            op => {
+                let arguments = op.as_call().into_iter().flat_map(|call| &call.args);
+                let defined = arguments.filter(|it| it.attributes.has(Keyword::NoUndef));
+                self.defined.extend(defined.filter_map(|it| it.value.as_local()));
+            }
+        }
+    }
+
+    /// The values that the guards test.
+    pub fn subjects(&self) -> impl Iterator<Item = ValueId> {
+        self.guards.iter().flat_map(|it| locals_of(&it.0))
+    }
+
+    /// What is known of a value, as the attributes of a parameter.
+    pub fn about(&self, partition: &Partition<'_>, root: BlockId, value: ValueId) -> Attributes {
+        let code = &partition.codes[0];
+        let value_of = &code.body().values[value];
+        let is_null_invalid = value_of.ty.address_space() == Some(0)
+            && !code.function.attributes.has(Keyword::NullPointerIsValid);
+        let mut kinds = match (value_of.definition, code.body().instruction_of(value)) {
+            (Definition::Argument(position), _) => {
+                code.function.params[position].attributes.kinds().cloned().collect()
+            }
+            (_, instruction) => instruction.map_or_else(Vec::new, |it| promised_by(code, it)),
+        };
+        let slot =
+            partition.partner(value).and_then(Operand::as_local).and_then(|it| partition.codes[1].slot(it));
+        let has_object = slot.is_some()
+            || self.accessed.contains(&value)
+            || kinds.iter().any(|it| matches!(it, AttributeKind::Dereferenceable(1..)));
+        kinds.retain(|kind| {
+            matches!(kind, AttributeKind::Range(_) | AttributeKind::Align(_) | AttributeKind::NoFpClass(_))
+                || [NO_UNDEF, NON_NULL].contains(kind)
+        });
+        kinds.extend((has_object || self.defined.contains(&value)).then_some(NO_UNDEF));
+        kinds.extend((has_object && is_null_invalid).then_some(NON_NULL));
+        if let Some((size, align)) = slot {
+            // A marker must be free to kill it.
+            let has_marker = |side: usize| {
+                let code = &partition.codes[side];
+                let blocks = partition.blocks(side, root).iter();
+                let objects = blocks
+                    .flat_map(|&it| code.instructions(it, Kind::Pinned))
+                    .filter_map(|it| code.lifetime_marker(it)?.0);
+                objects.into_iter().any(|it| {
+                    if side == 0 {
+                        it == value
+                    } else {
+                        partition.partner(value) == Some(&Operand::Local(it))
+                    }
+                })
+            };
+            kinds.push(AttributeKind::Align(align));
+            kinds.extend(
+                (size > 0 && !has_marker(0) && !has_marker(1))
+                    .then_some(AttributeKind::Dereferenceable(size)),
+            );
+        }
+        let add = |all: Attributes, kind: AttributeKind| {
+            let is_there = all.kinds().any(|it| it.name() == kind.name());
+            if is_there { all } else { all.with(kind, value_of.span) }
+        };
+        kinds.into_iter().fold(Attributes::default(), add)
+    }
+}
+
+/// The values, and those that they are computed from.
+fn cone(code: &Code<'_>, mut values: Vec<ValueId>) -> FxHashSet<ValueId> {
+    let mut found = FxHashSet::default();
+    for _ in 0..=REACH {
+        values.retain(|&it| found.insert(it));
+        values = values.into_iter().filter_map(|it| code.floating(it)).flat_map(locals_of).collect();
+    }
+    found
+}
+
+/// What an instruction promises of its result.
+fn promised_by(code: &Code<'_>, instruction: &Instruction) -> Vec<AttributeKind> {
+    let call = instruction.op.as_call();
+    let callee = call.and_then(|call| {
+        code.module.global(call.direct_callee()?).as_function().filter(|callee| callee.ty == call.ty)
+    });
+    let stated =
+        call.map(|it| &it.return_attributes).into_iter().chain(callee.map(|it| &it.return_attributes));
+    let attached = instruction.metadata.iter().filter_map(|attachment| {
+        let numbers = code.module.node(attachment.node).operands().iter().filter_map(Metadata::as_constant);
+        Some(match (&*attachment.kind, &numbers.collect::<Vec<_>>()[..]) {
+            ("noundef", _) => NO_UNDEF,
+            ("nonnull", _) => NON_NULL,
+            ("align", [bytes]) => AttributeKind::Align(bytes.as_u64()?),
+            ("range", [start, end]) => AttributeKind::Range(IntRange {
+                bits: start.ty().int_width()?,
+                start: start.as_int()?.clone(),
+                end: end.as_int()?.clone(),
+            }),
+            _ => return None,
+        })
+    });
+    let is_frozen = matches!(instruction.op, Op::Freeze { .. });
+    stated.flat_map(Attributes::kinds).cloned().chain(attached).chain(is_frozen.then_some(NO_UNDEF)).collect()
+}

@@ -1,0 +1,174 @@
+//! A normal form that means just what its function does. It has no trivial phi, no dead value, no block that only
+//! forwards its edges, and no edge that merely continues a block.
+
+use cranelift_entity::SecondaryMap;
+use refines_ir::{
+    Block, BlockId, Body, ControlFlow, Draft, Function, Instruction, Module, Op, Operand, ValueId,
+};
+use refines_relation::Definition;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::code::{Kind, incoming, intrinsic_of, locals_of};
+
+pub(super) fn form(side: Definition<'_>) -> Function {
+    let mut draft = Draft::new(&Draft::new(side.function).finish());
+    drop_annotations(side.module, &mut draft.body);
+    replace_trivial_phis(&mut draft);
+    drop_dead_values(&mut draft.body);
+    bypass_forwarding_blocks(&mut draft.body);
+    let mut draft = Draft::new(&draft.finish());
+    replace_trivial_phis(&mut draft);
+    join_blocks(&mut draft.body);
+    draft.finish()
+}
+
+/// Drops debug intrinsics, and the declarations of scopes where no instruction has a scope.
+fn drop_annotations(module: &Module, body: &mut Body) {
+    let scopes_in = |list| module.node(list).operands().iter().filter_map(|it| it.as_node());
+    let [within, outside] = ["alias.scope", "noalias"].map(|kind| {
+        let lists: FxHashSet<_> =
+            body.instructions().filter_map(|it| Some(it.attachment(kind)?.node)).collect();
+        lists.into_iter().flat_map(scopes_in).collect::<FxHashSet<_>>()
+    });
+    let is_idle = |instruction: &Instruction| match intrinsic_of(module, instruction) {
+        Some("experimental.noalias.scope.decl") => instruction.operands().iter().all(|it| match it {
+            Operand::Metadata(list) => list.as_node().is_some_and(|list| {
+                scopes_in(list).all(|it| !within.contains(&it) || !outside.contains(&it))
+            }),
+            _ => true,
+        }),
+        name => name.is_some_and(|name| name.starts_with("dbg.")),
+    };
+    body.blocks.values_mut().for_each(|block| block.instructions.retain(|it| !is_idle(it)));
+}
+
+/// Replaces each phi that has one value besides itself.
+fn replace_trivial_phis(draft: &mut Draft) {
+    let mut replaced: FxHashMap<ValueId, Operand> = FxHashMap::default();
+    let resolve = |replaced: &FxHashMap<ValueId, Operand>, operand: &Operand| {
+        let chain = std::iter::successors(Some(operand), |it| replaced.get(&it.as_local()?));
+        chain.last().unwrap_or(operand).clone()
+    };
+    loop {
+        let known = replaced.len();
+        for phi in draft.body.instructions().filter(|it| it.flags.is_empty()) {
+            let (Op::Phi { incoming }, Some(own)) = (&phi.op, phi.result) else { continue };
+            let mut values =
+                incoming.iter().map(|it| resolve(&replaced, &it.0)).filter(|it| it.as_local() != Some(own));
+            let Some(only) = values.next().filter(|first| values.all(|it| it == *first)) else { continue };
+            replaced.entry(own).or_insert(only);
+        }
+        if replaced.len() == known {
+            break;
+        }
+    }
+    for block in draft.body.blocks.values_mut().filter(|_| !replaced.is_empty()) {
+        block.instructions.retain(|it| it.result.is_none_or(|it| !replaced.contains_key(&it)));
+        for operand in block.instructions.iter_mut().flat_map(|it| it.op.operands_mut()) {
+            *operand = resolve(&replaced, operand);
+        }
+    }
+}
+
+fn drop_dead_values(body: &mut Body) {
+    let may_go = |it: &Instruction| Kind::of(it) != Kind::Pinned && !matches!(it.op, Op::LandingPad { .. });
+    let definitions: FxHashMap<ValueId, &Instruction> =
+        body.instructions().filter(|it| may_go(it)).filter_map(|it| Some((it.result?, it))).collect();
+    let mut waiting: Vec<ValueId> =
+        body.instructions().filter(|it| !may_go(it)).flat_map(locals_of).collect();
+    let mut is_live = SecondaryMap::<ValueId, bool>::new();
+    while let Some(value) = waiting.pop() {
+        if !std::mem::replace(&mut is_live[value], true) {
+            waiting.extend(definitions.get(&value).into_iter().flat_map(|it| locals_of(it)));
+        }
+    }
+    for block in body.blocks.values_mut() {
+        block.instructions.retain(|it| !may_go(it) || it.result.is_some_and(|it| is_live[it]));
+    }
+}
+
+/// Sends the edges into a block of nothing but phis on to its successor, where that loses nothing.
+fn bypass_forwarding_blocks(body: &mut Body) {
+    let flow = ControlFlow::new(body);
+    let mut predecessors: SecondaryMap<BlockId, Vec<BlockId>> = SecondaryMap::new();
+    body.blocks.keys().for_each(|block| predecessors[block] = flow.predecessors(block).to_vec());
+    let mut uses = SecondaryMap::<ValueId, usize>::new();
+    body.instructions().flat_map(locals_of).for_each(|value| uses[value] += 1);
+    for &block in &flow.reverse_postorder()[1..] {
+        let Some((branch, phis)) = body.blocks[block].instructions.split_last() else { continue };
+        let Op::Br { target } = branch.op else { continue };
+        let is_plain_phi = |it: &Instruction| matches!(it.op, Op::Phi { .. }) && it.flags.is_empty();
+        if target == block || !phis.iter().all(is_plain_phi) {
+            continue;
+        }
+        let handed_on: Vec<Operand> =
+            body.blocks[target].instructions.iter().map_while(|it| incoming(it, block).cloned()).collect();
+        let is_only_handed_on = |phi: &Instruction| {
+            phi.result
+                .is_some_and(|it| uses[it] == handed_on.iter().filter(|by| by.as_local() == Some(it)).count())
+        };
+        let hints = branch.attachment("llvm.loop").cloned();
+        // The hints of a loop stay on its back edges, and on no other loop's.
+        let can_redirect = |&from: &BlockId| {
+            let terminator = body.blocks[from].terminator();
+            let is_latch = || terminator.successors().iter().any(|&it| flow.dominates(it, from));
+            (handed_on.is_empty() || !terminator.successors().contains(&target))
+                && !matches!(terminator.op, Op::Invoke { .. })
+                && match flow.dominates(target, block) {
+                    true => terminator.attachment("llvm.loop").is_none() && (hints.is_none() || !is_latch()),
+                    false => hints.is_none(),
+                }
+        };
+        if !phis.iter().all(is_only_handed_on) || !predecessors[block].iter().all(can_redirect) {
+            continue;
+        }
+        let (phis, sources) = (phis.to_vec(), std::mem::take(&mut predecessors[block]));
+        for (phi, value) in body.blocks[target].instructions.iter_mut().zip(&handed_on) {
+            let Op::Phi { incoming: entries } = &mut phi.op else { continue };
+            let merged = phis.iter().find(|it| it.result.is_some() && it.result == value.as_local());
+            entries.retain(|entry| entry.1 != block);
+            for &from in &sources {
+                let value = merged.and_then(|it| incoming(it, from)).unwrap_or(value);
+                value.as_local().into_iter().for_each(|it| uses[it] += 1);
+                entries.push((value.clone(), from));
+            }
+        }
+        for &from in &sources {
+            let terminator = body.blocks[from].instructions.last_mut().expect("a block has a terminator");
+            terminator.renumber(Some, |it| if it == block { target } else { it });
+            terminator
+                .metadata
+                .extend(hints.clone().filter(|_| terminator.attachment("llvm.loop").is_none()));
+        }
+        predecessors[target].retain(|&it| it != block);
+        predecessors[target].extend(sources);
+        abandon(&mut body.blocks[block]);
+    }
+}
+
+/// Appends a block to its only predecessor, if it is that block's only successor.
+fn join_blocks(body: &mut Body) {
+    let flow = ControlFlow::new(body);
+    for &block in flow.reverse_postorder() {
+        while let Op::Br { target } = body.blocks[block].terminator().op
+            && flow.predecessors(target).len() == 1
+            && Kind::of(&body.blocks[target].instructions[0]) != Kind::Entry
+        {
+            let rest = abandon(&mut body.blocks[target]);
+            body.blocks[block].instructions.pop();
+            body.blocks[block].instructions.extend(rest);
+            for next in body.blocks[block].terminator().successors() {
+                for phi in
+                    body.blocks[next].instructions.iter_mut().take_while(|it| matches!(it.op, Op::Phi { .. }))
+                {
+                    phi.renumber(Some, |it| if it == target { block } else { it });
+                }
+            }
+        }
+    }
+}
+
+/// Takes the instructions of a block that nothing leads to any more.
+fn abandon(block: &mut Block) -> Vec<Instruction> {
+    std::mem::replace(&mut block.instructions, vec![Instruction::new(Op::Unreachable, block.span)])
+}

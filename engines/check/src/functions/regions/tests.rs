@@ -1,0 +1,57 @@
+//! Regions, tried on small pairs too, prove nothing that is wrong.
+
+use std::path::Path;
+use std::time::Duration;
+
+use refines_ir::{Module, parse};
+use refines_relation::Definition;
+use refines_solve::meter::clock;
+
+use super::super::first_config;
+use super::super::pair::PairCheck;
+use crate::settings::{Liberties, Settings};
+
+/// For each pair of a file, its name, whether it is expected to be incorrect, and whether regions prove it.
+fn outcomes(text: &str, module: &Module) -> Vec<(String, bool, bool)> {
+    let version = text.split_once("--llvm-version=").and_then(|(_, rest)| rest[..2].parse().ok());
+    let mut settings = Settings { timeout: Duration::from_secs(20), ..Settings::default() };
+    if let Some(llvm_version) = version {
+        let liberties = if text.contains("--strict") { Liberties::Refused } else { Liberties::Granted };
+        settings = Settings { llvm_version, liberties, ..settings };
+    }
+    let pairs = module.functions().filter(|it| it.body.is_some()).filter_map(|source| {
+        let target = module.find_function(&format!("tgt{}", source.name.strip_prefix("src")?))?;
+        let expectation = text[..source.span.start as usize].rsplit_once("; expect: ")?.1;
+        let [before, after] = [source, target].map(|function| Definition { module, function });
+        let config = first_config(before, &settings, clock::now() + settings.timeout);
+        let proof = super::prove_in_parts(&mut PairCheck::new(before, after, &settings, config, false), 1);
+        Some((source.name.clone(), expectation.starts_with("incorrect"), proof.is_some()))
+    });
+    pairs.collect()
+}
+
+fn outcomes_in(folder: &str) -> Vec<(String, bool, bool)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../suites").join(folder);
+    let texts = folder.read_dir().unwrap().filter_map(|it| std::fs::read_to_string(it.unwrap().path()).ok());
+    texts.filter_map(|text| Some(outcomes(&text, &parse(text.clone()).ok()?))).flatten().collect()
+}
+
+#[test]
+fn the_pairs_written_for_regions_are_proved_just_when_they_are_right() {
+    let outcomes = outcomes_in("regions");
+    assert!(outcomes.len() > 20);
+    let wrong: Vec<_> =
+        outcomes.iter().filter(|(_, is_incorrect, is_proved)| is_incorrect == is_proved).collect();
+    assert!(wrong.is_empty(), "{wrong:?}");
+}
+
+/// `REFINES_TOPICS` names other folders of `suites`, with spaces between.
+#[test]
+fn no_incorrect_pair_about_memory_or_calls_is_proved() {
+    let topics = std::env::var("REFINES_TOPICS").unwrap_or_else(|_| "aliasing calls".to_owned());
+    let outcomes: Vec<_> = topics.split(' ').flat_map(outcomes_in).collect();
+    assert!(outcomes.iter().any(|it| it.2));
+    let wrong: Vec<_> =
+        outcomes.iter().filter(|(_, is_incorrect, is_proved)| *is_incorrect && *is_proved).collect();
+    assert!(wrong.is_empty(), "{wrong:?}");
+}
