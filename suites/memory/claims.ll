@@ -200,7 +200,7 @@ define i8 @tgt_null_made_invalid(ptr %p) {
 }
 
 ; A constant's range may not be invented. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unsupported
+; expect: unknown, inrange
 define i8 @src_inrange(i64 %i) {
   %a = getelementptr i8, ptr getelementptr (i8, ptr @table, i64 4), i64 %i
   %v = load i8, ptr %a

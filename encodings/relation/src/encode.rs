@@ -67,6 +67,7 @@ fn encode_with<'m>(
         world.know(t.eq(pair.events.final_clock, pair.events.latest_clock));
     }
 
+    let ranges = std::mem::take(&mut world.ranges);
     let mut m = begin(t, world, pair, Side::Source, config, prover);
     entry::run_function(&mut m, &inputs)
         .and_then(|()| ending::compare_ends(&mut m, &ends))
@@ -81,6 +82,7 @@ fn encode_with<'m>(
     library::require_counts_settled(&mut m);
     arc::compare_counts(&mut m, &mut target).map_err(|(side, error)| on(side)(error))?;
     promises::doubt_forced_vectorization(&mut m);
+    promises::require_ranges_kept(&mut m, ranges);
     aliasing::relate(&mut m, &mut target);
     let PairMachine { execution: Execution { world, run: source, .. }, mut pair, .. } = m;
     require_target_defined(&mut pair, &source, &target);

@@ -55,8 +55,7 @@ pub fn compute_operation<'m>(
             result[vector::member_lanes(m, ty, indices)?].copy_from_slice(&operands[1]);
             Ok(result)
         }
-        Op::GetElementPtr { in_range: Some(_), .. } => m.unsupported("inrange"),
-        Op::GetElementPtr { source, .. } => {
+        Op::GetElementPtr { source, in_range, .. } => {
             let space = ty.scalar().address_space().expect("the result is a pointer");
             // A scalar operand serves every lane.
             let lane = |value: &Value, index: usize| value[index % value.len()];
@@ -64,7 +63,11 @@ pub fn compute_operation<'m>(
                 let indices: Vec<Lane> = operands[1..].iter().map(|value| lane(value, index)).collect();
                 memory::element_pointer(m, source, flags, space, lane(&operands[0], index), &indices)
             };
-            Ok((0..shape::lane_types(m, ty)?.len()).map(|index| element(m, index)).collect())
+            let result: Value = (0..shape::lane_types(m, ty)?.len()).map(|index| element(m, index)).collect();
+            if let Some(range) = in_range {
+                memory::note_range(m, op, range, &result)?;
+            }
+            Ok(result)
         }
         _ => m.unsupported(format!("the instruction {}", op.name())),
     }

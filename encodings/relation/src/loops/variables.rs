@@ -48,7 +48,8 @@ pub fn bind(
             .iter()
             .any(|binding| matches!(binding.meaning, Meaning::Related(_, Some(used)) if used == index));
         let score = likeness_of(m, &name, entry, other, offered).filter(|&score| score >= least);
-        let score = score.map(|score| (score, is_free, other.ty == ty));
+        let is_spoken_for = other.name != name && has_namesake(m, &other.name);
+        let score = score.map(|score| (!is_spoken_for, score, is_free, other.ty == ty));
         if score.is_some()
             && !shape.rejected.contains(&(variable, relation))
             && best.is_none_or(|(best, ..)| score > best)
@@ -65,6 +66,12 @@ pub fn bind(
         None => unknown_like(m, entry, shape.wandering.get(&variable).copied()),
     };
     Binding { variable, name, ty, entry, head, next: None, meaning, home: None }
+}
+
+/// Whether the current function has a value with the name of a target variable.
+fn has_namesake(m: &PairMachine<'_, '_>, name: &str) -> bool {
+    let name = name.strip_prefix('%').filter(|it| it.parse::<u64>().is_err());
+    name.is_some_and(|name| m.execution.frame.body.values.values().any(|it| it.name == name))
 }
 
 /// How likely a target variable is to stand for a source variable; nothing if it cannot.

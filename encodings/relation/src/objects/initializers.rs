@@ -87,8 +87,13 @@ impl Comparison<'_> {
             }
             (ConstantKind::Expr { op: a, flags }, ConstantKind::Expr { op: b, flags: other }) => {
                 let is_alike = match (&**a, &**b) {
-                    (Op::GetElementPtr { source: a, .. }, Op::GetElementPtr { source: b, .. }) => {
-                        a == b && (flags.contains(*other) || stays_inside(self.modules[1], theirs))
+                    (
+                        Op::GetElementPtr { source: a, in_range, .. },
+                        Op::GetElementPtr { source: b, in_range: kept, .. },
+                    ) => {
+                        a == b
+                            && (kept.is_none() || kept == in_range)
+                            && (flags.contains(*other) || stays_inside(self.modules[1], theirs))
                     }
                     _ => a.name() == b.name() && flags.contains(*other),
                 };

@@ -12,6 +12,7 @@ mod initializes;
 mod known_callees;
 mod metadata;
 mod new_callees;
+mod ranges;
 mod result;
 
 pub use accesses::{doubt_no_clobber, use_invariant_load, watch_arguments};
@@ -28,4 +29,5 @@ pub use initializes::{check_initializes, forget_early_bytes};
 pub use known_callees::check_known_callee;
 pub use metadata::require_metadata_kept;
 pub use new_callees::{Progress, check_new_callee, is_new_callee, require_known_callees_vouched};
+pub use ranges::require_ranges_kept;
 pub use result::{check_dead_on_unwind, check_result_promises, doubt_dead_bytes};

@@ -36,7 +36,8 @@ pub use invariant::{end_invariant, fix_bytes, start_invariant};
 pub use load_store::{is_ordered, load_instruction, store_instruction, typed_access};
 pub use objects::{add_local, begin_local, result_name};
 pub use pointer::{
-    address_of, compare_pointers, element_pointer, int_to_pointer, pointer_to_int, resolve, with_address,
+    address_of, compare_pointers, element_pointer, int_to_pointer, note_range, pointer_to_int, resolve,
+    with_address,
 };
 pub use promises::{
     allow_speculation, check_may_free, check_promises, keep_arguments, keeps_older_objects, may_be_younger,

@@ -1,6 +1,6 @@
 //! Computing with pointers: `getelementptr`, comparison, and conversion to and from integers.
 
-use refines_ir::{Flags, IntPredicate, Type, TypeKind};
+use refines_ir::{Flags, InRange, IntPredicate, Op, Type, TypeKind};
 use refines_term::Term;
 
 use super::escape::escape_lanes;
@@ -12,6 +12,7 @@ use crate::memory::spaces::address::{
 use crate::memory::spaces::integers::{bits_as_integer, integer_as_bits};
 use crate::memory::spaces::null::null_pointer;
 use crate::model::PoisonRule;
+use crate::model::Result;
 use crate::value::{Lane, Provenance, Reach};
 use crate::{integer, shape};
 
@@ -200,4 +201,25 @@ pub fn resolve<'m>(
     note_placement(m, space, owner, true);
     let resolved = Provenance::ite(t, is_wildcard, owner, provenance);
     Provenance { reach: resolved.reach.without(Reach::WILDCARD), ..resolved }
+}
+
+/// `inrange`: it is UB to access other bytes through the result. That is only noted.
+pub fn note_range<'m>(m: &mut impl Machine<'m>, op: &Op, range: &InRange, result: &[Lane]) -> Result<()> {
+    let global = op.operands().first().and_then(|base| base.as_constant()?.as_global());
+    let (Some(global), &[Lane { bits: address, .. }]) = (global, result) else {
+        return m.unsupported("inrange on anything but a global");
+    };
+    let t = m.terms();
+    let offsets = match range {
+        InRange::Offsets { start, end } => [start, end].map(|it| i64::try_from(it).ok()),
+        // The old form is known by its pointer and the position of its index.
+        &InRange::Index(position) => [Some(0), Some(-1 - position as i64)],
+    };
+    let [Some(start), Some(end)] = offsets else { return m.unsupported("inrange of such a size") };
+    let noted = (
+        m.module().global(global).name.clone(),
+        [start, end].map(|it| t.add(address, t.signed(t.width(address), it))),
+    );
+    m.world_mut().ranges.push(noted);
+    Ok(())
 }

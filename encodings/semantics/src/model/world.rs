@@ -47,6 +47,9 @@ pub struct World<'m> {
     pub release_rules: Vec<(Term, &'static str)>,
     pub uses_vscale: bool,
     pub ignored_bodies: bool,
+    /// For each constant with `inrange`, the name of its global and the addresses at which its range starts and ends.
+    /// No rule keeps an access within them.
+    pub ranges: Vec<(String, [Term; 2])>,
 }
 
 /// A place where the encoding allows more than the program does. It may prove, but a
@@ -85,6 +88,7 @@ impl<'m> World<'m> {
             release_rules: Vec::new(),
             uses_vscale: false,
             ignored_bodies: false,
+            ranges: Vec::new(),
         }
     }
 

@@ -206,7 +206,10 @@ impl<'a, 'm> Discharger<'a, 'm> {
         let (mut preferences, mut doubt) = (extra.to_vec(), None);
         for round in 0..MAX_ROUNDS {
             let goal = t.and(self.fails(index), t.all(preferences.iter().copied()));
-            let premises = self.premises(index);
+            let mut premises = self.premises(index);
+            if self.guesses_picks {
+                premises.extend(picks::defined_at_later_picks(t, &self.encoding, goal));
+            }
             let answer = if self.guesses_picks {
                 match self.ask(goal, &premises, budget) {
                     Answer::Sat(_) if self.witnesses.is_stuck(index) => {

@@ -22,6 +22,9 @@ const MAX_CONSTANT_WITNESSES: u32 = 3;
 /// How many witnesses of any sort one group of lanes gets before quantifiers take over.
 const MAX_WITNESSES: usize = 10;
 
+/// How many uses of one set get instances before any model asks for them.
+const MAX_LATER_PICKS: u32 = 4;
+
 /// The witnesses of one encoding.
 pub(super) struct Witnesses {
     /// From the source's picks of bytes that the target reads in another way, to the target's picks.
@@ -246,6 +249,24 @@ impl Witnesses {
         }
         Ok(Vec::new())
     }
+}
+
+/// Instances of the source having no UB, at the later picks of `goal`. A target that turns a branch into a `select`
+/// uses a value more often than the source does, and finding each instance by a model is slow.
+pub(super) fn defined_at_later_picks(t: &Terms, encoding: &Encoding<'_>, goal: Term) -> Vec<Term> {
+    let (undefs, used) = (encoding.undefs(), t.variables(&[goal], PICK));
+    let last = used.iter().map(|&pick| undefs.owner(pick).1).max().unwrap_or(0);
+    let mut instances = Vec::new();
+    for number in 1..=last.min(MAX_LATER_PICKS) {
+        let mut later = Substitution::new(PICK);
+        for &pick in used.iter().filter(|&&pick| undefs.owner(pick).1 == number) {
+            later.insert(undefs.set(undefs.owner(pick).0).picks[0], pick);
+        }
+        for when in encoding.source.undefined.iter().map(|it| it.when).filter(|&it| t.marks(it) & PICK != 0) {
+            instances.extend(Some(later.apply(t, when)).filter(|&it| it != when).map(|it| t.not(it)));
+        }
+    }
+    instances
 }
 
 impl Replay<'_, '_, '_> {

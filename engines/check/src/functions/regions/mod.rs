@@ -51,20 +51,24 @@ use crate::trace::trace;
 /// A function of fewer instructions is encoded as a whole just as quickly.
 const LARGE: usize = 70;
 
-/// The share of the time that all regions may take, and of what is left of that, the share of one attempt.
-const SHARE: f64 = 0.6;
-const SHARE_OF_ATTEMPT: f64 = 0.4;
+/// The larger a function, the less likely its whole is to be proved in time. At this size regions get the most.
+const HUGE: usize = 600;
+
+/// The least and the most of the time that all regions may take, and the share of the rest that one attempt may.
+const SHARES: [f64; 2] = [0.25, 0.9];
+const SHARE_OF_ATTEMPT: f64 = 0.6;
 
 /// The proof of a large pair, if its regions give one.
 pub(super) fn prove(pair: &mut PairCheck<'_, '_>) -> Option<Proof> {
     let size = |function: &Function| function.body.iter().flat_map(|body| body.instructions()).count();
-    let is_large = size(pair.source.function).max(size(pair.target.function)) >= LARGE;
-    (is_large && pair.settings.uses(Shortcut::Regions)).then(|| prove_in_parts(pair, 2)).flatten()
+    let size = size(pair.source.function).max(size(pair.target.function));
+    let share = (size as f64 / HUGE as f64).clamp(SHARES[0], SHARES[1]);
+    (size >= LARGE && pair.settings.uses(Shortcut::Regions)).then(|| prove_in_parts(pair, share, 2)).flatten()
 }
 
 /// Gives up when fewer than `least` regions are left.
-fn prove_in_parts(pair: &mut PairCheck<'_, '_>, least: usize) -> Option<Proof> {
-    let deadline = pair.config_for(Default::default(), SHARE).deadline;
+fn prove_in_parts(pair: &mut PairCheck<'_, '_>, share: f64, least: usize) -> Option<Proof> {
+    let deadline = pair.config_for(Default::default(), share).deadline;
     let mut alike = Alike::new(pair.source.module, pair.target.module);
     if ![pair.source, pair.target].into_iter().all(can_be_cut)
         || !alike.headers(pair.source.function, pair.target.function)

@@ -24,7 +24,8 @@ fn outcomes(text: &str, module: &Module) -> Vec<(String, bool, bool)> {
         let expectation = text[..source.span.start as usize].rsplit_once("; expect: ")?.1;
         let [before, after] = [source, target].map(|function| Definition { module, function });
         let config = first_config(before, &settings, clock::now() + settings.timeout);
-        let proof = super::prove_in_parts(&mut PairCheck::new(before, after, &settings, config, false), 1);
+        let proof =
+            super::prove_in_parts(&mut PairCheck::new(before, after, &settings, config, false), 1.0, 1);
         Some((source.name.clone(), expectation.starts_with("incorrect"), proof.is_some()))
     });
     pairs.collect()
