@@ -286,6 +286,15 @@ define void @tgt_features_changed() "target-features"="+avx" {
   ret void
 }
 
+; opt writes the processor of its command line into a function that names none.
+; expect: proved
+define void @src_processor_named() {
+  ret void
+}
+define void @tgt_processor_named() "target-cpu"="haswell" "target-features"="+avx" {
+  ret void
+}
+
 ; It may stay.
 ; expect: proved
 define i8 @src_features_kept(i8 %x) "target-features"="+sse2" {

@@ -7,6 +7,7 @@ use refines_semantics::memory;
 
 use crate::machine::PairMachine;
 use crate::side::Side;
+use crate::state::base_argument;
 
 /// Notes when the source's instruction accesses memory at an offset from null.
 pub fn note_null_base(m: &mut PairMachine<'_, '_>, instruction: &Instruction) {
@@ -25,6 +26,14 @@ pub fn note_null_base(m: &mut PairMachine<'_, '_>, instruction: &Instruction) {
         base.as_local().and_then(|value| body.instruction_of(value))
     {
         (base, may_stray) = (earlier, may_stray || !flags.contains(Flags::INBOUNDS));
+    }
+    // No pass tells callers so.
+    let promises_more = |position: usize| {
+        let [before, after] = [m.pair.source, m.pair.target].map(|side| side.function.params.get(position));
+        before.zip(after).is_some_and(|(a, b)| b.attributes.kinds().any(|kind| a.attributes.kinds().all(|it| it != kind)))
+    };
+    if base_argument(body, base).is_some_and(promises_more) {
+        return;
     }
     if let Some(&lane) =
         base.as_local().filter(|_| may_stray).and_then(|value| m.frame().values[value].first())

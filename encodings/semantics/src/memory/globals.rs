@@ -163,13 +163,14 @@ pub fn constant_memory<'m>(m: &mut impl Machine<'m>, id: ObjectId) -> Result<Mem
     let at = Location { object: m.objects().get(id).number, address: m.objects().get(id).address };
     let mut writes = Vec::new();
     constant_writes(m, constant, 0, &mut writes)?;
-    let mut memory = m.world_mut().log.uniform(Data::Fill(Lane::defined(t.zero(8))));
-    for &(offset, len, data) in &writes {
+    let zeros = m.world_mut().log.uniform(Data::Fill(Lane::defined(t.zero(8))));
+    let place = |&(offset, len, data): &(u64, u64, Data)| {
         let at = Location { address: t.add(at.address, m.amount(offset)), ..at };
         let align = m.objects().get(id).align.min(1 << offset.trailing_zeros().min(32));
-        let write = Write { at, len: m.amount(len), align, data, aliasing: AliasId::NONE };
-        memory = m.world_mut().log.write(t, write, memory);
-    }
+        Write { at, len: m.amount(len), align, data, aliasing: AliasId::NONE }
+    };
+    let placed: Vec<Write> = writes.iter().map(place).collect();
+    let memory = m.world_mut().log.write_all(t, &placed, zeros);
     let is_plain = |data: &Data| matches!(data, Data::Value(bytes) if bytes.lane.poison == Term::FALSE && t.marks(bytes.lane.bits) == 0);
     if writes.iter().all(|(.., data)| is_plain(data)) {
         m.world_mut().tabulate(t, memory, writes.len());

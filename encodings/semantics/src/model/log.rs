@@ -151,6 +151,7 @@ enum Recipe {
     StandIn(Write),
     Uniform(Data),
     Write(Write, MemoryId),
+    Writes(Rc<[Write]>, MemoryId),
     Merge(Term, MemoryId, MemoryId),
     Only(Term, MemoryId, MemoryId),
     Masked(Func, MemoryId, MemoryId),
@@ -292,6 +293,28 @@ impl Log {
                 run.insert(start, start + i128::from(len), write);
             }
             Node::Segment(run)
+        })
+    }
+
+    /// The version after writes to one object, in ascending order and apart. It keeps none of the versions
+    /// between them, each of which would cost kilobytes.
+    pub fn write_all(&mut self, t: &Terms, writes: &[Write], below: MemoryId) -> MemoryId {
+        let extent = |write: &Write| {
+            let (base, start) = split_address(t, write.at.address);
+            let len = t.as_u64(write.len).filter(|&len| len > 0 && is_small(t, write.len, len.into()))?;
+            Some((base, start, start + i128::from(len)))
+        };
+        let extents: Option<Vec<_>> = writes.iter().map(extent).collect();
+        let Some(extents) = extents.filter(|all| all.len() > 1 && all.iter().all(|it| it.0 == all[0].0))
+        else {
+            return writes.iter().fold(below, |memory, &write| self.write(t, write, memory));
+        };
+        self.make(Recipe::Writes(writes.into(), below), |_| {
+            let remnant = |(&write, &(_, origin, end)): (&Write, &(_, i128, i128))| {
+                (origin, Remnant { write, origin, end })
+            };
+            let remnants = writes.iter().zip(&extents).map(remnant).collect();
+            Node::Segment(Segment { object: writes[0].at.object, base: extents[0].0, remnants, below })
         })
     }
 }

@@ -124,8 +124,8 @@ pub(super) fn locals_of(instruction: &Instruction) -> impl Iterator<Item = Value
     instruction.operands().into_iter().filter_map(Operand::as_local)
 }
 
-/// What a phi takes on the edge from a block.
+/// What a phi, whose entries are in the order of their blocks, takes on the edge from one.
 pub(super) fn incoming(phi: &Instruction, from: BlockId) -> Option<&Operand> {
     let Op::Phi { incoming } = &phi.op else { return None };
-    incoming.iter().find(|entry| entry.1 == from).map(|entry| &entry.0)
+    incoming.binary_search_by_key(&from, |entry| entry.1).ok().map(|at| &incoming[at].0)
 }

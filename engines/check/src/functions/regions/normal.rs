@@ -10,8 +10,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::{Kind, incoming, intrinsic_of, locals_of};
 
+/// A forwarding block stays where more edges meet or part, since bypassing each would take quadratic time.
+const MAX_EDGES: usize = 128;
+
 pub(super) fn form(side: Definition<'_>) -> Function {
-    let mut draft = Draft::new(&Draft::new(side.function).finish());
+    let mut draft = Draft::new(&finish(Draft::new(side.function)));
     drop_annotations(side.module, &mut draft.body);
     replace_trivial_phis(&mut draft);
     drop_dead_values(&mut draft.body);
@@ -19,7 +22,20 @@ pub(super) fn form(side: Definition<'_>) -> Function {
     let mut draft = Draft::new(&draft.finish());
     replace_trivial_phis(&mut draft);
     join_blocks(&mut draft.body);
-    draft.finish()
+    finish(draft)
+}
+
+/// Also puts the entries of each phi in order.
+fn finish(draft: Draft) -> Function {
+    let mut function = draft.finish();
+    for block in function.body.iter_mut().flat_map(|body| body.blocks.values_mut()) {
+        for instruction in &mut block.instructions {
+            if let Op::Phi { incoming } = &mut instruction.op {
+                incoming.sort_by_key(|entry| entry.1);
+            }
+        }
+    }
+    function
 }
 
 /// Drops debug intrinsics, and the declarations of scopes where no instruction has a scope.
@@ -98,7 +114,9 @@ fn bypass_forwarding_blocks(body: &mut Body) {
         let Some((branch, phis)) = body.blocks[block].instructions.split_last() else { continue };
         let Op::Br { target } = branch.op else { continue };
         let is_plain_phi = |it: &Instruction| matches!(it.op, Op::Phi { .. }) && it.flags.is_empty();
-        if target == block || !phis.iter().all(is_plain_phi) {
+        let is_wide = |&from: &BlockId| matches!(&body.blocks[from].terminator().op, Op::Switch { cases, .. } if cases.len() > MAX_EDGES);
+        let is_costly = predecessors[target].len() > MAX_EDGES || predecessors[block].iter().any(is_wide);
+        if is_costly || target == block || !phis.iter().all(is_plain_phi) {
             continue;
         }
         let handed_on: Vec<Operand> =
@@ -132,6 +150,7 @@ fn bypass_forwarding_blocks(body: &mut Body) {
                 value.as_local().into_iter().for_each(|it| uses[it] += 1);
                 entries.push((value.clone(), from));
             }
+            entries.sort_by_key(|entry| entry.1);
         }
         for &from in &sources {
             let terminator = body.blocks[from].instructions.last_mut().expect("a block has a terminator");

@@ -255,11 +255,11 @@ impl<'a> Partition<'a> {
         }
         // The target jumps past a cut.
         let [ours, theirs] = [0, 1].map(|side| self.exits(side, root));
-        if theirs.iter().all(|it| ours.contains(it)) {
-            return Vec::new();
-        }
-        let passed = Vec::from_iter(ours.iter().copied().filter(|it| !theirs.contains(it)));
-        if passed.is_empty() { theirs.into_iter().filter(|it| !ours.contains(it)).collect() } else { passed }
+        let beyond = |some: &[BlockId], all: &[BlockId]| {
+            Vec::from_iter(some.iter().copied().filter(|it| all.binary_search(it).is_err()))
+        };
+        let (new, passed) = (beyond(&theirs, &ours), beyond(&ours, &theirs));
+        if new.is_empty() || passed.is_empty() { new } else { passed }
     }
 
     /// Whether the source's loop at a cut must end if the target's must.
