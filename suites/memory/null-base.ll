@@ -23,3 +23,16 @@ define i1 @src_not_accessed(ptr %p, i64 %i) {
 define i1 @tgt_not_accessed(ptr %p, i64 %i) {
   ret i1 false
 }
+
+; No pass tells callers so.
+; expect: incorrect
+define i8 @src_promised_to_callers(ptr %p, i64 %i) {
+  %q = getelementptr i8, ptr %p, i64 %i
+  %v = load i8, ptr %q
+  ret i8 %v
+}
+define i8 @tgt_promised_to_callers(ptr nonnull %p, i64 %i) {
+  %q = getelementptr i8, ptr %p, i64 %i
+  %v = load i8, ptr %q
+  ret i8 %v
+}

@@ -30,7 +30,9 @@ pub fn note_null_base(m: &mut PairMachine<'_, '_>, instruction: &Instruction) {
     // No pass tells callers so.
     let promises_more = |position: usize| {
         let [before, after] = [m.pair.source, m.pair.target].map(|side| side.function.params.get(position));
-        before.zip(after).is_some_and(|(a, b)| b.attributes.kinds().any(|kind| a.attributes.kinds().all(|it| it != kind)))
+        before
+            .zip(after)
+            .is_some_and(|(a, b)| b.attributes.kinds().any(|kind| a.attributes.kinds().all(|it| it != kind)))
     };
     if base_argument(body, base).is_some_and(promises_more) {
         return;

@@ -57,8 +57,11 @@ pub fn forbidden_change(before: &Attributes, after: &Attributes) -> Option<Strin
     let first_missing = |from: &Attributes, other: &Attributes, harmless: Purpose| {
         let counts = |kind: &AttributeKind| matches!(of_attribute(kind), Role::MustBeEqual(it) if it != harmless && it != Purpose::Abi);
         // A side that names no processor gets one from the command line, which `opt` writes into its output.
-        let is_default = |name: &str| matches!(name, "target-cpu" | "target-features") && other.string(name).is_none();
-        let kind = from.kinds().find(|&kind| !other.kinds().any(|it| it == kind) && counts(kind) && !is_default(kind.name()))?;
+        let is_default =
+            |name: &str| matches!(name, "target-cpu" | "target-features") && other.string(name).is_none();
+        let kind = from
+            .kinds()
+            .find(|&kind| !other.kinds().any(|it| it == kind) && counts(kind) && !is_default(kind.name()))?;
         Some(match kind {
             AttributeKind::String { key, .. } => format!("\"{key}\""),
             _ => kind.name().to_owned(),
