@@ -72,6 +72,17 @@ pub(super) fn after_unrolling<'m>(pair: &mut PairCheck<'_, 'm>) -> Option<Outcom
     })
 }
 
+/// Runs a large pair for a share of the time that is left.
+pub(super) fn at_length<'m>(pair: &mut PairCheck<'_, 'm>, share: f64) -> Option<Outcome<'m>> {
+    let size = pair.source.function.body.iter().flat_map(|body| body.instructions()).count() as u64;
+    let deadline = pair.config_for(Default::default(), share).deadline;
+    let whole = std::mem::replace(&mut pair.config.deadline, deadline);
+    let fuel = Fuel { steps: u64::MAX, long_run: 0, count_run: 0 };
+    let found = (size >= LARGE).then(|| refute(pair, pair.config.vscale, fuel));
+    pair.config.deadline = whole;
+    found.flatten()
+}
+
 /// Whether the settings leave the modules the meaning that the interpreter gives them.
 fn has_usual_rules(pair: &PairCheck<'_, '_>) -> bool {
     let has = |is_wanted: fn(&Instruction) -> bool| {

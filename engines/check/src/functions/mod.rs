@@ -93,7 +93,8 @@ pub fn refute<'m>(
     let mut pair = PairCheck::new(source, target, settings, first_config(source, settings, deadline), true);
     let has_loops = [source, target].into_iter().any(|side| !loops_of(side, |_| None).is_empty());
     let (bounds, share) = if has_loops { (&REFUTING_BOUNDS[..], 0.5) } else { (&REFUTING_BOUNDS[..1], 1.0) };
-    let outcome = simple_inputs::refute(&mut pair, bounds.iter().copied(), share)?;
+    let outcome = by_running::at_length(&mut pair, 0.6)
+        .or_else(|| simple_inputs::refute(&mut pair, bounds.iter().copied(), share))?;
     Some(Checked { outcome, stats: pair.stats })
 }
 
