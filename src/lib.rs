@@ -19,6 +19,7 @@ mod input;
 mod llvm;
 mod reduce;
 mod report;
+mod suggest;
 mod system;
 mod test_vector;
 mod verdict;

@@ -14,13 +14,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use refines_check::{Checked, Definition, Outcome, Settings, Stats, functions};
+use refines_check::{Checked, Outcome, Settings, Stats};
 use refines_solve::meter::{Resources, clock};
 
 use self::cache::Cache;
 use crate::diagnostic::error::{Context, Error, Result, catch_panic};
 use crate::diagnostic::excerpt::{Excerpt, LineIndex, Remark};
-use crate::explain;
 use crate::input::Job;
 use crate::input::document::Document;
 use crate::input::pair::{Pair, file_name};
@@ -29,6 +28,7 @@ use crate::report::record::{Answer, Effort, Example, Named, Record};
 use crate::system::files;
 use crate::system::interrupt::Interrupt;
 use crate::verdict::{Explanation, Side, Verdict};
+use crate::{explain, suggest};
 
 /// How pairs are checked.
 #[derive(Clone)]
@@ -199,10 +199,8 @@ impl Checker {
         let (reason, mut explanation) = explain::describe(&evidence);
         // A hint may cost about as much as the verdict did.
         let deadline = start + timeout.min(3 * clock::since(start) + Duration::from_secs(1));
-        let mut recheck = |source: Definition<'_>, target: Definition<'_>| {
-            Verdict::of(&functions::decide(source, target, &settings, deadline))
-        };
-        explain::hints(source, target, &mut explanation, &mut recheck);
+        explanation.hints =
+            suggest::hints(sides.map(|side| pair.side(side)), &explanation.suspects, &settings, deadline);
         let documents = [&pair.source.document, &pair.target.document];
         Answer {
             reason,

@@ -145,6 +145,19 @@ pub(super) enum Command {
     #[command(hide = true, name = crate::reduce::llvm_reduce::SUBCOMMAND)]
     StillFails { criterion: String, module: PathBuf },
 
+    /// Suggest stronger flags for a correct pair, and the smallest repairs for an incorrect pair or rule
+    #[command(
+        after_help = "Every suggestion is proved. The search gets a --timeout of its own for each pair.\n\n\
+        Examples:\n  refines suggest pair.ll\n  refines suggest folds.opt"
+    )]
+    Suggest {
+        /// A file of @src and @tgt pairs, the module before the optimisation, or a file of rules
+        file: PathBuf,
+
+        /// The module after the optimisation, whose functions are paired by name
+        after: Option<PathBuf>,
+    },
+
     /// Answer one JSON request a line, on standard input and output
     Serve,
     /// Take Alive2's flags, and give its output and exit statuses

@@ -90,7 +90,7 @@ fn check_rules(cli: &Cli, file: &Path) -> Result<ExitCode> {
     Ok(report.finish())
 }
 
-fn read_both(before: &Path, after: &Path) -> Result<(Arc<Document>, Arc<Document>)> {
+pub(super) fn read_both(before: &Path, after: &Path) -> Result<(Arc<Document>, Arc<Document>)> {
     if before == after && before == Path::new("-") {
         return Err(Error::new("only one of the two modules can come from standard input"));
     }

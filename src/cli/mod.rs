@@ -9,6 +9,7 @@ mod manuals;
 mod reduce;
 mod run;
 mod serve;
+mod suggest;
 mod wrappers;
 
 use std::env;
@@ -60,6 +61,7 @@ fn run(cli: &Cli) -> Result<ExitCode> {
         Command::Reduce(request) => reduce::run(flags, request),
         Command::Fuzz(request) => fuzz::run(flags, request),
         Command::StillFails { criterion, module } => reduce::still_fails(flags, criterion, module),
+        Command::Suggest { file, after } => suggest::run(flags, file, after.as_deref()),
         Command::Serve => serve::run(flags),
         Command::Merge { reports, gate } => gate::merge(flags, gate, reports),
         Command::Run(program) => run::run(&flags.func, &flags.check, program),

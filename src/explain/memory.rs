@@ -29,6 +29,12 @@ impl Story<'_, '_> {
         let (place, mut around) = (replay.place_text(object, address), 0..1);
         for side in [Side::Target, Side::Source] {
             let before = self.end(side).saturating_sub(usize::from(violation.source_step.is_some()));
+            let byte = if side == Side::Source { source } else { target };
+            if (byte.is_poison || byte.undef == Undef::Wholly)
+                && let Some(origin) = replay.place_on_entry(side, before, at)
+            {
+                self.note("memory", format!("on entry, {origin} holds i8 {}", byte_text(byte, "")));
+            }
             let Some(step) = replay.last_write(side, before, object, address, 1) else {
                 self.label_step(side, self.end(side), format!("{place} has not been written"));
                 continue;
@@ -192,6 +198,58 @@ impl Replay<'_> {
         range.unwrap_or(0..1)
     }
 
+    /// Where the byte that is at `at` after step `last` was on entry, if it has at most been copied since.
+    fn place_on_entry(&self, side: Side, mut last: usize, at: &Location) -> Option<String> {
+        let mut at = at.clone();
+        while let Some(step) = self.last_write(side, last, &at.object, &at.address, 1) {
+            let call = self.step(side, step).instruction.op.as_call()?;
+            let callee = self.run(side).definition.module.global(call.direct_callee()?).as_function()?;
+            let (Some("memcpy" | "memmove"), [_, to, from, ..]) =
+                (callee.intrinsic_name(), &self.step(side, step).values.operands[..])
+            else {
+                return None;
+            };
+            let offset = at.address.sub(to[0].address.as_ref()?);
+            at =
+                Location { object: from[0].object.clone()?, address: from[0].address.as_ref()?.add(&offset) };
+            last = step.checked_sub(1)?;
+        }
+        self.is_given(&at.object).then(|| self.place_text(&at.object, &at.address))
+    }
+
+    /// Whether the environment fills an object before the function starts.
+    fn is_given(&self, object: &Bits) -> bool {
+        matches!(self.kind_of(object), None | Some(ObjectKind::Global | ObjectKind::Exclusive))
+    }
+
+    /// Where the poison that a load finds was on entry, if its bytes have been copied or written in part since.
+    fn poison_on_entry(&self, point: &Point) -> Option<String> {
+        let (side, last) = (point.side, point.step.checked_sub(1)?);
+        let (object, address, len) =
+            self.bytes_read(side, point.step).filter(|&(.., len)| len <= MAX_BYTES)?;
+        let mut places = Vec::new();
+        for offset in 0..len {
+            let at = Location {
+                object: object.clone(),
+                address: address.add(&Bits::from_i64(address.width(), offset as i64)),
+            };
+            let is_clean = |step| {
+                matches!(self.step(side, step).instruction.op, Op::Store { .. })
+                    && self.output(&Point::new(side, step)).iter().all(|lane| !lane.is_poison)
+            };
+            if !self.last_write(side, last, &object, &at.address, 1).is_some_and(is_clean) {
+                places.push(self.place_on_entry(side, last, &at)?);
+            }
+        }
+        let (first, last) = places.first().zip(places.last())?;
+        let place = if places.len() == 1 { first.clone() } else { format!("a byte from {first} to {last}") };
+        self.values(point)
+            .result
+            .iter()
+            .any(|lane| lane.is_poison)
+            .then(|| format!("on entry, {place} holds poison"))
+    }
+
     /// What a step that writes to `place` does.
     fn write_text(&self, side: Side, index: usize, place: &str) -> String {
         let step = self.step(side, index);
@@ -211,13 +269,13 @@ impl Replay<'_> {
         let is_unknown = |writer: &Point| {
             self.run(side).effects_of(writer.step).any(|effect| matches!(effect, Effect::Clobber(_)))
         };
-        let since = match (self.supplier(point), self.kind_of(&object)) {
+        let since = match self.supplier(point) {
             _ if object.is_zero()
                 || self.first_undefined().is_some_and(|it| (side, it.0) == (Side::Target, point.step)) =>
             {
                 return None;
             }
-            (Some(writer), _) if is_unknown(&writer) => {
+            Some(writer) if is_unknown(&writer) => {
                 let is_call = self.step(side, writer.step).instruction.op.as_call().is_some();
                 format!(
                     "after {}{}",
@@ -225,8 +283,8 @@ impl Replay<'_> {
                     self.receiver(side, writer.step)
                 )
             }
-            (None, None | Some(ObjectKind::Global | ObjectKind::Exclusive)) => "on entry".to_owned(),
-            _ => return None,
+            None if self.is_given(&object) => "on entry".to_owned(),
+            _ => return self.poison_on_entry(point),
         };
         let (ty, name) = (&step.instruction.ty, result_name(step)?);
         let value = self.value_text(&name, ty, &self.values(point).result);

@@ -5,21 +5,19 @@
 mod counts;
 mod events;
 pub(crate) mod execution;
-mod hints;
 mod memory;
 mod path;
 mod poison;
 pub(crate) mod reason;
 mod replay;
 mod story;
-mod text;
+pub(crate) mod text;
 mod undefined;
 mod values;
 
 use refines_check::counterexample::{Counterexample, Mismatch, Violation};
 use refines_check::{Evidence, Side};
 
-pub(crate) use hints::hints;
 use replay::Replay;
 use story::Story;
 

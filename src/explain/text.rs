@@ -146,7 +146,7 @@ pub(super) fn operand_name(step: &Step<'_>, feed: &Feed<'_>) -> Option<String> {
 }
 
 /// `a`, `a and b`, or `a, b and c`.
-pub(super) fn listing(items: &[String]) -> String {
+pub(crate) fn listing(items: &[String]) -> String {
     match items {
         [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
         _ => items.concat(),

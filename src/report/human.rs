@@ -6,6 +6,7 @@ use std::io::IsTerminal;
 use console::Style;
 
 use super::snippet;
+use super::suggestion::Suggestions;
 use crate::diagnostic::error::Error;
 use crate::report::record::{Example, Record};
 use crate::verdict::Verdict;
@@ -57,8 +58,30 @@ impl Painter {
             text.extend(lines.iter().map(|line| self.detail(heading, line)));
         }
         text.extend(record.stats.iter().map(|effort| self.detail("settled by", &effort.settled_by)));
+        text.extend(record.suggested.iter().map(|found| self.suggestions(found, answer.verdict)));
         text.extend(answer.counterexample.iter().map(|_| "\n"));
         text
+    }
+
+    fn suggestions(self, found: &Suggestions, verdict: Verdict) -> String {
+        let mut text = String::new();
+        for suggestion in &found.suggestions {
+            text += &self.detail("suggest", &suggestion.summary);
+            for side in [&suggestion.source, &suggestion.target].into_iter().flatten() {
+                for (sign, style, lines) in
+                    [('-', Style::new().red(), &side.removed), ('+', Style::new().green(), &side.added)]
+                {
+                    let painted = |line| self.paint(style.clone(), &format!("{sign} {}", plain(line)));
+                    text.extend(lines.iter().map(|line| format!("    {}\n", painted(line))));
+                }
+            }
+        }
+        let remark = match (found.is_incomplete, found.suggestions.is_empty()) {
+            (true, _) => "the search ran out of time, so a larger --timeout may find more",
+            (false, true) if matches!(verdict, Verdict::Proved | Verdict::Incorrect) => "nothing was found",
+            _ => return text,
+        };
+        text + &self.detail("suggest", remark)
     }
 
     /// The headline, the lines at fault and the inputs.

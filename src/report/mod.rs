@@ -6,6 +6,7 @@ pub(crate) mod progress;
 pub(crate) mod record;
 mod remainder;
 mod snippet;
+pub(crate) mod suggestion;
 mod tally;
 
 use std::fs::{File, OpenOptions};

@@ -8,6 +8,7 @@ use refines_check::{Basis, Outcome};
 use refines_solve::meter::setbacks::Setbacks;
 use serde::{Deserialize, Serialize};
 
+use super::suggestion::Suggestions;
 use crate::diagnostic::excerpt::Excerpt;
 use crate::explain::reason;
 use crate::test_vector::TestVector;
@@ -61,6 +62,9 @@ pub(crate) struct Record {
     pub origin: Option<Excerpt>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stats: Option<Effort>,
+    /// What `refines suggest` finds.
+    #[serde(flatten, skip_deserializing)]
+    pub suggested: Option<Suggestions>,
 }
 
 /// The part of a record that follows from the two functions and the settings alone.
@@ -143,6 +147,7 @@ impl Record {
             reproduce: None,
             origin: None,
             stats: None,
+            suggested: None,
         }
     }
 

@@ -17,6 +17,7 @@ mod sandbox;
 mod serve;
 mod shortcuts;
 mod stored_answers;
+mod suggest;
 
 mod with_llvm {
     mod fuzz;

@@ -100,22 +100,30 @@ impl<'m> Discharger<'_, 'm> {
     }
 }
 
+fn is_short(executed: &[Vec<usize>; 2]) -> bool {
+    executed.iter().all(|steps| steps.len() <= MAX_STEPS_WITH_PICKS)
+}
+
 impl<'a> Evaluation<'a> {
     fn new(t: &'a Terms, encoding: &'a Encoding<'a>, model: &'a Model) -> Self {
-        let mut evaluator = Evaluator::new(t, model);
+        let plain = Self::of_terms(t, encoding, model, false);
         let executed = [&encoding.source, &encoding.target].map(|run| {
-            (0..run.steps.len())
-                .filter(|&index| index == 0 || evaluator.holds(run.steps[index].active))
-                .collect::<Vec<_>>()
+            (0..run.steps.len()).filter(|&index| index == 0 || plain.holds(run.steps[index].active)).collect()
         });
-        let follows_picks = executed.iter().all(|steps| steps.len() <= MAX_STEPS_WITH_PICKS)
-            && encoding.undefs().sets().any(|set| evaluator.holds(set.varies));
-        let (undef_tests, undefs, poison_ids, objects) = Default::default();
+        let follows_picks =
+            is_short(&executed) && encoding.undefs().sets().any(|set| plain.holds(set.varies));
+        Self { executed, follows_picks, ..plain }
+    }
+
+    /// An evaluation that knows no steps.
+    fn of_terms(t: &'a Terms, encoding: &'a Encoding<'a>, model: &'a Model, follows_picks: bool) -> Self {
+        let evaluator = RefCell::new(Evaluator::new(t, model));
+        let (executed, undef_tests, undefs, poison_ids, objects) = Default::default();
         Self {
             t,
             encoding,
             model,
-            evaluator: RefCell::new(evaluator),
+            evaluator,
             executed,
             follows_picks,
             undef_tests,
@@ -318,12 +326,9 @@ impl<'a> Evaluation<'a> {
         let at_offset = |offset| {
             let mut model = self.model.clone();
             model.set(at.address, address.add(&Bits::from_i64(address.width(), offset)));
-            let mut evaluator = Evaluator::new(self.t, &model);
-            let mut fixed = |term| self.t.constant(evaluator.value(term));
-            (
-                offset,
-                bytes.map(|byte| self.scalar(Lane::new(fixed(byte.bits), fixed(byte.poison)), &Picks::new())),
-            )
+            // Which bytes are undef depends on the address too.
+            let there = Evaluation::of_terms(self.t, self.encoding, &model, is_short(&self.executed));
+            (offset, bytes.map(|byte| there.scalar(Lane::new(byte.bits, byte.poison), &Picks::new())))
         };
         (first..=last).map(at_offset).collect()
     }
