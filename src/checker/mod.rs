@@ -3,6 +3,7 @@
 pub(crate) mod cache;
 mod modules;
 pub(crate) mod options;
+mod partial;
 mod queries;
 mod race;
 mod reproducer;

@@ -53,6 +53,7 @@ fn check_pairs(cli: &Cli, file: &Path) -> Result<ExitCode> {
     let widths = cli.widths.clone();
     let check = move |job| match (job, &widths) {
         (Job::Check(pair), Some(widths)) => checker.check_at_widths(&pair, widths),
+        (Job::Check(pair), None) => checker.check_as_far_as_possible(&pair),
         (job, _) => checker.finish(job),
     };
     report.run(threads, jobs, check, |report, record| report.record(&record));

@@ -36,9 +36,7 @@ pub(super) fn run(flags: &Flags, file: &Path, after: Option<&Path>) -> Result<Ex
     found.errors.iter().for_each(|error| report.error(error));
     let checker = Checker::new(&flags.check, None, services);
     let check = move |pair: Pair| {
-        with_suggestions(checker.check(&pair), |record| {
-            suggest::for_pair(&pair, &record.answer, &checker.settings)
-        })
+        with_suggestions(checker.check(&pair), |record| suggest::for_pair(&pair, record, &checker.settings))
     };
     let threads = flags.threads().min(found.pairs.len()).max(1);
     report.run(threads, found.pairs.into_iter().enumerate(), check, |report, record| report.record(&record));

@@ -199,9 +199,9 @@ impl Replay<'_> {
     }
 
     /// Where the byte that is at `at` after step `last` was on entry, if it has at most been copied since.
-    fn place_on_entry(&self, side: Side, mut last: usize, at: &Location) -> Option<String> {
-        let mut at = at.clone();
-        while let Some(step) = self.last_write(side, last, &at.object, &at.address, 1) {
+    fn place_on_entry(&self, side: Side, last: usize, at: &Location) -> Option<String> {
+        let (mut at, mut last) = (at.clone(), Some(last));
+        while let Some(step) = last.and_then(|last| self.last_write(side, last, &at.object, &at.address, 1)) {
             let call = self.step(side, step).instruction.op.as_call()?;
             let callee = self.run(side).definition.module.global(call.direct_callee()?).as_function()?;
             let (Some("memcpy" | "memmove"), [_, to, from, ..]) =
@@ -212,7 +212,7 @@ impl Replay<'_> {
             let offset = at.address.sub(to[0].address.as_ref()?);
             at =
                 Location { object: from[0].object.clone()?, address: from[0].address.as_ref()?.add(&offset) };
-            last = step.checked_sub(1)?;
+            last = step.checked_sub(1);
         }
         self.is_given(&at.object).then(|| self.place_text(&at.object, &at.address))
     }

@@ -51,6 +51,7 @@ impl Painter {
             text += &self.counterexample(record, example);
         }
         let mut details = vec![("assuming", &answer.assumptions[..]), ("warning", &answer.warnings[..])];
+        details.push(("partly", &record.partly));
         details.extend(verbose.then_some(("invariant", &answer.invariants[..])));
         details
             .extend([("expected", record.mismatch.as_slice()), ("check again", record.reproduce.as_slice())]);

@@ -62,6 +62,9 @@ pub(crate) struct Record {
     pub origin: Option<Excerpt>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stats: Option<Effort>,
+    /// What is known of a pair that timed out, from easier questions.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub partly: Vec<String>,
     /// What `refines suggest` finds.
     #[serde(flatten, skip_deserializing)]
     pub suggested: Option<Suggestions>,
@@ -147,6 +150,7 @@ impl Record {
             reproduce: None,
             origin: None,
             stats: None,
+            partly: Vec::new(),
             suggested: None,
         }
     }

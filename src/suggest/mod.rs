@@ -13,31 +13,40 @@ mod repair;
 mod search;
 mod strengthen;
 
+use std::time::Duration;
+
 use refines_check::Settings;
+use refines_solve::meter::clock;
 
 pub(crate) use self::hints::hints;
 pub(crate) use self::precondition::for_rule;
 use self::search::Search;
 use crate::input::pair::Pair;
-use crate::report::record::Answer;
+use crate::report::record::Record;
 use crate::report::suggestion::Suggestions;
 use crate::verdict::Verdict;
 
-/// What can be suggested for a pair with that answer, within one more budget.
-pub(crate) fn for_pair(pair: &Pair, answer: &Answer, settings: &Settings) -> Suggestions {
-    let mut search = Search::within_budget([&pair.source, &pair.target], settings);
+/// What can be suggested for a pair with that record, within one more budget.
+pub(crate) fn for_pair(pair: &Pair, record: &Record, settings: &Settings) -> Suggestions {
+    let (answer, usual) = (&record.answer, Duration::from_secs_f64(record.seconds));
+    let mut search = Search::until([&pair.source, &pair.target], settings, clock::now() + settings.timeout);
     let found = match answer.verdict {
         // Any flag would do for a vacuous pair.
         Verdict::Proved if !answer.vacuous => {
             search.assume_only(&answer.assumptions);
-            [strengthen::strongest_flags(&mut search), strengthen::needless_premises(&mut search)].concat()
+            search.in_passes(usual, |search| {
+                [strengthen::strongest_flags(search), strengthen::needless_premises(search)].concat()
+            })
         }
         Verdict::Incorrect => {
-            let mut found = repair::repairs(&mut search);
+            // Half of the budget is kept for a precondition.
+            search.deadline -= settings.timeout / 2;
+            let mut found = search.in_passes(Duration::ZERO, repair::repairs);
+            search.deadline += settings.timeout / 2;
             found.extend(precondition::for_pair(pair, &mut search));
             found
         }
         _ => Vec::new(),
     };
-    Suggestions { suggestions: found, is_incomplete: search.is_incomplete }
+    Suggestions { suggestions: found, is_incomplete: search.is_incomplete() }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use refines_check::{Outcome, Settings, functions};
+use refines_check::{Settings, functions};
 use refines_solve::meter::clock;
 
 use super::change::{Change, Sides, apply};
@@ -12,8 +12,9 @@ use crate::report::record::Answer;
 use crate::report::suggestion::{Rewritten, Suggestion, SuggestionKind};
 use crate::verdict::Verdict;
 
-/// Into how many trials the budget is divided, so that one slow trial leaves time for the others.
-const SLOW_TRIALS: u32 = 4;
+/// Into how many trials the budget is divided in each pass. Most trials are quick, and one that cannot be decided takes
+/// all that it is given.
+const TRIALS_BY_PASS: [u32; 3] = [128, 24, 4];
 
 /// The most sets that one search gives.
 const MAX_SETS: usize = 3;
@@ -22,8 +23,7 @@ pub(super) struct Search<'a> {
     pub sides: Sides<'a>,
     pub settings: &'a Settings,
     pub deadline: Instant,
-    /// Whether some trial was left undecided.
-    pub is_incomplete: bool,
+    timed_out: Vec<Vec<Change>>,
     for_one_trial: Duration,
     /// The assumptions that a proof may rest on, if not any.
     assumptions: Option<&'a [String]>,
@@ -33,12 +33,29 @@ pub(super) struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn until(sides: Sides<'a>, settings: &'a Settings, deadline: Instant) -> Self {
         let (for_one_trial, verdicts) = (settings.timeout, HashMap::new());
-        Self { sides, settings, deadline, is_incomplete: false, for_one_trial, assumptions: None, verdicts }
+        Self { sides, settings, deadline, timed_out: Vec::new(), for_one_trial, assumptions: None, verdicts }
     }
 
-    pub fn within_budget(sides: Sides<'a>, settings: &'a Settings) -> Self {
-        let search = Self::until(sides, settings, clock::now() + settings.timeout);
-        Self { for_one_trial: settings.timeout / SLOW_TRIALS, ..search }
+    /// What `find` gives in the last pass that ends in time. A further pass is made while some trial has timed out.
+    /// The pair as it stands took `usual`.
+    pub fn in_passes<T>(&mut self, usual: Duration, find: impl Fn(&mut Self) -> T) -> T {
+        let mut found = None;
+        for trials in TRIALS_BY_PASS {
+            self.for_one_trial = (self.settings.timeout / trials).max(2 * usual);
+            self.timed_out.drain(..).for_each(|changes| _ = self.verdicts.remove(&changes));
+            let next = find(self);
+            found = found.filter(|_| clock::now() >= self.deadline).or(Some(next));
+            if self.timed_out.is_empty() {
+                break;
+            }
+        }
+        self.for_one_trial = self.settings.timeout;
+        found.expect("there is a pass")
+    }
+
+    /// Whether some trial was left undecided for want of time.
+    pub fn is_incomplete(&self) -> bool {
+        !self.timed_out.is_empty()
     }
 
     /// Counts no proof that rests on other assumptions than these.
@@ -52,22 +69,26 @@ impl<'a> Search<'a> {
             return verdict;
         }
         let has_time = clock::now() < self.deadline;
-        let changed = has_time.then(|| apply(self.sides, changes)).flatten();
-        self.is_incomplete |= !has_time;
-        let verdict = changed.map_or(Verdict::Unknown, |[source, target]| {
-            let deadline = self.deadline.min(clock::now() + self.for_one_trial);
-            self.judge(&functions::decide(source.definition(), target.definition(), self.settings, deadline))
+        let answer = has_time.then(|| apply(self.sides, changes)).flatten().map(|[source, target]| {
+            let timeout = self.for_one_trial.min(self.deadline.saturating_duration_since(clock::now()));
+            let settings = Settings { timeout, ..self.settings.clone() };
+            Answer::from_outcome(&functions::decide(
+                source.definition(),
+                target.definition(),
+                &settings,
+                clock::now() + timeout,
+            ))
         });
+        if !has_time || answer.as_ref().is_some_and(|it| it.timed_out || it.verdict == Verdict::Bounded) {
+            self.timed_out.push(changes.to_vec());
+        }
+        let assumes_more = |answer: &Answer| {
+            self.assumptions.is_some_and(|old| answer.assumptions.iter().any(|it| !old.contains(it)))
+        };
+        let verdict =
+            answer.filter(|it| !it.vacuous && !assumes_more(it)).map_or(Verdict::Unknown, |it| it.verdict);
         self.verdicts.insert(changes.to_vec(), verdict);
         verdict
-    }
-
-    fn judge(&mut self, outcome: &Outcome<'_>) -> Verdict {
-        let answer = Answer::from_outcome(outcome);
-        self.is_incomplete |= answer.timed_out;
-        let assumes_more =
-            self.assumptions.is_some_and(|old| answer.assumptions.iter().any(|it| !old.contains(it)));
-        if answer.vacuous || assumes_more { Verdict::Unknown } else { answer.verdict }
     }
 
     pub fn proves(&mut self, changes: &[Change]) -> bool {

@@ -84,3 +84,15 @@ fn a_pair_is_checked_at_other_widths_with_its_constants_generalised() {
     sandbox.run("refines b.ll").exits(0);
     sandbox.run("refines b.ll --widths=all").exits(1).prints("i9 in place of i8");
 }
+
+#[test]
+fn a_pair_that_times_out_says_what_holds_of_it() {
+    // x * y is (x & y) * (x | y) + (x & ~y) * (y & ~x), which no law and no circuit shows at 64 bits.
+    let source = "%m = mul i64 %x, %y\nret i64 %m";
+    let target = "%a = and i64 %x, %y\n%o = or i64 %x, %y\n%u = xor i64 %a, %x\n%v = xor i64 %a, %y\n\
+        %p = mul i64 %a, %o\n%q = mul i64 %u, %v\n%r = add i64 %p, %q\nret i64 %r";
+    let text = [("src", source), ("tgt", target)]
+        .map(|(name, body)| format!("define i64 @{name}(i64 noundef %x, i64 noundef %y) {{\n{body}\n}}\n"));
+    let run = Sandbox::with(&[("a.ll", &text.concat())]).run("refines a.ll --timeout=1 --jobs=1");
+    run.exits(3).prints("partly: in place of i64, it is proved at each valid width from i2 to i");
+}

@@ -7,6 +7,7 @@ mod blast;
 mod cases;
 mod enumerate;
 mod float;
+mod identities;
 mod lanes;
 mod lazy;
 mod linear;

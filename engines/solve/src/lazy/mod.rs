@@ -61,6 +61,8 @@ impl Limits {
     /// The most that a quick query gets.
     pub const QUICK: Limits =
         Limits { conflicts: 500, heavy_gates: 30_000, work: 1_000_000, ..Limits::SHALLOW };
+    /// Enough for what follows from laws about the heavy terms, none of which is blasted.
+    pub const IDENTITIES: Limits = Limits { conflicts: 5000, heavy_gates: 0, ..Limits::QUICK };
     /// A first try of sweeping and CaDiCaL.
     pub const MODERATE: Limits =
         Limits { hard_conflicts: 5000, heavy_gates: 60_000, work: 4_000_000, ..Limits::QUICK };

@@ -6,7 +6,7 @@ use super::Solver;
 use crate::lazy::{LazySolver, Limits};
 use crate::local::LocalSearch;
 use crate::meter::Deadline;
-use crate::{Budget, Decision, Effort, Query, Stop, cases, enumerate, lanes, probe, z3};
+use crate::{Budget, Decision, Effort, Query, Stop, cases, enumerate, identities, lanes, probe, z3};
 
 /// About what a gate costs, with its clauses in two SAT solvers.
 const BYTES_PER_GATE: u64 = 1000;
@@ -59,6 +59,13 @@ pub(super) fn decide(
         &solver.models,
         deadline
     ))));
+
+    if query.is_small {
+        attempt!(solver.stage("identities", |_| {
+            let query = identities::with_identities(terms, query).ok_or(Stop::Effort)?;
+            LazySolver::new(terms, &query, seed, lazy.gates, false).run(Limits::IDENTITIES, deadline)
+        }));
+    }
 
     let mut local = solver.stage("local", |_| LocalSearch::new(terms, query, seed));
     attempt!(solver.stage("local", |_| found(local.run(PATIENCE, deadline))));

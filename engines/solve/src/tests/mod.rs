@@ -1,6 +1,7 @@
 //! Compares every part of the solver with evaluation, and whole answers with enumeration and with Z3.
 
 mod arithmetic;
+mod identities;
 mod operations;
 mod queries;
 
