@@ -174,13 +174,18 @@ fn compare<'m>(
     })
 }
 
-/// The globals that either run has touched.
+/// The globals that either run has touched, without those that the caller cannot see.
 fn touched_globals(memories: &[Memory<'_, '_>; 2]) -> Vec<Provenance> {
+    let is_hidden = |root: Provenance| {
+        let mut globals = memories.iter().filter_map(|memory| memory.program.global(root));
+        memories[0].program.is_at_start && globals.all(|(_, global)| global.linkage.is_local())
+    };
     let is_touched =
         |&index: &usize| memories.iter().any(|memory| memory.globals.get(index).is_some_and(Option::is_some));
     (0..memories[0].globals.len().max(memories[1].globals.len()))
         .filter(is_touched)
         .map(|index| Provenance::new(Table::Global, index))
+        .filter(|&root| !is_hidden(root))
         .collect()
 }
 
@@ -196,6 +201,7 @@ fn have_equal_globals(memories: &[Memory<'_, '_>; 2]) -> bool {
         }
         let ([Some(a), Some(b)], [Some(x), Some(y)]) = (globals, variables) else { return false };
         let is_alike = x.initializer == y.initializer
+            || programs[0].is_at_start && x.initializer.is_some() == y.initializer.is_some()
             || programs[0].module.slice(a.span) == programs[1].module.slice(b.span);
         is_alike && x.ty == y.ty && x.is_constant == y.is_constant && a.linkage == b.linkage && !a.is_numbered
     })

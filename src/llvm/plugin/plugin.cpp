@@ -10,6 +10,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/TypeFinder.h"
 #include "llvm/IR/ValueSymbolTable.h"
 #include "llvm/Passes/PassBuilder.h"
 #if __has_include("llvm/Plugins/PassPlugin.h")
@@ -317,8 +318,7 @@ private:
     std::string Text = print(G);
     if (Text == Known.Text)
       return false;
-    // These are the marks of a global and of a type that have no name.
-    if (StringRef(Text).contains("<badref>") || StringRef(Text).contains("\n%0 = type")) {
+    if (StringRef(Text).contains("<badref>") || hasNumberedType(Text)) {
       nameGlobals();
       nameTypes();
       Text = print(G);
@@ -333,8 +333,14 @@ private:
 
   std::string printWhole() {
     nameGlobals();
+    std::string Text = print(*M);
+    if (!hasNumberedType(Text))
+      return Text;
+    nameTypes();
     return print(*M);
   }
+
+  static bool hasNumberedType(StringRef Text) { return Text.contains("\n%0 = type"); }
 
   // A number would depend on what else is printed.
   void nameGlobals() {
@@ -350,8 +356,10 @@ private:
   }
 
   void nameTypes() {
-    for (StructType *Ty : M->getIdentifiedStructTypes())
-      if (!Ty->hasName())
+    TypeFinder Types;
+    Types.run(*M, /*onlyNamed=*/false);
+    for (StructType *Ty : Types)
+      if (!Ty->isLiteral() && !Ty->hasName())
         Ty->setName("unnamed." + std::to_string(NextType++));
   }
 };

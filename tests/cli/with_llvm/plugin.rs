@@ -20,11 +20,14 @@ fn steps(sandbox: &Sandbox, plugin: &str, args: &str) -> Vec<String> {
 fn the_plugin_and_dumps_give_the_same_steps() {
     let odd = r#"
         %0 = type { i8, i32 }
+        %1 = type { i32 }
         @0 = private constant %0 { i8 1, i32 7 }
+        @other = global %1 zeroinitializer
         @alias = alias i32 (i32), ptr @"a \22b\22; @c"
         define i32 @"a \22b\22; @c"(i32 noundef %x) {
           %p = getelementptr %0, ptr @0, i32 0, i32 1
           %v = load i32, ptr %p
+          store i32 0, ptr @other
           %r = mul i32 %x, 2
           %s = add i32 %r, %v
           ret i32 %s

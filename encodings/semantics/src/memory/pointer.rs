@@ -58,7 +58,10 @@ pub fn element_pointer<'m>(
     let crosses_zero = |(from, offset, to)| t.xor(t.is_negative(offset), t.ult(to, from));
     let signed =
         m.poison_by_flag(flags, Flags::NUSW, || t.any(steps().map(crosses_zero).chain(wraps.signed)));
-    let carries = |(from, offset, _)| t.uadd_overflows(from, offset);
+    // Passes add `nuw` wherever `inbounds` implies it, and that must not change the term.
+    let is_forward =
+        flags.contains(Flags::INBOUNDS) && offsets.iter().all(|&it| t.is_negative(it) == Term::FALSE);
+    let carries = |(from, offset, _)| if is_forward { Term::FALSE } else { t.uadd_overflows(from, offset) };
     let unsigned = m.poison_by_flag(flags, Flags::NUW, || t.any(steps().map(carries).chain(wraps.unsigned)));
     let bits = with_address(m, base.bits, addresses[offsets.len()]);
     let result = Lane { bits, poison: t.any([poison, signed, unsigned]), ..base };

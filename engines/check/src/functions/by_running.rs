@@ -1,6 +1,6 @@
 //! When a pair is run, and for how long.
 
-use refines_ir::{Instruction, Op};
+use refines_ir::Op;
 use refines_solve::meter::clock;
 
 use super::fixed_arguments;
@@ -83,16 +83,8 @@ pub(super) fn at_length<'m>(pair: &mut PairCheck<'_, 'm>, share: f64) -> Option<
     found.flatten()
 }
 
-/// Whether the settings leave the modules the meaning that the interpreter gives them.
 fn has_usual_rules(pair: &PairCheck<'_, '_>) -> bool {
-    let has = |is_wanted: fn(&Instruction) -> bool| {
-        let functions = [pair.source, pair.target].into_iter().flat_map(|side| side.module.functions());
-        functions.flat_map(|function| &function.body).flat_map(|body| body.instructions()).any(is_wanted)
-    };
-    let reorders_floats = pair.settings.forced_vectorization && has(|it| it.ty.scalar().is_float());
-    let has_undef_lanes = pair.settings.llvm_version <= 16
-        && has(|it| matches!(&it.op, Op::ShuffleVector { mask, .. } if mask.contains(&None)));
-    !reorders_floats && !has_undef_lanes
+    running::has_usual_rules([pair.source, pair.target], pair.settings)
 }
 
 fn refute<'m>(pair: &mut PairCheck<'_, 'm>, vscale: u32, fuel: Fuel) -> Option<Outcome<'m>> {

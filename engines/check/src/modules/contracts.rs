@@ -2,7 +2,7 @@
 
 use refines_ir::{
     Attribute, AttributeKind, Attributes, Captures, Constant, ConstantKind, Draft, Function, GlobalId,
-    IntRange, Keyword, Module, Operand, Span,
+    IntRange, Keyword, Module, Operand, Parameter, Span,
 };
 use rustc_hash::FxHashMap;
 
@@ -20,8 +20,11 @@ pub(super) struct Contracts {
     pub guarded: Module,
     /// The functions whose headers in `source` hold only if their partners refine them, and what is assumed in words.
     pub assumed: FxHashMap<GlobalId, String>,
-    /// The functions whose parameters have attributes in `guarded` that their callers must be shown to keep.
-    pub with_preconditions: Globals,
+    /// The functions whose parameters have attributes in `guarded` that their callers must be shown to keep, and
+    /// those in words.
+    pub with_preconditions: FxHashMap<GlobalId, String>,
+    /// The functions whose headers in `target` lack what only their own proofs have to answer for.
+    pub relaxed: Globals,
 }
 
 impl Contracts {
@@ -31,7 +34,8 @@ impl Contracts {
             target: Module::clone(&programs.target.module),
             guarded: Module::clone(&programs.source.module),
             assumed: FxHashMap::default(),
-            with_preconditions: Globals::default(),
+            with_preconditions: FxHashMap::default(),
+            relaxed: Globals::default(),
         };
         for (before, after) in sorted(changed.iter().copied()).into_iter().filter_map(|id| programs.pair(id))
         {
@@ -74,7 +78,23 @@ impl Contracts {
         if is_guarded {
             strengthen(&mut seen, &preconditions);
             self.guarded.replace_function(seen.clone());
-            self.with_preconditions.insert(id);
+            if preconditions[2..].iter().zip(&before.params).any(|(list, it)| !are_implied(before, it, list))
+            {
+                self.with_preconditions.insert(id, in_words(before, &preconditions));
+            }
+            // Callers gain nothing from what only makes poison of their arguments, so their proofs need not rest on it.
+            let makes_poison = |list: &Attributes| list.kinds().all(is_poison_fact);
+            if gains[..2].iter().all(Attributes::is_empty) && gains[2..].iter().all(makes_poison) {
+                let theirs = self.target.global_mut(after.id).as_function_mut().expect("it is a function");
+                for (new, old) in theirs.params.iter_mut().zip(&before.params) {
+                    let kept = only(&new.attributes, |kind| !is_poison_fact(kind));
+                    let facts = old.attributes.kinds().filter(|it| is_poison_fact(it));
+                    let facts = facts.map(|kind| Attribute { kind: kind.clone(), span: new.span }).collect();
+                    new.attributes = union(&kept, &facts);
+                }
+                self.relaxed.insert(id);
+                return;
+            }
         }
         if programs.is_recursive(id) {
             // Only what shows in a call that has ended, or after finitely many steps, can be assumed of a
@@ -94,12 +114,31 @@ impl Contracts {
         }
         strengthen(&mut seen, &gains);
         self.source.replace_function(seen);
-        let mut names: Vec<&str> =
-            gains.iter().chain(&preconditions).flat_map(Attributes::kinds).map(AttributeKind::name).collect();
-        names.sort_unstable();
-        names.dedup();
-        self.assumed.insert(id, format!("@{} and its callers keep {}", before.name, names.join(", ")));
+        self.assumed.insert(id, in_words(before, &[gains, preconditions].concat()));
     }
+}
+
+fn in_words(function: &Function, lists: &[Attributes]) -> String {
+    let mut names: Vec<&str> = lists.iter().flat_map(Attributes::kinds).map(AttributeKind::name).collect();
+    names.sort_unstable();
+    names.dedup();
+    format!("@{} and its callers keep {}", function.name, names.join(", "))
+}
+
+/// Whether a value that breaks it becomes poison, and nothing worse.
+fn is_poison_fact(kind: &AttributeKind) -> bool {
+    use AttributeKind::{Align, NoFpClass, Range};
+    matches!(kind, Range(_) | Align(_) | NoFpClass(_) | AttributeKind::Keyword(Keyword::NonNull))
+}
+
+/// Whether some facts say no more of a parameter than its own attributes do.
+fn are_implied(function: &Function, parameter: &Parameter, facts: &Attributes) -> bool {
+    facts.kinds().all(|kind| {
+        *kind == AttributeKind::Keyword(Keyword::NonNull)
+            && parameter.ty.address_space() == Some(0)
+            && parameter.attributes.dereferenceable().is_some_and(|it| it > 0)
+            && !function.attributes.has(Keyword::NullPointerIsValid)
+    })
 }
 
 pub(super) fn drop_mustprogress(attributes: &mut Attributes) {

@@ -9,6 +9,9 @@ use super::program::{Globals, Programs};
 /// How often the calls of the two sides are counted again.
 const ROUNDS: usize = 4;
 
+/// How many levels of a recursion are inlined at most.
+const MAX_LEVELS: usize = 4;
+
 /// Which calls are inlined, beyond those of functions that have no partner of their type.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Expansion {
@@ -17,7 +20,8 @@ pub(super) enum Expansion {
     Nothing,
     /// On both sides, all those of a callee that one side calls more often.
     Uneven,
-    /// The surplus, after each call of a recursive function in the source has been inlined once.
+    /// The surplus, after each call of a recursive function in the source has been inlined once, or as often as
+    /// the target has clones to inline.
     Recursive,
     /// The surplus, and on both sides the calls of closed functions that have changed.
     Changed,
@@ -52,8 +56,11 @@ impl<'a> Expanded<'a> {
             );
         }
         if expansion == Expansion::Recursive {
+            // Each specialised clone in the target stands for one level.
+            self.inline_everywhere(&both);
+            let depth = self.sides[1].inlined.len().clamp(1, MAX_LEVELS);
             self.sides[0].run(|callee, running| {
-                if running.is_empty() && programs.is_recursive(callee.id) {
+                if running.len() < depth && programs.is_recursive(callee.id) {
                     Choice::Inline
                 } else {
                     Choice::Keep

@@ -46,6 +46,8 @@ pub(super) enum Goal {
     Refines(GlobalId),
     /// The same for all inputs, without any contract.
     RefinesAlone(GlobalId),
+    /// Every call of the function meets its preconditions.
+    IsCalledAsAgreed(GlobalId),
     /// The function's calls meet the preconditions of their callees.
     MeetsPreconditions(GlobalId),
     /// A target function keeps the promises that inlining it loses.
@@ -179,9 +181,10 @@ impl Prover<'_> {
     fn unproved(self, goal: Goal) -> Failure {
         let programs = &self.state.programs;
         Failure::gap(Gap::Unproved(match goal {
-            Goal::Refines(id) | Goal::RefinesAlone(id) | Goal::MeetsPreconditions(id) => {
-                programs.source.global(id).name.clone()
-            }
+            Goal::Refines(id)
+            | Goal::RefinesAlone(id)
+            | Goal::IsCalledAsAgreed(id)
+            | Goal::MeetsPreconditions(id) => programs.source.global(id).name.clone(),
             Goal::KeepsPromises(id) => programs.target.global(id).name.clone(),
             Goal::StartsAlike => "llvm.global_ctors".to_owned(),
         }))
@@ -203,6 +206,7 @@ impl Prover<'_> {
             _ if self.is_out_of_time() => Err(Failure::Unknown(Reason::Stopped(Stop::Timeout))),
             Goal::Refines(id) => self.refines(id, true, &Globals::default()),
             Goal::RefinesAlone(id) => self.refines(id, false, &Globals::default()),
+            Goal::IsCalledAsAgreed(id) => Ok(self.is_called_as_agreed(id)),
             Goal::MeetsPreconditions(id) => self.meets_preconditions(id),
             Goal::KeepsPromises(id) => self.keeps_promises(&self.state.programs.target, id).map(Claim::from),
             Goal::StartsAlike => {
@@ -243,20 +247,26 @@ impl Prover<'_> {
         let (source, guarded) = (&self.state.programs.source, &self.state.contracts().guarded);
         let function = guarded.global(id).as_function().expect("a caller is a function");
         let sides = [&*source.module, guarded].map(|module| Definition { module, function });
-        let proof = if are_plainly_met(&source.module, guarded, function) {
-            Proof::of_same_code()
-        } else {
-            self.decide(sides[0], sides[1], Callees::MayBeRun)?
-        };
-        Ok(Claim { proof, needs: self.preconditions_of(id) })
+        let proof = self.decide(sides[0], sides[1], Callees::MayBeRun)?;
+        Ok(Claim { proof, needs: Vec::from_iter(self.preconditions_of(id)) })
     }
 
-    fn preconditions_of(self, id: GlobalId) -> Vec<Goal> {
-        let callers = self.state.programs.source.callers(id).into_iter();
-        callers
-            .filter(|_| self.state.contracts().with_preconditions.contains(&id))
-            .map(Goal::MeetsPreconditions)
-            .collect()
+    /// Rests on as little of each caller as will do: its text, its own preconditions, or a check of its whole body.
+    fn is_called_as_agreed(self, id: GlobalId) -> Claim {
+        let (source, contracts) = (&self.state.programs.source, self.state.contracts());
+        let guarded = |id| contracts.guarded.global(id).as_function().expect("it is a function");
+        let are_met = |caller| are_plainly_met(&source.module, [source.function(id), guarded(id)], caller);
+        let need = |caller| match caller {
+            _ if are_met(source.function(caller)) => None,
+            _ if are_met(guarded(caller)) => self.preconditions_of(caller),
+            _ => Some(Goal::MeetsPreconditions(caller)),
+        };
+        let proof = Proof::of_same_code().noting(contracts.with_preconditions.get(&id).cloned());
+        Claim { proof, needs: source.callers(id).into_iter().filter_map(need).collect() }
+    }
+
+    fn preconditions_of(self, id: GlobalId) -> Option<Goal> {
+        self.state.contracts().with_preconditions.contains_key(&id).then_some(Goal::IsCalledAsAgreed(id))
     }
 
     /// Tries each way to make the calls of a pair match. The functions in `forced` must be inlined on both sides.
@@ -268,13 +278,15 @@ impl Prover<'_> {
         }
         let has_callees =
             programs.source.references(id).iter().any(|&it| programs.source.defined(it).is_some());
+        let is_new = |&it: &GlobalId| programs.target.defined(it).is_some() && programs.origin(it).is_none();
+        let has_clones = programs.target.references(after.id).iter().any(is_new);
         let (mut tried, mut best) = (Vec::new(), None);
         for expansion in PLAN {
             let attempt = match expansion {
                 _ if self.is_out_of_time() => {
                     return Err(best.unwrap_or(Failure::Unknown(Reason::Stopped(Stop::Timeout))));
                 }
-                Some(Expansion::Recursive) if !has_grown(before, after) => None,
+                Some(Expansion::Recursive) if !has_grown(before, after) && !has_clones => None,
                 Some(expansion) => {
                     self.by_matching_calls([before, after], expansion, assumes, forced, &mut tried)
                 }
@@ -360,7 +372,10 @@ impl Prover<'_> {
             }
         }
         // The check with bodies starts in the same way.
-        if needs.is_empty() && ours.is_empty() && forced.is_empty() {
+        let is_relaxed = contracts.is_some_and(|it| {
+            programs.source.references(id).iter().chain([&id]).any(|id| it.relaxed.contains(id))
+        });
+        if needs.is_empty() && ours.is_empty() && forced.is_empty() && !is_relaxed {
             return None;
         }
         trace!("with {} callees inlined, assuming {needs:?}", ours.len());
@@ -438,7 +453,8 @@ impl Prover<'_> {
                 let inlined = self.share(0.5).with_unproved_callees(caller, &forced);
                 let attempt =
                     |assumes| self.refines(caller, assumes, &inlined).and_then(|claim| self.settle(claim));
-                let has_contracts = !state.contracts().assumed.is_empty();
+                let has_contracts =
+                    !state.contracts().assumed.is_empty() || !state.contracts().relaxed.is_empty();
                 match attempt(false)
                     .or_else(|failure| if has_contracts { attempt(true) } else { Err(failure) })
                 {

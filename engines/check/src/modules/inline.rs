@@ -117,8 +117,16 @@ impl<'a> Inliner<'a> {
             }
             _ => true,
         };
+        // An argument that is copied must not change before it is passed on.
+        let may_forward = self.fidelity == Fidelity::Refining
+            && (call
+                .args
+                .iter()
+                .skip(callee.params.len())
+                .all(|it| it.attributes.typed(TypeAttribute::ByVal).is_none())
+                || body.instructions().count() == 2);
         let is_about_frame = |call: &Call| {
-            call.tail == Some(TailKind::MustTail)
+            call.tail == Some(TailKind::MustTail) && !may_forward
                 || intrinsic_of(self.bodies, call).is_some_and(|name| {
                     ["va_start", "localescape", "sponentry", "experimental.deoptimize", "experimental.guard"]
                         .contains(&name)
@@ -227,6 +235,10 @@ impl<'a> Inliner<'a> {
         self.draft.body.blocks[block].instructions.extend(prelude);
         self.draft.body.blocks[self.draft.order[0]].instructions.splice(0..0, slots);
         self.restate_calls(site, &blocks, &parameters);
+        // Locals are shared by the passes of a loop from now on, so accesses of them are not parallel.
+        if is_refining && locals.is_empty() {
+            self.join_access_group(site, &blocks);
+        }
         for &copy in &blocks {
             for operand in
                 self.draft.body.blocks[copy].instructions.iter_mut().flat_map(|it| it.op.operands_mut())
@@ -388,6 +400,10 @@ impl<'a> Inliner<'a> {
                         bases.extend(found);
                     }
                     Op::Call(call) | Op::Invoke { call, .. } => {
+                        // A `musttail` call passes on the variadic part.
+                        if call.tail.take_if(|it| *it == TailKind::MustTail).is_some() {
+                            call.args.extend_from_slice(&site.call.args[parameters.len()..]);
+                        }
                         call.tail
                             .take_if(|it| *it == TailKind::Tail && site.call.tail != Some(TailKind::Tail));
                         for argument in call.args.iter_mut().filter(|it| !is_copied(&it.attributes)) {
@@ -402,6 +418,19 @@ impl<'a> Inliner<'a> {
                     && !call.attributes.has(Keyword::NoUnwind)
                 {
                     call.attributes = call.attributes.with(NO_UNWIND, span);
+                }
+            }
+        }
+    }
+
+    /// Puts the accesses of these blocks that are in no group into that of the call.
+    fn join_access_group(&mut self, site: &Site<'_>, blocks: &[BlockId]) {
+        let Some(group) = site.instruction.attachment(ACCESS_GROUP) else { return };
+        for &block in blocks {
+            for instruction in &mut self.draft.body.blocks[block].instructions {
+                let is_access = matches!(instruction.op, Op::Load { .. } | Op::Store { .. } | Op::Call(_));
+                if is_access && instruction.attachment(ACCESS_GROUP).is_none() {
+                    instruction.metadata.push(group.clone());
                 }
             }
         }
@@ -537,6 +566,7 @@ impl<'a> Inliner<'a> {
     }
 }
 
+const ACCESS_GROUP: &str = "llvm.access.group";
 const NO_UNWIND: AttributeKind = AttributeKind::Keyword(Keyword::NoUnwind);
 
 /// The function without the promises that inlining loses, if it has any.

@@ -3,11 +3,12 @@
 //! Everything is said in IR and decided by [`functions`](crate::functions).
 //!
 //! - `state` rewrites the source towards the target, where all the uses of something internal are known: `names`,
-//!   `variables`, `signatures`, `promotion`, `recursion` and `constructors`.
+//!   `variables`, `pointees`, `signatures`, `promotion`, `recursion` and `constructors`.
 //! - `symbols` compares what is left of the globals, apart from code, and `linking` what the linker is told.
 //! - `contracts` guesses what callers and callees assume of each other, and `expand` which calls to `inline`.
 //! - `goals` proves the pairs and the contracts, and combines the proofs.
-//! - `refute` seeks a counterexample from a visible entry, with a `driver` where it takes several calls.
+//! - `refute` seeks a counterexample from a visible entry, with a `driver` where it takes several calls. `runs` does
+//!   so in the interpreter.
 
 mod build;
 mod constructors;
@@ -18,6 +19,7 @@ mod goals;
 mod inline;
 mod linking;
 mod names;
+mod pointees;
 mod pointers;
 mod preconditions;
 mod program;
@@ -25,6 +27,7 @@ mod promises;
 mod promotion;
 mod recursion;
 mod refute;
+mod runs;
 mod scopes;
 mod signatures;
 mod state;
@@ -36,6 +39,7 @@ use refines_solve::meter::clock;
 
 use self::goals::{Attempts, Failure, Goal, Prover};
 use self::program::{body_of, is_discardable};
+use self::runs::{Effort, Runs};
 pub use self::state::Origin;
 use self::state::State;
 use crate::discharge::Proof;
@@ -43,11 +47,15 @@ use crate::outcome::{Checked, Outcome, Stats};
 use crate::reason::{Difference, Gap, Reason};
 use crate::settings::Settings;
 
+/// The part of its time that goes into the proof of a function which takes part in a run that differs.
+const SUSPECT_SHARE: f64 = 0.25;
+
 /// Two modules, and what has been proved of them so far. The target refines the source if each function that both
 /// define is proved or [`is_left_dead`](Self::is_left_dead), and so is [the rest](Self::check_rest).
 pub struct Comparison {
     state: State,
     attempts: Attempts,
+    runs: Runs,
     differences: Vec<(Option<GlobalId>, Difference)>,
 }
 
@@ -69,7 +77,7 @@ impl Comparison {
     pub fn new(source: &Module, target: &Module, origin: Origin) -> Self {
         let state = State::new(source, target, origin);
         let differences = symbols::differences(&state.programs, origin == Origin::File);
-        Self { state, attempts: Attempts::default(), differences }
+        Self { runs: Runs::new(&state.faithful), state, attempts: Attempts::default(), differences }
     }
 
     /// Whether the target has emptied a function that nothing can call any more.
@@ -110,14 +118,67 @@ impl Comparison {
         mut report: impl FnMut(Finding<'_>) -> R,
     ) -> R {
         let prover = self.prover(settings);
-        let failure = match self.prove(prover, function) {
+        let attempt = match self.run_early(prover, function) {
+            None => self.prove(prover, function),
+            Some(ran)
+                if self.differences.is_empty()
+                    && ran.iter().all(|&it| it == function || self.is_above_suspicion(it)) =>
+            {
+                Err(Failure::Refuted)
+            }
+            Some(_) => self.prove(prover.share(SUSPECT_SHARE), function),
+        };
+        let failure = match attempt {
             Ok(proof) => return report(Finding::of(Outcome::Proved(proof))),
             Err(failure) => failure,
         };
-        let found = refute::refute(prover, function, &mut |checked, calls| {
-            report(Finding { checked, calls, difference: None })
-        });
-        found.unwrap_or_else(|| report(Finding::of(failure.into_outcome())))
+        self.refute(prover, function, &mut report)
+            .unwrap_or_else(|| report(Finding::of(failure.into_outcome())))
+    }
+
+    /// The functions that take part in a short run on which the modules differ, if `function` does. It is a run of
+    /// `main`, or of the function itself if it has a loop, since that makes a failed proof costly.
+    fn run_early(&self, prover: Prover<'_>, function: GlobalId) -> Option<&[GlobalId]> {
+        let programs = &self.state.faithful;
+        let (_, after) = programs.pair(function).filter(|_| !self.state.is_untouched(function))?;
+        let main = programs.source.module.find_global("main").map(|it| (it, Effort::Brief));
+        let own = (recursion::back_edges(after) > 0).then_some((function, Effort::Glance));
+        main.into_iter()
+            .chain(own)
+            .find_map(|(entry, effort)| self.runs.suspects(prover, entry, function, effort))
+    }
+
+    /// Whether a function has no record in which a fault could be reported.
+    fn is_above_suspicion(&self, function: GlobalId) -> bool {
+        self.state.programs.pair(function).is_none() || self.state.is_untouched(function)
+    }
+
+    /// Gives `report` a counterexample that leads to the source's global `subject`. The solver's tells more than the
+    /// interpreter's, but is within reach only for small functions.
+    fn refute<R>(
+        &self,
+        prover: Prover<'_>,
+        subject: GlobalId,
+        report: &mut impl FnMut(Finding<'_>) -> R,
+    ) -> Option<R> {
+        let programs = &self.state.faithful;
+        let leading = refute::leading_to(&self.state, subject);
+        let mut entries = self.runs.entries(programs);
+        entries.retain(|it| leading.contains(it));
+        entries.sort_by_key(|&id| id != subject);
+        let run = |prover, effort| {
+            let mut entries = entries.iter().take(refute::MAX_ENTRIES);
+            entries.find_map(|&entry| self.runs.counterexample(prover, entry, subject, effort))
+        };
+        let mut tell = |checked: Checked<'_>, calls| report(Finding { checked, calls, difference: None });
+        let is_small = entries.iter().all(|&id| refute::is_small(programs, id));
+        let brief = if is_small { None } else { run(prover, Effort::Brief) };
+        if brief.is_none()
+            && let Some(found) = refute::refute(prover.share(0.8), subject, &mut tell)
+        {
+            return Some(found);
+        }
+        brief.or_else(|| run(prover, Effort::Full)).map(|(checked, calls)| tell(checked, calls))
     }
 
     /// Whether anything has to be checked beyond the functions whose text has changed.
@@ -153,8 +214,7 @@ impl Comparison {
             }
         }
         for subject in open.iter().filter_map(|it| it.0).take_while(|_| !prover.is_out_of_time()) {
-            let mut tell = |checked: Checked<'_>, calls| report(Finding { checked, calls, difference: None });
-            if let Some(found) = refute::refute(prover, subject, &mut tell) {
+            if let Some(found) = self.refute(prover, subject, &mut report) {
                 return found;
             }
         }

@@ -4,7 +4,7 @@ use refines_ir::{
     Attribute, Attributes, Constant, Function, GlobalId, GlobalKind, Op, Operand, Span, UnnamedAddr,
 };
 
-use super::program::{Globals, Program, Programs, body_of, is_discardable};
+use super::program::{Globals, Program, Programs, body_of, is_discardable, sorted};
 use super::symbols::{alignment, refines};
 
 /// Pairs the local globals that lack a partner, or have only a number. Any choice is sound, since partners are
@@ -94,9 +94,9 @@ pub(super) fn drop_dead(programs: &mut Programs) {
 }
 
 /// Replaces each constant or function that the target lacks by an equal one that it has, where no program can
-/// count on their addresses being different.
-pub(super) fn merge(programs: &mut Programs, notes: &mut Vec<String>) {
-    let mut significant = Globals::default();
+/// count on their addresses being different. Says whether there was only ever one to choose.
+pub(super) fn merge(programs: &mut Programs, notes: &mut Vec<String>) -> bool {
+    let (mut significant, mut is_forced) = (Globals::default(), true);
     for old in programs.source.ids() {
         let (source, before) = (&programs.source, programs.source.global(old));
         if !before.linkage.is_local() || before.is_declaration() || programs.partner(old).is_some() {
@@ -110,9 +110,12 @@ pub(super) fn merge(programs: &mut Programs, notes: &mut Vec<String>) {
         let users = source.referrers(old).iter().filter_map(|&it| programs.partner(it));
         let candidates =
             users.flat_map(|it| programs.target.references(it)).filter_map(|&it| programs.origin(it));
-        let mut equal =
-            candidates.filter(|&new| (is_unnamed(old) || is_unnamed(new)) && are_equal(source, old, new));
-        let Some(new) = equal.next() else { continue };
+        let mut equal = sorted(candidates);
+        equal.retain(|&new| are_equal(source, old, new));
+        is_forced &= equal.len() < 2;
+        equal.retain(|&new| is_unnamed(old) || is_unnamed(new));
+        let in_its_place = replacement(programs, old).filter(|it| equal.contains(it));
+        let Some(new) = in_its_place.or(equal.first().copied()) else { continue };
         let (is_significant, align) = (!is_unnamed(old), alignment(&source.module, before));
         notes.push(format!("@{} is merged with @{}", before.name, source.global(new).name));
         if align > alignment(&source.module, source.global(new)) {
@@ -124,6 +127,19 @@ pub(super) fn merge(programs: &mut Programs, notes: &mut Vec<String>) {
         }
         redirect(&mut programs.source, old, new);
     }
+    is_forced
+}
+
+/// The global that the target names where a function of the source first names `old`.
+fn replacement(programs: &Programs, old: GlobalId) -> Option<GlobalId> {
+    let named = |function| {
+        let mut named = Vec::new();
+        let operands = body_of(function).instructions().flat_map(|it| it.operands());
+        operands.filter_map(Operand::as_constant).for_each(|it| it.for_each_global(&mut |id| named.push(id)));
+        named
+    };
+    let (before, after) = programs.source.referrers(old).iter().find_map(|&it| programs.pair(it))?;
+    programs.origin(*named(after).get(named(before).iter().position(|&it| it == old)?)?)
 }
 
 fn are_equal(program: &Program, old: GlobalId, new: GlobalId) -> bool {

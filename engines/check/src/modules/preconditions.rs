@@ -6,15 +6,14 @@ use refines_ir::{
 };
 
 use super::build::has;
-use super::program::{body_of, callee_of, calls_in};
+use super::program::{body_of, calls_in};
 use super::promises::added;
 
 const NON_NULL: AttributeKind = AttributeKind::Keyword(Keyword::NonNull);
 
-/// Whether each call in `caller` plainly meets what `guarded` adds to the parameters of `source`.
-pub(super) fn are_plainly_met(source: &Module, guarded: &Module, caller: &Function) -> bool {
-    calls_in(caller).all(|call| {
-        let Some((old, new)) = callee_of(source, call).zip(callee_of(guarded, call)) else { return true };
+/// Whether each call of `old` in `caller` plainly meets what `new` adds to its parameters.
+pub(super) fn are_plainly_met(source: &Module, [old, new]: [&Function; 2], caller: &Function) -> bool {
+    calls_in(caller).filter(|call| call.direct_callee() == Some(old.id)).all(|call| {
         old.params.iter().zip(&new.params).enumerate().all(|(position, (old, new))| {
             added(&old.attributes, &new.attributes)
                 .kinds()

@@ -1,51 +1,145 @@
 //! Turns the source's recursive tail calls into a loop, where the target has fewer recursive calls.
 
 use refines_ir::{
-    AttributeKind, BinaryOp, BlockId, Body, Constant, ConstantKind, Draft, Function, GlobalId, Instruction,
-    Module, Op, Operand, Type,
+    AttributeKind, BinaryOp, BlockId, Body, Constant, ConstantKind, ControlFlow, Draft, Function, GlobalId,
+    Instruction, Module, Op, Operand, Span, Type,
 };
+use rustc_hash::FxHashSet;
 
-use super::build::{integer, store};
+use super::build::{self, integer, poison, store};
 use super::pointers::{Role, Use, uses_in};
 use super::program::{Programs, body_of, calls_in, intrinsic_of};
 
-/// A recursive call after which the function only returns its result, or that combined with another value.
+/// A recursive call after which the function only returns.
 struct TailCall {
     block: BlockId,
     index: usize,
-    /// An associative and commutative operation: its place in the block, its kind and its other operand.
-    accumulation: Option<(usize, BinaryOp, Operand)>,
+    result: Outcome,
+}
+
+/// What a function returns after a tail call.
+enum Outcome {
+    /// The result of the call.
+    Passed,
+    /// That, combined with another operand by the instruction at a place in the block.
+    Combined { place: usize, operation: Operation, other: Operand },
+    /// A value that does not depend on it.
+    Own(Operand),
+}
+
+/// An operation on two integers.
+#[derive(Clone, Copy, PartialEq)]
+enum Operation {
+    Binary(BinaryOp),
+    Intrinsic(GlobalId),
+}
+
+impl Operation {
+    /// The operation of an instruction, and its operands.
+    fn of<'i>(module: &Module, op: &'i Op) -> Option<(Self, [&'i Operand; 2])> {
+        match op {
+            Op::Binary { op, lhs, rhs } => Some((Self::Binary(*op), [lhs, rhs])),
+            Op::Call(call) if call.bundles.is_empty() && intrinsic_of(module, call).is_some() => {
+                let [lhs, rhs] = &call.args[..] else { return None };
+                Some((Self::Intrinsic(call.direct_callee()?), [&lhs.value, &rhs.value]))
+            }
+            _ => None,
+        }
+    }
+
+    /// Its identity, if it is associative and commutative when it has no flags.
+    fn identity(self, module: &Module, ty: &Type) -> Option<Constant> {
+        let bits = ty.int_width()?;
+        let one = integer(bits, 1).as_int()?.clone();
+        let (all, sign) = ((&one << bits) - &one, &one << (bits - 1));
+        let value = match self {
+            Self::Binary(BinaryOp::Add | BinaryOp::Or | BinaryOp::Xor) => 0u8.into(),
+            Self::Binary(BinaryOp::Mul) => one,
+            Self::Binary(BinaryOp::And) => all,
+            Self::Binary(_) => return None,
+            Self::Intrinsic(id) => match module.global(id).as_function()?.intrinsic_name()? {
+                "umax" => 0u8.into(),
+                "umin" => all,
+                "smax" => sign,
+                "smin" => sign - one,
+                _ => return None,
+            },
+        };
+        Some(Constant::new(ty.clone(), ConstantKind::Int(value)))
+    }
+
+    /// The operation without flags or attributes.
+    fn apply(self, module: &Module, lhs: Operand, rhs: Operand, span: Span) -> Op {
+        match self {
+            Self::Binary(op) => Op::Binary { op, lhs, rhs },
+            Self::Intrinsic(id) => Op::Call(Box::new(build::call(module, id, vec![lhs, rhs], span))),
+        }
+    }
+}
+
+impl TailCall {
+    fn operation(&self) -> Option<Operation> {
+        if let Outcome::Combined { operation, .. } = self.result { Some(operation) } else { None }
+    }
 }
 
 pub(super) fn self_calls(function: &Function) -> usize {
     calls_in(function).filter(|call| call.direct_callee() == Some(function.id)).count()
 }
 
+pub(super) fn back_edges(function: &Function) -> usize {
+    let (body, flow) = (body_of(function), ControlFlow::new(body_of(function)));
+    let latches = |head| {
+        flow.predecessors(head)
+            .iter()
+            .filter(|&&it| flow.is_reachable(it) && flow.dominates(head, it))
+            .count()
+    };
+    body.blocks.keys().map(latches).sum()
+}
+
 /// Rewrites a function into one that refines it.
 pub(super) fn make_loop(programs: &mut Programs, id: GlobalId, notes: &mut Vec<String>) {
     let Some((before, after)) = programs.pair(id) else { return };
-    let module = &*programs.source.module;
-    if self_calls(after) >= self_calls(before) || !can_reuse_frame(module, before) {
+    if self_calls(after) >= self_calls(before) || back_edges(after) <= back_edges(before) {
         return;
     }
-    let mut calls: Vec<TailCall> =
-        body_of(before).blocks.keys().filter_map(|it| tail_call(module, before, it)).collect();
-    let operation = calls.iter().find_map(|it| Some(it.accumulation.as_ref()?.1));
-    calls.retain(|it| it.accumulation.as_ref().is_none_or(|it| Some(it.1) == operation));
-    let accumulator = operation.map(|op| Some((op, identity(op, &before.ty.result)?)));
-    if calls.is_empty() || accumulator == Some(None) {
+    let module = programs.source.module.clone();
+    let Some(barred) = blocks_that_need_frame(&module, before) else { return };
+    let blocks = body_of(before).blocks.keys().filter(|it| !barred.contains(it));
+    let mut calls: Vec<TailCall> = blocks.filter_map(|it| tail_call(&module, before, it)).collect();
+    let operation = calls.iter().find_map(TailCall::operation);
+    calls.retain(|it| it.operation().is_none_or(|it| Some(it) == operation));
+    let accumulator = operation.and_then(|it| Some((it, it.identity(&module, &before.ty.result)?)));
+    if calls.is_empty() {
         return;
     }
     notes.push(format!("the tail calls of @{} are a loop", before.name));
-    let resets = resets(module, before);
-    programs.source.edit(id, |draft| rewrite(draft, &calls, accumulator.flatten(), resets));
+    let resets = resets(&module, before);
+    programs.source.edit(id, |draft| rewrite(&module, draft, &calls, accumulator, resets));
 }
 
-/// Whether a recursive call has no use for its caller's stack.
-fn can_reuse_frame(module: &Module, function: &Function) -> bool {
+/// The blocks in which a recursive call may have a use for its caller's stack, unless that is so of all.
+fn blocks_that_need_frame(module: &Module, function: &Function) -> Option<FxHashSet<BlockId>> {
     let body = body_of(function);
-    let is_private = |(block, it): (BlockId, &Instruction)| {
-        let (Op::Alloca { count, .. }, Some(local)) = (&it.op, it.result) else { return true };
+    // A scope without a declaration lasts for one call.
+    let has_scopes = body.instructions().any(|it| it.attachment("noalias").is_some());
+    let mut attributes = function.params.iter().flat_map(|it| it.attributes.kinds());
+    if module.global(function.id).is_interposable()
+        || function.ty.variadic
+        || has_scopes
+        || attributes.any(|it| matches!(it, AttributeKind::Typed(..)))
+    {
+        return None;
+    }
+    let mut waiting = Vec::new();
+    for (block, it) in
+        body.blocks.iter().flat_map(|(id, block)| block.instructions.iter().map(move |it| (id, it)))
+    {
+        let (Op::Alloca { count, .. }, Some(local)) = (&it.op, it.result) else { continue };
+        if block != body.entry() || count.as_constant().is_none() {
+            return None;
+        }
         let uses = uses_in(module, function, &Operand::Local(local));
         let intrinsic = |it: &Use| intrinsic_of(module, it.instruction(module).op.as_call()?);
         let is_started = uses.iter().any(|it| intrinsic(it) == Some("lifetime.start"));
@@ -54,23 +148,17 @@ fn can_reuse_frame(module: &Module, function: &Function) -> bool {
                 || it.is_bulk_write(module).is_some()
                 || is_started && intrinsic(it).is_some_and(|name| name.starts_with("lifetime."))
         };
-        block == body.entry() && count.as_constant().is_some() && uses.iter().all(is_own)
-    };
-    // A scope without a declaration lasts for one call.
-    let has_scopes = body.instructions().any(|it| it.attachment("noalias").is_some());
-    !module.global(function.id).is_interposable()
-        && !function.ty.variadic
-        && !has_scopes
-        && function
-            .params
-            .iter()
-            .flat_map(|it| it.attributes.kinds())
-            .all(|it| !matches!(it, AttributeKind::Typed(..)))
-        && body
-            .blocks
-            .iter()
-            .flat_map(|(id, block)| block.instructions.iter().map(move |it| (id, it)))
-            .all(is_private)
+        if !uses.iter().all(is_own) {
+            waiting.extend(uses.iter().map(|it| it.block));
+        }
+    }
+    let mut barred = FxHashSet::default();
+    while let Some(block) = waiting.pop() {
+        if barred.insert(block) {
+            waiting.extend(body.blocks[block].terminator().successors());
+        }
+    }
+    Some(barred)
 }
 
 /// Stores that make undef again the locals in which a pass of the loop could find the poison that the last one left.
@@ -106,16 +194,23 @@ fn tail_call(module: &Module, function: &Function, block: BlockId) -> Option<Tai
     };
     let index = instructions.iter().rposition(is_recursive)?;
     let call = instructions[index].result.map(Operand::Local);
-    let (mut result, mut accumulation) = (call.clone(), None);
+    let (mut result, mut outcome) = (call.clone(), Outcome::Passed);
     for (place, instruction) in instructions.iter().enumerate().take(instructions.len() - 1).skip(index + 1) {
         let is_dependent = |operand: &Operand| [&call, &result].iter().any(|it| it.as_ref() == Some(operand));
+        if let (Outcome::Passed, Some((operation, [lhs, rhs]))) =
+            (&outcome, Operation::of(module, &instruction.op))
+            && is_dependent(lhs) != is_dependent(rhs)
+        {
+            operation.identity(module, &function.ty.result)?;
+            outcome = Outcome::Combined {
+                place,
+                operation,
+                other: if is_dependent(lhs) { rhs } else { lhs }.clone(),
+            };
+            result = instruction.result.map(Operand::Local);
+            continue;
+        }
         match &instruction.op {
-            Op::Binary { op, lhs, rhs }
-                if accumulation.is_none() && is_dependent(lhs) != is_dependent(rhs) =>
-            {
-                accumulation = Some((place, *op, if is_dependent(lhs) { rhs } else { lhs }.clone()));
-                result = instruction.result.map(Operand::Local);
-            }
             op if op.operands().into_iter().any(is_dependent) => return None,
             // These have no UB, so they may come before a call that never returns.
             Op::Binary { op, .. }
@@ -127,7 +222,12 @@ fn tail_call(module: &Module, function: &Function, block: BlockId) -> Option<Tai
             _ => return None,
         }
     }
-    (returned_from(body, block)? == result).then_some(TailCall { block, index, accumulation })
+    let result = match (returned_from(body, block)?, outcome) {
+        (returned, outcome) if returned == result => outcome,
+        (Some(own), Outcome::Passed) => Outcome::Own(own),
+        _ => return None,
+    };
+    Some(TailCall { block, index, result })
 }
 
 /// What the function returns straight after `block`, if it does.
@@ -148,28 +248,48 @@ fn returned_from(body: &Body, block: BlockId) -> Option<Option<Operand>> {
     Some(returned)
 }
 
-/// The identity of an operation that is associative and commutative when it has no flags.
-fn identity(op: BinaryOp, ty: &Type) -> Option<Constant> {
-    let bits = ty.int_width()?;
-    match op {
-        BinaryOp::Add | BinaryOp::Or | BinaryOp::Xor => Some(integer(bits, 0)),
-        BinaryOp::Mul => Some(integer(bits, 1)),
-        BinaryOp::And => {
-            let one = integer(bits, 1).as_int()?.clone();
-            Some(Constant::new(ty.clone(), ConstantKind::Int((&one << bits) - &one)))
+/// The values that the loop carries beside the arguments.
+struct Carried<'m> {
+    module: &'m Module,
+    /// What the calls that are over would have combined with the result.
+    total: Option<(Operation, Operand)>,
+    /// Whether one of them would have returned a value of its own, and the function's result if so.
+    settled: Option<[Operand; 2]>,
+}
+
+impl Carried<'_> {
+    /// Adds to `code` what the first call returns if the present one returns `value`, and gives that.
+    fn result(
+        &self,
+        draft: &mut Draft,
+        mut value: Operand,
+        span: Span,
+        code: &mut Vec<Instruction>,
+    ) -> Operand {
+        let mut define = |name: &str, op| {
+            let (instruction, value) =
+                draft.define(name.to_owned(), draft.header.ty.result.clone(), op, span);
+            code.push(instruction);
+            value
+        };
+        if let Some((operation, total)) = &self.total {
+            value = define("accumulator.ret.tr", operation.apply(self.module, value, total.clone(), span));
         }
-        _ => None,
+        if let Some([condition, if_true]) = self.settled.clone() {
+            value = define("current.ret.tr", Op::Select { condition, if_true, if_false: value });
+        }
+        value
     }
 }
 
 fn rewrite(
+    module: &Module,
     draft: &mut Draft,
     calls: &[TailCall],
-    accumulator: Option<(BinaryOp, Constant)>,
+    accumulator: Option<(Operation, Constant)>,
     resets: Vec<Instruction>,
 ) {
     let (entry, span, ty) = (draft.order[0], draft.header.header_span, draft.header.ty.result.clone());
-    let total = draft.add_value("accumulator.tr".to_owned(), ty.clone(), span);
     // Each old argument becomes a phi of a new one and of what the calls pass.
     let olds = draft.arguments.clone();
     let mut phis = Vec::new();
@@ -179,42 +299,62 @@ fn rewrite(
         draft.body.values[old].name = format!("{}.tr", value.name);
         phis.push((old, vec![(Operand::Local(draft.arguments[position]), entry)]));
     }
-    phis.extend(
-        accumulator.iter().map(|(_, identity)| (total, vec![(Operand::Constant(identity.clone()), entry)])),
-    );
+    let mut carry = |name: &str, ty: &Type, first: Operand| {
+        let value = draft.add_value(name.to_owned(), ty.clone(), span);
+        phis.push((value, vec![(first, entry)]));
+        Operand::Local(value)
+    };
+    let truth = |value| Operand::Constant(integer(1, value));
+    let total =
+        accumulator.map(|(it, identity)| (it, carry("accumulator.tr", &ty, Operand::Constant(identity))));
+    let settled = calls
+        .iter()
+        .any(|it| matches!(it.result, Outcome::Own(_)))
+        .then(|| [carry("ret.known.tr", &Type::int(1), truth(0)), carry("ret.tr", &ty, poison(&ty))]);
+    let carried = Carried { module, total, settled };
 
     let head = draft.split(entry, 0, "tailrecurse".to_owned());
     for tail in calls {
         let block = if tail.block == entry { head } else { tail.block };
-        let end = draft.body.blocks[block].instructions.pop().expect("a block ends in a terminator");
-        for successor in end.successors() {
+        let mut code = std::mem::take(&mut draft.body.blocks[block].instructions);
+        for successor in code.pop().expect("a block ends in a terminator").successors() {
             draft.phis_mut(successor).for_each(|entries| entries.retain(|it| it.1 != block));
         }
-        let (instructions, mut next) = (&mut draft.body.blocks[block].instructions, Operand::Local(total));
-        if let Some((place, op, other)) = &tail.accumulation {
-            let step = &mut instructions[*place];
-            (step.op, step.flags) =
-                (Op::Binary { op: *op, lhs: other.clone(), rhs: next }, refines_ir::Flags::NONE);
-            next = Operand::Local(step.result.expect("an operation has a result"));
+        let (mut total, mut settled) = (carried.total.clone().map(|it| it.1), carried.settled.clone());
+        match &tail.result {
+            Outcome::Passed => {}
+            Outcome::Combined { place, operation, other } => {
+                let step = &mut code[*place];
+                let so_far = total.expect("there is an accumulator");
+                let op = operation.apply(module, other.clone(), so_far, step.span);
+                *step =
+                    Instruction { result: step.result, ty: ty.clone(), ..Instruction::new(op, step.span) };
+                total = step.result.map(Operand::Local);
+            }
+            Outcome::Own(value) => {
+                settled = Some([truth(1), carried.result(draft, value.clone(), span, &mut code)])
+            }
         }
-        let call = instructions.remove(tail.index);
-        instructions.push(Instruction::new(Op::Br { target: head }, call.span));
+        let call = code.remove(tail.index);
+        code.push(Instruction::new(Op::Br { target: head }, call.span));
+        draft.body.blocks[block].instructions = code;
         let passed = call.op.as_call().into_iter().flat_map(|call| &call.args).map(|it| it.value.clone());
         phis.iter_mut()
-            .zip(passed.chain([next]))
+            .zip(passed.chain(total).chain(settled.into_iter().flatten()))
             .for_each(|((_, entries), value)| entries.push((value, block)));
     }
     for block in draft.order.clone().into_iter().filter(|&it| it != entry) {
-        let (Some((op, _)), Instruction { op: Op::Ret { value: Some(value) }, span, .. }) =
-            (&accumulator, draft.body.blocks[block].terminator().clone())
+        let Instruction { op: Op::Ret { value: Some(value) }, span, .. } =
+            draft.body.blocks[block].terminator().clone()
         else {
             continue;
         };
-        let last = Op::Binary { op: *op, lhs: value, rhs: Operand::Local(total) };
-        let (last, value) = draft.define("accumulator.ret.tr".to_owned(), ty.clone(), last, span);
+        let mut end = Vec::new();
+        let value = Some(carried.result(draft, value, span, &mut end));
+        end.push(Instruction::new(Op::Ret { value }, span));
         let instructions = &mut draft.body.blocks[block].instructions;
         instructions.pop();
-        instructions.extend([last, Instruction::new(Op::Ret { value: Some(value) }, span)]);
+        instructions.extend(end);
     }
 
     let (mut slots, rest): (Vec<_>, Vec<_>) = std::mem::take(&mut draft.body.blocks[head].instructions)

@@ -13,7 +13,7 @@ use crate::functions::{self, Callees};
 use crate::outcome::Checked;
 
 /// How many entries a scenario chooses from, and how many scenarios are tried.
-const MAX_ENTRIES: usize = 4;
+pub(super) const MAX_ENTRIES: usize = 4;
 const MAX_SCENARIOS: usize = 40;
 
 /// The most instructions that an entry of a scenario may lead to.
@@ -78,6 +78,19 @@ fn may_have_swapped(programs: &Programs, reached: &[Globals; 2]) -> bool {
     })
 }
 
+/// The source's functions that lead to its global `subject`, or whose partners lead to its partner.
+pub(super) fn leading_to(state: &State, subject: GlobalId) -> Globals {
+    // The subject may be a part of a variable, which only the rewritten source has.
+    let holder =
+        if state.faithful.source.ids().contains(&subject) { &state.faithful } else { &state.programs };
+    let mut leading = holder.source.reaching([subject]);
+    leading.extend(
+        holder.target.reaching(holder.partner(subject)).into_iter().filter_map(|it| holder.origin(it)),
+    );
+    leading.retain(|&id| holder.source.defined(id).is_some());
+    leading
+}
+
 /// Gives `report` the first counterexample whose calls lead to the source's global `subject`, with those calls.
 pub(super) fn refute<R>(
     prover: Prover<'_>,
@@ -85,13 +98,7 @@ pub(super) fn refute<R>(
     report: &mut dyn FnMut(Checked<'_>, Vec<String>) -> R,
 ) -> Option<R> {
     let (state, programs) = (prover.state, &prover.state.faithful);
-    // The subject may be a part of a variable, which only the rewritten source has.
-    let holder = if programs.source.ids().contains(&subject) { programs } else { &state.programs };
-    let mut leading = holder.source.reaching([subject]);
-    leading.extend(
-        holder.target.reaching(holder.partner(subject)).into_iter().filter_map(|it| holder.origin(it)),
-    );
-    leading.retain(|&id| holder.source.defined(id).is_some());
+    let leading = leading_to(state, subject);
     let is_fit = |&id: &GlobalId| is_entry(state, id) && programs.pair(id).is_some_and(|(a, b)| a.ty == b.ty);
     let mut entries: Vec<GlobalId> = sorted(leading).into_iter().filter(is_fit).collect();
     entries.sort_by_key(|&id| id != subject);
@@ -112,7 +119,7 @@ pub(super) fn refute<R>(
         sorted(sharing).into_iter().filter(|it| !entries.contains(it)).filter(is_fit).filter(is_small);
     let pool: Vec<GlobalId> = entries.iter().copied().chain(others).take(MAX_ENTRIES).collect();
     let has_state = !ours.is_empty() || !theirs.is_empty();
-    let bars_reentry = holder.source.defined(subject).is_some()
+    let bars_reentry = state.programs.source.defined(subject).is_some()
         && programs.pair(subject).is_some_and(|(_, after)| after.attributes.has(Keyword::NoRecurse));
 
     let longer = |shorter: &[Vec<GlobalId>]| -> Vec<Vec<GlobalId>> {
@@ -129,7 +136,7 @@ pub(super) fn refute<R>(
     scenarios.find_map(|(calls, reenters)| play(prover.share(0.5), &calls, reenters, report))
 }
 
-fn is_small(programs: &Programs, id: GlobalId) -> bool {
+pub(super) fn is_small(programs: &Programs, id: GlobalId) -> bool {
     let bodies =
         programs.source.reach([id]).into_iter().filter_map(|it| programs.source.defined(it)?.body.as_ref());
     bodies.map(|body| body.instructions().count()).sum::<usize>() <= MAX_SIZE

@@ -30,7 +30,7 @@ pub(super) fn reshape(programs: &mut Programs, changed: &Globals, notes: &mut Ve
     }
     for &id in &functions {
         take_convention(programs, id);
-        promote(programs, id, notes);
+        promote(programs, id, true, notes);
     }
     for id in programs.source.ids() {
         if programs.source.referrers(id).iter().any(|it| changed.contains(it)) {
@@ -38,6 +38,9 @@ pub(super) fn reshape(programs: &mut Programs, changed: &Globals, notes: &mut Ve
         }
     }
     drop_dead_slots(programs, &functions, notes);
+    for &id in &functions {
+        promote(programs, id, false, notes);
+    }
     programs.source.refresh();
 }
 

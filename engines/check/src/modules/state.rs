@@ -54,9 +54,10 @@ impl State {
         };
         let rewritten = changed.iter().copied().filter(is_rewritten).collect();
         names::drop_dead(&mut programs);
-        names::merge(&mut programs, &mut notes);
+        let unmerged = programs.clone();
+        let is_merge_forced = names::merge(&mut programs, &mut notes);
         variables::mark_constants(&mut programs, &changed, &mut notes);
-        let mut faithful = programs.clone();
+        let mut faithful = if is_merge_forced { programs.clone() } else { unmerged };
         if origin == Origin::Pass {
             take_declarations(&mut faithful, &changed);
         }

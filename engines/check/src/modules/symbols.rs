@@ -193,7 +193,12 @@ pub(super) fn alignment(module: &Module, global: &Global) -> u64 {
 /// Whether a constant of the target refines one of the source, if that can be seen.
 pub(super) fn refines(programs: &Programs, before: &Constant, after: &Constant) -> Option<bool> {
     use ConstantKind::{Float, Global, Int, Null, Poison, Undef};
-    if programs.translate(after).as_ref() == Some(before) || *before.kind() == Poison {
+    let unaliased = |module: &Module, constant: &Constant| {
+        constant.map_globals(&|id| Some(resolve(module, &module.address_of(id)).as_global().unwrap_or(id)))
+    };
+    let is_same = |before: &Constant, after: &Constant| programs.translate(after).as_ref() == Some(before);
+    let plain = || unaliased(&programs.source.module, before).zip(unaliased(&programs.target.module, after));
+    if is_same(before, after) || *before.kind() == Poison || plain().is_some_and(|(a, b)| is_same(&a, &b)) {
         return Some(true);
     }
     if before.ty() != after.ty() {

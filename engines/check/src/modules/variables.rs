@@ -3,17 +3,18 @@
 //! Each rewrite rests on all the uses of a variable whose address goes nowhere, so it holds whatever outside code
 //! does, re-entry included. The target only says which rewrite to try.
 
-use super::signatures::the_one;
 use std::collections::BTreeMap;
 
 use refines_ir::{
     Constant, ConstantKind, ControlFlow, DataLayout, Draft, Global, GlobalId, GlobalKind, Keyword, Op,
-    Operand, Type, TypeKind, Variable,
+    Operand, Ordering, Type, TypeKind, Variable,
 };
 
 use super::build::{alloca, integer, is_undefined};
+use super::pointees;
 use super::pointers::{Offset, Role, Use, uses_of_global};
 use super::program::{Globals, Program, Programs, body_of, sorted};
+use super::signatures::the_one;
 use super::symbols::alignment;
 
 /// How often the rewrites are tried, since one may make way for another.
@@ -21,10 +22,10 @@ const ROUNDS: usize = 4;
 
 /// An internal variable that is only loaded, stored, copied and compared, never in a volatile or atomic way.
 pub(super) struct Confined {
-    id: GlobalId,
+    pub id: GlobalId,
     pub initializer: Constant,
-    reads: Vec<Use>,
-    writes: Vec<Use>,
+    pub reads: Vec<Use>,
+    pub writes: Vec<Use>,
 }
 
 impl Confined {
@@ -52,14 +53,18 @@ impl Confined {
         self.reads.iter().chain(&self.writes)
     }
 
+    fn is_never_read(&self) -> bool {
+        self.reads.iter().all(|it| it.role == Role::Compared)
+    }
+
     /// Whether each use loads or stores the whole variable, with its own type.
-    fn is_scalar(&self, program: &Program) -> bool {
+    pub fn is_scalar(&self, program: &Program) -> bool {
         let is_whole = |it: &Use| it.plain_type(&program.module).as_ref() == Some(self.initializer.ty());
         self.uses().all(|it| it.offset == Offset::Fixed(0) && is_whole(it))
     }
 
     /// The constants that are stored, if nothing else is.
-    fn stored(&self, program: &Program) -> Option<Vec<Constant>> {
+    pub fn stored(&self, program: &Program) -> Option<Vec<Constant>> {
         let mut values = Vec::new();
         for it in &self.writes {
             let Op::Store { value: Operand::Constant(value), .. } = &it.instruction(&program.module).op
@@ -116,14 +121,24 @@ pub(super) fn reshape(programs: &mut Programs, changed: &Globals, notes: &mut Ve
     for _ in 0..ROUNDS {
         let mut has_changed = false;
         for id in concerned(programs, changed) {
+            drop_ordering(programs, id);
             let Some(variable) = Confined::new(&programs.source, id) else { continue };
-            let rewrites = [drop_stores, shrink, forward, localise, split];
+            let rewrites = [
+                drop_stores,
+                drop_unread_stores,
+                shrink,
+                forward,
+                pointees::name,
+                pointees::allocate,
+                localise,
+                split,
+            ];
             if let Some(what) = rewrites.iter().find_map(|rewrite| rewrite(programs, &variable)) {
                 notes.push(format!("@{} {what}", programs.source.global(id).name));
                 has_changed |= programs.source.refresh();
             }
         }
-        if !has_changed {
+        if !(programs.source.refresh() || has_changed) {
             return;
         }
         mark_constants(programs, changed, notes);
@@ -143,7 +158,7 @@ fn variable_mut(program: &mut Program, id: GlobalId) -> &mut Variable {
 }
 
 /// Visits uses from the last to the first, so that `change` may remove or add instructions at each.
-fn rewrite_uses<'u>(
+pub(super) fn rewrite_uses<'u>(
     program: &mut Program,
     uses: impl Iterator<Item = &'u Use>,
     mut change: impl FnMut(&mut Draft, &Use),
@@ -164,7 +179,7 @@ fn drop_stores(programs: &mut Programs, variable: &Confined) -> Option<&'static 
     if variable.writes.is_empty() || partner.is_some_and(is_written) || !variable.writes.iter().all(can_go) {
         return None;
     }
-    let what = if variable.reads.is_empty() {
+    let what = if variable.is_never_read() {
         "is never read"
     } else {
         let mut values = variable.stored(&programs.source)?;
@@ -177,6 +192,45 @@ fn drop_stores(programs: &mut Programs, variable: &Confined) -> Option<&'static 
         draft.body.blocks[it.block].instructions.remove(it.index);
     });
     Some(what)
+}
+
+/// Removes the stores to a variable that nothing reads, from the functions whose partners have none.
+fn drop_unread_stores(programs: &mut Programs, variable: &Confined) -> Option<&'static str> {
+    let theirs = Confined::new(&programs.target, programs.partner(variable.id)?)?.writes;
+    let is_gone = |it: &&Use| {
+        it.offset != Offset::Perhaps
+            && !it.instruction(&programs.source.module).op.is_terminator()
+            && theirs.iter().all(|kept| Some(kept.function) != programs.partner(it.function))
+    };
+    let gone: Vec<&Use> =
+        variable.writes.iter().filter(|_| variable.is_never_read()).filter(is_gone).collect();
+    let what = (!gone.is_empty()).then_some("is never read");
+    rewrite_uses(&mut programs.source, gone.into_iter(), |draft, it| {
+        draft.body.blocks[it.block].instructions.remove(it.index);
+    });
+    what
+}
+
+/// Makes plain loads of the atomic ones of a variable that the target lacks, if there is no store to synchronise with.
+fn drop_ordering(programs: &mut Programs, id: GlobalId) {
+    let source = &programs.source;
+    let is_own = source.global(id).as_variable().is_some_and(|it| !it.externally_initialized);
+    let Some(uses) = uses_of_global(source, id).filter(|_| is_own && programs.partner(id).is_none()) else {
+        return;
+    };
+    let is_load = |it: &Use| match &it.instruction(&source.module).op {
+        Op::Load { access, .. } if it.offset != Offset::Perhaps => {
+            !access.volatile && access.atomic.as_ref().is_none_or(|it| it.ordering != Ordering::SeqCst)
+        }
+        _ => false,
+    };
+    if uses.iter().all(is_load) && uses.iter().any(|it| it.plain_type(&source.module).is_none()) {
+        rewrite_uses(&mut programs.source, uses.iter(), |draft, it| {
+            if let Op::Load { access, .. } = &mut draft.body.blocks[it.block].instructions[it.index].op {
+                access.atomic = None;
+            }
+        });
+    }
 }
 
 /// Keeps one bit, which says whether the variable has the one other value that it can have.

@@ -11,7 +11,7 @@ use refines_relation::Definition;
 use super::constants::Constants;
 use super::plan::{Plan, Values};
 use super::vary::vary;
-use super::{Execution, Fuel};
+use super::{Execution, Fuel, Scope};
 use crate::trace::trace;
 
 /// What setting up a trial costs, in steps.
@@ -30,7 +30,8 @@ pub(super) struct Search<'a, 'm> {
     sides: [Definition<'m>; 2],
     vscale: u32,
     /// The source, the target, and the target with the source's callees.
-    programs: [Program<'m>; 3],
+    pub programs: [Program<'m>; 3],
+    scope: Scope,
     constants: &'a Constants,
     time_left: &'a dyn Fn() -> Duration,
     /// The steps that have been run.
@@ -54,15 +55,20 @@ pub(super) struct Trial<'a> {
 impl<'a, 'm> Search<'a, 'm> {
     pub fn new(
         sides: [Definition<'m>; 2],
+        scope: Scope,
         vscale: u32,
         constants: &'a Constants,
         time_left: &'a dyn Fn() -> Duration,
     ) -> Self {
-        let source = Program::new(sides[0].module, vscale);
+        let source = match scope {
+            Scope::Function => Program::new(sides[0].module, vscale),
+            Scope::Module => Program::at_start(sides[0].module, vscale),
+        };
         let (target, isolated) =
             (source.beside(sides[1].module), source.beside_with_own_callees(sides[1].module));
         Self {
             sides,
+            scope,
             vscale,
             programs: [source, target, isolated],
             constants,
@@ -147,8 +153,9 @@ impl<'a, 'm> Search<'a, 'm> {
             }
         }
         // A callee that differs between the modules answers for itself.
-        let may_blame_callee =
-            !std::ptr::eq(self.sides[0].module, self.sides[1].module) && self.programs[1].bodies_run() > 1;
+        let may_blame_callee = self.scope == Scope::Function
+            && !std::ptr::eq(self.sides[0].module, self.sides[1].module)
+            && self.programs[1].bodies_run() > 1;
         let is_wrong = comparison.difference.is_some()
             && (!may_blame_callee || self.compare(&plan, 2, limit, None).difference.is_some());
         let is_cut_short = runs().any(|run| matches!(run.stop, Stop::Limit(Limit::Steps)));

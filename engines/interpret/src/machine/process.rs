@@ -56,6 +56,9 @@ impl<'p, 'm> Machine<'_, 'p, 'm, '_> {
             });
             args.push(lanes.collect::<Flow<Value>>()?);
         }
+        if program.is_at_start {
+            self.run_constructors()?;
+        }
         let value = self.call_function((program.module, function), args)?;
         Ok(value
             .into_iter()
@@ -77,11 +80,18 @@ impl<'p, 'm> Machine<'_, 'p, 'm, '_> {
             }
         }
         let args = arguments.iter().map(|argument| self.lay_out(argument)).collect::<Flow<_>>()?;
+        self.run_constructors()?;
+        let value = self.call_function((module, function), args)?;
+        self.run_exit_handlers().map(|()| value)
+    }
+
+    fn run_constructors(&mut self) -> Flow<()> {
+        let (module, at) = (self.program.module, self.run.at);
         for constructor in structors(module, "llvm.global_ctors") {
             self.call_function((module, constructor), Vec::new())?;
         }
-        let value = self.call_function((module, function), args)?;
-        self.run_exit_handlers().map(|()| value)
+        self.run.at = at;
+        Ok(())
     }
 
     fn lay_out(&mut self, argument: &Argument) -> Flow<Value> {

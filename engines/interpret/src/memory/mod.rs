@@ -208,11 +208,20 @@ impl<'p, 'm> Memory<'p, 'm> {
             return unsupported("a global of another module");
         };
         let (kind, is_constant, bytes) = match &global.kind {
+            // The two sides may lay it out in different ways.
+            GlobalKind::Variable(variable)
+                if self.program.is_at_start
+                    && variable.externally_initialized
+                    && global.linkage.is_local() =>
+            {
+                return unsupported("a local variable that is initialised from outside");
+            }
             GlobalKind::Variable(variable) => {
                 let is_input = environment.is_some_and(|environment| {
                     let may_be_replaced = global.is_interposable() || variable.externally_initialized;
                     let is_overwritten = !variable.is_constant
                         && !global.linkage.is_local()
+                        && !self.program.is_at_start
                         && !environment.oracle.keeps_initializers();
                     may_be_replaced || is_overwritten
                 });

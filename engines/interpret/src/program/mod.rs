@@ -28,6 +28,8 @@ pub struct Program<'m> {
     pub module: &'m Module,
     /// A module whose bodies stand in for this one's wherever a function is called.
     lender: Option<&'m Module>,
+    /// Whether a pair is run as the first call of an outside program, which cannot see the local globals.
+    pub(crate) is_at_start: bool,
     pub(crate) vscale: u64,
     pub(crate) pointer_width: u32,
     pub(crate) is_big_endian: bool,
@@ -51,6 +53,7 @@ impl<'m> Program<'m> {
         Self {
             module,
             lender: None,
+            is_at_start: false,
             vscale: vscale.into(),
             pointer_width: module.layout().pointer_bits(0),
             is_big_endian: module.layout().is_big_endian(),
@@ -62,9 +65,15 @@ impl<'m> Program<'m> {
         }
     }
 
+    /// A module whose constructors run before the function of a pair, and whose local globals are its own affair.
+    pub fn at_start(module: &'m Module, vscale: u32) -> Self {
+        Self { is_at_start: true, ..Self::new(module, vscale) }
+    }
+
     /// A program to compare with this one.
     pub fn beside(&self, module: &'m Module) -> Self {
-        Self { symbols: self.symbols.clone(), ..Self::new(module, self.vscale as u32) }
+        let (symbols, is_at_start) = (self.symbols.clone(), self.is_at_start);
+        Self { symbols, is_at_start, ..Self::new(module, self.vscale as u32) }
     }
 
     /// As [`Self::beside`], but its calls run this program's bodies, so that no callee is to blame for a difference.
@@ -75,6 +84,11 @@ impl<'m> Program<'m> {
     /// How many functions' bodies have been run.
     pub fn bodies_run(&self) -> usize {
         self.codes.borrow().len()
+    }
+
+    /// Whether the body of a function has been run.
+    pub fn has_run(&self, function: &Function) -> bool {
+        self.codes.borrow().contains_key(&std::ptr::from_ref(function))
     }
 
     /// The code of a function of `module` that has a body.
@@ -157,7 +171,7 @@ impl<'m> Program<'m> {
     pub(crate) fn has_chosen_address(&self, global: &Global) -> bool {
         let is_mutable = matches!(&global.kind, GlobalKind::Variable(variable) if !variable.is_constant);
         let is_anonymous = global.linkage.is_local() || global.unnamed_addr == Some(UnnamedAddr::Global);
-        global.is_numbered || self.size_of(global) == 0 || is_anonymous && !is_mutable
+        global.is_numbered || self.size_of(global) == 0 || is_anonymous && (!is_mutable || self.is_at_start)
     }
 
     pub(crate) fn regions(&self) -> Regions {
