@@ -50,7 +50,7 @@ impl Case {
         });
         let before = failure.before.as_ref().map(|document| document.module.text());
         let candidates = one_pass::candidates(&command, &symptom.pass);
-        let mut texts = vec![part.as_deref(), before, before.is_none().then_some(input)];
+        let mut texts = vec![part.as_deref(), before, Some(input)];
         texts.dedup();
         let one_pass = texts.into_iter().flatten().find_map(|text| {
             candidates.iter().find_map(|candidate| Self::confirm(candidate.clone(), text, &symptom))

@@ -142,7 +142,7 @@ impl Steps {
         self.rounds.clone()
     }
 
-    /// The last module that was read, which after a crash is the one that the pass was given.
+    /// The last module that was read. After a crash or invalid IR, it is the one that the pass was given.
     pub fn latest(&self) -> Option<Arc<Document>> {
         self.previous.clone()
     }
@@ -216,7 +216,7 @@ impl Steps {
                 }
                 (None, Some(fault)) if self.llvm_rejects(after) => {
                     // Nothing that later passes do to invalid IR is their fault.
-                    self.dumps = None;
+                    (self.dumps, self.previous) = (None, Some(Arc::clone(before)));
                     let reason = format!("the pass emits invalid IR: {}", fault.message);
                     step.settle(&source.name, Verdict::Incorrect, reason)
                 }

@@ -129,12 +129,15 @@ fn access_in_order<'m>(
     let (t, space, pointer) = (m.terms(), operands[at].0.address_space().unwrap_or(0), operands[at].1[0]);
     let ty = operands.get(1 - at).map_or(&instruction.ty, |(ty, _)| ty).clone();
     let place = require_ordered_access(m, instruction, access, &ty, space, pointer)?;
-    let (mut is_inside, mut seen) = (Term::TRUE, place.address);
+    let (mut is_inside, mut ends_inside, mut seen) = (Term::TRUE, Term::TRUE, place.address);
     if access.volatile {
         // It may go to an address that no object has, and a device sees the address as the space has it.
         let ((base, size), plain) = (memory::bounds_of(m, space, place.provenance), m.plain(pointer.bits));
         (is_inside, seen) =
             (t.ult(t.sub(place.address, base), size), memory::mapped_address(m, space, plain));
+        let bytes = memory::store_size(m, &ty);
+        let last = t.add(place.address, m.amount(bytes.saturating_sub(1)));
+        ends_inside = t.ult(t.sub(last, base), size);
     }
     // No one can tell one local that has not escaped from another.
     let in_private_object =
@@ -143,7 +146,8 @@ fn access_in_order<'m>(
             t.all([is, is_stack, t.not(m.state().locals[&id].escaped)])
         }));
     let is_private = t.and(in_private_object, is_inside);
-    m.approximate_when(t.and(in_private_object, t.not(is_inside)), Approximation::OrderedAccessToLocal);
+    let is_astray = t.not(t.and(is_inside, ends_inside));
+    m.approximate_when(t.and(in_private_object, is_astray), Approximation::OrderedAccessToLocal);
     operands[at] =
         (Type::int(t.width(place.address)), scalar(Lane::defined(t.ite(is_private, m.amount(0), seen))));
 

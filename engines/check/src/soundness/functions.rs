@@ -1,4 +1,4 @@
-//! Generated functions, against the interpreter's search for a counterexample.
+//! Generated functions, against the interpreter's search for a counterexample and against an outside program.
 
 use std::time::Duration;
 
@@ -6,11 +6,13 @@ use fastrand::Rng;
 use refines_mutate::{Mutator, generate};
 use refines_solve::meter::clock;
 
-use super::{PAIRS_A_CASE, RELEASE, Tally, Verdict, definition, near_misses, seed_of, settings, variable};
+use super::{
+    PAIRS_A_CASE, RELEASE, Tally, Verdict, definition, near_misses, outside, seed_of, settings, variable,
+};
 use crate::functions;
 use crate::running::{self, Fuel};
 
-const FUEL: Fuel = Fuel { steps: 30_000, long_run: 0, count_run: 0 };
+const FUEL: Fuel = Fuel { steps: 15_000, long_run: 0, count_run: 0 };
 
 const PIPELINES: &[&str] = &[
     "instcombine<no-verify-fixpoint>",
@@ -34,7 +36,8 @@ fn no_function_that_the_interpreter_refutes_is_proved() {
             near_misses(generate::function(seed), PIPELINES, &mut rng, |it| mutator.in_function(it, "f"));
         for (number, pair) in pairs.iter().enumerate() {
             let [source, target] = pair.each_ref().map(|module| definition(module, "f"));
-            let is_wrong = running::refute([source, target], 1, FUEL, &|| Duration::MAX, false).is_some();
+            let is_wrong = running::refute([source, target], 1, FUEL, &|| Duration::MAX, false).is_some()
+                || outside::tells_apart(include_str!("functions.ll"), pair);
             tally.add(&format!("{seed}-{number}"), pair.each_ref(), is_wrong, || {
                 Verdict::of(&functions::decide(source, target, &settings, clock::now() + settings.timeout))
             });

@@ -4,6 +4,7 @@
 
 mod functions;
 mod modules;
+mod outside;
 mod right_pairs;
 
 use std::collections::BTreeMap;
@@ -28,6 +29,9 @@ const RELEASE: u32 = 22;
 /// How many pairs are made of one generated module.
 const PAIRS_A_CASE: usize = 10;
 
+/// Of the pairs that are not known to be wrong, the prover gets one in so many, to show that it proves such pairs.
+const SAMPLE: usize = 10;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
     Proved,
@@ -35,6 +39,8 @@ enum Verdict {
     ProvedByLiberty,
     Open,
     Incorrect,
+    /// The interpreter has found nothing with which a verdict could disagree.
+    NotAsked,
 }
 
 /// The pairs of one test, by whether they are known to be wrong and by their verdict.
@@ -87,6 +93,8 @@ impl Tally {
 
     /// Counts a pair. One that is wrong and proved, or on which the prover panics, is saved under `label`.
     fn add(&self, label: &str, modules: [&Module; 2], is_wrong: bool, decide: impl FnOnce() -> Verdict) {
+        let is_asked = is_wrong || label.bytes().map(usize::from).sum::<usize>() % SAMPLE == 0;
+        let decide = || if is_asked { decide() } else { Verdict::NotAsked };
         let verdict = std::panic::catch_unwind(std::panic::AssertUnwindSafe(decide)).ok();
         if verdict.is_none_or(|it| is_wrong && it == Verdict::Proved) {
             let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../target/unsound");

@@ -1,0 +1,53 @@
+//! Runs a generated module within a whole program. There the interpreter also checks what the target promises.
+
+use std::io;
+
+use refines_interpret::{Argument, Lane, Limits, Program, Stop, Streams, run_program};
+use refines_ir::Module;
+
+const RUNS: u128 = 12;
+const LIMITS: Limits = Limits { steps: 50_000, depth: 100, memory: 1 << 20 };
+
+/// Whether some run of `program` goes another way with the target than with the source, where it has no UB.
+pub(super) fn tells_apart(program: &str, pair: &[Module; 2]) -> bool {
+    let modules = pair.each_ref().map(|module| linked(program, module));
+    let programs = modules.each_ref().map(|module| Program::new(module, 1));
+    let run = |side: usize, seed| {
+        let (function, mut output) = (modules[side].find_function("outside").unwrap(), Vec::new());
+        let streams = Streams { output: &mut output, error: &mut io::sink() };
+        let run = run_program(
+            &programs[side],
+            function,
+            &[Argument::Lanes([Lane::new(seed)].into())],
+            LIMITS,
+            streams,
+        );
+        // A run that rests on a choice does not speak for the others.
+        run.choice.is_none().then_some((run.stop, output))
+    };
+    (0..RUNS).any(|seed| match run(0, seed) {
+        Some((Stop::Returned(_), expected)) => match run(1, seed) {
+            Some((Stop::Returned(_), output)) => output != expected,
+            Some((Stop::Undefined(_), _)) => true,
+            _ => false,
+        },
+        _ => false,
+    })
+}
+
+/// The callees that the mutator has added do nothing.
+fn linked(program: &str, module: &Module) -> Module {
+    let mut text = module.text().to_owned();
+    let declared: Vec<_> = module.functions().filter(|it| it.body.is_none()).collect();
+    for function in declared.into_iter().rev() {
+        let (name, params) =
+            (&function.name, Vec::from_iter(function.ty.params.iter().map(ToString::to_string)));
+        if name.starts_with("mutant.") {
+            let definition = format!("define void @{name}({}) {{\n  ret void\n}}", params.join(", "));
+            text.replace_range(function.span.range(), &definition);
+        } else if program.contains(&format!(" @{name}(")) {
+            text.replace_range(function.span.range(), "");
+        }
+    }
+    refines_ir::parse([&text, include_str!("outside.ll"), program].concat()).unwrap()
+}
