@@ -130,7 +130,7 @@ pub(super) fn remark(evidence: Evidence) -> &'static str {
 pub(super) fn still_fails(flags: &Flags, criterion: &str, file: &Path) -> Result<ExitCode> {
     let criterion: Criterion = serde_json::from_str(criterion).cannot("read", "the criterion")?;
     let ((_, mut report), file) = (flags.open(Role::Direct)?, file.to_owned());
-    let is_met = on_worker(&mut report, 1, move || criterion.is_met_by(&file)) == Some(true);
+    let is_met = on_worker(&mut report, 1, move || criterion.accepts(&file)) == Some(true);
     Ok(if is_met { Status::Passed } else { Status::Failed }.into())
 }
 

@@ -63,7 +63,7 @@ pub(super) fn run(reducer: &Tool, command: &Command, text: &str, symptom: &Sympt
 }
 
 impl Criterion {
-    pub fn is_met_by(self, file: &Path) -> Result<bool> {
+    pub fn accepts(self, file: &Path) -> Result<bool> {
         let (text, scratch) = (files::read_text(file)?, files::scratch()?);
         let command = Command {
             tool: Tool::of_release(self.opt, self.release),

@@ -162,7 +162,7 @@ fn optimised(module: &Module, pipeline: &str) -> Option<Module> {
     let mut opt = Command::new(variable::<String>("REFINES_OPT")?);
     opt.args(["-S", "-passes", pipeline]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut process = opt.spawn().expect("REFINES_OPT names a program");
-    process.stdin.take()?.write_all(module.text().as_bytes()).ok();
+    process.stdin.take().expect("it is piped").write_all(module.text().as_bytes()).ok();
     let output = process.wait_with_output().ok().filter(|it| it.status.success())?;
     with_names(&refines_ir::parse(String::from_utf8(output.stdout).ok()?).ok()?)
 }
