@@ -123,7 +123,7 @@ fn require_target_defined(pair: &mut Pair<'_>, source: &Run<'_>, target: &Run<'_
 }
 
 /// Says which side has no encoding.
-fn on(side: Side) -> impl Fn(refines_semantics::model::Error) -> Error {
+pub fn on(side: Side) -> impl Fn(refines_semantics::model::Error) -> Error {
     move |error| match error {
         refines_semantics::model::Error::Unsupported { what, span } => {
             Error::Unsupported { what, side, span }

@@ -44,6 +44,12 @@ impl Encoding<'_> {
         &self.pair.obligations
     }
 
+    /// The relations that the cuts of loops take for granted, in the user's names.
+    pub fn relations(&self) -> Vec<String> {
+        let cuts = &self.pair.cuts;
+        cuts.inductions.iter().flat_map(Induction::relations).chain(cuts.relations.iter().cloned()).collect()
+    }
+
     /// What holds of every environment.
     pub fn facts(&self) -> &[Term] {
         &self.world.facts

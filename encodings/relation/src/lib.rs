@@ -26,6 +26,7 @@ mod obligation;
 mod plan;
 mod promises;
 mod scalable;
+mod segments;
 mod services;
 mod side;
 mod spaces;
@@ -46,5 +47,6 @@ pub use refines_semantics::model::{
 };
 pub use refines_semantics::value::{Lane, Location, Origin, Provenance, Set, SetId, Undefs, Value};
 pub use scalable::is_lanewise;
+pub use segments::{encode_segments, has_wide_loop};
 pub use side::Side;
 pub use state::{Commitment, CountAt, CountedObject, Induction};

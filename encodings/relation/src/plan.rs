@@ -18,6 +18,8 @@ pub struct LoopPlan {
     pub certain_passes: u32,
     /// Whether a loop that goes past the bound is searched for a set of states that it never leaves.
     pub seeks_spins: bool,
+    /// Whether the pair is related segment by segment, which needs no other part of the plan.
+    pub by_segments: bool,
     cuts: rustc_hash::FxHashMap<(Side, BlockId), Cut>,
 }
 
@@ -127,6 +129,11 @@ impl LoopPlan {
     /// The plan that cuts no loop.
     pub fn unrolling(bound: u32, certain_passes: u32) -> Self {
         Self { bound, certain_passes, ..Self::default() }
+    }
+
+    /// The plan that cuts every loop and event, and lets a pass of a wide loop stand for several.
+    pub fn segments() -> Self {
+        Self { by_segments: true, ..Self::default() }
     }
 
     /// Whether any loop is cut.

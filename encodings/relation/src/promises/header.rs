@@ -35,7 +35,7 @@ fn narrows_vscale(source: &Function, target: &Function) -> bool {
 }
 
 /// A change that may be harmless or not.
-fn unchecked_change(source: Definition<'_>, target: Definition<'_>) -> Option<String> {
+pub fn unchecked_change(source: Definition<'_>, target: Definition<'_>) -> Option<String> {
     let mut positions = positions(source.function).zip(positions(target.function));
     let changed_property = || {
         let mut pairs = properties(source).into_iter().zip(properties(target));

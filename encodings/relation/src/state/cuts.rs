@@ -21,11 +21,20 @@ pub struct Cuts {
     pub of_target: Vec<Rc<TargetCut>>,
     /// The terms made for each step of the target, by their indices, until the source gets to it.
     pub ahead: Vec<Range<usize>>,
+    /// What a proof by segments claims at the loops, in the user's names.
+    pub relations: Vec<String>,
 }
 
 impl Cuts {
     pub fn new(plan: LoopPlan) -> Self {
-        Self { plan, is_stale: false, inductions: Vec::new(), of_target: Vec::new(), ahead: Vec::new() }
+        Self {
+            plan,
+            is_stale: false,
+            inductions: Vec::new(),
+            of_target: Vec::new(),
+            ahead: Vec::new(),
+            relations: Vec::new(),
+        }
     }
 
     /// Whether a term depends on a step of the target that the source has not come to. It then stands

@@ -51,7 +51,7 @@ pub use footprint::{Footprint, MayWrite};
 pub use frame::Frame;
 pub use lazy_facts::Placement;
 pub use library::ScanSummary;
-pub use log::{Contents, Data, Havoc, Log, MemoryId, Write};
+pub use log::{Contents, Data, Havoc, Log, MemoryId, Write, split_address};
 pub use objects::{CLOCK_BITS, Object, ObjectKind, Objects, clock};
 pub use options::{Definition, Options};
 pub use place::Place;

@@ -128,6 +128,7 @@ pub fn of_metadata(kind: &str) -> Option<Role> {
         // Debug information and remarks.
         "DIAssignID" | "annotation" | "dbg" | "heapallocsite" | "inline_history" | "srcloc" => NoMeaning,
         // Profiles and hints.
+        "loop_constrainer.loop.clone" | "irce.loop.clone" => NoMeaning,
         "callsite" | "irr_loop" | "make.implicit" | "memprof" | "nontemporal" | "prof" => NoMeaning,
         "PGOFuncName" | "clang.arc.copy_on_escape" | "coro.outside.frame" | "unpredictable" => NoMeaning,
         // For sanitisers, the linker and the runtime.

@@ -147,7 +147,7 @@ impl Basis {
             |convention: &Convention| discharger.conventions.iter().any(|used| used.contains(convention));
         let conventions = Convention::ALL.into_iter().filter(is_used).map(Convention::assumption);
         let assumptions = unique(encoding.assumptions().iter().copied().chain(conventions));
-        let relations = encoding.inductions().iter().flat_map(Induction::relations);
+        let relations = encoding.relations().into_iter();
         let invariants = unique(relations.chain(discharger.invariants.iter().cloned()));
         let settled_by = discharger.settled_by;
         let vacuity = discharger.vacuity();

@@ -13,6 +13,10 @@ pub(crate) fn induction_proves([source, target]: [Definition<'_>; 2], settings: 
         .any(|plan| loops::by_induction(pair, plan, 0.5).is_some())
 }
 
+pub(crate) fn segments_prove([source, target]: [Definition<'_>; 2], settings: &Settings) -> bool {
+    loops::by_induction(&mut start(source, target, settings), LoopPlan::segments(), 1.0).is_some()
+}
+
 /// Whether unrolling refutes the pair, or a deep run on fixed arguments does.
 pub(crate) fn unrolling_refutes([source, target]: [Definition<'_>; 2], settings: &Settings) -> bool {
     let pair = &mut start(source, target, settings);

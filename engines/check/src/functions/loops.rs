@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use refines_relation::{Config, LoopPlan, loops_of};
+use refines_relation::{Config, LoopPlan, has_wide_loop, loops_of};
 use refines_solve::meter::work;
 
 use super::pair::PairCheck;
@@ -62,9 +62,20 @@ fn by_plan_or_unrolling<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
         return beyond_bound(pair).unwrap_or_else(|| deepen(pair, outcome));
     }
     let inducts = pair.settings.uses(Shortcut::Induction);
-    let mut plans = planner::plans(pair.source, pair.target, pair.meter.clone()).take_while(|_| inducts);
-    if let Some(outcome) = plans.next().and_then(|plan| by_induction(pair, plan, 0.5)) {
+    let is_wide = has_wide_loop(pair.source, pair.target);
+    if inducts
+        && is_wide
+        && let Some(outcome) = by_induction(pair, LoopPlan::segments(), 0.8)
+    {
         return outcome;
+    }
+    let mut plans = planner::plans(pair.source, pair.target, pair.meter.clone()).take_while(|_| inducts);
+    // The plans that follow every byte and every use of undef seldom get through a wide loop, so they come last.
+    if inducts && !is_wide {
+        let likeliest = plans.next().and_then(|plan| by_induction(pair, plan, 0.5));
+        if let Some(outcome) = likeliest.or_else(|| by_induction(pair, LoopPlan::segments(), 0.3)) {
+            return outcome;
+        }
     }
     let size = pair.source.function.body.iter().flat_map(|body| body.instructions()).count();
     if size > LARGE

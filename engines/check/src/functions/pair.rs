@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use refines_relation::{Config, Definition, Error, LoopPlan, Prover, Side, encode};
+use refines_relation::{
+    Config, Definition, Encoding, Error, LoopPlan, Prover, Side, encode, encode_segments,
+};
 use refines_term::{Model, Term, Terms};
 
 use refines_solve::meter::{Meter, Overrun, Resources, clock, work};
@@ -17,6 +19,15 @@ use crate::trace::trace;
 
 /// How long after the deadline a stage that has not given up is cut short.
 const GRACE: Duration = Duration::from_millis(300);
+
+/// A way to turn a pair into obligations.
+type Encoder = for<'t> fn(
+    &'t Terms,
+    Definition<'t>,
+    Definition<'t>,
+    &Config,
+    &mut dyn Prover,
+) -> Result<Encoding<'t>, Error>;
 
 /// The checking of one pair, over all its encodings.
 pub(super) struct PairCheck<'a, 'm> {
@@ -156,6 +167,11 @@ impl<'a, 'm> PairCheck<'a, 'm> {
         let (start, nothing) = (clock::now(), Model::default());
         let budget = nearest_halving(self.settings.timeout, config.deadline.saturating_duration_since(start));
         let simulation = Simulation::new(&terms, &nothing);
+        // A proof by segments is nothing but questions, and fails with the first few that stay open.
+        let (encode, each, spare) = match config.loops.by_segments {
+            true => (encode_segments as Encoder, budget / 4, budget),
+            false => (encode as Encoder, budget / 30, budget / 8),
+        };
         let encoded = encode(
             &terms,
             self.source,
@@ -166,8 +182,8 @@ impl<'a, 'm> PairCheck<'a, 'm> {
                 simulation,
                 resources: &self.settings.resources,
                 deadline: config.deadline,
-                each: budget / 30,
-                spare: budget / 8,
+                each,
+                spare,
             },
         );
         let asking: Duration = solver.time_by_stage().iter().map(|&(_, time)| time).sum();

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use refines_ir::Module;
 use refines_mutate::{Defect, Mutator, with_names};
@@ -9,7 +10,11 @@ use refines_solve::meter::clock;
 
 use super::{RELEASE, Tally, Verdict, definition, seed_of, settings, variable};
 use crate::functions::{self, apart};
-use crate::{Definition, Outcome};
+use crate::running::{self, Fuel};
+use crate::{Definition, Outcome, Settings};
+
+/// More time than any proof by segments takes, so that a wrong one would be found.
+const AMPLE: Duration = Duration::from_secs(10);
 
 /// Each side is a module, and the name of a function in it.
 struct Pair([(Module, String); 2]);
@@ -35,6 +40,42 @@ fn induction_proves_no_mutant_that_unrolling_refutes() {
             }
         }
     });
+}
+
+#[test]
+fn segments_prove_no_mutant_that_running_refutes() {
+    let (pairs, fuel) = (pairs(&["loops/vectorised"]), Fuel { steps: 30_000, long_run: 0, count_run: 0 });
+    Tally::run("segments", pairs.len(), 3, |tally, case| {
+        let (pair, mut mutator) = (&pairs[case], Mutator::new(seed_of(case), RELEASE));
+        let (target, name) = &pair.0[1];
+        for number in 0..variable("REFINES_MUTANTS").unwrap_or(1) {
+            let Some(mutant) = mutator.in_function(target, name) else { continue };
+            let sides = pair.with(&mutant);
+            if running::refute(sides, 1, fuel, &|| AMPLE, false).is_some() {
+                tally
+                    .add(&format!("{case}-{number}"), sides.map(|it| it.module), true, || by_segments(sides));
+            }
+        }
+    });
+}
+
+/// Each is written to get past one of the checks of a proof by segments. Refuting them all would take too long.
+#[test]
+fn segments_prove_no_wrong_loop() {
+    let pairs = pairs_in(&refines_ir::parse(include_str!("wrong-loops.ll").to_owned()).unwrap());
+    Tally::run("wrong loops", pairs.len(), pairs.len(), |tally, case| {
+        let (target, name) = &pairs[case].0[1];
+        let sides = pairs[case].with(target);
+        tally.add(name, sides.map(|it| it.module), true, || by_segments(sides));
+    });
+}
+
+fn by_segments(sides: [Definition<'_>; 2]) -> Verdict {
+    if apart::segments_prove(sides, &Settings { timeout: AMPLE, ..settings() }) {
+        Verdict::Proved
+    } else {
+        Verdict::Open
+    }
 }
 
 /// The interpreter has no reference counts or address spaces, and a model that accepted everything would prove all
@@ -108,13 +149,13 @@ fn pairs(suites: &[&str]) -> Vec<Pair> {
         };
         return fs::read_to_string(list).unwrap().lines().filter_map(pair).collect();
     }
-    let mut pairs = Vec::new();
-    for suite in suites {
-        let module = read(&Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../suites/{suite}.ll")));
-        let suffixes = module.functions().filter_map(|function| function.name.strip_prefix("src"));
-        pairs.extend(suffixes.filter_map(|it| {
-            Pair::cut_from([(&module, &format!("src{it}")), (&module, &format!("tgt{it}"))])
-        }));
-    }
-    pairs
+    let path = |suite| Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../suites/{suite}.ll"));
+    suites.iter().flat_map(|suite| pairs_in(&read(&path(suite)))).collect()
+}
+
+fn pairs_in(module: &Module) -> Vec<Pair> {
+    let suffixes = module.functions().filter_map(|function| function.name.strip_prefix("src"));
+    suffixes
+        .filter_map(|it| Pair::cut_from([(module, &format!("src{it}")), (module, &format!("tgt{it}"))]))
+        .collect()
 }

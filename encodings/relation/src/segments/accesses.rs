@@ -1,0 +1,302 @@
+//! The loads and stores of a segment, lane by lane.
+//!
+//! A load of the source gives an unknown. One of the target takes that of the source's load from the same place, and
+//! [`order`](super::order) then checks that it comes after the same stores.
+
+use refines_ir::{Flags, Instruction, ModRef, Op, Operand, Type};
+use refines_semantics::machine::{Context, Machine};
+use refines_semantics::model::{AliasId, Assumption, Error, Place, Result, split_address};
+use refines_semantics::value::{Lane, Value};
+use refines_semantics::{attributes, memory, shape};
+use refines_term::{Bits, Term};
+
+use super::machine::{SegmentMachine, differs};
+use super::screen::has_metadata_of;
+use super::values::{Env, operand, separated_select, unknown};
+use crate::side::Side;
+
+/// How many of the source's addresses that look alike are compared with one of the target's.
+const MAX_CANDIDATES: usize = 2;
+
+/// The access of one lane.
+#[derive(Clone)]
+pub struct Access<'m> {
+    pub instruction: &'m Instruction,
+    pub guard: Term,
+    /// The pointer, which has no picks, with its space and where it leads.
+    pub pointer: Lane,
+    pub space: u32,
+    pub place: Place,
+    /// The address as an unknown base and a constant.
+    pub base: Option<Term>,
+    pub offset: i128,
+    pub ty: Type,
+    pub len: u64,
+    pub writes: bool,
+    /// What is stored, or what memory holds.
+    pub value: Lane,
+    pub pass: u32,
+    /// The index of the access of the other side that goes with it.
+    pub twin: Option<usize>,
+    /// For the target, the aliasing rules of the source's access that is made whenever it is.
+    pub licence: AliasId,
+}
+
+impl Access<'_> {
+    /// Whether the two move the same sort of lane.
+    fn is_like(&self, other: &Self) -> bool {
+        let is_data = |ty: &Type| ty.is_float() || ty.int_width().is_some_and(|bits| bits % 8 == 0);
+        (self.space, self.len, self.writes) == (other.space, other.len, other.writes)
+            && (self.ty == other.ty || is_data(&self.ty) && is_data(&other.ty))
+    }
+
+    pub fn is_at(&self, other: &Self) -> bool {
+        self.pointer == other.pointer && self.is_like(other)
+    }
+}
+
+/// The operands of a load or a store of any sort.
+struct Operands {
+    ty: Type,
+    space: u32,
+    pointers: Value,
+    align: u64,
+    mask: Option<Value>,
+    /// What is stored, or what the lanes that are not loaded give.
+    data: Value,
+    writes: bool,
+}
+
+fn operands_of<'m>(
+    m: &mut SegmentMachine<'_, 'm>,
+    env: &Env,
+    instruction: &'m Instruction,
+) -> Result<Operands> {
+    let (body, writes) = (m.code().body, instruction.ty.is_void());
+    let (pointer, align, mask, data) = match &instruction.op {
+        Op::Load { pointer, access } => (pointer, Some(access.align), None, None),
+        Op::Store { value, pointer, access } => (pointer, Some(access.align), None, Some(value)),
+        op => {
+            let (args, at) = (&op.as_call().expect("a masked access is a call").args, usize::from(writes));
+            let data = if writes { &args[0] } else { &args[args.len() - 1] };
+            // Before LLVM 22 the alignment is an operand that follows the pointer.
+            let written = args[at + 1].value.as_constant().and_then(|it| it.as_u64());
+            let mask = &args[at + 1 + usize::from(written.is_some())].value;
+            (&args[at].value, written.or(args[at].attributes.align()), Some(mask), Some(&data.value))
+        }
+    };
+    Ok(Operands {
+        ty: data.map_or_else(|| instruction.ty.clone(), |data| body.type_of(data)),
+        space: body.type_of(pointer).scalar().address_space().expect("the operand is a pointer"),
+        pointers: operand(m, env, pointer)?,
+        align: align.unwrap_or(1).max(1),
+        mask: mask.map(|mask| operand(m, env, mask)).transpose()?,
+        data: data.map(|data| operand(m, env, data)).transpose()?.unwrap_or_default(),
+        writes,
+    })
+}
+
+/// Executes a load or a store, and gives what it loads.
+pub fn execute<'m>(m: &mut SegmentMachine<'_, 'm>, env: &Env, instruction: &'m Instruction) -> Result<Value> {
+    let (t, reached) = (m.terms(), m.segment.guard);
+    let Operands { ty, space, pointers, align, mask, data, writes } = operands_of(m, env, instruction)?;
+    let (aliasing, len) = (memory::aliasing_of(m, instruction)?, memory::store_size(m, ty.scalar()));
+    let (count, mut result, mut passes) = (shape::lane_types(m, &ty)?.len(), Value::new(), Vec::new());
+    let mut undefined = Vec::new();
+    for index in 0..count {
+        let flag = mask.as_ref().map_or(Lane::defined(Term::TRUE), |mask| mask[index]);
+        let enabled = m.require_defined(flag, "the mask is poison", "the mask is undef").bits;
+        let first = m.when(enabled, |m| {
+            m.require_defined(
+                pointers[index % pointers.len()],
+                "the pointer is poison",
+                "the pointer is undef",
+            )
+        });
+        undefined.extend(m.take_undefined());
+        let distance = if pointers.len() == count { 0 } else { len * index as u64 };
+        let pointer = Lane { bits: t.add(first.bits, t.int(t.width(first.bits), distance)), ..first };
+        let align = align.min(1 << distance.trailing_zeros().min(32));
+        let place = Place { align, aliasing, ..memory::locate(m, space, pointer) };
+        let (base, offset) = split_address(t, place.address);
+        m.segment.guard = t.and(reached, enabled);
+        let access = Access {
+            instruction,
+            guard: m.segment.guard,
+            pointer,
+            space,
+            place,
+            base,
+            offset,
+            ty: ty.scalar().clone(),
+            len,
+            writes,
+            value: data.get(index).copied().unwrap_or(pointer),
+            pass: m.segment.pass.unwrap_or(0),
+            twin: None,
+            licence: AliasId::NONE,
+        };
+        let access = if m.side == Side::Source { by_source(m, access)? } else { by_target(m, access)? };
+        passes.push(access.pass);
+        result.extend((!writes).then(|| match mask {
+            None => access.value,
+            Some(_) => {
+                let [_, loaded, other] =
+                    separated_select(m, [Lane::defined(enabled), access.value, data[index]]);
+                Lane::ite(t, enabled, loaded, other)
+            }
+        }));
+        let at = m.half();
+        m.segment.accesses[at].push(access);
+    }
+    m.segment.guard = reached;
+    undefined.into_iter().for_each(|when| m.undefined_when(when, "the pointer or the mask is not defined"));
+    if !writes {
+        attributes::apply_metadata(m, instruction, &mut result)?;
+    }
+    if mask.is_none() {
+        passes = vec![passes[0], passes[count - 1]];
+    }
+    m.settle_undefined(&passes);
+    Ok(result)
+}
+
+/// Has the UB of an access. Unless the run is static, only that which does not depend on the time.
+fn require_valid(m: &mut SegmentMachine<'_, '_>, access: &Access<'_>) {
+    let (t, len) = (m.terms(), m.amount(access.len));
+    let Access { pointer, space, place, .. } = *access;
+    if m.is_static {
+        let kind = if access.writes { ModRef::WRITE } else { ModRef::READ };
+        memory::require_access(m, space, pointer, len, place.align, kind, place.aliasing);
+        return;
+    }
+    let (base, size) = memory::bounds_of(m, space, place.provenance);
+    let offset = t.sub(place.address, base);
+    let inside = t.and(t.ult(offset, size), t.ule(t.add(offset, len), size));
+    m.undefined_when(t.not(inside), "the bytes lie outside the object");
+    let misaligned = memory::is_misaligned(m, pointer, place.align);
+    m.undefined_when(misaligned, "the pointer is misaligned");
+}
+
+fn by_source<'m>(m: &mut SegmentMachine<'_, 'm>, mut access: Access<'m>) -> Result<Access<'m>> {
+    require_valid(m, &access);
+    m.settle_undefined(&[]);
+    if !access.writes {
+        access.value = match still_there(m, &access) {
+            Some(value) => value,
+            None => unknown(m, &access.ty)?[0],
+        };
+    }
+    Ok(access)
+}
+
+/// What an earlier load from the same place found, if no store since may have changed it.
+fn still_there<'m>(m: &mut SegmentMachine<'_, 'm>, load: &Access<'m>) -> Option<Lane> {
+    let (t, earlier) = (m.terms(), &m.segment.accesses[0]);
+    let last = earlier.iter().rposition(|other| other.is_at(load) && !m.segment.is_aside)?;
+    // Only a load from a fixed place is worth a question, since the target makes one for all passes.
+    let (value, is_fixed) = (earlier[last].value, std::ptr::eq(earlier[last].instruction, load.instruction));
+    let is_certain = earlier[last].guard == Term::TRUE;
+    let stores = earlier[last..].iter().filter(|other| other.writes);
+    let stores = stores.filter(|it| {
+        !(is_certain && m.world().aliasing.separates(it.place.aliasing, earlier[last].place.aliasing))
+    });
+    let changes = t.any(stores.map(|store| t.and(store.guard, super::order::overlap(m, load, store))));
+    let passes = [load.pass.saturating_sub(1), load.pass];
+    (changes == Term::FALSE || is_fixed && m.never(changes, &passes)).then_some(value)
+}
+
+fn by_target<'m>(m: &mut SegmentMachine<'_, 'm>, mut access: Access<'m>) -> Result<Access<'m>> {
+    let t = m.terms();
+    take_source_address(m, &mut access);
+    let ours = &m.segment.accesses[0];
+    let mirrors: Vec<usize> = (0..ours.len()).filter(|&index| ours[index].is_at(&access)).collect();
+    let (rules, own) = (&m.world().aliasing, access.place.aliasing);
+    let is_as_strong = |mirror: &Access<'_>| {
+        rules.tag_implies(mirror.place.aliasing, own)
+            && (rules.is_immutable(mirror.place.aliasing) || !rules.is_immutable(own))
+    };
+    // The target makes the accesses of one instruction for all passes before it goes on to the next.
+    let rank = |&index: &usize| (ours[index].twin.is_some(), ours[index].instruction.span.start, index);
+    let twin = mirrors.iter().copied().min_by_key(rank);
+    if !mirrors.iter().all(|&index| is_as_strong(&ours[index]))
+        || !has_metadata_of(m.codes, twin.map(|index| ours[index].instruction), access.instruction)
+    {
+        return Err(Error::Declined("an access of the target has stronger metadata"));
+    }
+    let is_aligned = mirrors.iter().all(|&index| ours[index].place.align >= access.place.align);
+    let is_mirrored = t.any(mirrors.iter().map(|&index| ours[index].guard));
+    let first_rules = twin.map(|index| ours[index].place.aliasing);
+    let licence =
+        first_rules.filter(|&first| mirrors.iter().all(|&index| ours[index].place.aliasing == first));
+    access.pass = twin.map_or(0, |index| ours[index].pass);
+    if !access.writes {
+        access.twin = twin;
+        access.value = match twin {
+            Some(index) => {
+                m.segment.accesses[0][index].twin = Some(m.segment.accesses[1].len());
+                m.segment.accesses[0][index].value
+            }
+            None => unknown(m, &access.ty)?[0],
+        };
+    }
+    // A store is later required to be made just when one of the source is.
+    if access.writes || twin.is_some() && m.never(t.and(access.guard, t.not(is_mirrored)), &[access.pass]) {
+        access.licence = licence.unwrap_or(AliasId::NONE);
+        let misaligned =
+            memory::is_misaligned(m, access.pointer, if is_aligned { 1 } else { access.place.align });
+        m.undefined_when(misaligned, "the pointer is misaligned");
+    } else if m.is_static {
+        m.assume(Assumption::SpeculatedLoad);
+        require_valid(m, &access);
+    } else {
+        return Err(Error::Declined("the target has a load that the source does not make"));
+    }
+    m.settle_undefined(&[access.pass]);
+    Ok(access)
+}
+
+/// Whether a `getelementptr` of the target takes a short step between two addresses that the source accesses. It then
+/// stays in one object, and nothing wraps.
+pub fn steps_inside(m: &mut SegmentMachine<'_, '_>, instruction: &Instruction, from: Lane, to: Lane) -> bool {
+    let Op::GetElementPtr { source, indices, .. } = &instruction.op else { return false };
+    let (t, [from, to]) =
+        (m.terms(), [from, to].map(|lane| Lane { poison: Term::FALSE, ..m.plain_lane(lane) }));
+    let [Operand::Constant(index)] = &indices[..] else { return false };
+    let Some((width, index)) = index.ty().int_width().zip(index.as_int()) else { return false };
+    let size = shape::scaled(m, source, m.layout().alloc_size(source));
+    let offset =
+        Bits::from_biguint(width, index).to_i64().and_then(|index| index.checked_mul(size.try_into().ok()?));
+    let is_short = |offset: i64| {
+        t.width(from.bits) >= 32
+            && offset.unsigned_abs() < 1 << 20
+            && (offset >= 0 || !instruction.flags.contains(Flags::NUW))
+    };
+    let is_accessed =
+        |pointer| m.segment.accesses[0].iter().any(|it| it.pointer == pointer && it.guard == Term::TRUE);
+    size < 1 << 20 && offset.is_some_and(is_short) && is_accessed(from) && is_accessed(to)
+}
+
+/// Gives an access of the target the terms of an address of the source, if the two are equal.
+fn take_source_address<'m>(m: &mut SegmentMachine<'_, 'm>, access: &mut Access<'m>) {
+    let (t, ours) = (m.terms(), &m.segment.accesses[0]);
+    if ours.iter().any(|other| other.is_at(access)) {
+        return;
+    }
+    let may_be_there = |other: &&Access<'m>| {
+        other.is_like(access)
+            && differs(t, other.pointer, access.pointer) != Term::TRUE
+            && m.prover.may_equal(other.pointer.bits, access.pointer.bits)
+    };
+    let candidates: Vec<Access<'m>> =
+        ours.iter().filter(may_be_there).take(MAX_CANDIDATES).cloned().collect();
+    for other in candidates {
+        if m.never_at_all(t.and(access.guard, differs(t, other.pointer, access.pointer)), &[0, other.pass]) {
+            let place =
+                Place { address: other.place.address, provenance: other.place.provenance, ..access.place };
+            (access.pointer, access.place, access.base, access.offset) =
+                (other.pointer, place, other.base, other.offset);
+            return;
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Relates a function to one whose loops are vectorised, one segment at a time.
+//!
+//! The target is cut at its entry, at each loop header and at each event, which is any instruction that does more
+//! than compute, load or store. Each cut has a partner in the source. A segment leads from one cut to the next
+//! ones, and has no cycle. If from related states each segment of the target ends as the source's does, in related
+//! states, then the target refines the source. A segment from the header of a wide loop stands for as many passes of
+//! the source as it has lanes.
+//!
+//! Memory is related at every cut, and has no contents here: a segment must make the source's accesses, in an
+//! order that keeps each dependence. So the cost grows with the number of lanes, and not with its square.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | [`screen`] | The pairs that the method takes, and when two events are the same |
+//! | [`code`], [`recurrences`] | What the text of one function tells |
+//! | [`machine`] | Choices, facts and questions |
+//! | [`values`], [`folds`], [`accesses`], [`walk`] | The execution of a segment |
+//! | [`order`], [`scopes`] | What must hold of its accesses |
+//! | [`foresight`] | What follows from the passes that the source is sure to make |
+//! | [`wide`], [`claims`], [`cuts`] | The relations at a cut |
+
+mod accesses;
+mod claims;
+mod code;
+mod cuts;
+mod folds;
+mod foresight;
+mod machine;
+mod order;
+mod recurrences;
+mod scopes;
+mod screen;
+mod values;
+mod walk;
+mod wide;
+
+use refines_semantics::execute;
+use refines_semantics::model::{Definition, Run};
+use refines_term::Terms;
+
+use crate::config::{Config, Prover};
+use crate::encode::on;
+use crate::encoding::{Encoding, Error};
+use crate::side::Side;
+use crate::state::Pair;
+use code::Code;
+use machine::SegmentMachine;
+
+pub use screen::has_wide_loop;
+
+/// How often the proof starts again without a claim that a later segment broke.
+const MAX_RESTARTS: usize = 6;
+
+/// The obligations that are left of a proof by segments, once the prover has confirmed all that it can.
+pub fn encode_segments<'m>(
+    t: &'m Terms,
+    source: Definition<'m>,
+    target: Definition<'m>,
+    config: &Config,
+    prover: &mut dyn Prover,
+) -> Result<Encoding<'m>, Error> {
+    execute::screen(source).map_err(on(Side::Source))?;
+    execute::screen(target).map_err(on(Side::Target))?;
+    let codes = [Code::new(source, Side::Source), Code::new(target, Side::Target)];
+    screen::screen(&codes).map_err(Error::Plan)?;
+    let mut rejected = cuts::Rejected::default();
+    for _ in 0..=MAX_RESTARTS {
+        let mut m = SegmentMachine::new(t, &codes, config, prover).map_err(on(Side::Source))?;
+        let Some(relations) = cuts::relate(&mut m, &mut rejected).map_err(on(Side::Target))? else {
+            continue;
+        };
+        let mut pair = Pair::new(t, source, target, config);
+        pair.cuts.relations = relations;
+        m.open.into_iter().for_each(|obligation| pair.require(obligation));
+        let (arguments, world) = (m.arguments, m.execution.world);
+        return Ok(Encoding { arguments, source: Run::default(), target: Run::default(), world, pair });
+    }
+    Err(Error::Plan("no relation holds at some cut"))
+}
