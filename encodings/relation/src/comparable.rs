@@ -3,6 +3,7 @@
 use refines_ir::{AttributeKind, Function, Keyword, Op, Operand};
 use refines_semantics::model::{Approximation, CallSite, Definition};
 use refines_semantics::roles;
+use rustc_hash::FxHashSet;
 
 use crate::state::{call_sites, instructions};
 
@@ -51,10 +52,59 @@ pub fn added_promise(source: Definition<'_>, target: Definition<'_>) -> Option<A
         "calls an argument dead where a callee may unwind"
     } else if gives_out_laundered(source) && !call_sites(target).any(|site| launders(&site)) {
         "gives out a pointer without laundering its invariant group"
+    } else if has_same_captures(source.function, target.function)
+        && hands_on_uncaptured(target.function)
+        && !hands_on_uncaptured(source.function)
+    {
+        "stores or returns an argument that neither side may capture"
     } else {
         return None;
     };
     Some(Approximation::UncheckedPromise(what))
+}
+
+/// Whether both restrict some argument, and alike. The encoding checks only what the target adds.
+fn has_same_captures(source: &Function, target: &Function) -> bool {
+    let mut pairs =
+        source.params.iter().zip(&target.params).map(|(a, b)| [a, b].map(|it| it.attributes.captures()));
+    pairs.clone().any(|it| it[0].is_some()) && pairs.all(|[a, b]| a == b)
+}
+
+/// Whether a function returns, or stores off its stack, a pointer into an argument that it says it does not capture.
+/// A target may do so where the source has poison.
+fn hands_on_uncaptured(function: &Function) -> bool {
+    let Some(body) = &function.body else { return false };
+    let is_slot = |it: &Operand| {
+        it.as_local()
+            .and_then(|it| body.instruction_of(it))
+            .is_some_and(|it| matches!(it.op, Op::Alloca { .. }))
+    };
+    let mut waiting = Vec::from_iter(body.instructions().filter_map(|it| match &it.op {
+        Op::Store { value, pointer, .. } if !is_slot(pointer) => Some((value.as_local()?, false)),
+        Op::Ret { value: Some(value) } => Some((value.as_local()?, true)),
+        _ => None,
+    }));
+    let mut seen = FxHashSet::default();
+    while let Some((value, is_returned)) = waiting.pop() {
+        let Some(instruction) = body.instruction_of(value) else {
+            let position = (0..function.params.len()).find(|&it| body.argument(it) == value);
+            let captures = position.and_then(|it| function.params[it].attributes.captures());
+            if captures.is_some_and(|it| if is_returned { it.ret } else { it.other }.is_empty()) {
+                return true;
+            }
+            continue;
+        };
+        let derives = matches!(
+            instruction.op,
+            Op::GetElementPtr { .. } | Op::Phi { .. } | Op::Select { .. } | Op::InsertValue { .. }
+        );
+        if derives && seen.insert((value, is_returned)) {
+            waiting.extend(
+                instruction.operands().into_iter().filter_map(|it| Some((it.as_local()?, is_returned))),
+            );
+        }
+    }
+    false
 }
 
 fn launders(site: &CallSite<'_>) -> bool {

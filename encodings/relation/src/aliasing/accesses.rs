@@ -132,7 +132,10 @@ impl<'a, 'm> Accesses<'a, 'm> {
 
     fn is_beside_exclusive(&self, m: &PairMachine<'_, '_>, access: &MemoryAccess) -> bool {
         let is_own = |kind| !matches!(kind, ObjectKind::Exclusive | ObjectKind::Global);
-        self.has_exclusive && m.objects().is_kind(m.terms(), access.place.provenance, is_own) != Term::TRUE
+        // The rest of a region's function may have `noalias` arguments, and locals that are dead.
+        m.config.is_region
+            || self.has_exclusive
+                && m.objects().is_kind(m.terms(), access.place.provenance, is_own) != Term::TRUE
     }
 
     fn breaches(&self, m: &PairMachine<'_, '_>, access: &MemoryAccess, address: Term) -> Breaches {
@@ -171,7 +174,8 @@ impl<'a, 'm> Accesses<'a, 'm> {
             let writes = self.source.iter().filter(|ours| ours.writes);
             let is_made =
                 if access.writes { touched(t, byte_of(access, address), writes) } else { Term::TRUE };
-            breaches.tag = t.all([is_untyped, is_made, access.is_shared, is_writable]);
+            let is_shared = t.or(access.is_shared, t.bool(m.config.is_region));
+            breaches.tag = t.all([is_untyped, is_made, is_shared, is_writable]);
         }
         if rules.is_immutable(own) {
             let may_change = self.missed(m, access, address, |ours| rules.is_immutable(ours));
@@ -289,8 +293,8 @@ impl<'a, 'm> Accesses<'a, 'm> {
             true => rules.implies(ours, own),
             false => rules.tag_implies(ours, own) && (rules.is_immutable(ours) || !rules.is_immutable(own)),
         };
-        let restricts_callers =
-            rules.is_immutable(own) || rules.is_typed(own) && access.is_shared != Term::FALSE;
+        let restricts_callers = rules.is_immutable(own)
+            || rules.is_typed(own) && (access.is_shared != Term::FALSE || m.config.is_region);
         let is_at_risk = has_clash || self.is_beside_exclusive(m, access);
         if !is_at_risk && !restricts_callers {
             return Term::FALSE;

@@ -115,6 +115,10 @@ pub fn check_calls(m: &mut PairMachine<'_, '_>, target: &Run<'_>) -> Vec<Undefin
     let is_restricted =
         |it: &&CallAccess| it.aliasing != AliasId::NONE && (it.reaches_shared || !it.objects.is_empty());
     for call in target.calls.iter().filter(is_restricted) {
+        if may_be_either_call(m, target, call) {
+            m.world_mut()
+                .leave_unchecked(Approximation::UncheckedPromise("gives one call the scopes of another"));
+        }
         let (rules, source) = (&m.world().aliasing, &m.execution.run);
         let exceeds = |test: &dyn Fn(AliasId) -> bool| {
             let enough = partners(t, call, source).filter(|(ours, _)| test(ours.aliasing));
@@ -142,6 +146,18 @@ pub fn check_calls(m: &mut PairMachine<'_, '_>, target: &Run<'_>) -> Vec<Undefin
         undefined.push(Undefined { when, why, span: call.span, step: call.step, access: None });
     }
     undefined
+}
+
+/// Whether a call that writes nothing has equals in the source that say less, and the target has more that say as much. Such
+/// calls are paired by their operands alone, though they may read different memory.
+fn may_be_either_call(m: &PairMachine<'_, '_>, target: &Run<'_>, call: &CallAccess) -> bool {
+    let counts = |run: &Run<'_>| {
+        let is_strong = |it: &CallAccess| m.world().aliasing.implies(it.aliasing, call.aliasing);
+        let strong = partners(m.terms(), call, run).filter(|it| is_strong(it.0)).count();
+        (strong, partners(m.terms(), call, run).count() - strong)
+    };
+    let [(strong, weak), (kept, _)] = [counts(&m.execution.run), counts(target)];
+    call.contents.is_none() && weak > 0 && (1..kept).contains(&strong)
 }
 
 /// When the target's metadata keeps two callees from memory that both reach, and the source's does not.

@@ -13,6 +13,7 @@ use super::initializes::check_callee_initializes;
 use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
 use crate::side::Side;
+use crate::state::instructions;
 
 /// The UB of an event doing what the target's own attributes bar, where the source's do not.
 pub fn check_own_promises(m: &mut PairMachine<'_, '_>, event: &Event) {
@@ -29,7 +30,14 @@ pub fn check_own_promises(m: &mut PairMachine<'_, '_>, event: &Event) {
         .step
         .map(|step| &m.execution.run.steps[step].instruction.op)
         .filter(|op| op.as_call().is_none());
-    if let Some(op) = access.filter(|_| adds(Keyword::NoSync)) {
+    // A stronger ordering may break a `nosync` that both sides have.
+    let keeps_silent = || {
+        !instructions(source)
+            .any(|it| it.op.as_call().is_none() && synchronizes(&it.op, m.options().llvm_version))
+    };
+    if let Some(op) =
+        access.filter(|_| adds(Keyword::NoSync) || target.attributes.has(Keyword::NoSync) && keeps_silent())
+    {
         let is_broken = m.terms().bool(synchronizes(op, m.options().llvm_version));
         m.undefined_when(is_broken, "the instruction synchronises, and the function is nosync");
     }

@@ -61,7 +61,8 @@ pub fn unknown_memory<'m>(m: &mut impl Machine<'m>) -> MemoryId {
     let (locals, reach) = escaped_locals(m);
     let contents =
         Contents::new(m.terms(), m.options().undef_inputs, m.options().poison_inputs, locals, reach);
-    m.world_mut().log.unknown(contents)
+    let is_opaque = m.options().is_region;
+    m.world_mut().log.unknown(Contents { is_opaque, ..contents })
 }
 
 /// Lets an unknown call have its effect on memory.

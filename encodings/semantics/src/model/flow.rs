@@ -257,8 +257,7 @@ impl Tarjan {
     }
 }
 
-/// Whether a latch has `llvm.loop.mustprogress`.
-pub fn is_marked_progressing(module: &Module, body: &Body, latch: BlockId) -> bool {
+fn is_marked_progressing(module: &Module, body: &Body, latch: BlockId) -> bool {
     let Some(attachment) = body.blocks[latch].terminator().attachment("llvm.loop") else { return false };
     let properties = module.node(attachment.node).operands().iter().filter_map(Metadata::as_node);
     properties

@@ -46,7 +46,7 @@ pub use event::{Event, OrderedAccess, Response};
 pub use execution::Execution;
 pub use float_function::{Elementary, FloatFunction, OnNan};
 pub use floats::Unwrapped;
-pub use flow::{Item, LoopOutline, is_marked_progressing, loops_of};
+pub use flow::{Item, LoopOutline, loops_of};
 pub use footprint::{Footprint, MayWrite};
 pub use frame::Frame;
 pub use lazy_facts::Placement;

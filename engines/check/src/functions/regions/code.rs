@@ -90,7 +90,8 @@ impl<'m> Code<'m> {
         let Some(home) = self.block_of(value) else { return true };
         match self.body().instruction_of(value).map(|it| &it.op) {
             Some(&Op::Invoke { normal, .. }) => {
-                self.flow.predecessors(normal).len() == 1 && self.flow.dominates(normal, block)
+                let is_first = |&it: &BlockId| it == home || self.flow.dominates(normal, it);
+                self.flow.dominates(normal, block) && self.flow.predecessors(normal).iter().all(is_first)
             }
             _ => home != block && self.flow.dominates(home, block),
         }

@@ -39,7 +39,7 @@ impl Facts {
         for (below, block) in dominators.clone().zip(dominators.skip(1)).take(MAX_DOMINATORS) {
             let is_only_way = code.flow.predecessors(below).iter().all(|&it| it == block);
             for instruction in code.instructions(block, Kind::Pinned) {
-                facts.note_uses(instruction);
+                facts.note_uses(code, instruction);
                 let taken = match &instruction.op {
                     Op::CondBr { .. } | Op::Switch { .. } if is_only_way => Some(below),
                     Op::Call(_) if intrinsic_of(code.module, instruction) == Some("assume") => None,
@@ -58,10 +58,16 @@ impl Facts {
         facts
     }
 
-    fn note_uses(&mut self, instruction: &Instruction) {
+    fn note_uses(&mut self, code: &Code<'_>, instruction: &Instruction) {
         match &instruction.op {
             Op::Load { pointer, access } | Op::Store { pointer, access, .. } if !access.volatile => {
-                self.accessed.extend(pointer.as_local());
+                let stored = instruction
+                    .operands()
+                    .first()
+                    .filter(|_| instruction.ty.is_void())
+                    .map(|it| code.body().type_of(it));
+                let size = code.module.layout().store_size(&stored.unwrap_or_else(|| instruction.ty.clone()));
+                self.accessed.extend(pointer.as_local().filter(|_| size > 0));
             }
             Op::CondBr { condition: value, .. } | Op::Switch { value, .. } => {
                 self.defined.extend(value.as_local())
@@ -80,7 +86,7 @@ impl Facts {
     }
 
     /// What is known of a value, as the attributes of a parameter.
-    pub fn about(&self, partition: &Partition<'_>, root: BlockId, value: ValueId) -> Attributes {
+    pub fn about(&self, partition: &Partition<'_>, value: ValueId) -> Attributes {
         let code = &partition.codes[0];
         let value_of = &code.body().values[value];
         let is_null_invalid = value_of.ty.address_space() == Some(0)
@@ -91,8 +97,9 @@ impl Facts {
             }
             (_, instruction) => instruction.map_or_else(Vec::new, |it| promised_by(code, it)),
         };
-        let slot =
-            partition.partner(value).and_then(Operand::as_local).and_then(|it| partition.codes[1].slot(it));
+        let partner = partition.partner(value).and_then(Operand::as_local);
+        let slot = partner.and_then(|it| partition.codes[1].slot(it));
+        kinds.retain(|_| slot.is_none());
         let has_object = slot.is_some()
             || self.accessed.contains(&value)
             || kinds.iter().any(|it| matches!(it, AttributeKind::Dereferenceable(1..)));
@@ -103,26 +110,12 @@ impl Facts {
         kinds.extend((has_object || self.defined.contains(&value)).then_some(NO_UNDEF));
         kinds.extend((has_object && is_null_invalid).then_some(NON_NULL));
         if let Some((size, align)) = slot {
-            // A marker must be free to kill it.
-            let has_marker = |side: usize| {
-                let code = &partition.codes[side];
-                let blocks = partition.blocks(side, root).iter();
-                let objects = blocks
-                    .flat_map(|&it| code.instructions(it, Kind::Pinned))
-                    .filter_map(|it| code.lifetime_marker(it)?.0);
-                objects.into_iter().any(|it| {
-                    if side == 0 {
-                        it == value
-                    } else {
-                        partition.partner(value) == Some(&Operand::Local(it))
-                    }
-                })
-            };
+            // One that has a lifetime may be dead.
+            let is_marked =
+                |it: &Instruction| partition.codes[1].lifetime_marker(it).is_some_and(|it| it.0 == partner);
+            let is_alive = !partition.codes[1].body().instructions().any(is_marked);
             kinds.push(AttributeKind::Align(align));
-            kinds.extend(
-                (size > 0 && !has_marker(0) && !has_marker(1))
-                    .then_some(AttributeKind::Dereferenceable(size)),
-            );
+            kinds.extend((size > 0 && is_alive).then_some(AttributeKind::Dereferenceable(size)));
         }
         let add = |all: Attributes, kind: AttributeKind| {
             let is_there = all.kinds().any(|it| it.name() == kind.name());

@@ -95,9 +95,10 @@ impl Inputs {
                     // What only makes one value poison says nothing of another that shares its input.
                     let known = &mut self.all[position].1;
                     *known = Some(match known.take() {
-                        None => facts.about(partition, root, value),
+                        // What the region's own instructions promise may never come to be tested.
+                        None if !is_inside => facts.about(partition, value),
                         Some(first) if first.has(Keyword::NoUndef) => first,
-                        Some(_) => Attributes::default(),
+                        _ => Attributes::default(),
                     });
                 }
             }

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::code::{Code, Kind, intrinsic_of};
 use super::partition::Partition;
+use super::restrictions;
 
 const SCOPE_KINDS: [&str; 2] = ["alias.scope", "noalias"];
 
@@ -47,11 +48,15 @@ pub(super) struct Markers {
 }
 
 /// What to put in the place of one instruction.
-pub(super) struct StandIn(Vec<(Subject, usize)>);
+pub(super) struct StandIn {
+    /// Each with its number.
+    subjects: Vec<(Subject, usize)>,
+    /// Whether it calls anything but an intrinsic.
+    is_call: bool,
+}
 
 impl Markers {
-    /// Nothing if the target's region might break the function's `memory` attribute unseen.
-    pub fn new(partition: &mut Partition<'_>, root: BlockId) -> Option<Self> {
+    pub fn new(partition: &mut Partition<'_>, root: BlockId) -> Self {
         let codes = partition.codes;
         let [ours, theirs] = [0, 1].map(|side| {
             let blocks = partition.blocks(side, root).iter();
@@ -62,23 +67,8 @@ impl Markers {
         let mut equal =
             |theirs: NodeId| Some((theirs, *ours.iter().find(|&&it| partition.alike.nodes(it, theirs))?));
         let lists = theirs.into_iter().filter_map(&mut equal).collect();
-        let function = &codes[1].function;
-        let memory = function.attributes.memory();
-        let is_about_value = |kind: &AttributeKind| {
-            use AttributeKind::{Align, Dereferenceable, DereferenceableOrNull};
-            matches!(kind, Align(_) | Dereferenceable(_) | DereferenceableOrNull(_))
-                || matches!(kind, AttributeKind::Keyword(Keyword::NoUndef | Keyword::NonNull))
-        };
-        let pointers = function.params.iter().filter(|it| it.ty.scalar().is_pointer());
-        let hides_addresses =
-            memory.is_some() || !pointers.flat_map(|it| it.attributes.kinds()).all(is_about_value);
-        let spares_globals = memory.is_some_and(|it| it.at(Location::Other) != ModRef::READ_WRITE);
-        (!spares_globals || !names_variable(&codes[1])).then(|| Self {
-            lists,
-            has_stack: partition.has_stack,
-            hides_addresses,
-            numbers: Default::default(),
-        })
+        let hides_addresses = restrictions::has_any(&codes[1]);
+        Self { lists, has_stack: partition.has_stack, hides_addresses, numbers: Default::default() }
     }
 
     /// The region's last parameter, which every marker calls.
@@ -134,7 +124,8 @@ impl Markers {
             let next = numbers.len();
             (subject.clone(), *numbers.entry(subject).or_insert(next))
         };
-        StandIn(subjects.into_iter().map(number).collect())
+        let is_call = call.is_some() && intrinsic_of(code.module, instruction).is_none();
+        StandIn { subjects: subjects.into_iter().map(number).collect(), is_call }
     }
 }
 
@@ -152,7 +143,7 @@ impl StandIn {
                 all.filter(|it| !matches!(it, Operand::Metadata(_))).cloned().collect()
             }
         };
-        for (subject, number) in self.0 {
+        for (subject, number) in self.subjects {
             let call = |draft: &Draft, operands: &[Operand], result: Type, memory, more: &[Keyword]| {
                 let attributes = keywords(more).with(AttributeKind::Memory(memory), span);
                 marker(
@@ -187,7 +178,13 @@ impl StandIn {
                     &[Keyword::WillReturn, Keyword::NoFree, Keyword::NoSync],
                 )),
                 (Subject::Scoped { .. } | Subject::Tail(_), _) => {
-                    code.push(note(hidden(ModRef::READ), &[Keyword::WillReturn]))
+                    // Two calls that write nothing are told apart only by the memory that they find.
+                    let seen = if self.is_call {
+                        MemoryEffects::everywhere(ModRef::READ)
+                    } else {
+                        hidden(ModRef::READ)
+                    };
+                    code.push(note(seen, &[Keyword::WillReturn]))
                 }
                 (Subject::Comparison(..), &Op::ICmp { predicate, .. }) => {
                     let (_, is_swapped, is_negated) = as_less(predicate);
@@ -213,7 +210,19 @@ impl StandIn {
                     test.result = Some(value);
                     return vec![test, not];
                 }
-                _ => return vec![function(draft, &operands)],
+                // The mask hides the address, and leaves it as undef as it is.
+                _ => {
+                    let [address, mask] =
+                        [(); 2].map(|()| draft.add_value("0".to_owned(), instruction.ty.clone(), span));
+                    let op = Op::Binary {
+                        op: BinaryOp::Xor,
+                        lhs: Operand::Local(address),
+                        rhs: Operand::Local(mask),
+                    };
+                    let hidden = Instruction { op, ..function(draft, &operands) };
+                    let mask = Instruction { result: Some(mask), ..function(draft, &operands) };
+                    return vec![Instruction { result: Some(address), ..instruction }, mask, hidden];
+                }
             }
         }
         code.push(instruction);
@@ -267,18 +276,4 @@ fn lists_of(instruction: &Instruction) -> impl Iterator<Item = NodeId> {
         _ => None,
     });
     declared.chain(SCOPE_KINDS.into_iter().filter_map(|kind| Some(instruction.attachment(kind)?.node)))
-}
-
-fn names_variable(code: &Code<'_>) -> bool {
-    let mut is_named = false;
-    for constant in
-        code.body().instructions().flat_map(Instruction::operands).filter_map(Operand::as_constant)
-    {
-        constant.for_each_global(&mut |id| {
-            let global = code.module.global(id);
-            is_named |=
-                global.as_function().is_none() && !global.as_variable().is_some_and(|it| it.is_constant);
-        });
-    }
-    is_named
 }

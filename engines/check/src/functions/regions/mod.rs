@@ -13,6 +13,7 @@
 //! - `partition` chooses the cuts, and says which partners each region must establish.
 //! - `changes` finds the regions that differ, and those among them that differ only in operands.
 //! - `outline` makes a region a function, with `inputs`, `facts` about them, and `markers` for what it cannot see.
+//! - `restrictions` finds the instructions that no region may change, since the function's attributes may bar them.
 
 mod alike;
 mod changes;
@@ -24,15 +25,16 @@ mod matching;
 mod normal;
 mod outline;
 mod partition;
+mod restrictions;
 #[cfg(test)]
 mod tests;
 
 use std::time::Instant;
 
-use refines_ir::{BlockId, Function, Op};
+use refines_ir::{BlockId, CastOp, Constant, ConstantKind, Function, Op, Operand};
 use refines_relation::{Config, Definition};
 use refines_semantics::execute::screen;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::alike::Alike;
 use self::changes::{Comparer, Operands};
@@ -78,8 +80,8 @@ fn prove_in_parts(pair: &mut PairCheck<'_, '_>, share: f64, least: usize) -> Opt
     let codes = [pair.source, pair.target].map(|side| Code::new(side.module, normal::form(side)));
     let matching = Matching::new(&codes);
     let mut partition = Partition::new(&codes, &matching, alike)?;
-    let mut proved: FxHashMap<Interface, Proof> = FxHashMap::default();
-    let mut failures = 0;
+    let mut proved: FxHashMap<(Interface, Vec<[Operand; 2]>), Proof> = FxHashMap::default();
+    let (mut failures, has_wildcard) = (0, [pair.source, pair.target].into_iter().any(has_wildcard));
     'again: loop {
         partition.settle()?;
         let compared =
@@ -87,12 +89,14 @@ fn prove_in_parts(pair: &mut PairCheck<'_, '_>, share: f64, least: usize) -> Opt
         let changes =
             Vec::from_iter(compared.filter(|it| it.1.as_ref().is_none_or(|it| !it.unlike.is_empty())));
         trace!("{} regions, of which {} have changed", partition.len(), changes.len());
-        if partition.len() < least && changes.iter().any(|it| it.1.is_none()) {
+        let is_whole = partition.len() < least && changes.iter().any(|it| it.1.is_none());
+        if is_whole || has_wildcard && !changes.is_empty() {
             return None;
         }
         let mut proof = Proof::of_same_code();
         for (root, operands) in &changes {
-            let interface = partition.interface(*root);
+            let unlike = operands.iter().flat_map(|it| it.unlike.clone()).collect();
+            let interface = (partition.interface(*root), unlike);
             if !proved.contains_key(&interface) {
                 match prove_region(pair, &mut partition, *root, operands.as_ref(), deadline) {
                     Ok(found) => _ = proved.insert(interface.clone(), found),
@@ -206,11 +210,12 @@ fn can_be_cut(side: Definition<'_>) -> bool {
         };
         let is_plain = match &instruction.op {
             Op::Alloca { count, inalloca, swifterror, .. } => {
-                block == body.entry() && count.as_constant().is_some() && !inalloca && !swifterror
+                block == body.entry()
+                    && count.as_constant().and_then(Constant::as_u64).is_some()
+                    && !inalloca
+                    && !swifterror
             }
             Op::IndirectBr { .. } | Op::CallBr { .. } => false,
-            // An input is never taken to be a pointer that was made from an integer.
-            Op::Cast { op, .. } => *op != refines_ir::CastOp::IntToPtr,
             _ => !intrinsic_of(side.module, instruction).is_some_and(spans_function),
         };
         is_plain && !instruction.metadata.iter().any(|it| is_parallel(&it.kind))
@@ -221,4 +226,28 @@ fn can_be_cut(side: Definition<'_>) -> bool {
             !side.module.has_block_address(side.function.id, &block.name)
                 && block.instructions.iter().all(|it| is_local((id, it)))
         })
+}
+
+/// Whether the function may get a pointer that was made from an integer, which no input is taken to be.
+fn has_wildcard(side: Definition<'_>) -> bool {
+    let is_cast = |op: &Op| matches!(op, Op::Cast { op: CastOp::IntToPtr, .. });
+    let instructions = || side.function.body.iter().flat_map(|body| body.instructions());
+    let mut waiting =
+        Vec::from_iter(instructions().flat_map(|it| it.operands()).filter_map(Operand::as_constant));
+    let mut seen = FxHashSet::default();
+    while let Some(constant) = waiting.pop() {
+        match constant.kind() {
+            ConstantKind::Expr { op, .. } if is_cast(op) => return true,
+            ConstantKind::Expr { op, .. } => {
+                waiting.extend(op.operands().into_iter().filter_map(Operand::as_constant))
+            }
+            ConstantKind::Aggregate(members) => waiting.extend(members),
+            ConstantKind::Splat(lane) => waiting.push(lane),
+            &ConstantKind::Global(id) if seen.insert(id) => {
+                waiting.extend(side.module.global(id).as_variable().and_then(|it| it.initializer.as_ref()));
+            }
+            _ => {}
+        }
+    }
+    instructions().any(|it| is_cast(&it.op))
 }

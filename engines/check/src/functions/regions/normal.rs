@@ -53,7 +53,7 @@ fn drop_annotations(module: &Module, body: &mut Body) {
             }),
             _ => true,
         }),
-        name => name.is_some_and(|name| name.starts_with("dbg.")),
+        name => matches!(name, Some("dbg.value" | "dbg.declare" | "dbg.assign" | "dbg.label")),
     };
     body.blocks.values_mut().for_each(|block| block.instructions.retain(|it| !is_idle(it)));
 }
@@ -126,12 +126,13 @@ fn bypass_forwarding_blocks(body: &mut Body) {
                 .is_some_and(|it| uses[it] == handed_on.iter().filter(|by| by.as_local() == Some(it)).count())
         };
         let hints = branch.attachment("llvm.loop").cloned();
-        // The hints of a loop stay on its back edges, and on no other loop's.
+        // A loop keeps its header, and its hints stay on its own back edges.
         let can_redirect = |&from: &BlockId| {
             let terminator = body.blocks[from].terminator();
             let is_latch = || terminator.successors().iter().any(|&it| flow.dominates(it, from));
             (handed_on.is_empty() || !terminator.successors().contains(&target))
                 && !matches!(terminator.op, Op::Invoke { .. })
+                && !flow.dominates(block, from)
                 && match flow.dominates(target, block) {
                     true => terminator.attachment("llvm.loop").is_none() && (hints.is_none() || !is_latch()),
                     false => hints.is_none(),

@@ -45,6 +45,9 @@ pub(super) struct Outlined {
 
 /// Nothing if the region cannot be checked alone.
 pub(super) fn region(partition: &mut Partition<'_>, root: BlockId, depth: Depth) -> Option<Outlined> {
+    if may_break_promise(partition, root) {
+        return None;
+    }
     let outputs = Outputs::new(partition, root);
     let needed = [0, 1].map(|side| needed_values(partition, side, root, &outputs));
     let foreign = [0, 1].map(|side| {
@@ -54,7 +57,7 @@ pub(super) fn region(partition: &mut Partition<'_>, root: BlockId, depth: Depth)
         foreign
     });
     let (facts, inputs) = Inputs::new(partition, root, foreign, &FxHashMap::default(), depth);
-    let markers = Markers::new(partition, root)?;
+    let markers = Markers::new(partition, root);
     let functions = [0, 1].map(|side| {
         Builder::new(partition, side, root, (&facts, &inputs), &outputs.ty, &markers)
             .finish(&needed[side], &outputs)
@@ -69,9 +72,13 @@ pub(super) fn operands(
     change: &Operands,
     depth: Depth,
 ) -> Option<Outlined> {
+    let is_pointer = |[ours, _]: &[Operand; 2]| !partition.codes[0].body().type_of(ours).scalar().is_int();
+    if change.unlike.iter().any(is_pointer) && may_break_promise(partition, root) {
+        return None;
+    }
     let used = [0, 1].map(|side| change.unlike.iter().filter_map(|it| it[side].as_local()).collect());
     let (facts, inputs) = Inputs::new(partition, root, used, &change.places, depth);
-    let markers = Markers::new(partition, root)?;
+    let markers = Markers::new(partition, root);
     let types = change.unlike.iter().map(|it| partition.codes[0].body().type_of(&it[0]));
     let ty = Type::new(TypeKind::Struct {
         fields: [Type::int(32)].into_iter().chain(types).collect(),
@@ -85,6 +92,11 @@ pub(super) fn operands(
         builder.draft.finish()
     });
     Some(Outlined { functions, inputs: inputs.of_source(partition, root) })
+}
+
+fn may_break_promise(partition: &Partition<'_>, root: BlockId) -> bool {
+    let blocks = partition.blocks(1, root).iter().map(|&it| &partition.codes[1].body().blocks[it]);
+    blocks.flat_map(|it| &it.instructions).any(|it| partition.doubtful.contains(&it.span.start))
 }
 
 fn member(side: usize, (ours, theirs): &Pair) -> Operand {

@@ -6,12 +6,13 @@
 
 use cranelift_entity::SecondaryMap;
 use refines_ir::{BlockId, Instruction, Keyword, Op, Operand, TailKind, TypeAttribute, ValueId};
-use refines_semantics::model::is_marked_progressing;
+use refines_relation::{Definition, LoopOutline, loops_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::alike::Alike;
 use super::code::{Code, Kind, locals_of};
 use super::matching::Matching;
+use super::restrictions;
 
 /// A value of the source and its partner.
 pub(super) type Pair = (ValueId, Operand);
@@ -27,6 +28,10 @@ pub(super) struct Partition<'a> {
     matching: &'a Matching,
     /// Whether there is a stack object, which a `tail` call may not reach.
     pub has_stack: bool,
+    /// The target's instructions that may break a promise about a pointer, by where their text starts.
+    pub doubtful: FxHashSet<u32>,
+    /// The loops of each side, if only their own hints make some of the target's end.
+    loops: [Vec<LoopOutline>; 2],
     /// For each side, the cut that a block is.
     cuts: [SecondaryMap<BlockId, Option<BlockId>>; 2],
     /// For each side, the region of a block.
@@ -45,10 +50,18 @@ impl<'a> Partition<'a> {
         for (&ours, &theirs) in &matching.blocks {
             (cuts[0][ours], cuts[1][theirs]) = (Some(ours), Some(ours));
         }
-        let [source, _] = codes;
+        let [source, target] = codes;
         let has_stack = source.instructions(source.body().entry(), Kind::Frame).next().is_some()
             || source.function.params.iter().any(|it| it.attributes.typed(TypeAttribute::ByVal).is_some());
+        let has_hints = !source.function.attributes.has(Keyword::MustProgress)
+            && target.body().instructions().any(|it| it.attachment("llvm.loop").is_some());
+        let loops = |code: &Code<'_>| match has_hints {
+            true => loops_of(Definition { module: code.module, function: &code.function }, |_| None),
+            false => Vec::new(),
+        };
         have_same_frames(codes, matching).then(|| Self {
+            doubtful: restrictions::doubtful(target),
+            loops: codes.each_ref().map(loops),
             codes,
             alike,
             matching,
@@ -174,7 +187,7 @@ impl<'a> Partition<'a> {
                 unfit = self.export();
             }
             if unfit.is_empty() {
-                return Some(());
+                return self.relied_on.is_subset(&self.established).then_some(());
             }
             self.uncut(unfit)?;
         }
@@ -262,20 +275,19 @@ impl<'a> Partition<'a> {
         if new.is_empty() || passed.is_empty() { new } else { passed }
     }
 
-    /// Whether the source's loop at a cut must end if the target's must.
+    /// Whether each loop of the target that holds a cut and must end is such a loop in the source too. A region
+    /// sees none of that, so the loops that lie inside one must say so themselves.
     fn keeps_progress(&self, cut: BlockId) -> bool {
-        let [ours, theirs] = [0, 1].map(|side| {
-            let (code, header) = (&self.codes[side], self.block_at(side, cut));
-            let latches =
-                code.flow.predecessors(header).iter().filter(|&&it| code.flow.dominates(header, it));
-            Vec::from_iter(latches.map(|&it| is_marked_progressing(code.module, code.body(), it)))
-        });
-        let is_within = |side: usize, other| {
-            self.codes[side].flow.dominates(self.block_at(side, cut), self.block_at(side, other))
-        };
-        !theirs.contains(&true)
-            || self.codes[0].function.attributes.has(Keyword::MustProgress)
-            || !ours.contains(&false) && self.regions.keys().all(|&it| is_within(0, it) || !is_within(1, it))
+        let [ours, theirs] = &self.loops;
+        let mut marked =
+            theirs.iter().filter(|it| it.some_must_progress && it.blocks.contains(&self.block_at(1, cut)));
+        marked.all(|outer| {
+            let is_partner =
+                |it: &LoopOutline| Some(it.header) == self.cuts[1][outer.header] && it.blocks.contains(&cut);
+            let mut inner = theirs.iter().filter(|it| outer.blocks.contains(&it.header));
+            ours.iter().any(|it| it.must_progress && is_partner(it))
+                && inner.all(|it| it.must_progress || self.cuts[1][it.header].is_some())
+        })
     }
 
     /// Decides which pairs are established. Gives the cuts that part a use from a value that has no such pair.

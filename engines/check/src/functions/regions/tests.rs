@@ -11,7 +11,7 @@ use super::super::first_config;
 use super::super::pair::PairCheck;
 use crate::settings::{Liberties, Settings};
 
-/// For each pair of a file, its name, whether it is expected to be incorrect, and whether regions prove it.
+/// For each pair of a file, its name, whether it is expected to have no proof, and whether regions prove it.
 fn outcomes(text: &str, module: &Module) -> Vec<(String, bool, bool)> {
     let version = text.split_once("--llvm-version=").and_then(|(_, rest)| rest[..2].parse().ok());
     let mut settings = Settings { timeout: Duration::from_secs(20), ..Settings::default() };
@@ -26,7 +26,7 @@ fn outcomes(text: &str, module: &Module) -> Vec<(String, bool, bool)> {
         let config = first_config(before, &settings, clock::now() + settings.timeout);
         let proof =
             super::prove_in_parts(&mut PairCheck::new(before, after, &settings, config, false), 1.0, 1);
-        Some((source.name.clone(), expectation.starts_with("incorrect"), proof.is_some()))
+        Some((source.name.clone(), !expectation.starts_with("proved"), proof.is_some()))
     });
     pairs.collect()
 }
