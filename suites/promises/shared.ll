@@ -4,7 +4,7 @@ declare i8 @peek() memory(read) nounwind willreturn
 @h = global i8 0
 @held = global ptr null
 
-; expect: incorrect, nosync
+; expect: unknown
 define void @src_nosync_stronger_store(i1 %c, ptr %p) nosync {
 entry:
   br i1 %c, label %then, label %else

@@ -1,8 +1,8 @@
 //! Scopes and TBAA on calls of unknown functions, which cover every access that the callee makes.
 
-use refines_ir::Function;
+use refines_ir::{Function, Instruction};
 use refines_semantics::machine::Context;
-use refines_semantics::model::{AliasId, Approximation, CallAccess, MemoryAccess, Run, Undefined};
+use refines_semantics::model::{AliasId, Approximation, CallAccess, CallSite, MemoryAccess, Run, Undefined};
 use refines_term::{Term, Terms};
 use rustc_hash::FxHashSet;
 
@@ -10,6 +10,7 @@ use super::mirrors::{byte_of, touched};
 use super::{claim, conflict};
 use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
+use crate::state::call_sites;
 
 /// The longest access of which it is stated for each byte that a callee leaves it alone.
 const MAX_MASKED_BYTES: u64 = 256;
@@ -18,7 +19,11 @@ const MAX_MASKED_BYTES: u64 = 256;
 pub fn has_annotated_call(function: &Function) -> bool {
     let mut calls =
         function.body.iter().flat_map(|body| body.instructions()).filter(|it| it.op.as_call().is_some());
-    calls.any(|call| ["alias.scope", "noalias", "tbaa"].iter().any(|kind| call.attachment(kind).is_some()))
+    calls.any(is_annotated)
+}
+
+fn is_annotated(call: &Instruction) -> bool {
+    ["alias.scope", "noalias", "tbaa"].iter().any(|kind| call.attachment(kind).is_some())
 }
 
 /// Uses what the source's calls promise. That takes a costly form of memory, without which a run that makes
@@ -157,7 +162,12 @@ fn may_be_either_call(m: &PairMachine<'_, '_>, target: &Run<'_>, call: &CallAcce
         (strong, partners(m.terms(), call, run).count() - strong)
     };
     let [(strong, weak), (kept, _)] = [counts(&m.execution.run), counts(target)];
-    call.contents.is_none() && weak > 0 && (1..kept).contains(&strong)
+    // A call without metadata is not recorded.
+    let is_plain =
+        |site: CallSite<'_>| site.name() == call.name.as_deref() && !is_annotated(site.instruction);
+    call.contents.is_none()
+        && (1..kept).contains(&strong)
+        && (weak > 0 || call_sites(m.pair.source).any(is_plain))
 }
 
 /// When the target's metadata keeps two callees from memory that both reach, and the source's does not.
