@@ -76,6 +76,19 @@ pub(super) fn intrinsic(
     call(module, callee, args, span)
 }
 
+/// An operation that gives `value` under attributes.
+pub(super) fn restricted(
+    module: &mut Module,
+    value: Operand,
+    ty: &Type,
+    facts: Attributes,
+    span: Span,
+) -> Op {
+    let mut call = intrinsic(module, "ssa.copy.i0", ty.clone(), vec![(ty.clone(), value)], span);
+    call.args[0].attributes = facts;
+    Op::Call(Box::new(call))
+}
+
 /// The attributes that pass a test.
 pub(super) fn only(attributes: &Attributes, test: impl Fn(&AttributeKind) -> bool) -> Attributes {
     attributes.iter().filter(|attribute| test(&attribute.kind)).cloned().collect()

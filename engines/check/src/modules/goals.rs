@@ -7,21 +7,21 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use refines_ir::{Call, Function, GlobalId, Keyword, Linkage, Module};
-use refines_relation::{Definition, Side};
+use refines_relation::Definition;
 use refines_solve::Stop;
 use refines_solve::meter::clock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::contracts::{drop_implied_progress, drop_mustprogress, use_known_arguments};
 use super::expand::{Expanded, Expansion};
+use super::failure::Failure;
 use super::inline::without_promises;
 use super::preconditions::are_plainly_met;
 use super::program::{Globals, Program, calls_in, closure, sorted};
 use super::promises::{adds_any, adds_progress};
 use super::state::State;
-use crate::discharge::{BoundedProof, Proof};
+use crate::discharge::Proof;
 use crate::functions::{self, Callees};
-use crate::outcome::Outcome;
 use crate::reason::{Gap, Reason};
 use crate::settings::Settings;
 use crate::trace::trace;
@@ -63,20 +63,6 @@ struct Claim {
     needs: Vec<Goal>,
 }
 
-/// An outcome that is no proof, without a counterexample.
-#[derive(Clone)]
-pub(super) enum Failure {
-    Bounded(BoundedProof),
-    /// Some input refutes it, which no outside program may be able to bring about.
-    Refuted,
-    Unknown(Reason),
-    Unsupported {
-        what: String,
-        side: Side,
-        line: usize,
-    },
-}
-
 type Attempt = Result<Claim, Failure>;
 
 /// The attempts that have been made, which the checks of all functions share.
@@ -90,39 +76,6 @@ pub(super) struct Prover<'a> {
     pub attempts: &'a Attempts,
     pub settings: &'a Settings,
     pub deadline: Instant,
-}
-
-impl Failure {
-    fn of(outcome: Outcome<'_>) -> Result<Proof, Self> {
-        Err(match outcome {
-            Outcome::Proved(proof) => return Ok(proof),
-            Outcome::Bounded(proof) => Self::Bounded(proof),
-            Outcome::Incorrect(_) => Self::Refuted,
-            Outcome::Unknown(reason) => Self::Unknown(reason),
-            Outcome::Unsupported { what, side, line } => Self::Unsupported { what, side, line },
-        })
-    }
-
-    pub fn gap(gap: Gap) -> Self {
-        Self::Unknown(Reason::Module(gap))
-    }
-
-    pub fn timed_out(&self) -> bool {
-        matches!(self, Self::Unknown(Reason::Stopped(Stop::Timeout)))
-    }
-
-    fn may_be_for_lack_of_time(&self) -> bool {
-        self.timed_out() || matches!(self, Self::Bounded(_) | Self::Unknown(Reason::NoCounterexample))
-    }
-
-    pub fn into_outcome(self) -> Outcome<'static> {
-        match self {
-            Self::Bounded(proof) => Outcome::Bounded(proof),
-            Self::Refuted => Outcome::Unknown(Reason::Module(Gap::NoEntry)),
-            Self::Unknown(reason) => Outcome::Unknown(reason),
-            Self::Unsupported { what, side, line } => Outcome::Unsupported { what, side, line },
-        }
-    }
 }
 
 impl Prover<'_> {

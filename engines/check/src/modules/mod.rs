@@ -15,6 +15,7 @@ mod constructors;
 mod contracts;
 mod driver;
 mod expand;
+mod failure;
 mod goals;
 mod inline;
 mod linking;
@@ -37,7 +38,8 @@ mod variables;
 use refines_ir::{Function, GlobalId, Module, Op};
 use refines_solve::meter::clock;
 
-use self::goals::{Attempts, Failure, Goal, Prover};
+use self::failure::Failure;
+use self::goals::{Attempts, Goal, Prover};
 use self::program::{body_of, is_discardable};
 use self::runs::{Effort, Runs};
 pub use self::state::Origin;

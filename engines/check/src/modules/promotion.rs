@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use refines_ir::{
-    Access, Argument, AttributeKind, Attributes, BlockId, Call, Definition, Draft, Function, GlobalId,
-    Instruction, Keyword, Location, ModRef, Module, Op, Operand, Parameter, Type,
+    Access, Argument, Attribute, AttributeKind, Attributes, BlockId, Call, Definition, Draft, Function,
+    GlobalId, Instruction, Keyword, Location, ModRef, Module, Op, Operand, Parameter, Type,
 };
 use rustc_hash::FxHashSet;
 
-use super::build::{integer, poison, widen_memory};
+use super::build::{integer, poison, restricted, widen_memory};
 use super::pointers::{Offset, Role, Use, uses_in};
 use super::program::{Globals, Program, Programs, body_of, callee_of, calls_in};
 
@@ -37,7 +37,9 @@ pub(super) fn promote(programs: &mut Programs, id: GlobalId, must_load: bool, no
     let Some(plan) = plan(programs, id).filter(is_worthwhile) else { return };
     let source = &mut programs.source;
     notes.push(format!("the callers of @{} load its arguments", source.function(id).name));
-    source.edit(id, |draft| take_values(draft, &plan));
+    let mut draft = Draft::new(source.function(id));
+    take_values(source.module_mut(), &mut draft, &plan);
+    *source.function_mut(id) = draft.finish();
     let ty = source.function(id).ty.clone();
     for caller in source.callers(id) {
         source.edit(caller, |draft| {
@@ -281,7 +283,7 @@ fn callers_may_read(program: &Program, id: GlobalId, position: usize) -> bool {
 }
 
 /// Replaces the promoted parameters by the values that were loaded through them.
-fn take_values(draft: &mut Draft, plan: &[Option<Promoted>]) {
+fn take_values(module: &mut Module, draft: &mut Draft, plan: &[Option<Promoted>]) {
     let olds = std::mem::take(&mut draft.arguments).into_iter().zip(std::mem::take(&mut draft.header.params));
     let mut loaded = Vec::new();
     for ((argument, parameter), parts) in olds.zip(plan) {
@@ -307,6 +309,16 @@ fn take_values(draft: &mut Draft, plan: &[Option<Promoted>]) {
         draft.replace_uses(argument, &poison(&parameter.ty));
     }
     for (result, value) in loaded {
+        let load = draft.instructions_mut().find(|it| it.result == Some(result)).expect("the load is there");
+        // A caller may not have been able to say this of its load.
+        if ["nonnull", "noundef"].iter().all(|kind| load.attachment(kind).is_some()) {
+            let facts = [Keyword::NonNull, Keyword::NoUndef]
+                .map(|it| Attribute { kind: AttributeKind::Keyword(it), span: load.span });
+            load.op =
+                restricted(module, Operand::Local(value), &load.ty, facts.into_iter().collect(), load.span);
+            load.metadata.clear();
+            continue;
+        }
         draft.replace_uses(result, &Operand::Local(value));
         draft
             .body
