@@ -181,6 +181,30 @@ define i64 @tgt_regrouped_by_zero(i64 noundef %x, i64 %a, i64 %b) {
 }
 
 ; expect: proved
+define i1 @src_bounded_quotient(i64 %x, i64 noundef %a, i64 noundef %b) {
+  %q = udiv i64 -1, %a
+  %r = icmp ult i64 %q, %b
+  ret i1 %r
+}
+define i1 @tgt_bounded_quotient(i64 %x, i64 noundef %a, i64 noundef %b) {
+  %o = call {i64, i1} @llvm.umul.with.overflow(i64 %a, i64 %b)
+  %r = extractvalue {i64, i1} %o, 1
+  ret i1 %r
+}
+
+; expect: incorrect
+define i1 @src_bounded_quotient_or_equal(i64 %x, i64 noundef %a, i64 noundef %b) {
+  %q = udiv i64 -1, %a
+  %r = icmp ule i64 %q, %b
+  ret i1 %r
+}
+define i1 @tgt_bounded_quotient_or_equal(i64 %x, i64 noundef %a, i64 noundef %b) {
+  %o = call {i64, i1} @llvm.umul.with.overflow(i64 %a, i64 %b)
+  %r = extractvalue {i64, i1} %o, 1
+  ret i1 %r
+}
+
+; expect: proved
 define double @src_converted_sum(i32 noundef %a, i32 noundef %b) {
   %o = call {i32, i1} @llvm.sadd.with.overflow(i32 %a, i32 %b)
   %w = extractvalue {i32, i1} %o, 1

@@ -27,7 +27,7 @@ pub fn with_identities(t: &Terms, query: &Query) -> Option<Query> {
 
 /// Conditions about those terms that hold in every model.
 pub fn about(t: &Terms, terms: &[Term]) -> Vec<Term> {
-    let mut laws: Vec<Term> = terms.iter().filter_map(|&term| exact_sum(t, term)).collect();
+    let mut laws: Vec<Term> = terms.iter().filter_map(|&term| converted_operands(t, term)).collect();
     for signed in [false, true] {
         let reading = Reading::of(t, signed, terms);
         if reading.products.len() <= 2 * MOST_OPERATIONS && reading.divisions.len() <= MOST_OPERATIONS {
@@ -40,9 +40,9 @@ pub fn about(t: &Terms, terms: &[Term]) -> Vec<Term> {
     laws
 }
 
-/// A sum of converted integers is the conversion of their sum, if neither is rounded and the sum does not wrap.
-fn exact_sum(t: &Terms, term: Term) -> Option<Term> {
-    let Op::Float(FloatOp::Add, format) = t.op(term) else { return None };
+/// A sum or product of converted integers is the conversion of theirs, if neither is rounded and that does not wrap.
+fn converted_operands(t: &Terms, term: Term) -> Option<Term> {
+    let Op::Float(op @ (FloatOp::Add | FloatOp::Mul), format) = t.op(term) else { return None };
     let (&[a, b], conversion) = (&t.operands(term)[..], t.op(t.operands(term)[0])) else { return None };
     let Op::Float(from @ FloatOp::FromInt { signed }, _) = conversion else { return None };
     let (x, y) = (t.operands(a)[0], *t.operands(b).first().filter(|_| t.op(b) == conversion)?);
@@ -55,8 +55,14 @@ fn exact_sum(t: &Terms, term: Term) -> Option<Term> {
         (false, true) => t.eq(t.sext(t.trunc(n, bits), t.width(n)), n),
         (false, false) => t.eq(t.zext(t.trunc(n, bits), t.width(n)), n),
     };
-    let premise = t.all([is_exact(x), is_exact(y), t.not(reading.sum_wraps(x, y))]);
-    Some(t.implies(premise, t.eq(term, t.float(from, format, &[t.add(x, y)]))))
+    let (result, is_right) = if op == FloatOp::Add {
+        (t.add(x, y), t.not(reading.sum_wraps(x, y)))
+    } else {
+        // Zero times a negative number is the negative zero.
+        let has_negative = t.and(t.bool(signed), t.or(t.is_negative(x), t.is_negative(y)));
+        (t.mul(x, y), t.and(reading.fits(x, y), t.not(t.and(has_negative, t.is_zero(t.mul(x, y))))))
+    };
+    Some(t.implies(t.all([is_exact(x), is_exact(y), is_right]), t.eq(term, t.float(from, format, &[result]))))
 }
 
 /// The products and divisions of a query, as signed or as unsigned numbers.
@@ -181,6 +187,7 @@ impl<'t> Reading<'t> {
                     t.eq(quotient, self.quotient(first, both)),
                 );
                 law(&[inner, t.not(self.fits(a, d)), t.bool(!self.signed)], t.is_zero(quotient));
+                law(&[inner, self.fits(a, d)], self.divides(first, both));
                 if self.divisions.contains(&(other, a)) {
                     law(
                         &[inner, self.divides(first, d), self.divides(other, a)],
@@ -194,6 +201,13 @@ impl<'t> Reading<'t> {
                 let by_remainder = self.divisions.contains(&(a, d)).then(|| t.is_zero(self.remainder(a, d)));
                 law(&[t.any(by_factor.chain(by_remainder))], t.eq(remainder, self.remainder(first, d)));
             }
+        }
+        for &(_, bound) in self.products.iter().filter(|&&(factor, _)| factor == d && !self.signed) {
+            let is_below = t.or(t.not(self.fits(d, bound)), t.ult(x, t.mul(d, bound)));
+            law(&[], t.eq(t.ult(quotient, bound), is_below));
+        }
+        if let (Op::Shl, false, &[a, count]) = (t.op(d), self.signed, &t.operands(d)[..]) {
+            law(&[t.eq(t.lshr(d, count), a)], t.eq(quotient, t.udiv(t.lshr(x, count), a)));
         }
         for (a, b) in self.factors(x) {
             if a == d {

@@ -30,6 +30,7 @@ fn laws_of_products_and_divisions_hold_of_every_value() {
         let variables @ [x, y, z] = [(); 3].map(|()| t.var(width));
         let (xy, xz, yz) = (t.mul(x, y), t.mul(x, z), t.mul(y, z));
         let groups = [
+            vec![t.umul_overflows(y, z), t.udiv(x, y), t.udiv(x, t.shl(y, z))],
             vec![
                 overflows(t, x, y),
                 overflows(t, x, z),
@@ -50,13 +51,13 @@ fn laws_of_products_and_divisions_hold_of_every_value() {
 }
 
 #[test]
-fn the_law_of_converted_sums_holds_where_numbers_start_to_round() {
+fn the_law_of_converted_operands_holds_where_numbers_start_to_round() {
     for width in [4, 8, 9, 10, 12, 13, 20] {
         let (t, mut sampler) = (&Terms::new(), Sampler::new(4));
         let variables = [t.var(width), t.var(width)];
         let sum = |format, signed| {
             let converted = variables.map(|n| t.float(FloatOp::FromInt { signed }, format, &[n]));
-            vec![t.float(FloatOp::Add, format, &converted)]
+            [FloatOp::Add, FloatOp::Mul].map(|op| t.float(op, format, &converted)).to_vec()
         };
         let groups =
             [FloatFormat::BFloat, FloatFormat::Half].map(|format| [sum(format, false), sum(format, true)]);
