@@ -199,7 +199,9 @@ impl Builder<'_> {
         }
         let ty = &function.ty.result;
         let anything = MemoryEffects::everywhere(ModRef::READ_WRITE);
-        let is_free = function.attributes.memory().is_none_or(|effects| effects == anything);
+        // It may count and print only if neither it nor its caller has promised otherwise.
+        let mut bound = self.module.find_function(&self.vector.function).into_iter().chain([function]);
+        let is_free = bound.all(|it| it.attributes.memory().is_none_or(|effects| effects == anything));
         let mut count = "0".to_owned();
         if is_free {
             let counter = format!("@calls.{}", self.names);

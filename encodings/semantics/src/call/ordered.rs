@@ -148,6 +148,10 @@ fn access_in_order<'m>(
     let is_private = t.and(in_private_object, is_inside);
     let is_astray = t.not(t.and(is_inside, ends_inside));
     m.approximate_when(t.and(in_private_object, is_astray), Approximation::OrderedAccessToLocal);
+    if access.volatile && m.admits_llvm_practice() {
+        let is_named = m.objects().is_kind(t, place.provenance, |kind| kind != ObjectKind::Exclusive);
+        m.approximate_when(t.and(is_named, is_astray), Approximation::VolatileOutOfBounds);
+    }
     operands[at] =
         (Type::int(t.width(place.address)), scalar(Lane::defined(t.ite(is_private, m.amount(0), seen))));
 
@@ -178,6 +182,10 @@ fn access_in_order<'m>(
         let differs = t.and(is_inside, any_differs(m, &held, &found));
         let is_alone = t.and(is_private, t.bool(!access.volatile));
         m.approximate_when(t.and(is_alone, differs), Approximation::OrderedAccessToLocal);
+        if !access.volatile {
+            let is_constant = m.objects().is_kind(t, place.provenance, |kind| kind == ObjectKind::Constant);
+            m.approximate_when(t.and(is_constant, differs), Approximation::AtomicLoadOfConstant);
+        }
         if matches!(instruction.op, Op::Load { .. }) {
             let size = memory::store_size(m, &ty);
             let is_undef = t.any(held.iter().map(|&lane| m.may_vary(lane)));

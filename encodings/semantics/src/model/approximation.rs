@@ -111,6 +111,10 @@ pub enum Approximation {
     VolatileCopyOfLocal,
     /// this target lets a volatile access move to another address space
     VolatileAddressSpace,
+    /// a volatile access outside the object that its pointer is based on may be undefined
+    VolatileOutOfBounds,
+    /// an atomic load of a constant finds its initialiser
+    AtomicLoadOfConstant,
     /// a volatile or atomic access to a private local may find what was stored there
     OrderedAccessToLocal,
     /// a volatile or atomic load may find what memory holds
