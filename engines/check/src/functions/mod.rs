@@ -130,10 +130,8 @@ fn at_each_vscale<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
 fn at_one_vscale<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
     pair.config.use_bodies = false;
     let outcome = as_thoroughly_as_needed(pair, loops::decide);
-    if !(pair.ignored_bodies && pair.may_run_bodies)
-        || !matches!(outcome, Outcome::Unknown(_))
-        || outcome.timed_out()
-    {
+    let has_bodies_to_run = pair.ignored_bodies && pair.may_run_bodies;
+    if !has_bodies_to_run || !matches!(outcome, Outcome::Unknown(_)) || outcome.timed_out() {
         return outcome;
     }
     pair.config.use_bodies = true;

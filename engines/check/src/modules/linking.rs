@@ -17,8 +17,10 @@ pub(super) fn differences(programs: &Programs, functions_may_come: bool) -> Vec<
     let (source, target) = (&programs.source, &programs.target);
     let [kept_before, kept_after] = [source, target].map(retained);
     let is_added = |&(id, global): &(GlobalId, &Global)| {
-        let is_provided = !(global.is_declaration() || is_discardable(global) || is_for_tools(global))
-            && !(functions_may_come && global.as_function().is_some());
+        let is_provided = !(global.is_declaration()
+            || is_discardable(global)
+            || is_for_tools(global)
+            || functions_may_come && global.as_function().is_some());
         let origin = programs.origin(id);
         (is_provided || needs_other_hardware(&source.module, global)) && origin.is_none()
             || global.section.is_some()
