@@ -777,6 +777,182 @@ exit:
   ret void
 }
 
+; The gap between two elements lies in their object.
+; expect: proved
+define void @src_gaps(ptr noalias %a, ptr noalias %b, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %twice = shl nuw i64 %i, 1
+  %p = getelementptr inbounds i32, ptr %b, i64 %twice
+  %v = load i32, ptr %p, align 4
+  %w = add nsw i32 %v, 1
+  %q = getelementptr inbounds i32, ptr %a, i64 %i
+  store i32 %w, ptr %q, align 4
+  %next = add nuw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+define void @tgt_gaps(ptr noalias %a, ptr noalias %b, i64 %n) {
+entry:
+  %short = icmp ult i64 %n, 2
+  br i1 %short, label %rest, label %setup
+setup:
+  %rounded = and i64 %n, -2
+  br label %wide
+wide:
+  %index = phi i64 [ 0, %setup ], [ %index.next, %wide ]
+  %twices = shl nuw i64 %index, 1
+  %wp = getelementptr inbounds i32, ptr %b, i64 %twices
+  %all = load <3 x i32>, ptr %wp, align 4
+  %wv = shufflevector <3 x i32> %all, <3 x i32> poison, <2 x i32> <i32 0, i32 2>
+  %ww = add nsw <2 x i32> %wv, splat (i32 1)
+  %wq = getelementptr inbounds i32, ptr %a, i64 %index
+  store <2 x i32> %ww, ptr %wq, align 4
+  %index.next = add nuw i64 %index, 2
+  %end = icmp eq i64 %index.next, %rounded
+  br i1 %end, label %middle, label %wide
+middle:
+  %whole = icmp eq i64 %n, %rounded
+  br i1 %whole, label %exit, label %rest
+rest:
+  %start = phi i64 [ %rounded, %middle ], [ 0, %entry ]
+  br label %loop
+loop:
+  %i = phi i64 [ %start, %rest ], [ %next, %loop ]
+  %twice = shl nuw i64 %i, 1
+  %p = getelementptr inbounds i32, ptr %b, i64 %twice
+  %v = load i32, ptr %p, align 4
+  %w = add nsw i32 %v, 1
+  %q = getelementptr inbounds i32, ptr %a, i64 %i
+  store i32 %w, ptr %q, align 4
+  %next = add nuw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; The remainder counts its own passes.
+; expect: proved
+define i32 @src_unrolled(ptr %b, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %h = phi i32 [ 1, %entry ], [ %h0, %loop ]
+  %p0 = getelementptr inbounds i32, ptr %b, i64 %i
+  %v0 = load i32, ptr %p0, align 4
+  %m0 = mul i32 %h, 31
+  %h0 = add i32 %m0, %v0
+  %next = add nuw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret i32 %h0
+}
+
+define i32 @tgt_unrolled(ptr %b, i64 %n) {
+entry:
+  %odd = and i64 %n, 1
+  %even = sub i64 %n, %odd
+  %short = icmp eq i64 %n, 1
+  br i1 %short, label %rest, label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %h = phi i32 [ 1, %entry ], [ %h1, %loop ]
+  %second = add nuw i64 %i, 1
+  %p0 = getelementptr inbounds i32, ptr %b, i64 %i
+  %v0 = load i32, ptr %p0, align 4
+  %m0 = mul i32 %h, 31
+  %h0 = add i32 %m0, %v0
+  %p1 = getelementptr inbounds i32, ptr %b, i64 %second
+  %v1 = load i32, ptr %p1, align 4
+  %m1 = mul i32 %h0, 31
+  %h1 = add i32 %m1, %v1
+  %next = add nuw i64 %i, 2
+  %done = icmp eq i64 %next, %even
+  br i1 %done, label %middle, label %loop
+middle:
+  %whole = icmp eq i64 %odd, 0
+  br i1 %whole, label %exit, label %rest
+rest:
+  %start = phi i64 [ 0, %entry ], [ %next, %middle ]
+  %resumed = phi i32 [ 1, %entry ], [ %h1, %middle ]
+  br label %remainder
+remainder:
+  %j = phi i64 [ %start, %rest ], [ %j.next, %remainder ]
+  %g = phi i32 [ %resumed, %rest ], [ %h2, %remainder ]
+  %count = phi i64 [ 0, %rest ], [ %count.next, %remainder ]
+  %p2 = getelementptr inbounds i32, ptr %b, i64 %j
+  %v2 = load i32, ptr %p2, align 4
+  %m2 = mul i32 %g, 31
+  %h2 = add i32 %m2, %v2
+  %j.next = add nuw i64 %j, 1
+  %count.next = add i64 %count, 1
+  %end = icmp eq i64 %count.next, %odd
+  br i1 %end, label %exit, label %remainder
+exit:
+  %result = phi i32 [ %h1, %middle ], [ %h2, %remainder ]
+  ret i32 %result
+}
+
+; If the pointer steps over its end, the source goes on until it leaves the object.
+; expect: proved
+define void @src_pointers(ptr noundef %a, ptr noundef %end) {
+entry:
+  br label %loop
+loop:
+  %p = phi ptr [ %a, %entry ], [ %next, %loop ]
+  store i32 7, ptr %p, align 4
+  %next = getelementptr inbounds i8, ptr %p, i64 4
+  %done = icmp eq ptr %next, %end
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+define void @tgt_pointers(ptr noundef %a, ptr noundef %end) {
+entry:
+  %from = ptrtoint ptr %a to i64
+  %to = ptrtoint ptr %end to i64
+  %bytes = sub i64 %to, %from
+  %less = add i64 %bytes, -4
+  %last = lshr i64 %less, 2
+  %n = add i64 %last, 1
+  %short = icmp ult i64 %n, 2
+  br i1 %short, label %rest, label %setup
+setup:
+  %rounded = and i64 %n, -2
+  br label %wide
+wide:
+  %index = phi i64 [ 0, %setup ], [ %index.next, %wide ]
+  %q = getelementptr i32, ptr %a, i64 %index
+  store <2 x i32> splat (i32 7), ptr %q, align 4
+  %index.next = add nuw i64 %index, 2
+  %stop = icmp eq i64 %index.next, %rounded
+  br i1 %stop, label %middle, label %wide
+middle:
+  %resume = getelementptr i32, ptr %a, i64 %rounded
+  %whole = icmp eq i64 %n, %rounded
+  br i1 %whole, label %exit, label %rest
+rest:
+  %start = phi ptr [ %resume, %middle ], [ %a, %entry ]
+  br label %loop
+loop:
+  %p = phi ptr [ %start, %rest ], [ %next, %loop ]
+  store i32 7, ptr %p, align 4
+  %next = getelementptr inbounds i8, ptr %p, i64 4
+  %done = icmp eq ptr %next, %end
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
 !0 = !{!1}
 !1 = distinct !{!1, !2}
 !2 = distinct !{!2}

@@ -14,6 +14,8 @@ use crate::side::Side;
 pub struct LoopPlan {
     /// How often a loop that is not cut may go back to its head.
     pub bound: u32,
+    /// How often one of the source may, if that is more.
+    pub source_bound: u32,
     /// How many more passes it may make that are each sure to be followed by another.
     pub certain_passes: u32,
     /// Whether a loop that goes past the bound is searched for a set of states that it never leaves.

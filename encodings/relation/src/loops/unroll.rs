@@ -10,6 +10,7 @@ use refines_term::Term;
 use super::cut::cut_loop;
 use super::spin::{Spins, spins_from};
 use crate::machine::PairMachine;
+use crate::plan::LoopPlan;
 use crate::side::Side;
 use crate::{arc, objects};
 
@@ -22,7 +23,9 @@ pub fn run_loop(m: &mut PairMachine<'_, '_>, outline: &LoopOutline) -> Result<()
     }
     let outline = &*outline;
     let cut = m.pair.cuts.plan.cut(m.side, outline.header).filter(|_| m.frame().callers.is_empty());
-    let Some(peel) = cut.map(|cut| cut.peel) else { return unroll(m, outline, m.config.loops.bound) };
+    let LoopPlan { bound, source_bound, .. } = m.config.loops;
+    let bound = if m.side == Side::Source { bound.max(source_bound) } else { bound };
+    let Some(peel) = cut.map(|cut| cut.peel) else { return unroll(m, outline, bound) };
     execute::passes(m, outline, peel)?;
     cut_loop(m, outline)
 }

@@ -5,7 +5,7 @@
 
 use refines_ir::{Flags, Instruction, ModRef, Op, Operand, Type};
 use refines_semantics::machine::{Context, Machine};
-use refines_semantics::model::{AliasId, Assumption, Error, Place, Result, split_address};
+use refines_semantics::model::{AliasId, Assumption, Error, ObjectKind, Place, Result, split_address};
 use refines_semantics::value::{Lane, Value};
 use refines_semantics::{attributes, memory, shape};
 use refines_term::{Bits, Term};
@@ -17,6 +17,9 @@ use crate::side::Side;
 
 /// How many of the source's addresses that look alike are compared with one of the target's.
 const MAX_CANDIDATES: usize = 2;
+
+/// Fewer bytes than these cannot reach half way round addresses of 32 bits or more.
+const SHORT: u64 = 1 << 20;
 
 /// The access of one lane.
 #[derive(Clone)]
@@ -161,11 +164,36 @@ pub fn execute<'m>(m: &mut SegmentMachine<'_, 'm>, env: &Env, instruction: &'m I
     Ok(result)
 }
 
-/// Has the UB of an access. Unless the run is static, only that which does not depend on the time.
+/// Whether the object of an access is alive, and open to it, at any time just as at the start.
+fn is_timeless(m: &SegmentMachine<'_, '_>, access: &Access<'_>) -> bool {
+    let is_global = |kind| matches!(kind, ObjectKind::Global | ObjectKind::Constant);
+    m.is_static || m.objects().is_kind(m.terms(), access.place.provenance, is_global) == Term::TRUE
+}
+
+/// Whether the source surely reads through a pointer with the same provenance in this segment.
+fn is_readable(m: &SegmentMachine<'_, '_>, access: &Access<'_>) -> bool {
+    let mut reads = m.segment.accesses[0].iter().filter(|it| !it.writes && it.guard == Term::TRUE);
+    reads.any(|it| (it.place.provenance, it.space) == (access.place.provenance, access.space))
+}
+
+/// The alignment that a load is known to have, if it lies between two that the source surely makes from one object.
+fn alignment_in_gap(m: &SegmentMachine<'_, '_>, access: &Access<'_>) -> Option<u64> {
+    let key = |it: &Access<'_>| (it.place.provenance, it.space, it.base);
+    let reads = m.segment.accesses[0]
+        .iter()
+        .filter(|it| !it.writes && it.guard == Term::TRUE && key(it) == key(access));
+    let end = |it: &Access<'_>| it.offset + i128::from(it.len);
+    let below = reads.clone().filter(|it| it.offset <= access.offset).max_by_key(|it| it.offset)?;
+    reads.filter(|it| end(it) >= end(access)).find(|it| end(it) - below.offset < i128::from(SHORT))?;
+    Some(below.place.align.min(1 << (access.offset - below.offset).trailing_zeros().min(32)))
+        .filter(|_| m.terms().width(access.pointer.bits) >= 32)
+}
+
+/// Has the UB of an access. Unless it is timeless, only that of its address.
 fn require_valid(m: &mut SegmentMachine<'_, '_>, access: &Access<'_>) {
     let (t, len) = (m.terms(), m.amount(access.len));
     let Access { pointer, space, place, .. } = *access;
-    if m.is_static {
+    if is_timeless(m, access) {
         let kind = if access.writes { ModRef::WRITE } else { ModRef::READ };
         memory::require_access(m, space, pointer, len, place.align, kind, place.aliasing);
         return;
@@ -241,12 +269,17 @@ fn by_target<'m>(m: &mut SegmentMachine<'_, 'm>, mut access: Access<'m>) -> Resu
         };
     }
     // A store is later required to be made just when one of the source is.
+    let require_aligned = |m: &mut SegmentMachine<'_, 'm>, pointer, align| {
+        let misaligned = memory::is_misaligned(m, pointer, align);
+        m.undefined_when(misaligned, "the pointer is misaligned");
+    };
     if access.writes || twin.is_some() && m.never(t.and(access.guard, t.not(is_mirrored)), &[access.pass]) {
         access.licence = licence.unwrap_or(AliasId::NONE);
-        let misaligned =
-            memory::is_misaligned(m, access.pointer, if is_aligned { 1 } else { access.place.align });
-        m.undefined_when(misaligned, "the pointer is misaligned");
-    } else if m.is_static {
+        require_aligned(m, access.pointer, if is_aligned { 1 } else { access.place.align });
+    } else if let Some(align) = alignment_in_gap(m, &access) {
+        m.assume(Assumption::SpeculatedLoad);
+        require_aligned(m, access.pointer, if align >= access.place.align { 1 } else { access.place.align });
+    } else if is_timeless(m, &access) || is_readable(m, &access) {
         m.assume(Assumption::SpeculatedLoad);
         require_valid(m, &access);
     } else {
@@ -269,12 +302,12 @@ pub fn steps_inside(m: &mut SegmentMachine<'_, '_>, instruction: &Instruction, f
         Bits::from_biguint(width, index).to_i64().and_then(|index| index.checked_mul(size.try_into().ok()?));
     let is_short = |offset: i64| {
         t.width(from.bits) >= 32
-            && offset.unsigned_abs() < 1 << 20
+            && offset.unsigned_abs() < SHORT
             && (offset >= 0 || !instruction.flags.contains(Flags::NUW))
     };
     let is_accessed =
         |pointer| m.segment.accesses[0].iter().any(|it| it.pointer == pointer && it.guard == Term::TRUE);
-    size < 1 << 20 && offset.is_some_and(is_short) && is_accessed(from) && is_accessed(to)
+    size < SHORT && offset.is_some_and(is_short) && is_accessed(from) && is_accessed(to)
 }
 
 /// Gives an access of the target the terms of an address of the source, if the two are equal.

@@ -34,6 +34,8 @@ pub enum Claim {
     Bound(Bound),
     /// The source's phi with the first index has the relation with the second.
     Related(usize, usize),
+    /// The two loops are as far from their limits as each other.
+    EndsTogether,
 }
 
 /// The claims that have failed, each with its cut in the target.
@@ -112,6 +114,9 @@ impl Claims {
                     )?;
                     envs[0].insert(wide.phis[0][index].phi, found);
                 }
+                Claim::EndsTogether => {
+                    wide.ends_together(m, [&envs[0], &envs[1]])?.into_iter().for_each(|it| m.deny(t.not(it)))
+                }
                 Claim::Defined(_) | Claim::Partner(..) => {}
             }
         }
@@ -153,6 +158,7 @@ impl Claims {
                     (0..wide.relations(codes, index).len()).map(|it| Claim::Related(index, it)).collect(),
                 );
             }
+            options.push(vec![Claim::EndsTogether]);
         }
         let mut claims = Vec::new();
         for options in options {
@@ -178,7 +184,7 @@ impl Claims {
         for claim in self.0.clone() {
             if !holds(m, &mut arrival, wide, claim)? {
                 rejected.insert((arrival.points[1], claim));
-                if are_used || !matches!(claim, Claim::Bound(_) | Claim::Defined(_)) {
+                if are_used || !matches!(claim, Claim::Bound(_) | Claim::Defined(_) | Claim::EndsTogether) {
                     return Ok(Verdict::Broken);
                 }
                 self.0.retain(|&other| other != claim);
@@ -252,7 +258,7 @@ fn candidates(
     Ok(ranked.into_iter().map(|(_, other)| other).take(MAX_CANDIDATES).collect())
 }
 
-/// Whether a claim holds at an arrival. What a phi of the target is expected to be then takes its place.
+/// Whether a claim holds at an arrival. What it makes of a phi then takes the phi's place.
 fn holds<'m>(
     m: &mut SegmentMachine<'_, 'm>,
     arrival: &mut Arrival,
@@ -293,14 +299,17 @@ fn holds<'m>(
             m.never_by_control(breaks) || m.never(breaks, &last)
         }),
         (Claim::Related(index, option), Some(wide)) => {
-            let (relation, actual) =
-                (&wide.relations(m.codes, index)[option], &ours[&wide.phis[0][index].phi]);
+            let (relation, phi) = (&wide.relations(m.codes, index)[option], wide.phis[0][index].phi);
+            let actual = ours[&phi].clone();
             let offered = wide.offered(m, [ours, theirs], (index, relation), *progress)?;
             match relation {
                 Relation::Fold(operator, _) => folds::is_refined(m, *guard, actual[0], *operator, &offered),
-                _ => refines(m, actual, &offered),
+                _ => refines(m, &actual, &offered) && ours.insert(phi, offered).is_some(),
             }
         }
+        (Claim::EndsTogether, Some(wide)) => wide
+            .ends_together(m, [ours, theirs])?
+            .is_some_and(|holds| m.never_by_control(t.and(*guard, t.not(holds)))),
         (_, None) => false,
     })
 }

@@ -16,7 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claims::{Arrival, Claims, Verdict};
 use super::code::Point;
-use super::machine::SegmentMachine;
+use super::machine::{LastPass, SegmentMachine};
 use super::recurrences::COUNT_BITS;
 use super::screen::is_same_event;
 use super::values::{Env, operand, value};
@@ -91,7 +91,7 @@ impl<'a, 'm> Search<'_, 'a, 'm> {
         m.begin(start);
         let ([ours, theirs], progress) = claims.assume(m, wide)?;
         m.on(Side::Target, know_branches)?;
-        m.segment.control_facts = m.segment.facts.len();
+        m.segment.control_facts = m.facts_of(|_| false);
         let ours = match wide {
             Some(wide) => wide_passes(m, wide, ours)?,
             None => leave(m, way, ours)?,
@@ -119,7 +119,7 @@ impl<'a, 'm> Search<'_, 'a, 'm> {
         for arrival in arrivals {
             let (m, [in_source, in_target]) = (&mut *self.m, arrival.guards);
             let strays = t.and(in_target, t.not(in_source));
-            if !m.never_by_control(strays) {
+            if !m.never_by_exits(strays) {
                 m.require_never(strays, &[m.segment.passes - 1], "goes where the source does")?;
             }
             compare_events(m, &arrival)?;
@@ -301,7 +301,20 @@ fn wide_passes<'m>(
     let (course, guesses) = (wide.course(&nothing), wide.last_passes(m, &nothing)?);
     course.foresee_first(m, Term::TRUE)?;
     m.segment.last_of_source = course.foresee_last(m, Term::TRUE, &guesses)?;
-    let goes_on = wide.passes > 1 && course.goes_on(m, &env, wide.passes - 1)?;
+    // That so many passes from this one on come before the last, if the counter numbers them.
+    let mut before_last = None;
+    if let Some((LastPass { counter, .. }, last)) = m.segment.last_pass.zip(m.segment.last_of_source)
+        && t.width(counter) == t.width(last)
+        && wide.passes.ilog2() < t.width(last)
+        && course.is_in_pass(m, &env, counter)?
+    {
+        before_last = Some(move |passes: u32| {
+            t.and(t.ule(counter, last), t.uge(t.sub(last, counter), t.int(t.width(last), passes.into())))
+        });
+    }
+    let goes_on = wide.passes > 1
+        && (before_last.is_some_and(|are| m.never_by_control(t.not(are(wide.passes - 1))))
+            || course.goes_on(m, &env, wide.passes - 1)?);
     if let Some((counter, last)) =
         m.segment.last_pass.zip(m.segment.last_of_source).filter(|_| !goes_on && wide.passes > 1)
     {
@@ -320,6 +333,17 @@ fn wide_passes<'m>(
         }
     }
     m.segment.pass = None;
+    let leaves = t.not(next.as_ref().map_or(Term::FALSE, |edge| edge.guard(t)));
+    before_last.into_iter().for_each(|are| m.deny_exit(t.and(are(wide.passes), leaves)));
+    if let (Some(_), Some(LastPass { counter, .. }), Some(last)) =
+        (before_last, m.segment.last_pass, m.segment.last_of_source)
+    {
+        // This holds of any terms, and spares the solver some arithmetic.
+        let (mut at_end, value) =
+            (Substitution::anywhere(), t.sub(last, t.int(t.width(last), u64::from(wide.passes) - 1)));
+        at_end.insert(counter, value);
+        m.deny_exit(t.and(t.eq(counter, value), t.ne(leaves, at_end.apply(t, leaves))));
+    }
     next.into_iter().for_each(|edge| walk.arrive(outline.header, edge));
     walk.finish(m)
 }

@@ -6,7 +6,7 @@
 
 use refines_semantics::machine::Context;
 use refines_semantics::model::{LoopOutline, Result};
-use refines_term::{Substitution, Term};
+use refines_term::{Op, Substitution, Term};
 
 use super::machine::SegmentMachine;
 use super::recurrences::{COUNT_BITS, Recurrence, tests};
@@ -85,13 +85,38 @@ impl<'m> Course<'_, 'm> {
 
     /// Adds the facts of the first pass, for the runs that enter the loop as `entered` says.
     pub fn foresee_first(&self, m: &mut SegmentMachine<'_, 'm>, entered: Term) -> Result<()> {
-        self.foresee(m, entered, m.terms().zero(COUNT_BITS))
+        self.foresee(m, entered, m.terms().zero(COUNT_BITS)).map(drop)
     }
 
-    fn foresee(&self, m: &mut SegmentMachine<'_, 'm>, is_made: Term, pass: Term) -> Result<()> {
-        let t = m.terms();
-        self.sample(m, None, pass)?.facts.into_iter().for_each(|fact| m.deny(t.and(is_made, t.not(fact))));
-        Ok(())
+    /// Adds the facts of one pass, and gives when it leaves the loop.
+    fn foresee(&self, m: &mut SegmentMachine<'_, 'm>, is_made: Term, pass: Term) -> Result<Term> {
+        let (t, Sample { leaves, facts, .. }) = (m.terms(), self.sample(m, None, pass)?);
+        facts.into_iter().for_each(|fact| m.deny(t.and(is_made, t.not(fact))));
+        Ok(leaves)
+    }
+
+    /// Whether a condition may hold, and no pass then leaves the loop, as when a pointer steps over its end.
+    fn never_ends(&self, m: &mut SegmentMachine<'_, 'm>, condition: Term) -> Result<bool> {
+        if m.never_by_control(condition) {
+            return Ok(false);
+        }
+        let (t, pass) = (m.terms(), m.terms().var(COUNT_BITS));
+        let leaves = self.sample(m, None, pass)?.leaves;
+        // In terms of the distance to the limit, this is only about its low bits.
+        let mut by_distance = Substitution::anywhere();
+        if let Some([first, _, limit]) = self.tested(m)?
+            && t.op(limit) == Op::Var
+            && !t.cone(&[first]).contains(&limit)
+        {
+            by_distance.insert(limit, t.add(first, t.var(t.width(limit))));
+        }
+        Ok(m.refutes(by_distance.apply(t, t.and(condition, leaves)), Vec::new()))
+    }
+
+    /// Whether the phis of `from` are those of the pass with that number.
+    pub fn is_in_pass(&self, m: &mut SegmentMachine<'_, 'm>, from: &Env, pass: Term) -> Result<bool> {
+        let state = self.state(m, None, pass)?;
+        Ok(self.phis.iter().all(|it| !it.is_affine() || state[&it.phi] == from[&it.phi]))
     }
 
     /// Adds those of the last pass, if it is one of the guesses or the loop's own test tells it. Gives its number.
@@ -113,10 +138,14 @@ impl<'m> Course<'_, 'm> {
             {
                 continue;
             }
-            self.foresee(m, entered, last)?;
+            let stays = t.and(entered, t.not(self.foresee(m, entered, last)?));
+            let spins = if self.never_ends(m, stays)? { stays } else { Term::FALSE };
+            if self.outline.must_progress {
+                m.deny_exit(spins);
+            }
             // An address that goes all the way round is back in its object, but was outside it half way.
             for half_way in half_ways(m, pass, &addresses) {
-                let is_made = t.and(entered, t.ule(half_way, last));
+                let is_made = t.or(spins, t.and(entered, t.ule(half_way, last)));
                 if !m.never(is_made, &[]) {
                     self.foresee(m, is_made, half_way)?;
                 }
@@ -126,8 +155,8 @@ impl<'m> Course<'_, 'm> {
         Ok(None)
     }
 
-    /// The pass in which the value that the loop tests last gets to its limit.
-    fn tested_last(&self, m: &mut SegmentMachine<'_, 'm>) -> Result<Option<Term>> {
+    /// The value that the loop tests last, in its first and second pass, and its limit.
+    fn tested(&self, m: &mut SegmentMachine<'_, 'm>) -> Result<Option<[Term; 3]>> {
         let t = m.terms();
         let Some(test) = tests(m.code(), self.outline).into_iter().next() else { return Ok(None) };
         let mut tested = |pass| -> Result<Term> {
@@ -137,7 +166,13 @@ impl<'m> Course<'_, 'm> {
         };
         let (first, second) = (tested(0)?, tested(1)?);
         let limit = operand(m, self.env, test.limit)?[0].bits;
-        let (distance, step) = (t.sub(m.plain(limit), first), t.as_const(t.sub(second, first)));
+        Ok(Some([first, second, m.plain(limit)]))
+    }
+
+    /// The pass in which that value gets to its limit.
+    fn tested_last(&self, m: &mut SegmentMachine<'_, 'm>) -> Result<Option<Term>> {
+        let (t, Some([first, second, limit])) = (m.terms(), self.tested(m)?) else { return Ok(None) };
+        let (distance, step) = (t.sub(limit, first), t.as_const(t.sub(second, first)));
         Ok(step.filter(|step| !step.is_zero()).map(|step| match step.is_negative() {
             true => t.udiv(t.neg(distance), t.constant(step.neg())),
             false => t.udiv(distance, t.constant(step)),

@@ -76,8 +76,10 @@ pub struct Segment<'m> {
     pub last_pass: Option<LastPass>,
     /// The number of the last pass that the source's loop is sure to make.
     pub last_of_source: Option<Term>,
-    /// How many of the facts are only about the branches taken and the counter.
-    pub control_facts: usize,
+    /// Those of the facts that are only about the branches taken and the counter.
+    pub control_facts: Vec<Term>,
+    /// Those about when the source leaves its loop.
+    exit_facts: Vec<Term>,
 }
 
 /// What the unknown counter of a wide loop is when the loop ends.
@@ -108,7 +110,8 @@ impl Segment<'_> {
             folds: Folds::default(),
             last_pass: None,
             last_of_source: None,
-            control_facts: 0,
+            control_facts: Vec::new(),
+            exit_facts: Vec::new(),
         }
     }
 }
@@ -217,6 +220,14 @@ impl<'a, 'm> SegmentMachine<'a, 'm> {
         }
     }
 
+    /// The same for a condition that is about when the source leaves its loop.
+    pub fn deny_exit(&mut self, condition: Term) {
+        self.deny(condition);
+        self.segment
+            .exit_facts
+            .extend((condition != Term::FALSE).then(|| self.execution.terms.not(condition)));
+    }
+
     /// The condition without those of its cases that plainly never hold.
     pub fn reduced(&self, condition: Term) -> Term {
         let (t, parts) = (self.terms(), disjuncts(self.terms(), condition));
@@ -251,8 +262,15 @@ impl<'a, 'm> SegmentMachine<'a, 'm> {
     /// the counter, and it is far easier without the facts about memory.
     pub fn never_by_control(&mut self, condition: Term) -> bool {
         let condition = self.in_last_pass(self.reduced(condition));
-        let facts = self.segment.facts[..self.segment.control_facts].iter().map(|&(_, fact)| fact);
-        condition == Term::FALSE || self.refutes(condition, facts.collect())
+        condition == Term::FALSE || self.refutes(condition, self.segment.control_facts.clone())
+    }
+
+    /// The same, for a condition about where the source goes.
+    pub fn never_by_exits(&mut self, condition: Term) -> bool {
+        let facts = [&self.segment.control_facts[..], &self.segment.exit_facts].concat();
+        self.never_by_control(condition)
+            || !self.segment.exit_facts.is_empty()
+                && self.refutes(self.in_last_pass(self.reduced(condition)), facts)
     }
 
     /// The same condition. If it says that a wide loop ends, it has the counter's last value in the counter's place.

@@ -61,6 +61,10 @@ pub fn encode_segments<'m>(
 ) -> Result<Encoding<'m>, Error> {
     execute::screen(source).map_err(on(Side::Source))?;
     execute::screen(target).map_err(on(Side::Target))?;
+    // An argument here is defined or wholly undef, and the input of a region may be any set.
+    if config.is_region {
+        return Err(Error::Plan("a region has no segments"));
+    }
     let codes = [Code::new(source, Side::Source), Code::new(target, Side::Target)];
     screen::screen(&codes).map_err(Error::Plan)?;
     let mut rejected = cuts::Rejected::default();

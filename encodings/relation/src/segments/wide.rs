@@ -352,6 +352,37 @@ impl<'a, 'm> Wide<'a, 'm> {
         }))
     }
 
+    /// That the source is as many passes from the limit that it tests as the target is from its own. It is needed where an
+    /// unroller's remainder counts its own passes.
+    pub fn ends_together(
+        &self,
+        m: &mut SegmentMachine<'_, 'm>,
+        [ours, theirs]: [&Env; 2],
+    ) -> Result<Option<Term>> {
+        let (t, test) = (m.terms(), tests(&m.codes[0], self.outlines[0]).into_iter().next());
+        let (Some(test), Some(limit), false, 1) = (test, self.limit, self.is_vectorised, self.passes) else {
+            return Ok(None);
+        };
+        let Some(tested) =
+            self.phis[0].iter().find(|it| it.is_affine() && it.next.as_local() == Some(test.value))
+        else {
+            return Ok(None);
+        };
+        let (our_limit, step) = (operand(m, ours, test.limit)?, tested.step(m, ours)?);
+        let their_limit = m.on(Side::Target, |m| operand(m, theirs, limit.value))?;
+        let [our_limit, now, their_limit, counter] =
+            [our_limit[0], ours[&tested.phi][0], their_limit[0], theirs[&self.phis[1][self.counter].phi][0]]
+                .map(|lane| m.plain(lane.bits));
+        if self.step.unsigned_abs() != 1
+            || t.width(our_limit) != t.width(now)
+            || t.width(their_limit) != t.width(counter)
+        {
+            return Ok(None);
+        }
+        let left = t.mul(t.sub(their_limit, counter), t.signed(t.width(counter), self.step));
+        Ok(Some(t.eq(t.sub(our_limit, now), t.mul(t.resize(left, t.width(now)), step[0].bits))))
+    }
+
     /// Guesses at the number of the source's last pass: the limit is likely to be its trip count, rounded.
     pub fn last_passes(&self, m: &mut SegmentMachine<'_, 'm>, env: &Env) -> Result<Vec<Term>> {
         let (t, code) = (m.terms(), &m.codes[1]);

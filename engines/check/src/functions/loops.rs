@@ -61,21 +61,10 @@ fn by_plan_or_unrolling<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
         }
         return beyond_bound(pair).unwrap_or_else(|| deepen(pair, outcome));
     }
-    let inducts = pair.settings.uses(Shortcut::Induction);
     let is_wide = has_wide_loop(pair.source, pair.target);
-    if inducts
-        && is_wide
-        && let Some(outcome) = by_induction(pair, LoopPlan::segments(), 0.8)
-    {
+    let (likeliest, mut plans) = plans(pair, is_wide);
+    if let Some(outcome) = likeliest.into_iter().find_map(|(plan, share)| by_induction(pair, plan, share)) {
         return outcome;
-    }
-    let mut plans = planner::plans(pair.source, pair.target, pair.meter.clone()).take_while(|_| inducts);
-    // The plans that follow every byte and every use of undef seldom get through a wide loop, so they come last.
-    if inducts && !is_wide {
-        let likeliest = plans.next().and_then(|plan| by_induction(pair, plan, 0.5));
-        if let Some(outcome) = likeliest.or_else(|| by_induction(pair, LoopPlan::segments(), 0.3)) {
-            return outcome;
-        }
     }
     let size = pair.source.function.body.iter().flat_map(|body| body.instructions()).count();
     if size > LARGE
@@ -90,8 +79,33 @@ fn by_plan_or_unrolling<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
     if let Some(outcome) = by_running::after_unrolling(pair) {
         return outcome;
     }
+    let unrolled = match unrolled {
+        Outcome::Unknown(Reason::LoopOutOfReach { .. }) if is_wide => match into_wide_loop(pair, 0.6) {
+            Outcome::Unknown(_) => unrolled,
+            bounded @ Outcome::Bounded(_) => bounded,
+            settled => return settled,
+        },
+        unrolled => unrolled,
+    };
     let settled = plans.find_map(|plan| by_induction(pair, plan, 0.25)).or_else(|| beyond_bound(pair));
     settled.unwrap_or_else(|| deepen(pair, unrolled))
+}
+
+/// The plans to try before unrolling, each with its share of the time that is left, and those to try after it.
+fn plans<'m>(
+    pair: &PairCheck<'_, 'm>,
+    is_wide: bool,
+) -> (Vec<(LoopPlan, f64)>, impl Iterator<Item = LoopPlan> + use<'m>) {
+    let inducts = pair.settings.uses(Shortcut::Induction);
+    let mut plans = planner::plans(pair.source, pair.target, pair.meter.clone()).take_while(move |_| inducts);
+    // A plan that follows every byte and every use of undef seldom gets through a wide loop.
+    let mut likeliest = Vec::from_iter((!is_wide).then(|| plans.next()).flatten().map(|plan| (plan, 0.5)));
+    if inducts && (is_wide || planner::widest_step(pair.target) > planner::widest_step(pair.source).max(1)) {
+        likeliest.insert(0, (LoopPlan::segments(), if is_wide { 0.8 } else { 0.5 }));
+    } else if inducts {
+        likeliest.push((LoopPlan::segments(), 0.3));
+    }
+    (likeliest, plans)
 }
 
 /// Looks at runs that never end, and then at long ones.
@@ -137,7 +151,18 @@ fn deepen<'m>(pair: &mut PairCheck<'_, 'm>, mut best: Outcome<'m>) -> Outcome<'m
 
 /// Bounded model checking: decides the runs in which no loop goes back to its head more than `bound` times.
 fn unroll<'m>(pair: &mut PairCheck<'_, 'm>, bound: u32, share: f64) -> Outcome<'m> {
-    let config = pair.config_for(LoopPlan::unrolling(bound, CERTAIN_PASSES), share);
+    unroll_by(pair, LoopPlan::unrolling(bound, CERTAIN_PASSES), share)
+}
+
+/// The same at the first bound, where the source goes on for as long as one pass of the target's widest loop takes it.
+fn into_wide_loop<'m>(pair: &mut PairCheck<'_, 'm>, share: f64) -> Outcome<'m> {
+    let mut plan = LoopPlan::unrolling(BOUNDS[0], CERTAIN_PASSES);
+    plan.source_bound = planner::widest_step(pair.target);
+    unroll_by(pair, plan, share)
+}
+
+fn unroll_by<'m>(pair: &mut PairCheck<'_, 'm>, plan: LoopPlan, share: f64) -> Outcome<'m> {
+    let config = pair.config_for(plan, share);
     pair.decide(&config, |discharger| {
         if discharger.covers_all_runs() {
             discharger.prove().map_or_else(Outcome::Unknown, Outcome::Proved)

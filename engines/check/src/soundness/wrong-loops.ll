@@ -1,4 +1,5 @@
 ; Pairs of `suites/loops/vectorised.ll`, each with a fault.
+declare void @use(ptr, i64)
 
 ; The check leaves room for one element, and a pass has two.
 define void @src_short_distance(ptr %a, ptr %b, i64 %n) {
@@ -1066,6 +1067,247 @@ loop:
   store i32 %w, ptr %a, align 4
   %next = add nuw i64 %i, 1
   %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; The last gap may lie past the end of the object.
+define void @src_last_gap(ptr noalias %a, ptr noalias %b, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %twice = shl nuw i64 %i, 1
+  %p = getelementptr inbounds i32, ptr %b, i64 %twice
+  %v = load i32, ptr %p, align 4
+  %w = add nsw i32 %v, 1
+  %q = getelementptr inbounds i32, ptr %a, i64 %i
+  store i32 %w, ptr %q, align 4
+  %next = add nuw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+define void @tgt_last_gap(ptr noalias %a, ptr noalias %b, i64 %n) {
+entry:
+  %short = icmp ult i64 %n, 2
+  br i1 %short, label %rest, label %setup
+setup:
+  %rounded = and i64 %n, -2
+  br label %wide
+wide:
+  %index = phi i64 [ 0, %setup ], [ %index.next, %wide ]
+  %twices = shl nuw i64 %index, 1
+  %wp = getelementptr inbounds i32, ptr %b, i64 %twices
+  %all = load <4 x i32>, ptr %wp, align 4
+  %wv = shufflevector <4 x i32> %all, <4 x i32> poison, <2 x i32> <i32 0, i32 2>
+  %ww = add nsw <2 x i32> %wv, splat (i32 1)
+  %wq = getelementptr inbounds i32, ptr %a, i64 %index
+  store <2 x i32> %ww, ptr %wq, align 4
+  %index.next = add nuw i64 %index, 2
+  %end = icmp eq i64 %index.next, %rounded
+  br i1 %end, label %middle, label %wide
+middle:
+  %whole = icmp eq i64 %n, %rounded
+  br i1 %whole, label %exit, label %rest
+rest:
+  %start = phi i64 [ %rounded, %middle ], [ 0, %entry ]
+  br label %loop
+loop:
+  %i = phi i64 [ %start, %rest ], [ %next, %loop ]
+  %twice = shl nuw i64 %i, 1
+  %p = getelementptr inbounds i32, ptr %b, i64 %twice
+  %v = load i32, ptr %p, align 4
+  %w = add nsw i32 %v, 1
+  %q = getelementptr inbounds i32, ptr %a, i64 %i
+  store i32 %w, ptr %q, align 4
+  %next = add nuw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+define i32 @src_long_remainder(ptr %b, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %h = phi i32 [ 1, %entry ], [ %h0, %loop ]
+  %p0 = getelementptr inbounds i32, ptr %b, i64 %i
+  %v0 = load i32, ptr %p0, align 4
+  %m0 = mul i32 %h, 31
+  %h0 = add i32 %m0, %v0
+  %next = add nuw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret i32 %h0
+}
+
+define i32 @tgt_long_remainder(ptr %b, i64 %n) {
+entry:
+  %odd = and i64 %n, 1
+  %even = sub i64 %n, %odd
+  %short = icmp eq i64 %n, 1
+  br i1 %short, label %rest, label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %h = phi i32 [ 1, %entry ], [ %h1, %loop ]
+  %second = add nuw i64 %i, 1
+  %p0 = getelementptr inbounds i32, ptr %b, i64 %i
+  %v0 = load i32, ptr %p0, align 4
+  %m0 = mul i32 %h, 31
+  %h0 = add i32 %m0, %v0
+  %p1 = getelementptr inbounds i32, ptr %b, i64 %second
+  %v1 = load i32, ptr %p1, align 4
+  %m1 = mul i32 %h0, 31
+  %h1 = add i32 %m1, %v1
+  %next = add nuw i64 %i, 2
+  %done = icmp eq i64 %next, %even
+  br i1 %done, label %middle, label %loop
+middle:
+  %whole = icmp eq i64 %odd, 0
+  br i1 %whole, label %exit, label %rest
+rest:
+  %start = phi i64 [ 0, %entry ], [ %next, %middle ]
+  %resumed = phi i32 [ 1, %entry ], [ %h1, %middle ]
+  br label %remainder
+remainder:
+  %j = phi i64 [ %start, %rest ], [ %j.next, %remainder ]
+  %g = phi i32 [ %resumed, %rest ], [ %h2, %remainder ]
+  %count = phi i64 [ -1, %rest ], [ %count.next, %remainder ]
+  %p2 = getelementptr inbounds i32, ptr %b, i64 %j
+  %v2 = load i32, ptr %p2, align 4
+  %m2 = mul i32 %g, 31
+  %h2 = add i32 %m2, %v2
+  %j.next = add nuw i64 %j, 1
+  %count.next = add i64 %count, 1
+  %end = icmp eq i64 %count.next, %odd
+  br i1 %end, label %exit, label %remainder
+exit:
+  %result = phi i32 [ %h1, %middle ], [ %h2, %remainder ]
+  ret i32 %result
+}
+
+; The call may free the object that is loaded from in all lanes.
+define void @src_load_after_call(ptr %a, ptr noalias %b, i64 %n) {
+entry:
+  %early = load i32, ptr %a, align 4
+  call void @use(ptr %a, i64 0)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  %p = getelementptr inbounds i32, ptr %b, i64 %i
+  %v = load i32, ptr %p, align 4
+  %wanted = icmp sgt i32 %v, 0
+  br i1 %wanted, label %then, label %latch
+then:
+  %w = add nsw i32 %v, 1
+  %q = getelementptr inbounds i32, ptr %a, i64 %i
+  store i32 %w, ptr %q, align 4
+  br label %latch
+latch:
+  %next = add nuw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+define void @tgt_load_after_call(ptr %a, ptr noalias %b, i64 %n) {
+entry:
+  %early = load i32, ptr %a, align 4
+  call void @use(ptr %a, i64 0)
+  %short = icmp ult i64 %n, 2
+  br i1 %short, label %rest, label %setup
+setup:
+  %rounded = and i64 %n, -2
+  br label %wide
+wide:
+  %index = phi i64 [ 0, %setup ], [ %index.next, %wide ]
+  %wp = getelementptr inbounds i32, ptr %b, i64 %index
+  %wv = load <2 x i32>, ptr %wp, align 4
+  %mask = icmp sgt <2 x i32> %wv, zeroinitializer
+  %unused = load i32, ptr %a, align 4
+  %ww = add nsw <2 x i32> %wv, splat (i32 1)
+  %wq = getelementptr i32, ptr %a, i64 %index
+  call void @llvm.masked.store.v2i32.p0(<2 x i32> %ww, ptr align 4 %wq, <2 x i1> %mask)
+  %index.next = add nuw i64 %index, 2
+  %end = icmp eq i64 %index.next, %rounded
+  br i1 %end, label %middle, label %wide
+middle:
+  %whole = icmp eq i64 %n, %rounded
+  br i1 %whole, label %exit, label %rest
+rest:
+  %start = phi i64 [ %rounded, %middle ], [ 0, %entry ]
+  br label %loop
+loop:
+  %i = phi i64 [ %start, %rest ], [ %next, %latch ]
+  %p = getelementptr inbounds i32, ptr %b, i64 %i
+  %v = load i32, ptr %p, align 4
+  %wanted = icmp sgt i32 %v, 0
+  br i1 %wanted, label %then, label %latch
+then:
+  %w = add nsw i32 %v, 1
+  %q = getelementptr inbounds i32, ptr %a, i64 %i
+  store i32 %w, ptr %q, align 4
+  br label %latch
+latch:
+  %next = add nuw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; Without accesses, a source whose pointer steps over its end never ends.
+define void @src_pointer_spins(ptr noundef %a, ptr noundef %end) {
+entry:
+  br label %loop
+loop:
+  %p = phi ptr [ %a, %entry ], [ %next, %loop ]
+  %next = getelementptr i8, ptr %p, i64 4
+  %done = icmp eq ptr %next, %end
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+define void @tgt_pointer_spins(ptr noundef %a, ptr noundef %end) {
+entry:
+  %from = ptrtoint ptr %a to i64
+  %to = ptrtoint ptr %end to i64
+  %bytes = sub i64 %to, %from
+  %less = add i64 %bytes, -4
+  %last = lshr i64 %less, 2
+  %n = add i64 %last, 1
+  %short = icmp ult i64 %n, 2
+  br i1 %short, label %rest, label %setup
+setup:
+  %rounded = and i64 %n, -2
+  br label %wide
+wide:
+  %index = phi i64 [ 0, %setup ], [ %index.next, %wide ]
+  %q = getelementptr i32, ptr %a, i64 %index
+  %unused = add <2 x i32> zeroinitializer, zeroinitializer
+  %index.next = add nuw i64 %index, 2
+  %stop = icmp eq i64 %index.next, %rounded
+  br i1 %stop, label %middle, label %wide
+middle:
+  %resume = getelementptr i32, ptr %a, i64 %rounded
+  %whole = icmp eq i64 %n, %rounded
+  br i1 %whole, label %exit, label %rest
+rest:
+  %start = phi ptr [ %resume, %middle ], [ %a, %entry ]
+  br label %loop
+loop:
+  %p = phi ptr [ %start, %rest ], [ %next, %loop ]
+  %next = getelementptr i8, ptr %p, i64 4
+  %done = icmp eq ptr %next, %end
   br i1 %done, label %exit, label %loop
 exit:
   ret void

@@ -13,6 +13,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use refines_relation::Definition;
 use refines_solve::meter::Meter;
 
+pub(super) use reshaped::widest_step;
+
 /// How far a loop that is left uncut is unrolled. The proof stands only if that covers it.
 const BOUND: u32 = 8;
 const CERTAIN_PASSES: u32 = 70;

@@ -7,6 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Layout, MAX_FACTOR, body, plan};
 
+/// The widest loop that unrolling is made to enter.
+const MAX_LANES: u64 = 128;
+
 /// The plan for loops whose stores became a `memset` or a `memcpy`, if there may be any.
 pub(super) fn idioms(source: Definition<'_>, target: Definition<'_>, layout: &Layout) -> Option<LoopPlan> {
     let is_fill = |side: Definition<'_>, instruction: &Instruction| {
@@ -80,6 +83,13 @@ pub(super) fn chain(source: Definition<'_>, target: Definition<'_>, layout: &Lay
     });
     cuts.into_iter().for_each(|(outline, cut)| plan.insert(Side::Target, outline.header, cut));
     (!chained.is_empty()).then_some(plan)
+}
+
+/// The most passes of the source that one of a loop of the target is likely to stand for.
+pub(in crate::functions) fn widest_step(target: Definition<'_>) -> u32 {
+    let loops = loops_of(target, |_| None);
+    let steps = loops.iter().filter_map(|outline| counter_steps(target, outline).into_iter().min());
+    steps.filter(|&step| step <= MAX_LANES).max().unwrap_or(0) as u32
 }
 
 /// How far a pass moves each of the loop's integers that move by a constant.

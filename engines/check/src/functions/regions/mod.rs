@@ -32,7 +32,7 @@ mod tests;
 use std::time::Instant;
 
 use refines_ir::{BlockId, CastOp, Constant, ConstantKind, Function, Op, Operand};
-use refines_relation::{Config, Definition};
+use refines_relation::{Config, Definition, has_wide_loop};
 use refines_semantics::execute::screen;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -65,7 +65,10 @@ pub(super) fn prove(pair: &mut PairCheck<'_, '_>) -> Option<Proof> {
     let size = |function: &Function| function.body.iter().flat_map(|body| body.instructions()).count();
     let size = size(pair.source.function).max(size(pair.target.function));
     let share = (size as f64 / HUGE as f64).clamp(SHARES[0], SHARES[1]);
-    (size >= LARGE && pair.settings.uses(Shortcut::Regions)).then(|| prove_in_parts(pair, share, 2)).flatten()
+    // A proof by segments needs the branches and the arguments that lead to a wide loop.
+    (size >= LARGE && pair.settings.uses(Shortcut::Regions) && !has_wide_loop(pair.source, pair.target))
+        .then(|| prove_in_parts(pair, share, 2))
+        .flatten()
 }
 
 /// Gives up when fewer than `least` regions are left.
