@@ -119,3 +119,19 @@ define i32 @tgt_sret_after_end() {
   call void @llvm.lifetime.start.p0(ptr %a)
   ret i32 0
 }
+
+; expect: incorrect
+define i32 @src_merged_fence_frees(ptr %p) {
+  %v = load i32, ptr %p
+  fence acquire
+  fence release
+  fence acquire
+  ret i32 %v
+}
+define i32 @tgt_merged_fence_frees(ptr %p) {
+  %v = load i32, ptr %p
+  fence acquire
+  fence release
+  %w = load i32, ptr %p
+  ret i32 %v
+}

@@ -45,3 +45,22 @@ define void @tgt_separate_noalias(ptr noalias noundef %p, ptr noundef %q) {
   store i8 0, ptr %q
   ret void
 }
+
+; expect: proved
+define i32 @src_stack_saved_in_slot_right(i64 %n) {
+  %slot = alloca ptr
+  %s = call ptr @llvm.stacksave.p0()
+  store ptr %s, ptr %slot
+  %a = alloca i32, i64 %n
+  call void @use(ptr %a)
+  %t = load ptr, ptr %slot
+  call void @llvm.stackrestore.p0(ptr %t)
+  ret i32 0
+}
+define i32 @tgt_stack_saved_in_slot_right(i64 %n) {
+  %s = call ptr @llvm.stacksave.p0()
+  %a = alloca i32, i64 %n
+  call void @use(ptr %a)
+  call void @llvm.stackrestore.p0(ptr %s)
+  ret i32 0
+}

@@ -74,3 +74,19 @@ a:
 define i1 @tgt_calloc_overflow() {
   ret i1 false
 }
+
+; expect: incorrect
+define i1 @src_allocas_prune_size(i64 noundef %n) {
+  %r = icmp eq i64 %n, 9000000000000000000
+  ret i1 %r
+}
+define i1 @tgt_allocas_prune_size(i64 noundef %n) {
+  %a = alloca i8, i64 %n
+  %b = alloca i8, i64 %n
+  %c = alloca i8, i64 %n
+  %x = ptrtoint ptr %a to i64
+  %y = ptrtoint ptr %b to i64
+  %z = ptrtoint ptr %c to i64
+  %r = icmp eq i64 %n, 9000000000000000000
+  ret i1 false
+}

@@ -1,6 +1,7 @@
 ; The source vouches for a callee's attributes only for the calls that it makes.
 
 declare void @free(ptr)
+@G = global i32 0
 @P = global ptr null
 define void @callee_memory(ptr %p, i1 %c) memory(argmem: read) {
   br i1 %c, label %a, label %b
@@ -22,6 +23,15 @@ define void @callee_nofree(ptr %p, i1 %c) nofree {
   br i1 %c, label %a, label %b
 a:
   call void @free(ptr %p)
+  ret void
+b:
+  ret void
+}
+define void @callee_breaks_by_memory(ptr captures(none) %p) {
+  %c = load i1, ptr @G
+  br i1 %c, label %a, label %b
+a:
+  store ptr %p, ptr @P
   ret void
 b:
   ret void
@@ -57,6 +67,21 @@ define void @src_body_nofree_new_site(ptr %p) {
 }
 define void @tgt_body_nofree_new_site(ptr %p) {
   call void @callee_nofree(ptr %p, i1 true)
+  ret void
+}
+
+; expect: unknown
+define void @src_body_breaks_by_memory(ptr %p) {
+  store i1 false, ptr @G
+  call void @callee_breaks_by_memory(ptr %p)
+  store i32 0, ptr @G
+  store ptr %p, ptr @P
+  ret void
+}
+define void @tgt_body_breaks_by_memory(ptr %p) {
+  store i1 true, ptr @G
+  call void @callee_breaks_by_memory(ptr %p)
+  store i32 0, ptr @G
   ret void
 }
 

@@ -43,6 +43,14 @@ fn a_counterexample_shows_the_calls_from_outside_and_can_be_checked_again() {
 }
 
 #[test]
+fn a_loop_that_keeps_the_locals_of_a_tail_call_takes_a_liberty() {
+    modules_of(&project_file("tests/modules/tail-stale-local.ll"))
+        .run(CHECK)
+        .exits(0)
+        .prints("a store of undef may be dropped");
+}
+
+#[test]
 fn a_fault_in_no_function_has_a_record_of_its_own() {
     let sandbox = modules_of(&project_file("tests/modules/visible-result-initialiser.ll"));
     let run = sandbox.run(&format!("{CHECK} --format=json")).exits(1).prints("the initialiser of @result");

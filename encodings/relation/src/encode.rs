@@ -77,6 +77,7 @@ fn encode_with<'m>(
     promises::require_metadata_kept(&mut m, &target);
     events::excuse_raced_bytes(&mut m);
     objects::doubt_unpaired_allocations(&mut m);
+    objects::unbind_target_slots(&mut m);
     objects::require_same_deallocators(&mut m);
     objects::require_exposures(&mut m, &target);
     library::require_counts_settled(&mut m);

@@ -61,6 +61,9 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
         let result =
             match arc::arc_call(self, site, |m, event| events::ordered_event(m, event, operands.handler))? {
                 Some(result) => result,
+                None if promises::is_kept_inexact(self, site) => {
+                    execute::call_by_attributes(self, site, operands)?
+                }
                 None if self.is_in_cut_loop() => match library::allocating_call_in_cut_loop(self, site)? {
                     Some(result) => result,
                     None => loops::call_in_cut_loop(self, site, operands)?,

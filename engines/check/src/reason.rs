@@ -78,7 +78,7 @@ pub enum Change {
     Removed,
     /// It defines what the source only declares.
     Defined,
-    /// It assumes more of what both only declare.
+    /// It assumes more of a global than the source says.
     Declaration,
     Kind,
     Linkage,

@@ -156,6 +156,15 @@ impl Global {
         }
     }
 
+    /// What is attached to a variable or a function.
+    pub fn metadata(&self) -> &[Attachment] {
+        match &self.kind {
+            GlobalKind::Variable(variable) => &variable.metadata,
+            GlobalKind::Function(function) => &function.metadata,
+            GlobalKind::Alias { .. } | GlobalKind::IFunc { .. } => &[],
+        }
+    }
+
     /// Whether the text gives no body or initialiser.
     pub fn is_declaration(&self) -> bool {
         match &self.kind {

@@ -1,9 +1,9 @@
 //! Accesses of the target that do what the source's do in one thread, and that another thread could tell apart.
 
-use refines_ir::{Op, Ordering};
+use refines_ir::{Module, Op, Ordering};
 use refines_semantics::machine::Context;
 use refines_semantics::model::{Approximation, Assumption, MemoryAccess, Run};
-use refines_term::Term;
+use refines_term::{Term, Terms};
 use rustc_hash::FxHashSet;
 
 use super::claim;
@@ -45,39 +45,46 @@ pub fn note_added_stores(m: &mut PairMachine<'_, '_>, target: &Run<'_>) {
 /// Requires the target to access as a whole, and atomically, the bytes that the source accesses only in that way.
 pub fn require_atomicity(m: &mut PairMachine<'_, '_>, target: &Run<'_>) {
     let (t, source) = (m.terms(), &m.execution.run);
-    let unordered: Vec<&MemoryAccess> =
-        source.accesses.iter().filter(|it| ordering_of(source, it) == Some(Ordering::Unordered)).collect();
-    if unordered.is_empty() {
+    let ours: Vec<_> =
+        source.accesses.iter().map(|it| (it, atomic_unit(t, m.pair.source.module, source, it))).collect();
+    if ours.iter().all(|it| matches!(it.1, PLAIN | ORDERED)) {
         return;
     }
     let (address, mut faults) = (t.var(m.objects().address_width), Vec::new());
-    for theirs in
-        target.accesses.iter().filter(|it| it.is_shared != Term::FALSE && is_load_or_store(target, it))
-    {
-        let (byte, is_atomic) = (byte_of(theirs, address), ordering_of(target, theirs).is_some());
-        let is_weakened = |ours: &&MemoryAccess| !is_atomic || t.ult(theirs.len, ours.len) == Term::TRUE;
-        let weakened = unordered.iter().copied().filter(|it| it.writes == theirs.writes).filter(is_weakened);
-        let is_as_weak =
-            |it: &&MemoryAccess| ordering_of(source, it).is_none() || is_atomic && it.len == theirs.len;
-        let is_excused = touched(t, byte, source.accesses.iter().filter(is_as_weak));
-        let when =
-            t.all([theirs.is_shared, theirs.touches(t, byte), touched(t, byte, weakened), t.not(is_excused)]);
-        faults.push(when);
+    for theirs in target.accesses.iter().filter(|it| it.is_shared != Term::FALSE) {
+        let (byte, unit) = (byte_of(theirs, address), atomic_unit(t, m.pair.target.module, target, theirs));
+        let stronger =
+            ours.iter().filter(|it| it.0.writes == theirs.writes && it.1 > unit && it.1 != ORDERED);
+        let is_weakened = t.and(theirs.touches(t, byte), touched(t, byte, stronger.map(|it| it.0)));
+        let is_excused = touched(t, byte, ours.iter().filter(|it| it.1 <= unit).map(|it| it.0));
+        faults.push(t.all([theirs.is_shared, is_weakened, t.not(is_excused)]));
     }
     let obligation = claim(None, "makes an unordered atomic access plain, or splits it", t.any(faults));
     m.pair.require_apart(Obligation { doubt: Some(Approximation::LostAtomicity), ..obligation });
 }
 
-fn is_load_or_store(run: &Run<'_>, access: &MemoryAccess) -> bool {
-    access
-        .step
-        .is_some_and(|step| matches!(run.steps[step].instruction.op, Op::Load { .. } | Op::Store { .. }))
-}
+/// The units of an access that is not atomic, and of one that is an event.
+const PLAIN: u64 = 0;
+const ORDERED: u64 = u64::MAX;
 
-/// The ordering of an atomic `load` or `store`.
-fn ordering_of(run: &Run<'_>, access: &MemoryAccess) -> Option<Ordering> {
-    match &run.steps[access.step?].instruction.op {
-        Op::Load { access, .. } | Op::Store { access, .. } => Some(access.atomic.as_ref()?.ordering),
-        _ => None,
-    }
+/// The number of bytes that an unordered access reads or writes at once.
+fn atomic_unit(t: &Terms, module: &Module, run: &Run<'_>, access: &MemoryAccess) -> u64 {
+    let Some(step) = access.step.map(|step| &run.steps[step]) else { return PLAIN };
+    let unit = match &step.instruction.op {
+        Op::Load { access: kind, .. } | Op::Store { access: kind, .. } => match &kind.atomic {
+            Some(atomic) if atomic.ordering != Ordering::Unordered => Some(ORDERED),
+            atomic => atomic.as_ref().and(t.as_u64(access.len)),
+        },
+        Op::CmpXchg { .. } | Op::AtomicRmw { .. } => Some(ORDERED),
+        op => op.as_call().and_then(|call| {
+            let name = module.global(call.direct_callee()?).as_function()?.intrinsic_name()?;
+            call.args
+                .get(3)
+                .filter(|_| name.ends_with(".element.unordered.atomic"))?
+                .value
+                .as_constant()?
+                .as_u64()
+        }),
+    };
+    unit.unwrap_or(PLAIN)
 }

@@ -22,6 +22,7 @@ pub fn prepare_access(m: &mut PairMachine<'_, '_>, event: &mut Event) -> bool {
     if access.is_fence && merges_fences(m) {
         let Some(ordering) = merged_ordering(m) else { return false };
         (event.ordering, (access.releases, access.acquires)) = (ordering, orders(ordering));
+        (event.effects.may_free, event.stated.may_free) = (access.releases, access.releases);
     }
     if m.side == Side::Target && access.is_fence && access.releases {
         let is_hidden = |m: &PairMachine<'_, '_>, id| m.terms().not(m.state().locals[&id].escaped);

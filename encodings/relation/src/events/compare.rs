@@ -97,11 +97,14 @@ pub fn view_of<'m>(m: &mut PairMachine<'_, 'm>, event: &Event) -> View {
     let pointers: Vec<Provenance> =
         call::objects_of(m, event, ModRef::READ).into_iter().map(|(_, of)| of).collect();
     let reads_elsewhere = effects.elsewhere().contains(ModRef::READ);
-    let handler = event.protocol.as_ref().and_then(|it| it.handler.as_ref());
-    let skips_pad =
-        handler.is_some_and(Handler::may_be_skipped) && !m.world().contract.attributes.has(Keyword::NoUnwind);
+    let skips_pad = event
+        .protocol
+        .as_ref()
+        .and_then(|it| it.unwinding.handler.as_ref())
+        .is_some_and(Handler::may_be_skipped)
+        && !m.world().contract.attributes.has(Keyword::NoUnwind);
     let unwinds_unseen =
-        effects.may_unwind && effects.writes() && (m.world().exception_type.is_none() || skips_pad);
+        effects.may_unwind && (effects.writes() && m.world().exception_type.is_none() || skips_pad);
     let survivors = if unwinds_unseen { seen_after_unwinding(m) } else { FxHashMap::default() };
     let shared = unwinds_unseen
         || reads_elsewhere
@@ -113,6 +116,12 @@ pub fn view_of<'m>(m: &mut PairMachine<'_, 'm>, event: &Event) -> View {
             survivors.get(&id).copied().unwrap_or(Term::FALSE),
         )
     })
+}
+
+/// The memory that a caller sees if the function unwinds here.
+pub fn view_after_unwinding(m: &mut PairMachine<'_, '_>) -> View {
+    let survivors = seen_after_unwinding(m);
+    objects::visible_memory(m, true, &[], |_, id| survivors.get(&id).copied().unwrap_or(Term::FALSE))
 }
 
 /// The locals that a caller can read if the function unwinds here, each with the condition under which it can.

@@ -1,16 +1,18 @@
 //! The obligation that two matched calls are made in the same way.
 
-use refines_ir::Keyword;
-use refines_semantics::call::handler_of;
+use refines_semantics::call::unwinding_of;
 use refines_semantics::machine::{Allocation, Context};
-use refines_semantics::model::{Approximation, CallSite, Clause, Event, Handler};
+use refines_semantics::model::{Approximation, CallSite, Clause, Event, Handler, Unwinding};
 use refines_semantics::roles;
 use refines_semantics::value::ObjectId;
 use refines_term::Term;
 
+use super::compare::view_after_unwinding;
 use crate::machine::PairMachine;
+use crate::objects;
 use crate::obligation::{Mismatch, Obligation};
 use crate::side::Side;
+use crate::state::View;
 
 /// Requires that when `is` holds. The handlers matter only when the callee `unwinds`.
 pub fn compare_protocols(
@@ -36,19 +38,17 @@ pub fn compare_protocols(
     if let Some(change) = positions.find_map(|(before, after)| roles::forbidden_change(before, after)) {
         forbid(m, format!("{change} on a call"), is, unsure(&format!("a call: it {change}")));
     }
-    compare_handlers(m, [ours.handler.as_ref(), theirs.handler.as_ref()], m.terms().and(is, unwinds), doubt);
+    compare_handlers(m, [&ours.unwinding, &theirs.unwinding], m.terms().and(is, unwinds), doubt);
 }
 
 /// Requires the unwinder to do the same for the source's handler and the target's, if `when` holds.
 fn compare_handlers(
     m: &mut PairMachine<'_, '_>,
-    [ours, theirs]: [Option<&Handler>; 2],
+    [ours, theirs]: [&Unwinding; 2],
     when: Term,
     doubt: Option<Approximation>,
 ) {
-    let [before, after] =
-        [m.pair.source, m.pair.target].map(|it| it.function.attributes.has(Keyword::NoUnwind));
-    if after && !before && theirs.is_some_and(Handler::may_be_skipped) {
+    if theirs.is_under_nounwind && ours.may_skip_pad() {
         forbid(
             m,
             "adds nounwind, although an exception may pass its landing pad by".to_owned(),
@@ -56,7 +56,7 @@ fn compare_handlers(
             doubt.clone(),
         );
     }
-    let (what, is_certain) = match (ours, theirs) {
+    let (what, is_certain) = match (&ours.handler, &theirs.handler) {
         (before, after) if before == after => return,
         (Some(before), Some(after)) if before.personality != after.personality => ("the personality", true),
         (Some(before), Some(after)) => {
@@ -82,12 +82,25 @@ pub fn compare_allocation_handlers<'m>(
         return;
     };
     let own =
-        handler_of(m, &CallSite { instruction: request.instruction, call, callee: None, args: Vec::new() });
+        unwinding_of(m, &CallSite { instruction: request.instruction, call, callee: None, args: Vec::new() });
     if m.side == Side::Target {
-        m.pair.allocations.handlers.insert(id, own);
-    } else if let Some(theirs) = m.pair.allocations.handlers.get(&id).cloned() {
+        let view = if own.handler.as_ref().is_some_and(Handler::may_be_skipped) {
+            view_after_unwinding(m)
+        } else {
+            View::new()
+        };
+        m.pair.allocations.handlers.insert(id, (own, view));
+    } else if let Some((theirs, view)) = m.pair.allocations.handlers.get(&id).cloned() {
         let doubt = (m.pair.allocations.handlers.len() > 1).then_some(Approximation::AllocationPairing);
-        compare_handlers(m, [own.as_ref(), theirs.as_ref()], fails, doubt);
+        compare_handlers(m, [&own, &theirs], fails, doubt.clone());
+        for obligation in
+            objects::compare_views(m, &view, m.terms().and(fails, m.terms().bool(own.may_skip_pad())))
+        {
+            m.pair.require_apart(Obligation {
+                doubt: obligation.doubt.clone().or(doubt.clone()),
+                ..obligation
+            });
+        }
     }
 }
 

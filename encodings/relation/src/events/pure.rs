@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use refines_ir::{BlockId, CaptureComponents, Keyword, Location, ModRef};
 use refines_semantics::machine::Context;
-use refines_semantics::model::{Approximation, CallSite, Event, Response, Result, Use};
+use refines_semantics::model::{Approximation, CallSite, Definition, Event, Response, Result, Use};
 use refines_semantics::value::{Lane, Value};
 use refines_semantics::{call, memory, shape};
 use refines_term::Term;
@@ -19,7 +19,7 @@ use super::copies::{TargetCall, with_originals};
 use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
 use crate::side::Side;
-use crate::state::{ProbedByte, PureCall, View, call_sites};
+use crate::state::{ProbedByte, PureCall, View, call_sites, reached_functions};
 use crate::{objects, promises};
 
 /// Makes a call that writes nothing, and gives its result.
@@ -255,7 +255,9 @@ pub fn require_pure_calls_matched(m: &mut PairMachine<'_, '_>) {
     let t = m.terms();
     for (theirs, matched) in m.pair.pure_calls.made.clone() {
         let is_vouched_for = || match &theirs.event.doubt {
-            Some(Approximation::UnusedBody(name)) => !promises::is_new_callee(m, name),
+            Some(Approximation::UnusedBody(name)) => {
+                !promises::is_new_callee(m, name) && !leads_back(m.pair.target, name)
+            }
             _ => true,
         };
         if !(theirs.event.stated.states(Keyword::Speculatable) && is_vouched_for()) {
@@ -263,4 +265,10 @@ pub fn require_pure_calls_matched(m: &mut PairMachine<'_, '_>) {
             m.require(Obligation { target_step: theirs.step, doubt: theirs.event.doubt.clone(), ..extra });
         }
     }
+}
+
+/// Whether the callee of that name may call the function again. A further call of it may then never end.
+fn leads_back(caller: Definition<'_>, name: &str) -> bool {
+    let callee = caller.module.find_function(name).map(|function| Definition { function, ..caller });
+    callee.is_some_and(|it| reached_functions(it).iter().any(|it| it.id == caller.function.id))
 }

@@ -182,7 +182,8 @@ fn step_from_unknown(
         (Side::Source, Some(theirs)) => {
             let will_return = |side| m.pair.definition(side).function.attributes.has(Keyword::WillReturn);
             let has_events = m.execution.state.last_event != head.state.last_event;
-            theirs.must_progress && !outline.must_progress && !outline.lies_in_marked
+            theirs.must_progress && !outline.must_progress
+                || theirs.lies_in_marked && !outline.lies_in_marked
                 || has_events && will_return(Side::Target) && !will_return(Side::Source)
         }
         (Side::Source, None) => !outline.must_progress,
@@ -212,13 +213,14 @@ fn step_from_unknown(
         m.pair.cuts.ahead.push(head.first_term..t.len());
     }
     if let (Side::Target, Some(group)) = (m.side, cut.group) {
-        let must_progress = outline.some_must_progress || outline.lies_in_marked;
+        let must_progress = outline.some_must_progress;
         m.pair.cuts.of_target.push(Rc::new(TargetCut {
             group,
             entry: entered,
             end: ended,
             head,
             must_progress,
+            lies_in_marked: outline.lies_in_marked,
             stands_for: cut.stands_for,
             last_term,
         }));

@@ -73,6 +73,16 @@ fn allocate_alone(m: &mut PairMachine<'_, '_>, request: &Allocation<'_>) -> (Obj
     (id, fails)
 }
 
+/// An `alloca` that only the target has may be of any size, so that room for it says nothing of the inputs. To be
+/// called on the source, at its end.
+pub fn unbind_target_slots(m: &mut PairMachine<'_, '_>) {
+    let (t, world) = (m.terms(), &mut m.execution.world);
+    let is_open = |&id: &ObjectId| {
+        world.objects.get(id).kind == ObjectKind::Stack && t.as_const(world.objects.get(id).size).is_none()
+    };
+    world.lazy_facts.elided.extend(m.pair.pairing.untaken().filter(is_open));
+}
+
 /// Whether the source's instruction may take an object of the target, whatever its size.
 fn fits(m: &PairMachine<'_, '_>, request: &Allocation<'_>, id: ObjectId) -> bool {
     let theirs = m.objects().get(id);

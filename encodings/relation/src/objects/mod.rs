@@ -12,7 +12,7 @@ mod null_base;
 mod placement;
 mod view;
 
-pub use allocation::allocate;
+pub use allocation::{allocate, unbind_target_slots};
 pub use copies::{copies_poison, is_lost_move, note_aggregate_load, note_copy};
 pub use exposure::require_exposures;
 pub use families::{note_free, require_same_deallocators};

@@ -1,12 +1,13 @@
 //! What the target's module declares of its callees, where no event of the source has to match their calls.
 
-use refines_ir::{Attributes, Function, Keyword, Location, ModRef};
+use refines_ir::{Attributes, Function, Keyword, Location, ModRef, Type};
 use refines_semantics::library::is_library_function;
 use refines_semantics::memory::{Allocator, FUNDAMENTAL_ALIGN};
-use refines_semantics::model::{CallSite, Definition, memory_of};
+use refines_semantics::model::{CallSite, Definition, access_through, memory_of};
 use refines_semantics::roles;
 
 use super::header::positions;
+use crate::objc;
 use crate::state::{call_sites, reached_functions};
 
 /// A change that rests on a declaration for which neither the source nor the library vouches.
@@ -22,7 +23,14 @@ pub fn unvouched_declaration(source: Definition<'_>, target: Definition<'_>) -> 
         let is_same = |(old, new): (&Attributes, &Attributes)| old.kinds().eq(new.kinds());
         let is_unvouched = match before {
             Some(before) if positions(before).zip(positions(after)).all(is_same) => false,
-            _ if is_library_function(&after.name) => misstates_allocator(&site, before, after),
+            _ if is_library_function(&after.name) => {
+                let is_total = |it: &Function| it.attributes.has(Keyword::Speculatable);
+                misstates_allocator(&site, before, after)
+                    || is_total(after)
+                        && !before.is_some_and(is_total)
+                        && after.ty.params.iter().any(Type::is_pointer)
+            }
+            Some(before) if objc::Role::of(after).is_some() && memory_of(before) != memory_of(after) => true,
             Some(before) => positions(before)
                 .zip(positions(after))
                 .any(|(old, new)| roles::forbidden_change(old, new).is_some()),
@@ -40,10 +48,19 @@ fn misstates_allocator(site: &CallSite<'_>, before: Option<&Function>, after: &F
     let align = |function: &Function| function.return_attributes.align().unwrap_or(1);
     let keeps_books =
         |function: &Function| memory_of(function).at(Location::Inaccessible).contains(ModRef::WRITE);
+    let spares = |function: &Function| {
+        function.params.first().is_some_and(|first| {
+            first.ty.is_pointer()
+                && (function.attributes.has(Keyword::NoFree)
+                    || first.attributes.has(Keyword::NoFree)
+                    || !access_through(&first.attributes).contains(ModRef::WRITE))
+        })
+    };
     Allocator::of(site).is_some()
         && (Allocator::is_misdeclared(site)
             || align(after) > before.map_or(1, align).max(FUNDAMENTAL_ALIGN)
-            || !keeps_books(after) && before.is_none_or(keeps_books))
+            || !keeps_books(after) && before.is_none_or(keeps_books)
+            || spares(after) && !before.is_some_and(spares))
 }
 
 /// Whether the source names the function as the form of an allocator that zeroes.

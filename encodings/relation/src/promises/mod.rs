@@ -28,6 +28,8 @@ pub use hints::doubt_forced_vectorization;
 pub use initializes::{check_initializes, forget_early_bytes};
 pub use known_callees::check_known_callee;
 pub use metadata::require_metadata_kept;
-pub use new_callees::{Progress, check_new_callee, is_new_callee, require_known_callees_vouched};
+pub use new_callees::{
+    Progress, check_new_callee, is_kept_inexact, is_new_callee, require_known_callees_vouched,
+};
 pub use ranges::require_ranges_kept;
 pub use result::{check_dead_on_unwind, check_result_promises, doubt_dead_bytes};

@@ -3,6 +3,7 @@
 
 use refines_ir::{AttributeKind, Function, Keyword, ModRef, Op, Operand, TypeAttribute};
 use refines_semantics::machine::Context;
+use refines_semantics::memory::Allocator;
 use refines_semantics::model::{
     Approximation, CallSite, Definition, Effects, MemoryAccess, ObjectKind, Undefined,
 };
@@ -51,6 +52,24 @@ pub fn is_new_callee(m: &PairMachine<'_, '_>, name: &str) -> bool {
     !may_call(m.pair.source.function) && !reached_functions(m.pair.source).into_iter().any(may_call)
 }
 
+/// Whether both sides call a function of which the linker may take a less optimised copy. The body in the module
+/// then says nothing of the calls that the target keeps.
+pub fn is_kept_inexact(m: &PairMachine<'_, '_>, site: &CallSite<'_>) -> bool {
+    let is_inexact = |callee: &&Function| {
+        m.config.use_bodies && callee.body.is_some() && !m.module().global(callee.id).has_exact_definition()
+    };
+    site.callee.filter(is_inexact).is_some_and(|callee| {
+        let kept = m
+            .pair
+            .promised
+            .kept_callees
+            .get_or_init(|| reached_functions(m.pair.target).iter().map(|it| it.name.clone()).collect());
+        kept.contains(&callee.name)
+            && m.pair.source.module.find_function(&callee.name).is_some()
+            && Allocator::of(site).is_none()
+    })
+}
+
 /// The UB of such a callee, if its body has been run since `before`, breaking its attributes. That of any other
 /// callee is noted.
 pub fn check_new_callee<'m>(m: &mut PairMachine<'_, 'm>, site: &CallSite<'m>, before: &Progress) {
@@ -95,11 +114,15 @@ pub fn check_new_callee<'m>(m: &mut PairMachine<'_, 'm>, site: &CallSite<'m>, be
         || !is_simple && (free.excess_over(&stated, |_| true).is_some() || calls && !stated.may_halt);
     let (span, step) = (m.execution.span, m.execution.step);
     if m.side == Side::Source || !is_new_callee(m, &callee.name) {
-        // The linker may take a less optimised copy, which makes more use of its arguments.
-        let is_unchecked = is_unchecked || !m.module().global(callee.id).has_exact_definition();
         let arguments = site.args.iter().flatten().map(|&lane| m.plain_lane(lane)).collect();
+        let body = callee.body.as_ref().expect("the callee was run");
+        let own = m.execution.run.steps[before.steps..]
+            .iter()
+            .filter(|it| it.function.id == callee.id && it.instruction.op.is_terminator());
+        let blocks = own.map(|it| (body.blocks[it.block].name.clone(), it.active)).collect();
         let (side, callee, breaks) = (m.side, callee.name.clone(), t.any(faults.iter().map(|it| it.0)));
-        let call = BodyCall { side, callee, active: before.active, step, arguments, breaks, is_unchecked };
+        let call =
+            BodyCall { side, callee, blocks, active: before.active, step, arguments, breaks, is_unchecked };
         return m.pair.promised.body_calls.push(call);
     }
     for (when, why) in faults.into_iter().filter(|&(when, _)| when != Term::FALSE) {
@@ -117,6 +140,9 @@ pub fn require_known_callees_vouched(m: &mut PairMachine<'_, '_>) {
     let (t, calls) = (m.terms(), std::mem::take(&mut m.pair.promised.body_calls));
     for theirs in calls.iter().filter(|it| it.side == Side::Target) {
         let ours = || calls.iter().filter(|it| it.side == Side::Source && it.callee == theirs.callee);
+        let body = m.pair.source.module.find_function(&theirs.callee).and_then(|it| it.body.as_ref());
+        let is_in_source =
+            |name: &str| body.is_some_and(|body| body.blocks.values().any(|it| it.name == name));
         let is_same = |ours: &BodyCall| {
             let is_refined = |(a, b): (&Lane, &Lane)| {
                 if t.width(a.bits) == t.width(b.bits) {
@@ -125,7 +151,16 @@ pub fn require_known_callees_vouched(m: &mut PairMachine<'_, '_>) {
                     Term::FALSE
                 }
             };
-            t.and(ours.active, t.all(ours.arguments.iter().zip(&theirs.arguments).map(is_refined)))
+            // What memory holds may send it another way.
+            let goes_along =
+                theirs.blocks.iter().filter(|(name, _)| is_in_source(name)).map(|(name, when)| {
+                    t.implies(*when, t.any(ours.blocks.iter().filter(|it| it.0 == *name).map(|it| it.1)))
+                });
+            t.all([
+                ours.active,
+                t.all(ours.arguments.iter().zip(&theirs.arguments).map(is_refined)),
+                t.all(goes_along),
+            ])
         };
         let is_broken = t.and(theirs.breaks, t.not(t.any(ours().map(|it| it.breaks))));
         let is_open = t.all([t.bool(theirs.is_unchecked), theirs.active, t.not(t.any(ours().map(is_same)))]);

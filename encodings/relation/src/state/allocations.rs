@@ -1,18 +1,20 @@
 //! What the two sides do with their locals, beyond reading and writing them.
 
 use refines_semantics::machine::AllocatorCall;
-use refines_semantics::model::Handler;
+use refines_semantics::model::Unwinding;
 use refines_semantics::value::{ObjectId, Provenance};
 use refines_term::Term;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::view::View;
 use crate::side::Side;
 
 /// The allocations, frees and escapes of a pair.
 #[derive(Default)]
 pub struct Allocations<'m> {
-    /// For each object of the target whose allocator throws, the handler of that call.
-    pub handlers: FxHashMap<ObjectId, Option<Handler>>,
+    /// For each object of the target whose allocator throws, what the exception finds, and what a caller
+    /// sees if it passes the landing pad by.
+    pub handlers: FxHashMap<ObjectId, (Unwinding, View)>,
     /// The call by which the target makes each of its heap objects, and its step.
     pub calls: FxHashMap<ObjectId, (AllocatorCall<'m>, Option<usize>)>,
     /// Those of them that the source makes with the same family.

@@ -70,6 +70,7 @@ pub struct TargetCut {
     pub end: Option<Arrival>,
     pub head: Head,
     pub must_progress: bool,
+    pub lies_in_marked: bool,
     pub stands_for: u32,
     /// One past the index of the last term that was made for its step.
     pub last_term: usize,

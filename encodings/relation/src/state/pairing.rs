@@ -101,6 +101,11 @@ impl Pairing {
         self.all.iter().map(|&(_, object)| object)
     }
 
+    /// The objects of the target that the source has not taken.
+    pub fn untaken(&self) -> impl Iterator<Item = ObjectId> {
+        self.free.iter().map(|&(_, object)| object)
+    }
+
     /// The free object of the instruction that is most like the source's at `span`.
     pub fn likeliest(&self, span: Span) -> Option<ObjectId> {
         let partner = self.partners.get(&span)?;

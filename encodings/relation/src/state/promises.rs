@@ -1,5 +1,7 @@
 //! What is known of a pair before it is encoded that bears on promises, and what the target has done against its own.
 
+use std::cell::OnceCell;
+
 use refines_ir::{
     Body, Call, CastOp, Function, Instruction, Keyword, ModRef, Op, Operand, TypeAttribute, ValueId,
 };
@@ -36,6 +38,8 @@ pub struct Promised {
     pub initialized: Vec<(usize, usize, Term)>,
     /// The calls, on either side, of bodies that were run and that the source calls.
     pub body_calls: Vec<BodyCall>,
+    /// The names of the definitions that the target calls, at any depth.
+    pub kept_callees: OnceCell<FxHashSet<String>>,
 }
 
 /// A call whose callee has attributes that need not hold for all arguments.
@@ -45,6 +49,8 @@ pub struct BodyCall {
     pub active: Term,
     pub step: Option<usize>,
     pub arguments: Vec<Lane>,
+    /// The blocks of the callee that it runs to their end, by name, each with the condition.
+    pub blocks: Vec<(String, Term)>,
     /// When the body is seen to break them.
     pub breaks: Term,
     /// Whether it has some that are not checked.
@@ -68,6 +74,7 @@ impl Promised {
             deferred: Vec::new(),
             initialized: Vec::new(),
             body_calls: Vec::new(),
+            kept_callees: OnceCell::new(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use refines_ir::{BlockId, Constant, ConstantKind, Op, TailKind};
 
 use crate::machine::Machine;
-use crate::model::{CallSite, Clause, Handler, Protocol};
+use crate::model::{CallSite, Clause, Handler, Protocol, Unwinding};
 use crate::roles;
 
 /// The personalities for which `catch ptr null` catches everything.
@@ -13,6 +13,10 @@ const CATCH_ALL_PERSONALITIES: &[&str] = &[
     "@__CxxFrameHandler",
     "@__xlcxx_personality",
     "@__zos_cxx",
+    "@__gxx_wasm_personality",
+    "@__C_specific_handler",
+    "@_except_handler",
+    "@ProcessCLRException",
 ];
 
 /// How the current call is made.
@@ -25,8 +29,13 @@ pub fn protocol_of<'m>(m: &impl Machine<'m>, site: &CallSite<'m>) -> Protocol {
         fixed_parameters: call.ty.variadic.then_some(call.ty.params.len()),
         attributes: [&call.attributes, &call.return_attributes].into_iter().chain(own).cloned().collect(),
         must_tail: call.tail == Some(TailKind::MustTail) && m.frame().callers.is_empty(),
-        handler: handler_of(m, site),
+        unwinding: unwinding_of(m, site),
     }
+}
+
+/// What an exception finds as it leaves the current call.
+pub fn unwinding_of<'m>(m: &impl Machine<'m>, site: &CallSite<'m>) -> Unwinding {
+    Unwinding { handler: handler_of(m, site), is_under_nounwind: m.frame().is_under_nounwind }
 }
 
 /// What the unwinder finds in the functions being executed if the call unwinds: the clauses of its own pad, and

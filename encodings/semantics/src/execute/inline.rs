@@ -45,6 +45,7 @@ pub fn inline<'m>(
         }
     }
     frame.outer_handler = call::handler_of(m, site);
+    frame.is_under_nounwind |= m.frame().is_under_nounwind || site.has(Keyword::NoUnwind);
     frame.callers = [&m.frame().callers[..], &[m.frame().function]].concat();
     let (caller, span, step) =
         (std::mem::replace(m.frame_mut(), frame), m.execution().span, m.execution().step);

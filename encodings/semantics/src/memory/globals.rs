@@ -20,7 +20,9 @@ const STRING_CHUNK: usize = 64;
 pub fn global_address<'m>(m: &mut impl Machine<'m>, id: GlobalId) -> Result<Lane> {
     let (t, global) = (m.terms(), m.module().global(id));
     match &global.kind {
-        GlobalKind::Alias { aliasee, .. } if !global.is_interposable() => {
+        GlobalKind::Alias { aliasee, .. }
+            if !global.is_interposable() && !may_be_replaced(m.module(), aliasee) =>
+        {
             return Ok(m.constant(aliasee)?[0]);
         }
         GlobalKind::Alias { .. } | GlobalKind::IFunc { .. } => {
@@ -36,6 +38,13 @@ pub fn global_address<'m>(m: &mut impl Machine<'m>, id: GlobalId) -> Result<Lane
     }
     let is_missing = m.world_mut().lazy_facts.is_missing(t, object);
     Ok(Lane::ite(t, is_missing, null_pointer(m, global.address_space), pointer))
+}
+
+/// Whether a constant names a definition that the linker may replace. An alias stays with the one in this module.
+fn may_be_replaced(module: &Module, aliasee: &Constant) -> bool {
+    let mut found = false;
+    aliasee.for_each_global(&mut |id| found |= module.global(id).is_interposable());
+    found
 }
 
 /// A pointer into `space` to the start of a known object.
@@ -148,7 +157,7 @@ fn declared_align(layout: &DataLayout, global: &Global) -> u64 {
 
 /// The half-open range of addresses that `!absolute_symbol` gives. Equal ends stand for all addresses.
 fn absolute_range(module: &Module, global: &Global) -> Option<(u64, u64)> {
-    let attachment = global.as_variable()?.metadata.iter().find(|it| &*it.kind == "absolute_symbol")?;
+    let attachment = global.metadata().iter().find(|it| &*it.kind == "absolute_symbol")?;
     let end = |at: usize| module.node(attachment.node).operands().get(at)?.as_constant()?.as_u64();
     Some(end(0).zip(end(1)).unwrap_or_default())
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
-use refines_ir::{BlockId, Body, Function, ValueId};
+use refines_ir::{BlockId, Body, Function, Keyword, ValueId};
 
 use super::flow::Flow;
 use super::protocol::Handler;
@@ -21,6 +21,8 @@ pub struct Frame<'m> {
     pub callers: Vec<&'m Function>,
     /// What their landing pads tell the unwinder.
     pub outer_handler: Option<Handler>,
+    /// Whether it, or a call or a function around it, is `nounwind`.
+    pub is_under_nounwind: bool,
     pub returns: Vec<Edge>,
     /// The edges on which an exception leaves the function.
     pub unwinds: Vec<Edge>,
@@ -47,6 +49,7 @@ impl<'m> Frame<'m> {
             allocas: Vec::new(),
             callers: Vec::new(),
             outer_handler: None,
+            is_under_nounwind: function.attributes.has(Keyword::NoUnwind),
             returns: Vec::new(),
             unwinds: Vec::new(),
             pending: SecondaryMap::new(),

@@ -56,7 +56,7 @@ pub use objects::{CLOCK_BITS, Object, ObjectKind, Objects, clock};
 pub use options::{Definition, Options};
 pub use place::Place;
 pub use promises::{Invariant, Permissions, access_through, memory_of, restricted_arguments};
-pub use protocol::{Clause, Handler, Protocol};
+pub use protocol::{Clause, Handler, Protocol, Unwinding};
 pub use read::Query;
 pub use run::{Effect, EffectKind, Extent, PoisonCause, PoisonRule, Run, Step, Undefined};
 pub use site::CallSite;

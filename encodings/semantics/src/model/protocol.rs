@@ -15,7 +15,22 @@ pub struct Protocol {
     pub attributes: Vec<Attributes>,
     /// Whether it is a `musttail` call of the outermost function.
     pub must_tail: bool,
+    pub unwinding: Unwinding,
+}
+
+/// What an exception finds as it leaves a call.
+#[derive(Clone)]
+pub struct Unwinding {
     pub handler: Option<Handler>,
+    /// Whether it is UB for the exception to pass that handler by.
+    pub is_under_nounwind: bool,
+}
+
+impl Unwinding {
+    /// Whether the exception may leave the outermost function without entering the landing pad.
+    pub fn may_skip_pad(&self) -> bool {
+        !self.is_under_nounwind && self.handler.as_ref().is_some_and(Handler::may_be_skipped)
+    }
 }
 
 /// What the unwinder is told of a landing pad. Clauses that can have no effect are left out.

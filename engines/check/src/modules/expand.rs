@@ -115,7 +115,11 @@ impl<'a> Expanded<'a> {
         self.sides[0]
             .run(|callee, running| choice(must_go(Some(callee.id)) && !running.contains(&callee.id)));
         self.sides[1].run(|callee, running| {
-            choice(must_go(programs.origin(callee.id)) && !running.contains(&callee.id))
+            choice(
+                must_go(programs.origin(callee.id))
+                    && !may_be_another_copy(programs, callee)
+                    && !running.contains(&callee.id),
+            )
         });
     }
 
@@ -126,7 +130,7 @@ impl<'a> Expanded<'a> {
         for (name, sites) in ours.iter().filter(|_| !only_vanished) {
             verdicts.extend(theirs.get(name).map(|kept| (name.as_str(), surplus(sites, kept).into_iter())));
         }
-        let inliner = &mut self.sides[side];
+        let (programs, inliner) = (self.programs, &mut self.sides[side]);
         let (count, mut brought_in) = (inliner.inlined.len(), None);
         inliner.run(|callee, running| {
             // The calls that inlining brings in were not counted.
@@ -135,7 +139,10 @@ impl<'a> Expanded<'a> {
                 Some(verdicts) => brought_in.is_none() && verdicts.next() == Some(true),
                 None => !theirs.contains_key(&callee.name),
             };
-            if !is_surplus || running.contains(&callee.id) {
+            if !is_surplus
+                || running.contains(&callee.id)
+                || side == 1 && may_be_another_copy(programs, callee)
+            {
                 return Choice::Keep;
             }
             brought_in = brought_in.or(Some(running.len()));
@@ -155,6 +162,11 @@ impl<'a> Expanded<'a> {
         }
         sites
     }
+}
+
+/// Whether a call that the target keeps may go to a less optimised copy of the callee than the one in the module.
+fn may_be_another_copy(programs: &Programs, callee: &Function) -> bool {
+    programs.origin(callee.id).is_some() && !programs.target.global(callee.id).has_exact_definition()
 }
 
 /// By the callee's name, the traits of each call in the order of the text.

@@ -2,20 +2,25 @@
 
 use refines_ir::{Global, GlobalId, Linkage, Module, UnnamedAddr};
 
+use super::build::has;
 use super::program::{Globals, Program, Programs, is_discardable};
 use crate::reason::{Change, Difference};
 
-/// The lists of the globals that must be kept although nothing names them.
+/// The lists of the globals that must be kept although nothing names them. The first binds the linker too.
 const RETAINING_LISTS: [&str; 2] = ["llvm.used", "llvm.compiler.used"];
 
 /// Named metadata, and module flags, that change what the same code does.
 const METADATA: [&str; 3] = ["llvm.linker.options", "llvm.dependent-libraries", "llvm.errno.tbaa"];
 const FLAGS: [&str; 2] = ["wchar_size", "SemanticInterposition"];
 
+/// The kinds of metadata that promise something of a global.
+const PROMISES: [&str; 3] = ["absolute_symbol", "callback", "vcall_visibility"];
+
 /// The differences that belong to no pair of globals.
 pub(super) fn differences(programs: &Programs, functions_may_come: bool) -> Vec<Difference> {
     let (source, target) = (&programs.source, &programs.target);
-    let [kept_before, kept_after] = [source, target].map(retained);
+    let [kept_before, kept_after] = [source, target].map(|side| retained(side, &RETAINING_LISTS));
+    let [linked_before, linked_after] = [source, target].map(|side| retained(side, &RETAINING_LISTS[..1]));
     let is_added = |&(id, global): &(GlobalId, &Global)| {
         let is_provided = !(global.is_declaration()
             || is_discardable(global)
@@ -36,7 +41,10 @@ pub(super) fn differences(programs: &Programs, functions_may_come: bool) -> Vec<
                 && partner.is_none_or(|it| target.global(it).is_declaration())
                 && target.module.globals().any(|(_, it)| it.comdat == global.comdat && !it.linkage.is_local())
         };
-        kept_before.contains(&id) && !partner.is_some_and(|it| kept_after.contains(&it)) || leaves_comdat()
+        let leaves = |before: &Globals, after: &Globals| {
+            before.contains(&id) && !partner.is_some_and(|it| after.contains(&it))
+        };
+        leaves(&kept_before, &kept_after) || leaves(&linked_before, &linked_after) || leaves_comdat()
     };
     let added = target.module.globals().filter(is_added).map(|(_, it)| (it.name.as_str(), Change::Added));
     let lost = source.module.globals().filter(is_lost).map(|(_, it)| (it.name.as_str(), Change::Removed));
@@ -56,8 +64,8 @@ fn needs_other_hardware(source: &Module, global: &Global) -> bool {
     })
 }
 
-fn retained(program: &Program) -> Globals {
-    let lists = RETAINING_LISTS.iter().filter_map(|name| program.module.find_global(name));
+fn retained(program: &Program, lists: &[&str]) -> Globals {
+    let lists = lists.iter().filter_map(|name| program.module.find_global(name));
     lists.flat_map(|list| program.references(list)).copied().collect()
 }
 
@@ -96,23 +104,34 @@ pub(super) fn change(programs: &Programs, before: &Global, after: &Global) -> Op
             Change::Visibility,
         ),
         (before.tls_model != after.tls_model, Change::Storage),
+        (adds_promise(programs, before, after), Change::Declaration),
         (before.section != after.section && !is_for_tools(before), Change::Section),
         (old_comdat != new_comdat && (is_visible || new_comdat.is_some()), Change::Comdat),
     ];
     changes.into_iter().find(|it| it.0).map(|it| it.1)
 }
 
+/// Whether the target gives a global metadata, or a variable an attribute, on which a later pass may rely.
+fn adds_promise(programs: &Programs, before: &Global, after: &Global) -> bool {
+    let promises = |program: &Program, global: &Global| {
+        let attached = global.metadata().iter().filter(|it| PROMISES.contains(&&*it.kind));
+        Vec::from_iter(attached.map(|it| (it.kind.clone(), program.module.node_key(it.node))))
+    };
+    let made = promises(&programs.source, before);
+    promises(&programs.target, after).iter().any(|it| !made.contains(it))
+        || before
+            .as_variable()
+            .zip(after.as_variable())
+            .is_some_and(|(old, new)| new.attributes.kinds().any(|it| !has(&old.attributes, it)))
+}
+
 /// Whether the target says more of a global that both sides declare, other than by a function's attributes.
 pub(super) fn assumes_more(programs: &Programs, before: &Global, after: &Global) -> bool {
-    let [source, target] = [&*programs.source.module, &*programs.target.module];
     let is_unnamed = |it: &Global| it.unnamed_addr == Some(UnnamedAddr::Global);
     let says_more = |(old, new): (&refines_ir::Variable, &refines_ir::Variable)| {
-        let [old_range, new_range] = [(source, old), (target, new)].map(|(module, variable)| {
-            let range = variable.metadata.iter().find(|it| &*it.kind == "absolute_symbol");
-            range.map(|it| module.node_key(it.node))
-        });
-        let size = |ty: &refines_ir::Type| ty.is_sized().then(|| source.layout().alloc_size(ty));
-        new.is_constant && !old.is_constant || size(&new.ty) > size(&old.ty) || old_range != new_range
+        let size =
+            |ty: &refines_ir::Type| ty.is_sized().then(|| programs.source.module.layout().alloc_size(ty));
+        new.is_constant && !old.is_constant || size(&new.ty) > size(&old.ty)
     };
     (before.thread_local, before.address_space) != (after.thread_local, after.address_space)
         || is_unnamed(after) && !is_unnamed(before)

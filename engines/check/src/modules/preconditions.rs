@@ -75,9 +75,7 @@ fn is_met(
                         is_within(&IntRange { bits: range.bits, start: number.clone(), end }, range)
                     }
                     (_, _, Some(global)) => {
-                        let is_absolute = global
-                            .as_variable()
-                            .is_some_and(|it| it.metadata.iter().any(|it| &*it.kind == "absolute_symbol"));
+                        let is_absolute = global.metadata().iter().any(|it| &*it.kind == "absolute_symbol");
                         is_object
                             && !is_absolute
                             && global.linkage != Linkage::ExternWeak

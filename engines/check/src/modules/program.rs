@@ -156,12 +156,17 @@ impl Program {
         closure(roots, |id| self.referrers(id).to_vec())
     }
 
-    /// Whether a chain of direct calls leads from a function back to it.
+    /// Whether the calls of a function may lead back to it. One through a pointer may go to all that is named so far.
     pub fn calls_itself(&self, id: GlobalId) -> bool {
-        let callees =
-            |id| self.defined(id).into_iter().flat_map(calls_in).filter_map(Call::direct_callee).collect();
-        let first: Vec<GlobalId> = callees(id);
-        closure(first, callees).contains(&id)
+        let calls = |id| self.defined(id).into_iter().flat_map(calls_in);
+        let callees = |id| calls(id).filter_map(Call::direct_callee).collect::<Vec<_>>();
+        let called = closure(callees(id), callees);
+        let is_indirect = |call: &Call| {
+            callee_of(&self.module, call).is_none() && !matches!(call.callee, Operand::InlineAsm(_))
+        };
+        called.contains(&id)
+            || called.iter().chain([&id]).any(|&it| calls(it).any(is_indirect))
+                && self.reach(self.references(id).to_vec()).contains(&id)
     }
 
     /// What an outside program can reach.

@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 
 use refines_ir::{
-    Constant, ConstantKind, ControlFlow, DataLayout, Draft, Global, GlobalId, GlobalKind, Keyword, Op,
-    Operand, Ordering, Type, TypeKind, Variable,
+    Constant, ConstantKind, ControlFlow, DataLayout, Draft, Function, Global, GlobalId, GlobalKind, Keyword,
+    Op, Operand, Ordering, Type, TypeKind, Variable,
 };
 
 use super::build::{alloca, integer, is_undefined};
@@ -299,6 +299,7 @@ fn localise(programs: &mut Programs, variable: &Confined) -> Option<&'static str
     let [user] = sorted(variable.uses().map(|it| it.function))[..] else { return None };
     if programs.partner(variable.id).is_some()
         || !source.function(user).attributes.has(Keyword::NoRecurse)
+        || synchronizes(source.function(user))
         || !variable.is_scalar(source)
         || !variable.reads.iter().all(|it| variable.follows_store(source, it))
     {
@@ -309,6 +310,14 @@ fn localise(programs: &mut Programs, variable: &Confined) -> Option<&'static str
     make_local(&module, &mut draft, variable.id)?;
     *programs.source.function_mut(user) = draft.finish();
     Some("is local to one function")
+}
+
+/// Whether a function has an atomic operation, by which two threads may take turns in it.
+fn synchronizes(function: &Function) -> bool {
+    body_of(function).instructions().any(|it| match &it.op {
+        Op::Load { access, .. } | Op::Store { access, .. } => access.atomic.is_some(),
+        op => matches!(op, Op::Fence { .. } | Op::CmpXchg { .. } | Op::AtomicRmw { .. }),
+    })
 }
 
 /// Replaces a confined variable by an `alloca` at the start of a function, and gives that.

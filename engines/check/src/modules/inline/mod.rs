@@ -4,8 +4,8 @@ use super::pointers::{Role, uses_in};
 mod unwinding;
 
 use refines_ir::{
-    AttributeKind, Attributes, BlockId, Body, Call, Draft, Function, GlobalId, Instruction, Keyword,
-    Metadata, Module, Op, Operand, Span, TailKind, Type, TypeAttribute, TypeKind, ValueId,
+    AttributeKind, Attributes, BlockId, Body, Call, ConstantKind, Draft, Function, GlobalId, Instruction,
+    Keyword, Metadata, Module, Op, Operand, Span, TailKind, Type, TypeAttribute, TypeKind, ValueId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -166,6 +166,8 @@ impl<'a> Inliner<'a> {
                 && callee.attributes.alloc_kind().is_none()
                 && callee.attributes.alloc_size().is_none()
                 && !self.may_leave_dangling(instruction, callee)
+                && !(may_skip_pad(callee)
+                    && (call.attributes.has(Keyword::NoUnwind) || callee.attributes.has(Keyword::NoUnwind)))
         };
         self.growth < MAX_GROWTH
             && !matches!(instruction.op, Op::CallBr { .. })
@@ -488,6 +490,14 @@ pub(super) fn without_promises(function: &Function) -> Option<Function> {
         has_any |= call.tail.take_if(|it| *it == TailKind::Tail).is_some();
     }
     has_any.then(|| draft.finish())
+}
+
+/// Whether an exception may pass one of its landing pads by. Once it is inlined, no `nounwind` can bar that.
+fn may_skip_pad(function: &Function) -> bool {
+    body_of(function).instructions().any(|it| {
+        let Op::LandingPad { cleanup: false, clauses } = &it.op else { return false };
+        !clauses.iter().any(|it| it.value.as_constant().is_some_and(|it| *it.kind() == ConstantKind::Null))
+    })
 }
 
 fn is_obstacle(kind: &AttributeKind) -> bool {
