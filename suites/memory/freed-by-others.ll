@@ -135,3 +135,30 @@ define i32 @tgt_merged_fence_frees(ptr %p) {
   %w = load i32, ptr %p
   ret i32 %v
 }
+
+; expect: incorrect
+define void @src_volatile_after_end() {
+  %a = alloca i32
+  call void @llvm.lifetime.start.p0(ptr %a)
+  store volatile i32 1, ptr %a
+  ret void
+}
+define void @tgt_volatile_after_end() {
+  %a = alloca i32
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @llvm.lifetime.end.p0(ptr %a)
+  store volatile i32 1, ptr %a
+  ret void
+}
+
+; expect: incorrect
+define void @src_volatile_smaller_slot() {
+  %a = alloca i32, align 4
+  store volatile i32 1, ptr %a
+  ret void
+}
+define void @tgt_volatile_smaller_slot() {
+  %a = alloca i8, align 4
+  store volatile i32 1, ptr %a
+  ret void
+}

@@ -1,5 +1,6 @@
 ; The source vouches for a callee's attributes only for the calls that it makes.
 
+declare void @g()
 declare void @free(ptr)
 @G = global i32 0
 @P = global ptr null
@@ -35,6 +36,10 @@ a:
   ret void
 b:
   ret void
+}
+define linkonce_odr i32 @callee_through_inexact() {
+  call void @g()
+  ret i32 3
 }
 
 ; expect: unknown
@@ -82,6 +87,26 @@ define void @tgt_body_breaks_by_memory(ptr %p) {
   store i1 true, ptr @G
   call void @callee_breaks_by_memory(ptr %p)
   store i32 0, ptr @G
+  ret void
+}
+
+; expect: unknown
+define i32 @src_body_through_inexact() {
+  %r = call i32 @callee_through_inexact()
+  ret i32 %r
+}
+define i32 @tgt_body_through_inexact() {
+  %r = call i32 @callee_through_inexact()
+  ret i32 3
+}
+
+; expect: unknown
+define void @src_inline_copy_made_plain(ptr %p, ptr %q) "no-builtins" {
+  call void @llvm.memcpy.inline.p0.p0.i64(ptr %p, ptr %q, i64 4096, i1 false)
+  ret void
+}
+define void @tgt_inline_copy_made_plain(ptr %p, ptr %q) "no-builtins" {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 4096, i1 false)
   ret void
 }
 

@@ -1,7 +1,9 @@
-; `mustprogress` covers a callee that may write for ever, and the loops inside a loop.
+; `mustprogress` covers a callee that may write for ever, and a loop that is marked anew. A hint may license more, too.
 
 declare i1 @cond()
 declare void @spin(ptr) memory(argmem: readwrite) nosync
+!7 = distinct !{!7, !8}
+!8 = !{!"llvm.loop.vectorize.enable", i1 true}
 
 ; expect: unknown
 define void @src_progress_over_callee(ptr %p) {
@@ -41,42 +43,30 @@ x:
   ret void
 }
 
-; expect: bounded
-define void @src_outer_progress(i8 noundef %n) {
+; expect: unknown
+define float @src_vectorize_hint_added(ptr %p, float %s) {
 e:
-  br label %o
-o:
-  %i = phi i8 [0, %e], [%j, %k]
   br label %l
 l:
-  %x = phi i8 [0, %o], [%y, %l]
-  %y = add i8 %x, 2
-  %d = icmp ne i8 %y, %n
-  br i1 %d, label %l, label %k
-k:
-  %j = add nuw i8 %i, 1
-  %c = icmp ult i8 %j, %n
-  br i1 %c, label %o, label %z
-z:
-  ret void
+  %a = phi float [%s, %e], [%b, %l]
+  %v = load float, ptr %p
+  %b = fadd float %a, %v
+  %c = call i1 @cond()
+  br i1 %c, label %l, label %x
+x:
+  ret float %b
 }
-define void @tgt_outer_progress(i8 noundef %n) {
+define float @tgt_vectorize_hint_added(ptr %p, float %s) {
 e:
-  br label %o
-o:
-  %i = phi i8 [0, %e], [%j, %k]
   br label %l
 l:
-  %x = phi i8 [0, %o], [%y, %l]
-  %y = add i8 %x, 2
-  %d = icmp ne i8 %y, %n
-  br i1 %d, label %l, label %k
-k:
-  %j = add nuw i8 %i, 1
-  %c = icmp ult i8 %j, %n
-  br i1 %c, label %o, label %z, !llvm.loop !4
-z:
-  ret void
+  %a = phi float [%s, %e], [%b, %l]
+  %v = load float, ptr %p
+  %b = fadd float %a, %v
+  %c = call i1 @cond()
+  br i1 %c, label %l, label %x, !llvm.loop !7
+x:
+  ret float %b
 }
 
 !4 = distinct !{!4, !93}

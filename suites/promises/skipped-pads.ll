@@ -10,6 +10,7 @@ declare i32 @__gxx_personality_v0(...)
 @B = external constant ptr
 declare void @peek() memory(read)
 declare i32 @__C_specific_handler(...)
+@T = external constant [4 x i64]
 
 ; expect: incorrect
 define void @src_nounwind_past_catch() personality ptr @__gxx_personality_v0 {
@@ -209,5 +210,23 @@ n:
   ret void
 u:
   %l = landingpad { ptr, i32 } catch ptr null
+  ret void
+}
+
+; expect: incorrect
+define void @src_clause_offsets() personality ptr @__gxx_personality_v0 {
+  invoke void @g() to label %n unwind label %u
+n:
+  ret void
+u:
+  %l = landingpad { ptr, i32 } catch ptr getelementptr (i8, ptr @T, i64 1)
+  ret void
+}
+define void @tgt_clause_offsets() personality ptr @__gxx_personality_v0 {
+  invoke void @g() to label %n unwind label %u
+n:
+  ret void
+u:
+  %l = landingpad { ptr, i32 } catch ptr getelementptr (i64, ptr @T, i64 1)
   ret void
 }

@@ -3,7 +3,7 @@
 use cranelift_entity::{EntityRef, PrimaryMap};
 
 use crate::{
-    Attachment, Attributes, BlockId, CallingConvention, Constant, FunctionType, GlobalId, Instruction,
+    Attachment, Attributes, BlockId, CallingConvention, Constant, FunctionType, GlobalId, Instruction, Op,
     Operand, Span, Type, TypeKind, ValueId,
 };
 
@@ -36,6 +36,13 @@ pub struct Function {
 }
 
 impl Function {
+    /// Whether it resumes an exception without having a landing pad, so that no clause was ever consulted for it.
+    pub fn throws_by_resuming(&self) -> bool {
+        let has =
+            |test: fn(&Op) -> bool| self.body.iter().flat_map(Body::instructions).any(|it| test(&it.op));
+        has(|op| matches!(op, Op::Resume { .. })) && !has(|op| matches!(op, Op::LandingPad { .. }))
+    }
+
     /// Whether the name starts with `llvm.`.
     pub fn is_intrinsic(&self) -> bool {
         self.name.starts_with("llvm.")

@@ -57,6 +57,8 @@ pub fn added_promise(source: Definition<'_>, target: Definition<'_>) -> Option<A
         && !hands_on_uncaptured(source.function)
     {
         "stores or returns an argument that neither side may capture"
+    } else if copies(source) == [true, false] && copies(target) == [false, true] {
+        "lets a copy or a fill that was inline call the library"
     } else {
         return None;
     };
@@ -105,6 +107,12 @@ fn hands_on_uncaptured(function: &Function) -> bool {
         }
     }
     false
+}
+
+/// Whether a function has a `memcpy` or `memset` that is `inline`, and whether it has another.
+fn copies(side: Definition<'_>) -> [bool; 2] {
+    [["memcpy.inline", "memset.inline"], ["memcpy", "memset"]]
+        .map(|names| call_sites(side).any(|site| site.intrinsic().is_some_and(|it| names.contains(&it))))
 }
 
 fn launders(site: &CallSite<'_>) -> bool {

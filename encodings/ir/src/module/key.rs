@@ -19,6 +19,7 @@ impl Module {
                 let operands = keys(&mut op.operands().into_iter().filter_map(Operand::as_constant));
                 match **op {
                     Op::Cast { op: CastOp::BitCast, .. } if constant.ty().is_pointer() => operands,
+                    Op::GetElementPtr { ref source, .. } => format!("{} of {source}({operands})", op.name()),
                     _ => format!("{} {}({operands})", constant.ty(), op.name()),
                 }
             }

@@ -42,7 +42,7 @@ pub fn require_balance(
 }
 
 /// An imprecise release lets later passes end the object's life sooner, so the target may have one only for an object
-/// of which the source has one too, or an autorelease. What the source does not count at all may be no object.
+/// of which the source has one too, or an autorelease. What the source does not count at all may be no object. Nor may only the target waive the counts after an exception.
 fn require_like_changes(m: &mut PairMachine<'_, '_>, traces: &Traces, any: &Account) {
     let t = m.terms();
     let makes = |wanted: Side, test: fn(Change) -> bool| {
@@ -53,12 +53,28 @@ fn require_like_changes(m: &mut PairMachine<'_, '_>, traces: &Traces, any: &Acco
             )
         })
     };
-    let fault = t.all([
+    let weakens = t.and(
         makes(Side::Target, |it| it == Change::ImpreciseRelease),
         makes(Side::Source, |it| it == Change::Release),
-        t.not(makes(Side::Source, |it| it == Change::ImpreciseRelease || it.is_autorelease())),
-    ]);
-    forbid_at_end(m, traces, "makes a precise release imprecise", fault, None);
+    );
+    let clause = "makes a precise release imprecise";
+    // The source's may come later than the target's, and so be missing from a run that stops.
+    match makes(Side::Source, |it| it == Change::ImpreciseRelease || it.is_autorelease()) {
+        Term::FALSE => m.require(Obligation::never(Mismatch::Count(clause), weakens)),
+        is_allowed => _ = forbid_at_end(m, traces, clause, t.and(weakens, t.not(is_allowed)), None),
+    }
+    let waived = |side| {
+        t.any(traces.of(side).iter().filter_map(|entry| match entry.action {
+            Action::Abandon(when) => Some(when),
+            _ => None,
+        }))
+    };
+    if waived(Side::Source) == Term::FALSE {
+        m.require(Obligation::never(
+            Mismatch::Count("says that counts do not matter if a call unwinds"),
+            waived(Side::Target),
+        ));
+    }
     let is_added = t.and(makes(Side::Target, |_| true), t.not(makes(Side::Source, |_| true)));
     forbid_at_end(
         m,

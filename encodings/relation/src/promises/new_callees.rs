@@ -1,7 +1,7 @@
 //! Functions with a body that only the target calls, such as outlined code. Their attributes are the target's
 //! claims, where those of the source's callees are given, for the calls that it makes.
 
-use refines_ir::{AttributeKind, Function, Keyword, ModRef, Op, Operand, TypeAttribute};
+use refines_ir::{AttributeKind, Function, GlobalId, Keyword, ModRef, Op, Operand, TypeAttribute};
 use refines_semantics::machine::Context;
 use refines_semantics::memory::Allocator;
 use refines_semantics::model::{
@@ -9,6 +9,7 @@ use refines_semantics::model::{
 };
 use refines_semantics::value::Lane;
 use refines_term::Term;
+use rustc_hash::FxHashSet;
 
 use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
@@ -59,15 +60,25 @@ pub fn is_kept_inexact(m: &PairMachine<'_, '_>, site: &CallSite<'_>) -> bool {
         m.config.use_bodies && callee.body.is_some() && !m.module().global(callee.id).has_exact_definition()
     };
     site.callee.filter(is_inexact).is_some_and(|callee| {
-        let kept = m
-            .pair
-            .promised
-            .kept_callees
-            .get_or_init(|| reached_functions(m.pair.target).iter().map(|it| it.name.clone()).collect());
+        let kept = m.pair.promised.kept_callees.get_or_init(|| possible_callees(m.pair.target));
         kept.contains(&callee.name)
             && m.pair.source.module.find_function(&callee.name).is_some()
             && Allocator::of(site).is_none()
     })
+}
+
+/// The names of the definitions that a function may call, at any depth. Through a pointer, that is all it leads to.
+fn possible_callees(caller: Definition<'_>) -> FxHashSet<String> {
+    let (module, called) = (caller.module, reached_functions(caller));
+    let mut found: FxHashSet<GlobalId> = called.iter().map(|it| it.id).collect();
+    let mut sites = called.iter().flat_map(|&function| call_sites(Definition { module, function }));
+    if sites.any(|site| site.callee.is_none() && !matches!(site.call.callee, Operand::InlineAsm(_))) {
+        let mut waiting = Vec::from_iter(found.iter().copied());
+        while let Some(id) = waiting.pop() {
+            waiting.extend(module.references(id).into_iter().filter(|&it| found.insert(it)));
+        }
+    }
+    found.into_iter().map(|id| module.global(id).name.clone()).collect()
 }
 
 /// The UB of such a callee, if its body has been run since `before`, breaking its attributes. That of any other

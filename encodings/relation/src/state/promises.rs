@@ -38,7 +38,7 @@ pub struct Promised {
     pub initialized: Vec<(usize, usize, Term)>,
     /// The calls, on either side, of bodies that were run and that the source calls.
     pub body_calls: Vec<BodyCall>,
-    /// The names of the definitions that the target calls, at any depth.
+    /// The names of the definitions that the target may call, at any depth.
     pub kept_callees: OnceCell<FxHashSet<String>>,
 }
 

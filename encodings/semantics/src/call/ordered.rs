@@ -213,6 +213,11 @@ fn require_ordered_access<'m>(
         let (aliasing, size) = (memory::aliasing_of(m, instruction)?, memory::store_size(m, ty));
         let place = Place { align: access.align, aliasing, ..memory::locate(m, space, pointer) };
         m.notice(Observation::Dereference { space, pointer, place });
+        if wanted == ModRef::WRITE {
+            // It need not go to an object, but one that goes to the stack must keep to its slot.
+            let is_slot = m.objects().is_kind(m.terms(), place.provenance, |kind| kind == ObjectKind::Stack);
+            m.when(is_slot, |m| memory::require_dereferenceable(m, space, place, m.amount(size), wanted));
+        }
         memory::record_access(m, place, m.amount(size), wanted);
         memory::check_promises(m, place, wanted);
         place

@@ -28,6 +28,7 @@ pub fn inline<'m>(
         || is_running
         || m.frame().callers.len() >= MAX_DEPTH
         || callee.ty.variadic
+        || callee.throws_by_resuming()
         || adds_to_callee(m, site)
     {
         return Ok(None);

@@ -51,6 +51,7 @@ pub fn memory_intrinsic<'m>(
         "stacksave" => {
             let top = m.objects().stack_pointer(
                 t,
+                m.frame(),
                 m.frame().allocas.len(),
                 shape::lane_width(m, &site.instruction.ty),
             );
@@ -58,7 +59,8 @@ pub fn memory_intrinsic<'m>(
         }
         "stackrestore" => {
             let saved = args[0][0].bits;
-            let is_saved = |&count: &usize| m.objects().stack_pointer(t, count, t.width(saved)) == saved;
+            let is_saved =
+                |&count: &usize| m.objects().stack_pointer(t, m.frame(), count, t.width(saved)) == saved;
             let Some(kept) = (0..=m.frame().allocas.len()).find(is_saved) else {
                 return m.unsupported("llvm.stackrestore of an unknown state");
             };

@@ -23,7 +23,7 @@ mod stack;
 mod transfer;
 mod underlying;
 
-pub use access::{advance, is_misaligned, locate, require_access, require_readable};
+pub use access::{advance, is_misaligned, locate, require_access, require_dereferenceable, require_readable};
 pub use aliasing::{aliasing_of, declare_scopes, enter_invocation, renew_scope};
 pub use contents::{copy, fill, memory_at, note_ordered_load, read_bytes, regions_of};
 pub use environment::{apply_havoc, set_clock, unknown_exception, unknown_memory, unknown_value};

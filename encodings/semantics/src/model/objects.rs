@@ -4,6 +4,7 @@ use refines_ir::{Keyword, Span};
 use refines_term::{Bits, Func, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::frame::Frame;
 use super::options::Definition;
 use super::run::Extent;
 use super::spaces::shared_width;
@@ -79,7 +80,7 @@ pub struct Objects {
     owner: Func,
     /// Whether two objects are parts of one allocation, as those of `noalias` arguments may be.
     shares_storage: Func,
-    /// The stack pointer, by the number of `alloca`s so far.
+    /// The stack pointer, by the depth of calls and the number of `alloca`s so far.
     stack_pointer: Func,
     /// The objects that are larger than their size says, each under its condition.
     unbounded: Vec<(ObjectId, Term)>,
@@ -177,9 +178,12 @@ impl Objects {
         ])
     }
 
-    /// What `llvm.stacksave` gives after so many `alloca`s.
-    pub fn stack_pointer(&self, t: &Terms, allocas: usize, width: u32) -> Term {
-        t.resize(t.apply(self.stack_pointer, &[t.int(32, allocas as u64)]), width)
+    /// What `llvm.stacksave` gives in a frame, after so many `alloca`s.
+    pub fn stack_pointer(&self, t: &Terms, frame: &Frame<'_>, allocas: usize, width: u32) -> Term {
+        t.resize(
+            t.apply(self.stack_pointer, &[frame.callers.len(), allocas].map(|it| t.int(32, it as u64))),
+            width,
+        )
     }
 
     /// Lets another object have the same address.

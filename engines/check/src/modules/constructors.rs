@@ -1,6 +1,6 @@
 //! Constructors that the target has run ahead of time.
 
-use refines_ir::{Constant, Function, GlobalId, Instruction, Module, Op, Operand, Type};
+use refines_ir::{Constant, Function, GlobalId, Instruction, Keyword, Module, Op, Operand, Type};
 
 use super::build::{self, empty_function, poison};
 use super::inline::{Choice, Fidelity, Inliner};
@@ -33,6 +33,7 @@ pub(super) fn list(program: &Program) -> Option<Vec<Constructor>> {
         let id = function.as_global()?;
         let is_idle = |it: &Function| {
             matches!(body_of(it).blocks[body_of(it).entry()].instructions[0].op, Op::Ret { .. })
+                && !it.attributes.has(Keyword::NoReturn)
         };
         if program.global(id).is_interposable() || !program.defined(id).is_some_and(is_idle) {
             found.push((entry.member(0)?.as_u64()?, id, entry.member(2).and_then(|it| it.as_global())));
@@ -73,7 +74,7 @@ pub(super) fn run_early(programs: &mut Programs) -> Option<Start> {
             Some(partner) => Some(
                 programs
                     .translate(&initializer(&programs.target, partner)?)
-                    .filter(|it| *it.ty() == variable.ty)?,
+                    .filter(|it| *it.ty() == variable.ty && !source.names_thread_local(it))?,
             ),
             None => None,
         };

@@ -106,6 +106,14 @@ pub(super) fn change(programs: &Programs, before: &Global, after: &Global) -> Op
         (before.tls_model != after.tls_model, Change::Storage),
         (adds_promise(programs, before, after), Change::Declaration),
         (before.section != after.section && !is_for_tools(before), Change::Section),
+        // The variables of a section may be packed closely, to form an array.
+        (
+            before.section.is_some()
+                && before.align.is_some()
+                && before.as_variable().is_some()
+                && after.align > before.align,
+            Change::Section,
+        ),
         (old_comdat != new_comdat && (is_visible || new_comdat.is_some()), Change::Comdat),
     ];
     changes.into_iter().find(|it| it.0).map(|it| it.1)

@@ -265,12 +265,12 @@ impl Comparison {
             .collect()
     }
 
-    /// The live functions that a pass has left as they were written, and that need a proof all the same.
+    /// The live functions that need a proof and have no record: those that were renamed, and those that a pass has
+    /// left as they were written.
     fn touched(&self) -> Vec<GlobalId> {
         let (state, programs) = (&self.state, &self.state.programs);
         let is_touched = |&id: &GlobalId| {
-            state.origin == Origin::Pass
-                && !state.changed.contains(&id)
+            (state.origin == Origin::Pass && !state.changed.contains(&id) || state.guessed.contains(&id))
                 && programs.pair(id).is_some_and(|(_, after)| state.live[1].contains(&after.id))
                 && !state.is_untouched(id)
         };

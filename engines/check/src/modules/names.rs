@@ -8,8 +8,8 @@ use super::program::{Globals, Program, Programs, body_of, is_discardable, sorted
 use super::symbols::{alignment, refines};
 
 /// Pairs the local globals that lack a partner, or have only a number. Any choice is sound, since partners are
-/// compared afterwards.
-pub(super) fn rename(programs: &mut Programs) {
+/// compared afterwards. Gives those that neither a name nor their order pairs, which have no record of their own.
+pub(super) fn rename(programs: &mut Programs) -> Globals {
     let unsettled = |own: &Program, other: &Program| {
         let is_unsettled = |&id: &GlobalId| {
             let global = own.global(id);
@@ -26,6 +26,8 @@ pub(super) fn rename(programs: &mut Programs) {
     let in_order = numbered_functions(&programs.source, &olds) == numbered_functions(&programs.target, &news);
     let as_many = olds.len() == news.len();
     let mut names = Vec::new();
+    let guessed =
+        olds.iter().copied().filter(|&id| !(in_order && programs.source.global(id).is_numbered)).collect();
     for old in olds {
         let before = programs.source.global(old);
         let is_alike = |&new: &GlobalId| {
@@ -63,7 +65,7 @@ pub(super) fn rename(programs: &mut Programs) {
         programs.source.module.find_global(name).is_some_and(|id| names.iter().all(|it| it.0 != id))
     };
     if names.iter().any(|(_, name)| kept(name)) {
-        return;
+        return guessed;
     }
     for (id, name) in names {
         let source = &mut programs.source;
@@ -71,6 +73,7 @@ pub(super) fn rename(programs: &mut Programs) {
         let referrers = source.referrers(id).to_vec();
         source.edited.extend(referrers);
     }
+    guessed
 }
 
 /// Empties the source's definitions that the target lacks and nothing leads to, so that what they do counts for nothing.

@@ -174,6 +174,13 @@ impl Program {
         self.reach(self.module.globals().filter(|(_, it)| !it.linkage.is_local()).map(|(id, _)| id))
     }
 
+    /// Whether a constant is not the same in every thread.
+    pub fn names_thread_local(&self, constant: &Constant) -> bool {
+        let mut found = false;
+        constant.for_each_global(&mut |id| found |= self.global(id).thread_local);
+        found
+    }
+
     /// Whether it is a variable that keeps the module's own state between calls.
     pub fn is_state(&self, id: GlobalId) -> bool {
         let global = self.global(id);

@@ -118,8 +118,8 @@ pub(super) fn the_one(
     let has_undef = constants.iter().any(|it| *it.kind() == ConstantKind::Undef);
     constants.retain(|it| !(is_refined && is_undefined(it)));
     let first = *constants.first()?;
-    let mut varies = is_undefined(first) || has_undef && may_be_poison(first);
-    first.for_each_global(&mut |id| varies |= program.global(id).thread_local);
+    let varies =
+        is_undefined(first) || has_undef && may_be_poison(first) || program.names_thread_local(first);
     (!varies && constants.iter().all(|&it| it == first)).then(|| first.clone())
 }
 

@@ -32,6 +32,8 @@ pub(super) struct State {
     pub changed: Globals,
     /// Those among them that differ in more than [`COMPARED_APART`].
     rewritten: Globals,
+    /// The source's globals whose partners, if they have any, are a guess.
+    pub guessed: Globals,
     /// What an outside program can reach of the source, and of the target.
     pub live: [Globals; 2],
     /// How the source was rewritten, in words.
@@ -43,7 +45,7 @@ impl State {
     pub fn new(source: &Module, target: &Module, origin: Origin) -> Self {
         let (mut programs, mut notes) =
             (Programs { source: Program::new(source), target: Program::new(target) }, Vec::new());
-        names::rename(&mut programs);
+        let guessed = names::rename(&mut programs);
         let is_changed = |&id: &GlobalId| {
             programs.partner(id).is_none_or(|it| source.fingerprint(id) != target.fingerprint(it))
         };
@@ -82,6 +84,7 @@ impl State {
             start,
             changed,
             rewritten,
+            guessed,
             live,
             notes,
             contracts: OnceLock::new(),

@@ -189,6 +189,7 @@ impl<'a> Inliner<'a> {
                 .flat_map(|(id, block)| block.instructions.iter().map(move |it| (id, it)))
                 .all(is_movable)
             && !calls_in(callee).any(is_about_frame)
+            && !callee.throws_by_resuming()
             && (self.fidelity == Fidelity::Refining || adds_nothing())
     }
 
