@@ -1,12 +1,15 @@
 //! Functions with a body that only the target calls, such as outlined code. Their attributes are the target's
 //! claims, where those of the source's callees are given, for the calls that it makes.
 
-use refines_ir::{AttributeKind, Function, GlobalId, Keyword, ModRef, Op, Operand, TypeAttribute};
+use refines_ir::{
+    AttributeKind, Attributes, Function, GlobalId, Keyword, ModRef, Op, Operand, TailKind, TypeAttribute,
+};
 use refines_semantics::machine::Context;
 use refines_semantics::memory::Allocator;
 use refines_semantics::model::{
     Approximation, CallSite, Definition, Effects, MemoryAccess, ObjectKind, Undefined,
 };
+use refines_semantics::roles;
 use refines_semantics::value::Lane;
 use refines_term::Term;
 use rustc_hash::FxHashSet;
@@ -110,12 +113,11 @@ pub fn check_new_callee<'m>(m: &mut PairMachine<'_, 'm>, site: &CallSite<'m>, be
         ..free
     };
     let passes_otherwise = site.call.args.iter().zip(&callee.params).any(|(argument, parameter)| {
-        [Keyword::SignExt, Keyword::ZeroExt]
-            .into_iter()
-            .any(|it| argument.attributes.has(it) && !parameter.attributes.has(it))
+        roles::abi([&argument.attributes, &parameter.attributes]) != roles::abi([&parameter.attributes])
     });
     let is_beyond = stated.has_fresh_result
         || passes_otherwise
+        || roles::forbidden_change(&Attributes::default(), &site.call.attributes).is_some()
         || stated.promises.iter().any(|(position, kind)| {
             position.is_some() && !(is_simple && *kind == AttributeKind::Keyword(Keyword::NoAlias))
         })
@@ -132,8 +134,20 @@ pub fn check_new_callee<'m>(m: &mut PairMachine<'_, 'm>, site: &CallSite<'m>, be
             .filter(|it| it.function.id == callee.id && it.instruction.op.is_terminator());
         let blocks = own.map(|it| (body.blocks[it.block].name.clone(), it.active)).collect();
         let (side, callee, breaks) = (m.side, callee.name.clone(), t.any(faults.iter().map(|it| it.0)));
-        let call =
-            BodyCall { side, callee, blocks, active: before.active, step, arguments, breaks, is_unchecked };
+        let (attributes, must_tail) =
+            (site.call.attributes.clone(), site.call.tail == Some(TailKind::MustTail));
+        let call = BodyCall {
+            side,
+            callee,
+            attributes,
+            must_tail,
+            blocks,
+            active: before.active,
+            step,
+            arguments,
+            breaks,
+            is_unchecked,
+        };
         return m.pair.promised.body_calls.push(call);
     }
     for (when, why) in faults.into_iter().filter(|&(when, _)| when != Term::FALSE) {
@@ -167,14 +181,21 @@ pub fn require_known_callees_vouched(m: &mut PairMachine<'_, '_>) {
                 theirs.blocks.iter().filter(|(name, _)| is_in_source(name)).map(|(name, when)| {
                     t.implies(*when, t.any(ours.blocks.iter().filter(|it| it.0 == *name).map(|it| it.1)))
                 });
+            let is_alike = roles::forbidden_change(&ours.attributes, &theirs.attributes).is_none()
+                && (theirs.must_tail || !ours.must_tail);
             t.all([
                 ours.active,
+                t.bool(is_alike),
                 t.all(ours.arguments.iter().zip(&theirs.arguments).map(is_refined)),
                 t.all(goes_along),
             ])
         };
         let is_broken = t.and(theirs.breaks, t.not(t.any(ours().map(|it| it.breaks))));
-        let is_open = t.all([t.bool(theirs.is_unchecked), theirs.active, t.not(t.any(ours().map(is_same)))]);
+        let is_open = t.all([
+            t.bool(theirs.is_unchecked || ours().any(|it| it.must_tail)),
+            theirs.active,
+            t.not(t.any(ours().map(is_same))),
+        ]);
         let claim = Mismatch::Claim(format!("calls @{} in a way that its attributes may bar", theirs.callee));
         m.pair.require_apart(Obligation {
             target_step: theirs.step,

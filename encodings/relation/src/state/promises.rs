@@ -3,7 +3,8 @@
 use std::cell::OnceCell;
 
 use refines_ir::{
-    Body, Call, CastOp, Function, Instruction, Keyword, ModRef, Op, Operand, TypeAttribute, ValueId,
+    Attributes, Body, Call, CastOp, Function, Instruction, Keyword, ModRef, Op, Operand, TypeAttribute,
+    ValueId,
 };
 use refines_semantics::memory::Allocator;
 use refines_semantics::model::{CallSite, Definition, memory_of};
@@ -49,6 +50,9 @@ pub struct BodyCall {
     pub active: Term,
     pub step: Option<usize>,
     pub arguments: Vec<Lane>,
+    /// What the call site itself states.
+    pub attributes: Attributes,
+    pub must_tail: bool,
     /// The blocks of the callee that it runs to their end, by name, each with the condition.
     pub blocks: Vec<(String, Term)>,
     /// When the body is seen to break them.

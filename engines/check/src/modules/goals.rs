@@ -18,7 +18,7 @@ use super::failure::Failure;
 use super::inline::without_promises;
 use super::preconditions::are_plainly_met;
 use super::program::{Globals, Program, calls_in, closure, sorted};
-use super::promises::{adds_any, adds_progress};
+use super::promises::{adds_any, adds_progress, changes_what_inlining_drops};
 use super::state::State;
 use crate::discharge::Proof;
 use crate::functions::{self, Callees};
@@ -399,6 +399,9 @@ impl Prover<'_> {
     /// Proves a closed function for the calls that it gets, by inlining it on both sides into each of its callers.
     fn prove_in_callers(self, id: GlobalId) -> Option<Proof> {
         let (state, programs) = (self.state, &self.state.programs);
+        if programs.pair(id).is_some_and(|(before, after)| changes_what_inlining_drops(before, after)) {
+            return None;
+        }
         let mut forced = Globals::from_iter([id]);
         for _ in 0..MAX_CALLER_LEVELS {
             let (mut proof, mut failed) = (Proof::of_same_code(), Vec::new());

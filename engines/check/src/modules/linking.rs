@@ -1,6 +1,6 @@
 //! Compares what two modules tell the linker and the loader.
 
-use refines_ir::{Global, GlobalId, Linkage, Module, UnnamedAddr};
+use refines_ir::{Global, GlobalId, GlobalKind, Linkage, Module, UnnamedAddr};
 
 use super::build::has;
 use super::program::{Globals, Program, Programs, is_discardable};
@@ -27,7 +27,13 @@ pub(super) fn differences(programs: &Programs, functions_may_come: bool) -> Vec<
             || is_for_tools(global)
             || functions_may_come && global.as_function().is_some());
         let origin = programs.origin(id);
-        (is_provided || needs_other_hardware(&source.module, global)) && origin.is_none()
+        let needs_outside = !target.referrers(id).is_empty()
+            && (global.linkage == Linkage::AvailableExternally
+                || global.is_declaration() && global.as_variable().is_some());
+        let is_seen_by_loader = matches!(global.kind, GlobalKind::IFunc { .. })
+            || global.as_variable().is_some() && global.section.is_some() && !is_for_tools(global);
+        (is_provided || needs_outside || is_seen_by_loader || needs_other_hardware(&source.module, global))
+            && origin.is_none()
             || global.section.is_some()
                 && kept_after.contains(&id)
                 && !origin.is_some_and(|it| kept_before.contains(&it))

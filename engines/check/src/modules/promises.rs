@@ -1,6 +1,7 @@
 //! The attributes that a pass may infer, and what follows for them from a function's callers.
 
-use refines_ir::{AttributeKind, Attributes, Function, GlobalId, Keyword, ModRef};
+use refines_ir::{AttributeKind, Attributes, Function, GlobalId, Keyword, ModRef, TypeAttribute};
+use refines_semantics::roles;
 
 use super::build::{has, only};
 use super::program::{Globals, Programs, sorted};
@@ -77,6 +78,22 @@ pub(super) fn added(before: &Attributes, after: &Attributes) -> Attributes {
 
 pub(super) fn adds_any(before: &Function, after: &Function) -> bool {
     lists(before).zip(lists(after)).any(|(before, after)| !added(before, after).is_empty())
+}
+
+/// Whether the target changes something in a header that says nothing once the body is inlined, and that no proof
+/// about the body covers.
+pub(super) fn changes_what_inlining_drops(before: &Function, after: &Function) -> bool {
+    let is_typed = |kind: &AttributeKind| {
+        matches!(kind, AttributeKind::Typed(TypeAttribute::StructRet | TypeAttribute::ByRef, _))
+    };
+    let count = |function| lists(function).flat_map(Attributes::kinds).filter(|it| is_typed(it)).count();
+    let compared = if before.ty == after.ty { usize::MAX } else { 1 };
+    lists(before)
+        .zip(lists(after))
+        .take(compared)
+        .any(|(old, new)| roles::forbidden_change(old, new).is_some())
+        || count(after) > count(before)
+        || before.gc != after.gc
 }
 
 /// Whether the target says that a function makes progress or returns, and that does not follow from the source's

@@ -7,6 +7,7 @@ use refines_ir::{
     AttributeKind, Attributes, BlockId, Body, Call, ConstantKind, Draft, Function, GlobalId, Instruction,
     Keyword, Metadata, Module, Op, Operand, Span, TailKind, Type, TypeAttribute, TypeKind, ValueId,
 };
+use refines_semantics::roles::{self, Purpose};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::build::{self, has, integer, only, union};
@@ -150,12 +151,14 @@ impl<'a> Inliner<'a> {
         });
         let adds_nothing = || {
             site_lists().zip(lists(callee)).all(|(stated, declared)| {
-                let is_extension = |kind: &AttributeKind| {
-                    matches!(kind, AttributeKind::Keyword(Keyword::SignExt | Keyword::ZeroExt))
+                let is_lost = |kind: &AttributeKind| {
+                    is_promise(kind)
+                        || matches!(
+                            roles::of_attribute(kind),
+                            roles::Role::MustBeEqual(Purpose::Abi | Purpose::Promise)
+                        )
                 };
-                stated.kinds().all(|kind| {
-                    !(is_promise(kind) || is_extension(kind)) || *kind == NO_UNWIND || has(declared, kind)
-                })
+                stated.kinds().all(|kind| !is_lost(kind) || *kind == NO_UNWIND || has(declared, kind))
             }) && instruction.flags.is_empty()
                 && call.args.len() == callee.params.len()
                 && (call.tail != Some(TailKind::Tail) || !self.has_locals())
