@@ -40,6 +40,7 @@ pub use encoding::{Encoding, Error};
 pub use invariants::Candidate;
 pub use obligation::{Convention, Mismatch, Obligation};
 pub use plan::{Cut, Link, LinkKind, LoopPlan};
+pub use promises::adds_vectorization_hint;
 pub use refines_semantics::execute::Ending;
 pub use refines_semantics::model::{
     Approximated, Approximation, Assumption, Definition, Direction, Effect, EffectKind, Extent, LoopOutline,

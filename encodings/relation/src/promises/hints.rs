@@ -12,11 +12,7 @@ use crate::state::instructions;
 pub fn doubt_forced_vectorization(m: &mut PairMachine<'_, '_>) {
     let source = m.pair.source;
     let forced = forced_loops(source, &m.frame().flow.loops, m.config.forced_vectorization);
-    let is_marked = |it: &Instruction| it.attachment("llvm.loop").is_some();
-    if !m.frame().flow.loops.iter().any(|it| has_hint(source, it))
-        && instructions(m.pair.target.function).any(is_marked)
-        && !forced_loops(m.pair.target, &loops_of(m.pair.target, |_| None), false).is_empty()
-    {
+    if adds_vectorization_hint(source, m.pair.target) {
         m.world_mut()
             .leave_unchecked(Approximation::UncheckedPromise("lets the vectoriser reorder a reduction"));
     }
@@ -26,6 +22,14 @@ pub fn doubt_forced_vectorization(m: &mut PairMachine<'_, '_>) {
     let entries = m.execution.run.loops_entered.iter().filter(|(span, _)| forced.contains(span));
     let when = m.terms().any(entries.map(|&(_, when)| when));
     m.world_mut().approximate(when, Approximation::ForcedVectorization);
+}
+
+/// Whether only the target has such a hint.
+pub fn adds_vectorization_hint(source: Definition<'_>, target: Definition<'_>) -> bool {
+    let is_marked = |it: &Instruction| it.attachment("llvm.loop").is_some();
+    instructions(target.function).any(is_marked)
+        && !forced_loops(target, &loops_of(target, |_| None), false).is_empty()
+        && !loops_of(source, |_| None).iter().any(|it| has_hint(source, it))
 }
 
 /// The headers of the loops that carry a floating-point number and have such a hint, as all do if `is_forced`.

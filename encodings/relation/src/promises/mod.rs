@@ -24,7 +24,7 @@ pub use captures::{
 pub use contract::{defined_effects, keep_memory_attribute};
 pub use floats::check_float_licences;
 pub use header::{check_header, unchecked_change};
-pub use hints::doubt_forced_vectorization;
+pub use hints::{adds_vectorization_hint, doubt_forced_vectorization};
 pub use initializes::{check_initializes, forget_early_bytes};
 pub use known_callees::check_known_callee;
 pub use metadata::require_metadata_kept;

@@ -9,8 +9,8 @@ use refines_semantics::roles::{self, Role};
 use rustc_hash::FxHashSet;
 
 use super::code::{Code, Kind};
-use crate::comparable::incomparable;
-use crate::promises::unchecked_change;
+use crate::comparable::{added_promise, incomparable};
+use crate::promises::{adds_vectorization_hint, unchecked_change};
 
 /// The kinds of metadata that are compared as aliasing rules.
 const ALIASING: [&str; 4] = ["tbaa", "alias.scope", "noalias", "invariant.load"];
@@ -61,7 +61,10 @@ pub fn screen(codes: &[Code<'_>; 2]) -> Result<(), &'static str> {
         }
     }
 
-    if codes[1].instructions().any(|(_, instruction)| adds_promise(codes, instruction)) {
+    if added_promise(source, target).is_some()
+        || adds_vectorization_hint(source, target)
+        || codes[1].instructions().any(|(_, instruction)| adds_promise(codes, instruction))
+    {
         return Err("the target adds an attribute or metadata");
     }
     Ok(())

@@ -16,6 +16,9 @@ const FLAGS: [&str; 2] = ["wchar_size", "SemanticInterposition"];
 /// The kinds of metadata that promise something of a global.
 const PROMISES: [&str; 3] = ["absolute_symbol", "callback", "vcall_visibility"];
 
+/// The attributes that say what a function is compiled for.
+const PROCESSOR: [&str; 2] = ["target-cpu", "target-features"];
+
 /// The differences that belong to no pair of globals.
 pub(super) fn differences(programs: &Programs, functions_may_come: bool) -> Vec<Difference> {
     let (source, target) = (&programs.source, &programs.target);
@@ -54,7 +57,9 @@ pub(super) fn differences(programs: &Programs, functions_may_come: bool) -> Vec<
     };
     let added = target.module.globals().filter(is_added).map(|(_, it)| (it.name.as_str(), Change::Added));
     let lost = source.module.globals().filter(is_lost).map(|(_, it)| (it.name.as_str(), Change::Removed));
-    let settings = changed_settings(&source.module, &target.module).map(|name| (name, Change::Setting));
+    let settings = changed_settings(&source.module, &target.module)
+        .chain(PROCESSOR.into_iter().filter(|key| is_given_to_some(programs, key)))
+        .map(|name| (name, Change::Setting));
     let difference =
         |(name, change): (&str, _)| Difference { name: name.to_owned(), change, is_fault: false };
     added.chain(lost).chain(settings).map(difference).collect()
@@ -63,11 +68,19 @@ pub(super) fn differences(programs: &Programs, functions_may_come: bool) -> Vec<
 /// Whether it is code for a processor that no function of the source is compiled for.
 fn needs_other_hardware(source: &Module, global: &Global) -> bool {
     global.as_function().filter(|it| it.body.is_some()).is_some_and(|new| {
-        ["target-cpu", "target-features"].into_iter().any(|key| {
+        PROCESSOR.into_iter().any(|key| {
             let wanted = new.attributes.string(key);
             wanted.is_some() && source.functions().all(|old| old.attributes.string(key) != wanted)
         })
     })
+}
+
+/// Whether some functions gain an attribute and others stay without, which no command line explains.
+fn is_given_to_some(programs: &Programs, key: &str) -> bool {
+    let pairs = programs.source.module.globals().filter_map(|(id, _)| programs.pair(id));
+    let without = pairs.filter(|(before, _)| before.attributes.string(key).is_none());
+    let gains = Vec::from_iter(without.map(|(_, after)| after.attributes.string(key).is_some()));
+    gains.contains(&true) && gains.contains(&false)
 }
 
 fn retained(program: &Program, lists: &[&str]) -> Globals {

@@ -77,6 +77,7 @@ fn prove_in_parts(pair: &mut PairCheck<'_, '_>, share: f64, least: usize) -> Opt
     let mut alike = Alike::new(pair.source.module, pair.target.module);
     if ![pair.source, pair.target].into_iter().all(can_be_cut)
         || !alike.headers(pair.source.function, pair.target.function)
+        || refines_relation::adds_vectorization_hint(pair.source, pair.target)
     {
         return None;
     }
