@@ -29,7 +29,7 @@ const PIPELINES: &[&str] = &[
 #[test]
 fn no_function_that_the_interpreter_refutes_is_proved() {
     let pairs: usize = variable("REFINES_FUNCTIONS").unwrap_or(30);
-    Tally::run("functions", pairs.div_ceil(PAIRS_A_CASE), pairs / 10, |tally, case| {
+    Tally::run("functions", pairs.div_ceil(PAIRS_A_CASE), pairs / 20, |tally, case| {
         let (seed, settings) = (seed_of(case), settings());
         let (mut rng, mut mutator) = (Rng::with_seed(!seed), Mutator::new(seed, RELEASE));
         let pairs =

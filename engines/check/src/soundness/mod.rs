@@ -117,7 +117,9 @@ fn variable<T: FromStr>(name: &str) -> Option<T> {
 
 /// The seed of a case, which also labels its pairs.
 fn seed_of(case: usize) -> u64 {
-    1_000_000_000 * variable("REFINES_SEED").unwrap_or(0) + case as u64
+    1_000_000_000 * variable("REFINES_SEED").unwrap_or(0)
+        + variable("REFINES_FIRST").unwrap_or(0)
+        + case as u64
 }
 
 /// The prover alone.

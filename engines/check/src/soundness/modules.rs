@@ -27,7 +27,7 @@ const PIPELINES: &[&str] = &[
 #[test]
 fn no_module_that_an_outside_program_tells_apart_is_proved() {
     let pairs: usize = variable("REFINES_MODULES").unwrap_or(20);
-    Tally::run("modules", pairs.div_ceil(PAIRS_A_CASE), pairs / 10, |tally, case| {
+    Tally::run("modules", pairs.div_ceil(PAIRS_A_CASE), pairs / 20, |tally, case| {
         let (seed, settings) = (seed_of(case), settings());
         let (mut rng, mut mutator) = (Rng::with_seed(!seed), Mutator::new(seed, RELEASE));
         let mutate = |module: &Module| mutator.in_module(module).filter(has_interface);

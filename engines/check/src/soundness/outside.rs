@@ -22,8 +22,8 @@ pub(super) fn tells_apart(program: &str, pair: &[Module; 2]) -> bool {
             LIMITS,
             streams,
         );
-        // A run that rests on a choice does not speak for the others.
-        run.choice.is_none().then_some((run.stop, output))
+        // A run that rests on a choice does not speak for the others, and a source that may have UB allows anything.
+        (run.choice.is_none() && (side == 1 || !run.has_doubt.get())).then_some((run.stop, output))
     };
     (0..RUNS).any(|seed| match run(0, seed) {
         Some((Stop::Returned(_), expected)) => match run(1, seed) {

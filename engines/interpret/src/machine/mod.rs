@@ -14,6 +14,7 @@ mod process;
 mod script;
 mod variadic;
 
+use std::cell::Cell;
 use std::io::Write;
 
 use refines_ir::{Function, MemoryEffects, Span};
@@ -76,6 +77,8 @@ pub struct Run<'m> {
     pub steps: u64,
     /// The first place where a choice decided how the run went on.
     pub choice: Option<Remark>,
+    /// Whether it met something that may be UB, or made a choice. A whole program goes on past that.
+    pub has_doubt: Cell<bool>,
     pub events: Vec<Event<'m>>,
     /// What the run of one side of a pair printed.
     pub output: Vec<u8>,
@@ -162,6 +165,7 @@ impl<'a, 'p, 'm, 'o> Machine<'a, 'p, 'm, 'o> {
             at: Span::default(),
             steps: 0,
             choice: None,
+            has_doubt: Cell::new(false),
             coverage: vec![0; COUNTERS],
             watched: None,
             compared: Vec::new(),
@@ -217,6 +221,7 @@ impl<'a, 'p, 'm, 'o> Machine<'a, 'p, 'm, 'o> {
     /// Gives up on a pair, for something that is not certainly UB.
     #[cold]
     fn doubt(&self, why: &'static str) -> Flow<()> {
+        self.run.has_doubt.set(true);
         if self.role == Role::Program { Ok(()) } else { stop(Stop::Doubt(why)) }
     }
 
