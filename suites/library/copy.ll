@@ -302,3 +302,14 @@ define void @tgt_copy_as_integer(ptr %p, ptr %q) {
 }
 
 declare ptr @__memmove_chk(ptr, ptr, i64, i64)
+
+; A size other than 0 asks for a buffer, even where it is so large that the call fails.
+; expect: proved
+define i32 @src_huge_size_has_buffer(ptr %to, ptr %text) {
+  %n = call i32 (ptr, i64, ptr, ...) @snprintf(ptr %to, i64 -1, ptr @string, ptr %text)
+  ret i32 %n
+}
+define i32 @tgt_huge_size_has_buffer(ptr %to, ptr %text) {
+  %n = call i32 (ptr, i64, ptr, ...) @snprintf(ptr noundef nonnull %to, i64 -1, ptr @string, ptr %text)
+  ret i32 %n
+}

@@ -51,8 +51,11 @@ fn a_counterexample_follows_a_reference_count_line_by_line() {
 fn two_modules_pair_by_name_and_unnamed_functions_by_order() {
     let before =
         function("0", "mul i8 %x, 2") + &function("f", "add i8 %x, 1") + &function("gone", "add i8 %x, 1");
-    let after =
-        format!("@0 = global i8 0\n{}{}", function("f", "add nuw i8 %x, 1"), function("1", "shl i8 %x, 1"));
+    let after = format!(
+        "@0 = internal global i8 0\n{}{}",
+        function("f", "add nuw i8 %x, 1"),
+        function("1", "shl i8 %x, 1")
+    );
     let sandbox = Sandbox::with(&[("a.ll", &before), ("b.ll", &after)]);
     let run =
         sandbox.run("refines a.ll - --format=json < b.ll").exits(1).complains("@gone of a.ll has no partner");

@@ -119,5 +119,7 @@ fn is_simplest(handler: &Handler) -> bool {
         Clause::Filter(types) => Some(types),
         Clause::Catch(_) => None,
     });
-    filters.next().is_none_or(|types| !types.contains(&None)) && filters.next().is_none()
+    filters.next().is_none_or(|types| !types.contains(&None))
+        && filters.next().is_none()
+        && (handler.takes_all || !handler.clauses.contains(&Clause::Catch(None)))
 }

@@ -81,7 +81,9 @@ pub fn sprintf<'m>(m: &mut impl Machine<'m>, call: &LibraryCall<'_, 'm>) -> Rule
     let fails = t.and(is_huge, m.world_mut().library.unknown(t, call.name, 1, Term::TRUE));
     let size = asked.map(|size| t.ite(fails, m.amount(0), size));
     let terminator = t.zext(size.map_or(Term::TRUE, |size| t.is_nonzero(size)), m.objects().address_width);
-    call.access(m, call.args[0], terminator, ModRef::WRITE);
+    // C asks for a buffer even where the call fails.
+    let least = t.zext(asked.map_or(Term::TRUE, |size| t.is_nonzero(size)), m.objects().address_width);
+    call.access(m, call.args[0], least, ModRef::WRITE);
     let Some(text) = text(m, call, 1 + usize::from(size.is_some()))? else { return Ok(None) };
     let length = length_of(m, &text);
     call.check_capacity(m, asked.unwrap_or(t.add(length, terminator)))?;
