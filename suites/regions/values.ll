@@ -6,6 +6,7 @@ declare void @act()
 declare void @other()
 declare i32 @personality(...)
 @kind = external constant ptr
+@other_kind = external constant ptr
 
 ; expect: proved
 define i8 @src_lcssa() {
@@ -459,7 +460,7 @@ entry:
 done:
   ret i8 0
 pad:
-  %e = landingpad { ptr, i32 } catch ptr null
+  %e = landingpad { ptr, i32 } catch ptr @other_kind
   ret i8 1
 }
 define i8 @tgt_clause_changed() personality ptr @personality {
