@@ -11,8 +11,8 @@ use super::super::first_config;
 use super::super::pair::PairCheck;
 use crate::settings::{Liberties, Settings};
 
-/// For each pair of a file, its name, whether it is expected to have no proof, and whether regions prove it.
-fn outcomes(text: &str, module: &Module) -> Vec<(String, bool, bool)> {
+/// For each pair of a file, its name, its expected verdict, and whether regions prove it.
+fn outcomes(text: &str, module: &Module) -> Vec<(String, String, bool)> {
     let version = text.split_once("--llvm-version=").and_then(|(_, rest)| rest[..2].parse().ok());
     let mut settings = Settings { timeout: Duration::from_secs(20), ..Settings::default() };
     if let Some(llvm_version) = version {
@@ -26,12 +26,12 @@ fn outcomes(text: &str, module: &Module) -> Vec<(String, bool, bool)> {
         let config = first_config(before, &settings, clock::now() + settings.timeout);
         let proof =
             super::prove_in_parts(&mut PairCheck::new(before, after, &settings, config, false), 1.0, 1);
-        Some((source.name.clone(), !expectation.starts_with("proved"), proof.is_some()))
+        Some((source.name.clone(), expectation.split([',', '\n']).next()?.to_owned(), proof.is_some()))
     });
     pairs.collect()
 }
 
-fn outcomes_in(folder: &str) -> Vec<(String, bool, bool)> {
+fn outcomes_in(folder: &str) -> Vec<(String, String, bool)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../suites").join(folder);
     let texts = folder.read_dir().unwrap().filter_map(|it| std::fs::read_to_string(it.unwrap().path()).ok());
     texts.filter_map(|text| Some(outcomes(&text, &parse(text.clone()).ok()?))).flatten().collect()
@@ -42,7 +42,7 @@ fn the_pairs_written_for_regions_are_proved_just_when_they_are_right() {
     let outcomes = outcomes_in("regions");
     assert!(outcomes.len() > 20);
     let wrong: Vec<_> =
-        outcomes.iter().filter(|(_, is_incorrect, is_proved)| is_incorrect == is_proved).collect();
+        outcomes.iter().filter(|(_, verdict, is_proved)| (verdict == "proved") != *is_proved).collect();
     assert!(wrong.is_empty(), "{wrong:?}");
 }
 
@@ -53,6 +53,6 @@ fn no_incorrect_pair_about_memory_or_calls_is_proved() {
     let outcomes: Vec<_> = topics.split(' ').flat_map(outcomes_in).collect();
     assert!(outcomes.iter().any(|it| it.2));
     let wrong: Vec<_> =
-        outcomes.iter().filter(|(_, is_incorrect, is_proved)| *is_incorrect && *is_proved).collect();
+        outcomes.iter().filter(|(_, verdict, is_proved)| verdict == "incorrect" && *is_proved).collect();
     assert!(wrong.is_empty(), "{wrong:?}");
 }
