@@ -32,7 +32,7 @@ def main() -> None:
             if finding["verdict"] == "proved":
                 print(f"x / 10 == (x * {factor}) >> {shift}, after {len(examples)} counterexamples")
                 return
-            examples.append(int(finding["counterexample"]["inputs"][0]["value"]) % 256)
+            examples.append(int(finding["counterexample"]["data"]["arguments"][0]["lanes"][0]["bits"]))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ use refines_check::counterexample::{
 };
 use refines_check::{Evidence, Execution};
 use refines_interpret::{Difference, Lane, Place, Provenance, Scalar, State, Stop};
-use refines_ir::{Op, Type, TypeKind};
+use refines_ir::{Module, Op, Type, TypeKind};
+use serde_json::{Value, json};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TestVector {
@@ -66,6 +67,35 @@ impl TestVector {
             }
             Evidence::Execution(execution) => from_execution(execution),
         }
+    }
+
+    /// The field `data` of a record. Numbers are strings, since JSON's may have too few bits.
+    pub fn to_json(&self, source: &Module) -> Value {
+        let place = |at: &Address| json!({ "object": at.object, "address": at.address.to_string() });
+        let lane = |datum: &Datum| match datum {
+            Datum::Bits(bits) => json!({ "bits": bits.to_string() }),
+            Datum::Pointer(at) => place(at),
+            Datum::Poison => json!("poison"),
+            Datum::Undef => json!("undef"),
+        };
+        let lanes = |all: &[Datum]| Value::from_iter(all.iter().map(lane));
+        let types = source.find_function(&self.function).into_iter().flat_map(|it| &it.ty.params);
+        let arguments =
+            types.zip(&self.arguments).map(|(ty, it)| json!({ "type": ty.to_string(), "lanes": lanes(it) }));
+        let objects = self.objects.iter().map(|it| {
+            json!({ "global": it.global, "start": it.extent.start.to_string(), "end": it.extent.end.to_string() })
+        });
+        let memory = self
+            .cells
+            .iter()
+            .map(|it| json!({ "at": place(&it.at), "type": it.ty.to_string(), "lanes": lanes(&it.lanes) }));
+        let calls = self.answers.iter().map(|(callee, it)| json!({ "callee": callee, "lanes": lanes(it) }));
+        json!({
+            "arguments": Value::from_iter(arguments),
+            "objects": Value::from_iter(objects),
+            "memory": Value::from_iter(memory),
+            "calls": Value::from_iter(calls),
+        })
     }
 }
 

@@ -276,6 +276,7 @@ fn example(
         inputs: found.inputs.into_iter().map(|(name, value)| Named { name, value }).collect(),
         notes: found.notes.into_iter().map(|(name, value)| Named { name: name.to_owned(), value }).collect(),
         hints: found.hints,
+        data: found.vector.to_json(&documents[usize::from(sides[0] == Side::Target)].module),
         vector: found.vector,
     }
 }

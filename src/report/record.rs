@@ -112,6 +112,9 @@ pub(crate) struct Example {
     pub excerpts: Vec<Excerpt>,
     pub notes: Vec<Named>,
     pub hints: Vec<String>,
+    /// The vector, for programs to read.
+    #[serde(default, skip_serializing_if = "serde_json::Value::is_null")]
+    pub data: serde_json::Value,
     #[serde(skip)]
     pub vector: TestVector,
 }

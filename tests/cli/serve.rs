@@ -34,3 +34,21 @@ fn the_example_finds_its_constant() {
     let sandbox = Sandbox::with(&[("synthesise.py", &project_file("examples/synthesise.py"))]);
     sandbox.run("python3 synthesise.py").exits(0).prints("x / 10 == (x * 205) >> 11");
 }
+
+#[test]
+fn a_counterexample_has_its_inputs_as_data() {
+    let side = |name: &str, end: &str| {
+        format!(
+            "define i1 @{name}(i8 %x, ptr %p) {{\n  %v = load i8, ptr %p\n  %w = call i8 @next()\n  \
+             %a = icmp eq i8 %x, -2\n  %b = icmp eq i8 %v, 7\n  %c = icmp eq i8 %w, 9\n  \
+             %ab = and i1 %a, %b\n  %r = and i1 %ab, %c\n  ret i1 {end}\n}}\n"
+        )
+    };
+    let text = format!("declare i8 @next()\n{}{}", side("src", "%r"), side("tgt", "false"));
+    let records = Sandbox::with(&[("a.ll", &text)]).run("refines a.ll --format=json").exits(1).records();
+    let data = &records[0]["counterexample"]["data"];
+    assert_eq!(data["arguments"][0], serde_json::json!({ "type": "i8", "lanes": [{ "bits": "254" }] }));
+    assert_eq!(data["memory"][0]["at"], data["arguments"][1]["lanes"][0]);
+    assert_eq!(data["memory"][0]["lanes"][0]["bits"], "7");
+    assert_eq!(data["calls"][0], serde_json::json!({ "callee": "next", "lanes": [{ "bits": "9" }] }));
+}
