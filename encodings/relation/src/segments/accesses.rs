@@ -105,6 +105,9 @@ pub fn execute<'m>(m: &mut SegmentMachine<'_, 'm>, env: &Env, instruction: &'m I
     let Operands { ty, space, pointers, align, mask, data, writes } = operands_of(m, env, instruction)?;
     let (aliasing, len) = (memory::aliasing_of(m, instruction)?, memory::store_size(m, ty.scalar()));
     let (count, mut result, mut passes) = (shape::lane_types(m, &ty)?.len(), Value::new(), Vec::new());
+    if m.side == Side::Target && mask.is_some() && pointers.len() != count && !len.is_multiple_of(align) {
+        return Err(Error::Declined("a masked access is aligned beyond its lanes"));
+    }
     let mut undefined = Vec::new();
     for index in 0..count {
         let flag = mask.as_ref().map_or(Lane::defined(Term::TRUE), |mask| mask[index]);
@@ -276,6 +279,8 @@ fn by_target<'m>(m: &mut SegmentMachine<'_, 'm>, mut access: Access<'m>) -> Resu
     if access.writes || twin.is_some() && m.never(t.and(access.guard, t.not(is_mirrored)), &[access.pass]) {
         access.licence = licence.unwrap_or(AliasId::NONE);
         require_aligned(m, access.pointer, if is_aligned { 1 } else { access.place.align });
+    } else if m.world().aliasing.is_immutable(own) {
+        return Err(Error::Declined("the target speculates an invariant load"));
     } else if let Some(align) = alignment_in_gap(m, &access) {
         m.assume(Assumption::SpeculatedLoad);
         require_aligned(m, access.pointer, if align >= access.place.align { 1 } else { access.place.align });

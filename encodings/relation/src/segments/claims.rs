@@ -309,7 +309,8 @@ fn holds<'m>(
         }
         (Claim::EndsTogether, Some(wide)) => wide
             .ends_together(m, [ours, theirs])?
-            .is_some_and(|holds| m.never_by_control(t.and(*guard, t.not(holds)))),
+            .map(|holds| t.and(*guard, t.not(holds)))
+            .is_some_and(|breaks| m.never_by_control(breaks) || m.never(breaks, &last)),
         (_, None) => false,
     })
 }

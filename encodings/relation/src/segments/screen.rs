@@ -98,11 +98,18 @@ fn adds_promise([source, target]: &[Code<'_>; 2], instruction: &Instruction) -> 
         calls
             .any(|(_, it)| it.op.as_call().is_some_and(|ours| ours.attributes.kinds().any(|it| it == wanted)))
     };
-    let mut on_values =
-        call.args.iter().map(|it| &it.attributes).chain([&call.return_attributes]).flat_map(meaningful);
-    !meaningful(&call.attributes).all(is_in_source)
-        || kind == Kind::Access
-            && (call.tail.is_some() || on_values.any(|it| !matches!(it, AttributeKind::Align(_))))
+    if kind != Kind::Access {
+        return !meaningful(&call.attributes).all(is_in_source);
+    }
+    // Only the pointer's alignment is checked, and only where no operand gives it.
+    let pointer = (call.args.len() == 3).then_some(usize::from(instruction.ty.is_void()));
+    call.tail.is_some()
+        || !instruction.flags.is_empty()
+        || meaningful(&call.attributes).chain(meaningful(&call.return_attributes)).next().is_some()
+        || call.args.iter().enumerate().any(|(index, arg)| {
+            meaningful(&arg.attributes)
+                .any(|it| Some(index) != pointer || !matches!(it, AttributeKind::Align(_)))
+        })
 }
 
 fn meaningful(attributes: &Attributes) -> impl Iterator<Item = &AttributeKind> {

@@ -147,7 +147,8 @@ fn spreads_undef(
     let is_cast = matches!(instruction.op, Op::Cast { .. });
     let mut narrow =
         shared.iter().filter(|it| it.len() < result.len() || is_cast && it.len() > result.len()).flatten();
-    instruction.ty.is_vector() && narrow.any(|&lane| has_picks(m, lane))
+    (instruction.ty.is_vector() || matches!(instruction.op, Op::Select { .. } | Op::Call(_)))
+        && narrow.any(|&lane| has_picks(m, lane))
 }
 
 fn all_lanes(values: &[Value]) -> Vec<Lane> {

@@ -370,6 +370,8 @@ impl<'a, 'm> Wide<'a, 'm> {
         };
         let (our_limit, step) = (operand(m, ours, test.limit)?, tested.step(m, ours)?);
         let their_limit = m.on(Side::Target, |m| operand(m, theirs, limit.value))?;
+        // A value that is poison may have other bits once the target's has taken its place.
+        let is_poison = t.any([our_limit[0].poison, ours[&tested.phi][0].poison, step[0].poison]);
         let [our_limit, now, their_limit, counter] =
             [our_limit[0], ours[&tested.phi][0], their_limit[0], theirs[&self.phis[1][self.counter].phi][0]]
                 .map(|lane| m.plain(lane.bits));
@@ -380,7 +382,8 @@ impl<'a, 'm> Wide<'a, 'm> {
             return Ok(None);
         }
         let left = t.mul(t.sub(their_limit, counter), t.signed(t.width(counter), self.step));
-        Ok(Some(t.eq(t.sub(our_limit, now), t.mul(t.resize(left, t.width(now)), step[0].bits))))
+        let is_as_far = t.eq(t.sub(our_limit, now), t.mul(t.resize(left, t.width(now)), step[0].bits));
+        Ok(Some(t.and(t.not(is_poison), is_as_far)))
     }
 
     /// Guesses at the number of the source's last pass: the limit is likely to be its trip count, rounded.

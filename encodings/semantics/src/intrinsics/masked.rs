@@ -64,7 +64,7 @@ pub fn masked_load<'m>(m: &mut impl Machine<'m>, name: &str, site: &CallSite<'m>
         lanes.push(value::ite(m.terms(), enabled, &loaded, &otherwise[index..=index]));
     }
     m.separate(&mut lanes);
-    Ok(lanes.into_iter().flatten().collect())
+    crate::float::apply_fast_math(m, site.instruction.flags, ty, lanes.into_iter().flatten().collect())
 }
 
 pub fn masked_store<'m>(m: &mut impl Machine<'m>, name: &str, site: &CallSite<'m>) -> Result<()> {
