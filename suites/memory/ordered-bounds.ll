@@ -1,6 +1,6 @@
-; A volatile store that starts in a private local and ends outside it is no more a sure event than one that starts outside.
+; A volatile store that starts in a local and ends outside it is UB.
 
-; expect: unknown, private local
+; expect: proved
 define void @src_overhang() {
   %slot = alloca i8, align 4
   store volatile i16 42, ptr %slot, align 2
