@@ -3,14 +3,18 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource};
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, MietteError, MietteSpanContents,
+    NamedSource, SourceCode, SourceSpan, SpanContents,
+};
 
 use super::human::plain;
 use crate::diagnostic::excerpt::{Excerpt, Remark};
 
 /// The framed lines, then a plain line for each remark whose place the excerpt does not hold.
 pub(super) fn render(excerpt: &Excerpt, colour: bool) -> String {
-    let (text, lines) = restore(excerpt);
+    let skipped = excerpt.lines.first().map_or(0, |line| line.number.saturating_sub(1));
+    let (text, lines) = restore(excerpt, skipped);
     let mut labels = Vec::new();
     let mut unplaced = String::new();
     for (index, remark) in excerpt.labels.iter().enumerate() {
@@ -25,7 +29,7 @@ pub(super) fn render(excerpt: &Excerpt, colour: bool) -> String {
         }
     }
     let diagnostic = miette::Report::new(MietteDiagnostic::new("").with_labels(labels))
-        .with_source_code(NamedSource::new(plain(&excerpt.file), text));
+        .with_source_code(NamedSource::new(plain(&excerpt.file), Tail { text, skipped }));
     let theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     let mut drawn = String::new();
     GraphicalReportHandler::new_themed(theme).render_report(&mut drawn, diagnostic.as_ref()).ok();
@@ -48,11 +52,31 @@ fn elide(frame: &str, held: &BTreeMap<usize, Range<usize>>) -> String {
     kept
 }
 
-/// A text in which the excerpt's lines have their own numbers, and the bytes of each of them.
-fn restore(excerpt: &Excerpt) -> (String, BTreeMap<usize, Range<usize>>) {
+/// The end of a file. miette reads a text from its start for each remark.
+struct Tail {
+    text: String,
+    /// How many lines come before it.
+    skipped: usize,
+}
+
+impl SourceCode for Tail {
+    fn read_span<'a>(
+        &'a self,
+        span: &SourceSpan,
+        before: usize,
+        after: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let it = self.text.read_span(span, before, after)?;
+        let (line, count) = (it.line() + self.skipped, it.line_count() + self.skipped);
+        Ok(Box::new(MietteSpanContents::new(it.data(), *it.span(), line, it.column(), count)))
+    }
+}
+
+/// A text in which the excerpt's lines have their own numbers less `skipped`, and the bytes of each of them.
+fn restore(excerpt: &Excerpt, skipped: usize) -> (String, BTreeMap<usize, Range<usize>>) {
     let mut text = String::new();
     let mut ranges = BTreeMap::new();
-    let mut written = 0;
+    let mut written = skipped;
     for line in &excerpt.lines {
         text += &"\n".repeat(line.number.saturating_sub(written + 1));
         let start = text.len();

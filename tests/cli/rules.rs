@@ -96,3 +96,15 @@ fn a_pair_that_times_out_says_what_holds_of_it() {
     let run = Sandbox::with(&[("a.ll", &text.concat())]).run("refines a.ll --timeout=1 --jobs=1");
     run.exits(3).prints("partly: in place of i64, it is proved at each valid width from i2 to i");
 }
+
+#[test]
+fn sign_bits_and_open_lanes_are_read() {
+    let shift = |relation| {
+        format!("Pre: ComputeNumSignBits(%x) {relation} C\n%r = shl i8 %x, C\n=>\n%r = shl nsw %x, C\n")
+    };
+    let shuffle = "%r = shufflevector <2 x i4> %a, <2 x i4> %b, 4\n=>\n%r = <1 x i4> <i4 0>\n";
+    let sandbox = Sandbox::with(&[("a.opt", &shift("u>")), ("b.opt", &shift("u>=")), ("c.opt", shuffle)]);
+    sandbox.run("refines a.opt").exits(0);
+    sandbox.run("refines b.opt").exits(1);
+    sandbox.run("refines c.opt").exits(0);
+}

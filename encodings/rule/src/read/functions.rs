@@ -1,7 +1,7 @@
 //! The functions of constant expressions, and the predicates of preconditions.
 
 use refines_ir::BinaryOp::{AShr, Add, And, LShr, Mul, Or, Shl, Sub, UDiv, URem, Xor};
-use refines_ir::IntPredicate::{Eq, Ne, Sge, Sgt, Slt, Uge, Ugt, Ult};
+use refines_ir::IntPredicate::{Eq, Ne, Sge, Sgt, Slt, Uge, Ugt, Ule, Ult};
 
 use super::builder::Builder;
 use super::cursor::Result;
@@ -144,6 +144,18 @@ impl Builder<'_> {
                     count = self.binary(Sub, last, count)?;
                 }
                 self.emit(Op::Resize, vec![count], to)?
+            }
+            "ComputeNumSignBits" if !self.in_target => {
+                // An analysis may find any number of them, up to all that the value has.
+                let is_negative = self.compare(Slt, a.clone(), int(0, from))?;
+                let (inverted, no) = (self.binary(Xor, a.clone(), int(-1, from))?, self.truth(false));
+                let magnitude = self.select(is_negative, inverted, a)?;
+                let count = self.emit(Op::Intrinsic("ctlz"), vec![magnitude, no], from)?;
+                let known = self.parameter(&format!("known-{}", self.rule.parameters.len()), true);
+                let is_right = self.compare(Ule, known.clone(), count)?;
+                self.assume(is_right)?;
+                self.rule.analyses_values = true;
+                self.emit(Op::Resize, vec![known], to)?
             }
             "computeKnownZeroBits" | "computeKnownOneBits" if !self.in_target => {
                 // Any bits may be known, provided that the value has them.

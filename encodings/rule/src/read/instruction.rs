@@ -322,8 +322,12 @@ impl Builder<'_> {
             self.unify(ty, second.ty)?;
             let mut mask = Vec::new();
             while self.cursor.eat(",") {
-                let index = u32::try_from(self.cursor.number::<i32>()?);
-                mask.push(index.map_or("i32 poison".to_owned(), |index| format!("i32 {index}")));
+                // In this dialect an index past both vectors leaves its lane open, as -1 does.
+                let index = u32::try_from(self.cursor.number::<i32>()?).ok();
+                let is_lane = |&it: &u32| matches!(self.rule.types.shape(ty), Shape::Vector(lanes, _) if it / 2 < *lanes);
+                mask.push(
+                    index.filter(is_lane).map_or("i32 poison".to_owned(), |index| format!("i32 {index}")),
+                );
             }
             let ty = self.new_type(Shape::Vector(mask.len() as u32, lane));
             let mask = format!(", <{} x i32> <{}>", mask.len(), mask.join(", "));
