@@ -1,15 +1,15 @@
 ; The rules of LLVM 15.
 ; flags: --llvm-version=15
 
-; Breaking !nonnull is UB.
+; Breaking !nonnull is UB, with poison or undef too.
 ; expect: proved
-define ptr @src_nonnull(ptr noundef %p) {
+define ptr @src_nonnull(ptr %p) {
   %a = alloca ptr
   store ptr %p, ptr %a
   %v = load ptr, ptr %a, !nonnull !{}
   ret ptr %v
 }
-define ptr @tgt_nonnull(ptr noundef %p) {
+define ptr @tgt_nonnull(ptr %p) {
   %c = icmp ne ptr %p, null
   call void @llvm.assume(i1 %c)
   ret ptr %p

@@ -111,10 +111,12 @@ pub fn apply_metadata<'m>(
         return restrict(m, restrictions, &instruction.ty, value, Lasting::Afterwards);
     }
     let (before, span) = (value.clone(), restrictions[0].1);
+    let is_non_null = restrictions.iter().any(|it| matches!(it.0, Restriction::NonNull));
     restrict(m, restrictions, &instruction.ty, value, Lasting::Afterwards)?;
     let t = m.terms();
     let broken = t.any(before.iter().zip(value.iter()).map(|(was, is)| t.and(is.poison, t.not(was.poison))));
-    let broken = m.plain(broken);
+    // Poison and undef may be null, and those releases turn `!nonnull` into an assumption.
+    let broken = if is_non_null { t.any(value.iter().map(|lane| lane.poison)) } else { m.plain(broken) };
     m.release_rule_when(broken, "before LLVM 16, breaking !range, !nonnull or !align is UB");
     m.at(span, |m| m.undefined_when(broken, "the value breaks its metadata"));
     Ok(())
