@@ -65,11 +65,11 @@ pub(super) fn prove(pair: &mut PairCheck<'_, '_>) -> Option<Proof> {
     let size = |function: &Function| function.body.iter().flat_map(|body| body.instructions()).count();
     let size = size(pair.source.function).max(size(pair.target.function));
     let share = (size as f64 / HUGE as f64).clamp(SHARES[0], SHARES[1]);
-    // A proof by segments needs the branches and the arguments that lead to a wide loop.
     let has_branches = pair.source.function.body.as_ref().is_some_and(|body| body.blocks.len() > 1);
     (size >= LARGE
         && has_branches
         && pair.settings.uses(Shortcut::Regions)
+        // A proof by segments needs the branches and the arguments that lead to a wide loop.
         && !has_wide_loop(pair.source, pair.target))
     .then(|| prove_in_parts(pair, share, 2))
     .flatten()

@@ -8,6 +8,7 @@ use refines_ir::{
     AttributeKind, Attributes, CaptureComponents, Constant, Instruction, Keyword, Location, ModRef, Op,
     Operand, ValueId,
 };
+use refines_semantics::model::access_through;
 use rustc_hash::FxHashSet;
 
 use super::code::{Code, Kind, intrinsic_of};
@@ -83,15 +84,6 @@ fn is_allowed(attributes: &Attributes, usage: Use) -> bool {
         && !(is_exclusive && usage.is_stored)
         && captures.is_none_or(|it| it.contains(usage.captures))
         && !(usage.may_free && attributes.has(Keyword::NoFree))
-}
-
-fn access_through(attributes: &Attributes) -> ModRef {
-    let barred = [
-        (Keyword::ReadOnly, ModRef::WRITE),
-        (Keyword::WriteOnly, ModRef::READ),
-        (Keyword::ReadNone, ModRef::READ_WRITE),
-    ];
-    barred.into_iter().filter(|it| attributes.has(it.0)).fold(ModRef::READ_WRITE, |all, it| all.without(it.1))
 }
 
 /// The pointers that an instruction does more with than derive others.
