@@ -15,8 +15,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::index::Index;
 use crate::lexer::{Name, Token, tokens, unquote};
 use crate::{
-    Attachment, Attributes, Constant, DataLayout, Field, Flags, Function, GlobalId, Instruction, Metadata,
-    Node, NodeId, NodeKind, SourceLocation, Span, Type,
+    Attachment, Attributes, Call, Constant, DataLayout, Field, Flags, Function, GlobalId, Instruction,
+    Metadata, Node, NodeId, NodeKind, SourceLocation, Span, Type,
 };
 
 /// A verified module, with the text that it was read from.
@@ -254,6 +254,16 @@ impl Module {
     /// The global with that id.
     pub fn global(&self, id: GlobalId) -> &Global {
         &self.globals[id]
+    }
+
+    /// The name of the intrinsic that a call names, as [`Function::intrinsic_name`] gives it.
+    pub fn intrinsic_called(&self, call: &Call) -> Option<&str> {
+        self.global(call.direct_callee()?).as_function()?.intrinsic_name()
+    }
+
+    /// The name of the intrinsic that an instruction calls.
+    pub fn intrinsic_of(&self, instruction: &Instruction) -> Option<&str> {
+        self.intrinsic_called(instruction.op.as_call()?)
     }
 
     /// The global of that name, which has no `@`.

@@ -77,7 +77,7 @@ fn atomic_unit(t: &Terms, module: &Module, run: &Run<'_>, access: &MemoryAccess)
         },
         Op::CmpXchg { .. } | Op::AtomicRmw { .. } => Some(ORDERED),
         op => op.as_call().and_then(|call| {
-            let name = module.global(call.direct_callee()?).as_function()?.intrinsic_name()?;
+            let name = module.intrinsic_called(call)?;
             call.args
                 .get(3)
                 .filter(|_| name.ends_with(".element.unordered.atomic"))?

@@ -80,15 +80,13 @@ fn as_write<'m>(
 ) -> Result<Option<(&'m Operand, Contents<'m>)>> {
     let (to, value) = match &instruction.op {
         Op::Store { value, pointer, .. } => (pointer, value),
-        Op::Call(call) => {
-            match call.direct_callee().and_then(|id| m.module().global(id).as_function()?.intrinsic_name()) {
-                Some("memset") => (&call.args[0].value, &call.args[1].value),
-                Some("memcpy" | "memmove") => {
-                    return Ok(Some((&call.args[0].value, Contents::Copy(&call.args[1].value))));
-                }
-                _ => return Ok(None),
+        Op::Call(call) => match m.module().intrinsic_called(call) {
+            Some("memset") => (&call.args[0].value, &call.args[1].value),
+            Some("memcpy" | "memmove") => {
+                return Ok(Some((&call.args[0].value, Contents::Copy(&call.args[1].value))));
             }
-        }
+            _ => return Ok(None),
+        },
         _ => return Ok(None),
     };
     let t = m.terms();

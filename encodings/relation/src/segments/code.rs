@@ -151,12 +151,6 @@ impl<'m> Code<'m> {
         }
     }
 
-    /// The name of the intrinsic that an instruction calls.
-    pub fn intrinsic_of(&self, instruction: &Instruction) -> Option<&'m str> {
-        let Op::Call(call) = &instruction.op else { return None };
-        self.definition.module.global(call.direct_callee()?).as_function()?.intrinsic_name()
-    }
-
     pub fn kind_of(&self, instruction: &Instruction) -> Kind {
         let has_lanes = |ty: &Type| {
             let lane = ty.scalar();
@@ -173,16 +167,20 @@ impl<'m> Code<'m> {
             Op::Br { .. } | Op::CondBr { .. } | Op::Switch { .. } | Op::Unreachable => Kind::Jump,
             Op::Load { access: how, .. } => access(how, &instruction.ty),
             Op::Store { access: how, value, .. } => access(how, &self.body.type_of(value)),
-            Op::Call(call) if call.bundles.is_empty() => match self.intrinsic_of(instruction) {
-                Some("masked.load" | "masked.gather") if has_lanes(&instruction.ty) => Kind::Access,
-                Some("masked.store" | "masked.scatter") if call.ty.params.first().is_some_and(has_lanes) => {
-                    Kind::Access
+            Op::Call(call) if call.bundles.is_empty() => {
+                match self.definition.module.intrinsic_of(instruction) {
+                    Some("masked.load" | "masked.gather") if has_lanes(&instruction.ty) => Kind::Access,
+                    Some("masked.store" | "masked.scatter")
+                        if call.ty.params.first().is_some_and(has_lanes) =>
+                    {
+                        Kind::Access
+                    }
+                    Some(name) if only_computes(name) && !call.ty.params.iter().any(Type::is_pointer) => {
+                        Kind::Computation
+                    }
+                    _ => Kind::Event,
                 }
-                Some(name) if only_computes(name) && !call.ty.params.iter().any(Type::is_pointer) => {
-                    Kind::Computation
-                }
-                _ => Kind::Event,
-            },
+            }
             Op::Binary { .. } | Op::FloatBinary { .. } | Op::FNeg { .. } => Kind::Computation,
             Op::ICmp { .. } | Op::FCmp { .. } | Op::Cast { .. } | Op::Select { .. } => Kind::Computation,
             Op::Freeze { .. } | Op::GetElementPtr { .. } | Op::ShuffleVector { .. } => Kind::Computation,

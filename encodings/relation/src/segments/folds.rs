@@ -70,6 +70,8 @@ impl Operator {
             Op::FloatBinary { op: FloatOp::FSub, .. } => "fadd",
             Op::Binary { .. } | Op::FloatBinary { .. } => instruction.op.name(),
             _ => code
+                .definition
+                .module
                 .intrinsic_of(instruction)
                 .map(|name| name.strip_prefix("vector.reduce.").unwrap_or(name))?,
         };
@@ -230,7 +232,11 @@ pub fn follow(
     if m.side == Side::Target && adds_poison {
         return;
     }
-    let reduces = code.intrinsic_of(instruction).is_some_and(|name| name.starts_with("vector.reduce."));
+    let reduces = code
+        .definition
+        .module
+        .intrinsic_of(instruction)
+        .is_some_and(|name| name.starts_with("vector.reduce."));
     for (index, &lane) in result.iter().enumerate() {
         let mut lanes: Vec<Lane> = match reduces {
             true => operands.iter().flatten().copied().collect(),

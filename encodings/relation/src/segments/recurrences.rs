@@ -59,7 +59,8 @@ pub fn recurrences<'m>(code: &Code<'m>, outline: &LoopOutline) -> Option<Vec<Rec
         };
         let mask_bound = |value: &Operand| {
             let call = code.body.instruction_of(value.as_local()?)?;
-            (code.intrinsic_of(call) == Some("get.active.lane.mask")).then(|| call.operands()[2])
+            (code.definition.module.intrinsic_of(call) == Some("get.active.lane.mask"))
+                .then(|| call.operands()[2])
         };
         let change = (increments(code, outline, phi, next).map(Change::Affine))
             .or_else(|| mask_bound(next).and(mask_bound(first)).map(Change::Mask))

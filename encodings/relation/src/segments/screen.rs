@@ -75,7 +75,7 @@ fn is_refused(code: &Code<'_>, instruction: &Instruction) -> bool {
         Op::Cast { op: CastOp::IntToPtr | CastOp::AddrSpaceCast, .. } => true,
         Op::Ret { .. } | Op::Resume { .. } | Op::Invoke { .. } => false,
         op if op.is_terminator() => code.kind_of(instruction) != Kind::Jump,
-        _ => code.intrinsic_of(instruction) == Some("experimental.noalias.scope.decl"),
+        _ => code.definition.module.intrinsic_of(instruction) == Some("experimental.noalias.scope.decl"),
     }
 }
 

@@ -164,7 +164,7 @@ fn separated(
     if operands.iter().flatten().filter(|&&lane| has_picks(m, lane)).nth(1).is_none() {
         return Ok(operands);
     }
-    let name = m.code().intrinsic_of(instruction);
+    let name = m.code().definition.module.intrinsic_of(instruction);
     let only_moves = match &instruction.op {
         Op::ExtractElement { index, .. } | Op::InsertElement { index, .. } => index.as_constant().is_some(),
         Op::ExtractValue { .. } => true,

@@ -92,7 +92,7 @@ fn is_alloca(instruction: &Instruction) -> bool {
 /// The object of a lifetime marker, and whether the marker starts its life.
 fn marker(definition: Definition<'_>, instruction: &Instruction) -> Option<(ValueId, bool)> {
     let call = instruction.op.as_call()?;
-    let name = definition.module.global(call.direct_callee()?).as_function()?.intrinsic_name()?;
+    let name = definition.module.intrinsic_called(call)?;
     let kind = name.strip_prefix("lifetime.")?;
     Some((call.args.last()?.value.as_local()?, kind == "start"))
 }

@@ -349,9 +349,6 @@ fn relays(body: &Body, loops: &[LoopOutline]) -> FxHashMap<BlockId, BlockId> {
 
 fn with_lifetime(module: &Module, body: &Body) -> FxHashSet<ValueId> {
     let calls = body.instructions().filter_map(|instruction| instruction.op.as_call());
-    let starts = calls.filter(|call| {
-        call.direct_callee().and_then(|id| module.global(id).as_function()?.intrinsic_name())
-            == Some("lifetime.start")
-    });
+    let starts = calls.filter(|call| module.intrinsic_called(call) == Some("lifetime.start"));
     starts.filter_map(|call| call.args.last()?.value.as_local()).collect()
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::build::{self, integer};
 use super::pointers::{Offset, Role, Use, uses_in};
-use super::program::{Program, Programs, body_of, callee_of, intrinsic_of, sorted};
+use super::program::{Program, Programs, body_of, callee_of, sorted};
 use super::variables::{Confined, rewrite_uses};
 
 /// Uses the one address that is ever stored in the place of the loads that the target has not.
@@ -175,7 +175,9 @@ const MAX_BYTES: u64 = 1 << 16;
 fn may_allocate_between(program: &Program, origin: &Use, last: &Use) -> bool {
     let body = body_of(program.function(origin.function));
     let may_allocate = |it: &Instruction| match (&it.op, it.op.as_call()) {
-        (_, Some(call)) => !intrinsic_of(&program.module, call)
+        (_, Some(call)) => !program
+            .module
+            .intrinsic_called(call)
             .is_some_and(|it| it.starts_with("dbg.") || it.starts_with("lifetime.")),
         (Op::Load { access, .. } | Op::Store { access, .. }, _) => access.volatile || access.atomic.is_some(),
         (op, _) => matches!(op, Op::Fence { .. } | Op::CmpXchg { .. } | Op::AtomicRmw { .. }),

@@ -6,7 +6,7 @@ use refines_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use super::program::{Program, body_of, callee_of, intrinsic_of};
+use super::program::{Program, body_of, callee_of};
 
 /// Where a derived pointer points, relative to the one that is followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +65,7 @@ impl Use {
         let (Role::Passed(position), Some(call)) = (self.role, self.instruction(module).op.as_call()) else {
             return None;
         };
-        let is_bulk = matches!(intrinsic_of(module, call)?, "memcpy" | "memmove" | "memset");
+        let is_bulk = matches!(module.intrinsic_called(call)?, "memcpy" | "memmove" | "memset");
         (is_bulk && call.args.get(3)?.value.as_constant()?.as_u64() == Some(0)).then_some(position == 0)
     }
 

@@ -254,10 +254,6 @@ pub(super) fn callee_of<'m>(module: &'m Module, call: &Call) -> Option<&'m Funct
     module.global(call.direct_callee()?).as_function()
 }
 
-pub(super) fn intrinsic_of<'m>(module: &'m Module, call: &Call) -> Option<&'m str> {
-    callee_of(module, call)?.intrinsic_name()
-}
-
 pub(super) fn sorted(globals: impl IntoIterator<Item = GlobalId>) -> Vec<GlobalId> {
     let mut globals: Vec<GlobalId> = globals.into_iter().collect();
     globals.sort_unstable();

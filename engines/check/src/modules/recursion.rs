@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::build::{self, integer, poison, store};
 use super::pointers::{Role, Use, uses_in};
-use super::program::{Programs, body_of, calls_in, intrinsic_of};
+use super::program::{Programs, body_of, calls_in};
 
 /// A recursive call after which the function only returns.
 struct TailCall {
@@ -39,7 +39,7 @@ impl Operation {
     fn of<'i>(module: &Module, op: &'i Op) -> Option<(Self, [&'i Operand; 2])> {
         match op {
             Op::Binary { op, lhs, rhs } => Some((Self::Binary(*op), [lhs, rhs])),
-            Op::Call(call) if call.bundles.is_empty() && intrinsic_of(module, call).is_some() => {
+            Op::Call(call) if call.bundles.is_empty() && module.intrinsic_called(call).is_some() => {
                 let [lhs, rhs] = &call.args[..] else { return None };
                 Some((Self::Intrinsic(call.direct_callee()?), [&lhs.value, &rhs.value]))
             }
@@ -141,7 +141,7 @@ fn blocks_that_need_frame(module: &Module, function: &Function) -> Option<FxHash
             return None;
         }
         let uses = uses_in(module, function, &Operand::Local(local));
-        let intrinsic = |it: &Use| intrinsic_of(module, it.instruction(module).op.as_call()?);
+        let intrinsic = |it: &Use| module.intrinsic_of(it.instruction(module));
         let is_started = uses.iter().any(|it| intrinsic(it) == Some("lifetime.start"));
         let is_own = |it: &Use| {
             matches!(it.role, Role::Loaded | Role::Stored)
@@ -176,7 +176,7 @@ fn resets(module: &Module, function: &Function) -> Vec<Instruction> {
             .instruction(module)
             .op
             .as_call()
-            .is_some_and(|it| intrinsic_of(module, it) == Some("lifetime.start"));
+            .is_some_and(|it| module.intrinsic_called(it) == Some("lifetime.start"));
         let undef = Operand::Constant(Constant::new(allocated.clone(), ConstantKind::Undef));
         (!is_overwritten && !is_started).then(|| Instruction::new(store(undef, local), slot.span))
     };
@@ -217,7 +217,8 @@ fn tail_call(module: &Module, function: &Function, block: BlockId) -> Option<Tai
                 if !matches!(op, BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem) => {}
             Op::Cast { .. } | Op::ICmp { .. } | Op::Select { .. } | Op::GetElementPtr { .. } => {}
             Op::Call(call)
-                if intrinsic_of(module, call)
+                if module
+                    .intrinsic_called(call)
                     .is_some_and(|it| it.starts_with("dbg.") || it == "lifetime.end") => {}
             _ => return None,
         }

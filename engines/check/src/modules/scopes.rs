@@ -7,7 +7,7 @@ use refines_ir::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pointers::uses_in;
-use super::program::{body_of, callee_of, intrinsic_of};
+use super::program::{body_of, callee_of};
 
 pub(super) const DECLARATION: &str = "experimental.noalias.scope.decl";
 const KINDS: [&str; 2] = ["alias.scope", "noalias"];
@@ -27,7 +27,7 @@ pub(super) fn renew(
     for (block, contents) in body.blocks.iter_mut() {
         for (index, instruction) in contents.instructions.iter_mut().enumerate() {
             if let Some(call) = instruction.op.as_call_mut()
-                && intrinsic_of(module, call) == Some(DECLARATION)
+                && module.intrinsic_called(call) == Some(DECLARATION)
                 && let Operand::Metadata(Metadata::Node(list)) = &mut call.args[0].value
             {
                 let scopes = copies.of_list(module, *list);
@@ -187,7 +187,7 @@ fn accessed_by(module: &Module, body: &Body, instruction: &Instruction) -> Optio
                 callee_of(module, call).filter(|it| it.ty == call.ty).and_then(|it| it.attributes.memory());
             let parts = [Location::Other, Location::Errno];
             let mut stated = declared.into_iter().chain(call.attributes.memory());
-            let is_bulk = matches!(intrinsic_of(module, call), Some("memcpy" | "memmove" | "memset"));
+            let is_bulk = matches!(module.intrinsic_called(call), Some("memcpy" | "memmove" | "memset"));
             found.is_open =
                 !is_bulk && !stated.any(|it| parts.iter().all(|&part| it.at(part) == ModRef::NONE));
             let operands = op.operands().into_iter().skip(1);

@@ -9,7 +9,7 @@ use refines_ir::{
 use rustc_hash::FxHashSet;
 
 use super::build::{is_undefined, may_be_poison, only, poison, widen_memory};
-use super::program::{Globals, Program, Programs, body_of, calls_in, intrinsic_of, sorted};
+use super::program::{Globals, Program, Programs, body_of, calls_in, sorted};
 use super::promises::is_value_fact;
 use super::promotion::promote;
 
@@ -297,7 +297,7 @@ fn drop_dead_slots(programs: &mut Programs, functions: &[GlobalId], notes: &mut 
         let source = &programs.source;
         programs.pair(id).is_some_and(|(before, after)| {
             let reads_variadic_part =
-                calls_in(before).any(|it| intrinsic_of(&source.module, it) == Some("va_start"));
+                calls_in(before).any(|it| source.module.intrinsic_called(it) == Some("va_start"));
             before.ty != after.ty
                 && (before.ty.variadic == after.ty.variadic || before.ty.variadic && !reads_variadic_part)
                 && !before.attributes.has(Keyword::Naked)

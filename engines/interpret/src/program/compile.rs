@@ -82,7 +82,7 @@ pub(super) fn compile<'m>(
 
 impl<'m> Compiler<'_, 'm> {
     fn intrinsic_name(&self, instruction: &Instruction) -> Option<&'m str> {
-        self.module.global(instruction.op.as_call()?.direct_callee()?).as_function()?.intrinsic_name()
+        self.module.intrinsic_of(instruction)
     }
 
     fn note_uses(&mut self, instruction: &Instruction) {

@@ -99,7 +99,7 @@ impl<'m> Code<'m> {
 
     /// The `alloca` that a lifetime marker is about, and whether the lifetime starts.
     pub fn lifetime_marker(&self, instruction: &Instruction) -> Option<(Option<ValueId>, bool)> {
-        let name = intrinsic_of(self.module, instruction)?.strip_prefix("lifetime.")?;
+        let name = self.module.intrinsic_of(instruction)?.strip_prefix("lifetime.")?;
         let object = instruction.op.as_call()?.args.last()?.value.as_local();
         let is_slot =
             |&it: &ValueId| self.body().instruction_of(it).is_some_and(|it| Kind::of(it) == Kind::Frame);
@@ -115,10 +115,6 @@ impl<'m> Code<'m> {
         let size = each.checked_mul(count.as_constant()?.as_u64()?)?;
         (size < 1 << 31).then_some((size, *align))
     }
-}
-
-pub(super) fn intrinsic_of<'m>(module: &'m Module, instruction: &Instruction) -> Option<&'m str> {
-    module.global(instruction.op.as_call()?.direct_callee()?).as_function()?.intrinsic_name()
 }
 
 pub(super) fn locals_of(instruction: &Instruction) -> impl Iterator<Item = ValueId> {

@@ -6,7 +6,7 @@ use refines_ir::{
 };
 use rustc_hash::FxHashSet;
 
-use super::code::{Code, Kind, intrinsic_of, locals_of};
+use super::code::{Code, Kind, locals_of};
 use super::partition::Partition;
 
 /// How many dominators are looked at, and how many of their conditions are kept.
@@ -42,7 +42,7 @@ impl Facts {
                 facts.note_uses(code, instruction);
                 let taken = match &instruction.op {
                     Op::CondBr { .. } | Op::Switch { .. } if is_only_way => Some(below),
-                    Op::Call(_) if intrinsic_of(code.module, instruction) == Some("assume") => None,
+                    Op::Call(_) if code.module.intrinsic_of(instruction) == Some("assume") => None,
                     _ => continue,
                 };
                 let has_bundles = instruction.op.as_call().is_some_and(|it| !it.bundles.is_empty());

@@ -10,7 +10,7 @@ use refines_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use super::code::{Code, Kind, intrinsic_of};
+use super::code::{Code, Kind};
 use super::partition::Partition;
 use super::restrictions;
 
@@ -99,7 +99,7 @@ impl Markers {
         let mut subjects = Vec::new();
         match (&instruction.op, code.lifetime_marker(instruction)) {
             (_, Some((_, starts))) => subjects.push(Subject::Lifetime { starts }),
-            _ if intrinsic_of(code.module, instruction) == Some("experimental.noalias.scope.decl") => {
+            _ if code.module.intrinsic_of(instruction) == Some("experimental.noalias.scope.decl") => {
                 subjects.push(Subject::Declaration(lists_of(instruction).next().and_then(list)));
             }
             (Op::ICmp { predicate, lhs, rhs }, _) => {
@@ -124,7 +124,7 @@ impl Markers {
             let next = numbers.len();
             (subject.clone(), *numbers.entry(subject).or_insert(next))
         };
-        let is_call = call.is_some() && intrinsic_of(code.module, instruction).is_none();
+        let is_call = call.is_some() && code.module.intrinsic_of(instruction).is_none();
         StandIn { subjects: subjects.into_iter().map(number).collect(), is_call }
     }
 }

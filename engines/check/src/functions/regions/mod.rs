@@ -38,7 +38,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::alike::Alike;
 use self::changes::{Comparer, Operands};
-use self::code::{Code, intrinsic_of};
+use self::code::Code;
 use self::inputs::Depth;
 use self::matching::Matching;
 use self::outline::Outlined;
@@ -224,7 +224,7 @@ fn can_be_cut(side: Definition<'_>) -> bool {
                     && !swifterror
             }
             Op::IndirectBr { .. } | Op::CallBr { .. } => false,
-            _ => !intrinsic_of(side.module, instruction).is_some_and(spans_function),
+            _ => !side.module.intrinsic_of(instruction).is_some_and(spans_function),
         };
         is_plain && !instruction.metadata.iter().any(|it| is_parallel(&it.kind))
     };

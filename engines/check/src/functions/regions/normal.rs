@@ -8,7 +8,7 @@ use refines_ir::{
 use refines_relation::Definition;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::code::{Kind, incoming, intrinsic_of, locals_of};
+use super::code::{Kind, incoming, locals_of};
 
 /// A forwarding block stays where more edges meet or part, since bypassing each would take quadratic time.
 const MAX_EDGES: usize = 128;
@@ -46,7 +46,7 @@ fn drop_annotations(module: &Module, body: &mut Body) {
             body.instructions().filter_map(|it| Some(it.attachment(kind)?.node)).collect();
         lists.into_iter().flat_map(scopes_in).collect::<FxHashSet<_>>()
     });
-    let is_idle = |instruction: &Instruction| match intrinsic_of(module, instruction) {
+    let is_idle = |instruction: &Instruction| match module.intrinsic_of(instruction) {
         Some("experimental.noalias.scope.decl") => instruction.operands().iter().all(|it| match it {
             Operand::Metadata(list) => list.as_node().is_some_and(|list| {
                 scopes_in(list).all(|it| !within.contains(&it) || !outside.contains(&it))

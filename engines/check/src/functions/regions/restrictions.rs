@@ -11,7 +11,7 @@ use refines_ir::{
 use refines_semantics::model::access_through;
 use rustc_hash::FxHashSet;
 
-use super::code::{Code, Kind, intrinsic_of};
+use super::code::{Code, Kind};
 
 /// A set of what a pointer may be derived from: a bit for each argument, and one for memory that is neither a
 /// constant nor on the stack.
@@ -128,7 +128,7 @@ fn uses<'i>(code: &Code<'_>, instruction: &'i Instruction) -> Vec<(&'i Operand, 
                     let may_free = access.contains(ModRef::WRITE)
                         && !own().chain(stated()).any(|it| it.has(Keyword::NoFree));
                     let is_marker =
-                        intrinsic_of(code.module, instruction).is_some_and(|it| it.starts_with("lifetime."));
+                        code.module.intrinsic_of(instruction).is_some_and(|it| it.starts_with("lifetime."));
                     (
                         &argument.value,
                         if is_marker { IDLE } else { Use { access, captures, may_free, ..IDLE } },

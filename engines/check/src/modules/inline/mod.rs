@@ -11,7 +11,7 @@ use refines_semantics::roles::{self, Purpose};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::build::{self, has, integer, only, union};
-use super::program::{body_of, callee_of, calls_in, intrinsic_of};
+use super::program::{body_of, callee_of, calls_in};
 use super::promises::{is_promise, is_value_fact, lists, lists_mut};
 use super::scopes;
 
@@ -130,7 +130,7 @@ impl<'a> Inliner<'a> {
                 || body.instructions().count() == 2);
         let is_about_frame = |call: &Call| {
             call.tail == Some(TailKind::MustTail) && !may_forward
-                || intrinsic_of(self.bodies, call).is_some_and(|name| {
+                || self.bodies.intrinsic_called(call).is_some_and(|name| {
                     ["va_start", "localescape", "sponentry", "experimental.deoptimize", "experimental.guard"]
                         .contains(&name)
                         || name.ends_with("address") && !name.starts_with("threadlocal")
@@ -371,7 +371,7 @@ impl<'a> Inliner<'a> {
             .iter()
             .flat_map(|&it| &self.draft.body.blocks[it].instructions)
             .filter_map(|it| it.op.as_call());
-        let starts = calls.filter(|call| intrinsic_of(&self.module, call) == Some("lifetime.start"));
+        let starts = calls.filter(|call| self.module.intrinsic_called(call) == Some("lifetime.start"));
         starts.filter_map(|call| call.args.last()?.value.as_local()).collect()
     }
 
