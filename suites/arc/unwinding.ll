@@ -115,8 +115,9 @@ pad:
   resume { ptr, i32 } %thrown
 }
 
-; expect: unsupported, cleanuppad
+; expect: unsupported, funclets
 define void @src_funclet(ptr %x) personality ptr @personality {
+  call ptr @llvm.objc.retain(ptr %x)
   invoke void @unknown() to label %done unwind label %pad
 done:
   ret void
@@ -125,6 +126,7 @@ pad:
   cleanupret from %token unwind to caller
 }
 define void @tgt_funclet(ptr %x) personality ptr @personality {
+  call ptr @llvm.objc.retain(ptr %x)
   invoke void @unknown() to label %done unwind label %pad
 done:
   ret void

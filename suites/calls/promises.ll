@@ -243,7 +243,7 @@ define noalias ptr @tgt_noalias_local_stored(ptr %q) {
 }
 
 ; A second return sees later stores. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unsupported
+; expect: unknown
 define i8 @src_returns_twice() {
   store i8 1, ptr @g
   %r = call i32 @checkpoint() memory(inaccessiblemem: readwrite)

@@ -59,8 +59,8 @@ define ptr @tgt_invariant(ptr %p) {
   ret ptr %v
 }
 
-; A group may not be invented. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unsupported
+; A group may not be invented.
+; expect: incorrect
 define i8 @src_invariant_group(ptr %p) {
   store i8 1, ptr %p
   store i8 2, ptr %p

@@ -286,12 +286,20 @@ define void @tgt_features_changed() "target-features"="+avx" {
   ret void
 }
 
-; opt writes the processor of its command line into a function that names none.
-; expect: proved
+; No command line gives a processor to only some functions of a module.
+; expect: unknown, target-cpu
 define void @src_processor_named() {
   ret void
 }
 define void @tgt_processor_named() "target-cpu"="haswell" "target-features"="+avx" {
+  ret void
+}
+
+; expect: unknown, drops "target-features"
+define void @src_features_dropped() "target-features"="+avx" {
+  ret void
+}
+define void @tgt_features_dropped() {
   ret void
 }
 

@@ -455,3 +455,24 @@ define void @tgt_byref_speculated(ptr byref(i32) align 4 %p) {
   %v = load i32, ptr %p
   ret void
 }
+
+; expect: incorrect, calling convention
+define i8 @src_convention_of_intrinsic(i8 %x) {
+  %r = call i8 @llvm.ctpop.i8(i8 %x)
+  ret i8 %r
+}
+define i8 @tgt_convention_of_intrinsic(i8 %x) {
+  %r = call fastcc i8 @llvm.ctpop.i8(i8 %x)
+  ret i8 %r
+}
+
+; expect: proved
+define i8 @src_convention_of_intrinsic_kept(i8 %x) {
+  %y = add i8 %x, 0
+  %r = call fastcc i8 @llvm.ctpop.i8(i8 %y)
+  ret i8 %r
+}
+define i8 @tgt_convention_of_intrinsic_kept(i8 %x) {
+  %r = call fastcc i8 @llvm.ctpop.i8(i8 %x)
+  ret i8 %r
+}

@@ -20,6 +20,7 @@ mod stored_answers;
 mod suggest;
 
 mod with_llvm {
+    mod constructs;
     mod fuzz;
     mod gate;
     mod lost_checks;

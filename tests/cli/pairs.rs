@@ -229,3 +229,12 @@ fn a_liberty_reaches_the_cache_and_a_saved_pair() {
     sandbox.run(&format!("{command} --llvm-version=24")).exits(0).prints("a store of undef may be dropped");
     sandbox.run(&format!("{command} --llvm-version=24 --strict")).exits(1).prints(" --strict");
 }
+
+#[test]
+fn a_processor_that_every_function_gains_is_an_assumption() {
+    let module = |attribute: &str| format!("define void @f() {attribute} {{\n  ret void\n}}\n");
+    Sandbox::with(&[("a.ll", &module("")), ("b.ll", &module(r#""target-features"="+avx""#))])
+        .run("refines a.ll b.ll")
+        .exits(0)
+        .prints("come from the command line");
+}

@@ -43,6 +43,12 @@ impl Function {
         has(|op| matches!(op, Op::Resume { .. })) && !has(|op| matches!(op, Op::LandingPad { .. }))
     }
 
+    /// Whether it handles exceptions in funclets.
+    pub fn has_funclets(&self) -> bool {
+        let mut instructions = self.body.iter().flat_map(Body::instructions);
+        instructions.any(|it| matches!(it.op, Op::CatchSwitch { .. } | Op::CleanupPad { .. }))
+    }
+
     /// Whether the name starts with `llvm.`.
     pub fn is_intrinsic(&self) -> bool {
         self.name.starts_with("llvm.")

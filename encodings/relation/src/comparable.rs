@@ -1,11 +1,11 @@
 //! Differences between two functions that the encoding cannot judge.
 
 use refines_ir::{AttributeKind, Function, Keyword, Op, Operand};
-use refines_semantics::model::{Approximation, CallSite, Definition};
+use refines_semantics::model::{Approximation, Definition};
 use refines_semantics::roles;
 use rustc_hash::FxHashSet;
 
-use crate::state::{call_sites, instructions};
+use crate::state::call_sites;
 
 /// Why two functions cannot be compared, if they cannot.
 pub fn incomparable(source: Definition<'_>, target: Definition<'_>) -> Option<String> {
@@ -50,8 +50,6 @@ pub fn added_promise(source: Definition<'_>, target: Definition<'_>) -> Option<A
     });
     let what = if adds_dead && call_sites(target).any(|site| site.intrinsic().is_none()) {
         "calls an argument dead where a callee may unwind"
-    } else if gives_out_laundered(source) && !call_sites(target).any(|site| launders(&site)) {
-        "gives out a pointer without laundering its invariant group"
     } else if has_same_captures(source.function, target.function)
         && hands_on_uncaptured(target.function)
         && !hands_on_uncaptured(source.function)
@@ -113,21 +111,4 @@ fn hands_on_uncaptured(function: &Function) -> bool {
 fn copies(side: Definition<'_>) -> [bool; 2] {
     [["memcpy.inline", "memset.inline"], ["memcpy", "memset"]]
         .map(|names| call_sites(side).any(|site| site.intrinsic().is_some_and(|it| names.contains(&it))))
-}
-
-fn launders(site: &CallSite<'_>) -> bool {
-    site.intrinsic().is_some_and(|name| name.ends_with(".invariant.group"))
-}
-
-/// Whether a function passes, stores or returns a laundered pointer, through which others may use `!invariant.group`.
-fn gives_out_laundered(side: Definition<'_>) -> bool {
-    let is_given = |site: &CallSite<'_>| {
-        let is_result =
-            |operand: &Operand| operand.as_local().is_some() && operand.as_local() == site.instruction.result;
-        let is_passed = call_sites(side)
-            .any(|it| it.intrinsic().is_none() && it.call.args.iter().any(|it| is_result(&it.value)));
-        is_passed || instructions(side.function).any(|it| matches!(&it.op, Op::Store { value, .. } | Op::Ret { value: Some(value) } if is_result(value)))
-    };
-    call_sites(side)
-        .any(|site| launders(&site) && site.call.args[0].value.as_local().is_some() && is_given(&site))
 }

@@ -55,6 +55,13 @@ fn encode_with<'m>(
     }
 
     let mut m = begin(t, world, Pair::new(t, source, target, config), Side::Target, config, prover);
+    if let Some(side) = [Side::Source, Side::Target]
+        .into_iter()
+        .find(|&side| m.pair.arc.is_some() && m.pair.definition(side).function.has_funclets())
+    {
+        let span = m.pair.definition(side).function.header_span;
+        return Err(Error::Unsupported { what: "reference counting with funclets".to_owned(), side, span });
+    }
     m.pair.aliasing.speculated = speculated;
     promises::check_header(&mut m);
     let inputs = entry::shared_inputs(&mut m).map_err(on(Side::Target))?;
@@ -85,6 +92,7 @@ fn encode_with<'m>(
     promises::doubt_forced_vectorization(&mut m);
     promises::require_ranges_kept(&mut m, ranges);
     aliasing::relate(&mut m, &mut target);
+    promises::require_groups_kept(&mut m, &target);
     let PairMachine { execution: Execution { world, run: source, .. }, mut pair, .. } = m;
     require_target_defined(&mut pair, &source, &target);
     for obligation in std::mem::take(&mut pair.promised.deferred) {

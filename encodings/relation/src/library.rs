@@ -42,7 +42,7 @@ pub fn allocating_call_in_cut_loop<'m>(
     m: &mut PairMachine<'_, 'm>,
     site: &CallSite<'m>,
 ) -> Result<Option<Value>> {
-    if site.call.bundles.is_empty() { library::call_without_allocating(m, site) } else { Ok(None) }
+    if !site.call.has_bundles_for_callee() { library::call_without_allocating(m, site) } else { Ok(None) }
 }
 
 /// A call that only the target makes may stand for code of the source, or for its indirect call.

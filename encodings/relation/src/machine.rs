@@ -8,7 +8,7 @@ use refines_term::Term;
 use crate::config::{Config, Prover};
 use crate::obligation::{Mismatch, Obligation};
 use crate::side::Side;
-use crate::state::{OpenCut, Pair};
+use crate::state::{OpenCut, Pair, Repetition};
 
 /// An execution, with what relates it to the other side's.
 pub struct PairMachine<'a, 'm> {
@@ -35,6 +35,13 @@ impl PairMachine<'_, '_> {
     /// Whether the current instruction stands for many executions.
     pub fn is_in_cut_loop(&self) -> bool {
         !self.open_cuts.is_empty()
+    }
+
+    /// What the current instruction stands for. Only executions that agree in this can be paired.
+    pub fn repetition(&self) -> Repetition {
+        let Some(open) = self.open_cuts.last() else { return Repetition::Once };
+        let group = self.pair.cuts.plan.cut(self.side, open.header).and_then(|cut| cut.group);
+        group.map_or(Repetition::Alone(self.side), Repetition::InStep)
     }
 
     /// The obligation that execution never gets here with `condition` true.

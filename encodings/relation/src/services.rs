@@ -76,7 +76,7 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
     }
 
     fn event(&mut self, event: Event, handler: Option<BlockId>) -> Result<Value> {
-        events::happen(self, event, handler)
+        events::through_slots(self, event, |m, event| events::happen(m, event, handler))
     }
 
     fn run_loop(&mut self, outline: &LoopOutline) -> Result<()> {
@@ -121,6 +121,10 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
 
     fn provenance_of_integer(&mut self, space: u32, bits: Term) -> Provenance {
         spaces::round_trip_provenance(self, space, bits)
+    }
+
+    fn new_group(&mut self, pointer: Lane) -> Term {
+        promises::new_group(self, pointer)
     }
 
     fn may_assume(&self, assumption: Assumption) -> bool {

@@ -34,6 +34,15 @@ pub fn jump_to_one<'m>(m: &mut impl Machine<'m>, arms: Vec<(Term, BlockId)>) -> 
     Ok(())
 }
 
+/// Goes to the block with that index, or to the last if there is none.
+pub fn jump_to_numbered<'m>(m: &mut impl Machine<'m>, index: Term, blocks: &[BlockId]) -> Result<()> {
+    let (t, Some((&last, others))) = (m.terms(), blocks.split_last()) else { return Ok(()) };
+    let is = |at: usize| t.eq(index, t.int(t.width(index), at as u64));
+    let mut arms: Vec<_> = others.iter().enumerate().map(|(at, &block)| (is(at), block)).collect();
+    arms.push((t.not(t.any(arms.iter().map(|&(is, _)| is))), last));
+    jump_to_one(m, arms)
+}
+
 /// Sends a state from the current block to another.
 pub fn jump<'m>(m: &mut impl Machine<'m>, to: BlockId, state: State) -> Result<()> {
     if state.active(m.terms()) == Term::FALSE {
@@ -70,6 +79,9 @@ pub fn unwind_when<'m>(
     handler: Option<BlockId>,
 ) -> Result<()> {
     let t = m.terms();
+    if handler.is_none() && m.frame().flow.funclets.keeps_exceptions(m.frame().body, m.frame().block) {
+        m.undefined_when(condition, "it unwinds to the caller from a funclet that unwinds elsewhere");
+    }
     let [thrown, returned] = &m.state().path.fork(t, &[condition, t.not(condition)])[..] else {
         unreachable!("two arms")
     };

@@ -30,6 +30,7 @@ pub mod float;
 pub mod freeze;
 pub mod integer;
 pub mod intrinsics;
+pub mod invariant_group;
 pub mod library;
 pub mod machine;
 pub mod memory;

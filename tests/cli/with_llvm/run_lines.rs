@@ -72,7 +72,7 @@ fn the_summary_says_what_is_left() {
         format!("define i8 @{name}(i8 %x) {attribute} {{\n  %r = mul i8 %x, 2\n  ret i8 %r\n}}\n")
     };
     let functions =
-        [function("f", ""), function("g", "returns_twice"), function("h", "returns_twice")].concat();
+        [function("f", ""), function("g", "presplitcoroutine"), function("h", "presplitcoroutine")].concat();
     Sandbox::with(&[("a.ll", &format!("; RUN: opt -passes=instcombine %s\n{functions}"))])
         .run("refines test a.ll --opt=opt-22 --disable-undef-input")
         .exits(0)

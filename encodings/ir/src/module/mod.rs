@@ -16,7 +16,7 @@ use self::index::Index;
 use crate::lexer::{Name, Token, tokens, unquote};
 use crate::{
     Attachment, Attributes, Call, Constant, DataLayout, Field, Flags, Function, GlobalId, Instruction,
-    Metadata, Node, NodeId, NodeKind, SourceLocation, Span, Type,
+    Keyword, Metadata, Node, NodeId, NodeKind, SourceLocation, Span, Type,
 };
 
 /// A verified module, with the text that it was read from.
@@ -264,6 +264,20 @@ impl Module {
     /// The name of the intrinsic that an instruction calls.
     pub fn intrinsic_of(&self, instruction: &Instruction) -> Option<&str> {
         self.intrinsic_called(instruction.op.as_call()?)
+    }
+
+    /// Whether a function has a call that may return twice, as one of `setjmp` does.
+    pub fn has_second_returns(&self, function: &Function) -> bool {
+        let mut calls =
+            function.body.iter().flat_map(|body| body.instructions()).filter_map(|it| it.op.as_call());
+        calls.any(|call| {
+            let callee = call.direct_callee().and_then(|id| self.global(id).as_function());
+            callee
+                .map(|it| &it.attributes)
+                .into_iter()
+                .chain([&call.attributes])
+                .any(|it| it.has(Keyword::ReturnsTwice))
+        })
     }
 
     /// The global of that name, which has no `@`.

@@ -55,6 +55,8 @@ impl Function {
         body.instructions().find_map(|instruction| match &instruction.op {
             Op::LandingPad { .. } => Some(instruction.ty.clone()),
             Op::Resume { value } => Some(body.type_of(value)),
+            // A funclet never has its exception as a value.
+            Op::CatchSwitch { .. } | Op::CleanupPad { .. } => Some(Type::void()),
             _ => None,
         })
     }

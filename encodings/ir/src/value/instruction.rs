@@ -453,6 +453,16 @@ impl Call {
     pub fn direct_callee(&self) -> Option<GlobalId> {
         self.callee.as_constant()?.as_global()
     }
+
+    /// The pad that its `"funclet"` bundle names.
+    pub fn funclet(&self) -> Option<&Operand> {
+        self.bundles.iter().find(|bundle| bundle.is_funclet())?.operands.first()
+    }
+
+    /// Whether it has a bundle that bears on what the callee does.
+    pub fn has_bundles_for_callee(&self) -> bool {
+        !self.bundles.iter().all(Bundle::is_funclet)
+    }
 }
 
 /// One argument of a call.
@@ -469,6 +479,13 @@ pub struct Bundle {
     pub tag: String,
     pub operands: Vec<Operand>,
     pub span: Span,
+}
+
+impl Bundle {
+    /// Whether it only says in which funclet its call is made.
+    pub fn is_funclet(&self) -> bool {
+        self.tag == "funclet"
+    }
 }
 
 /// A calling convention.

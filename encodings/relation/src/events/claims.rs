@@ -9,6 +9,7 @@ use refines_term::Term;
 
 use super::copies::is_replaced_by_constant;
 use super::protocol::compare_protocols;
+use super::second_return::may_jump_back;
 use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
 use crate::promises;
@@ -65,6 +66,9 @@ pub fn check_claims<'m>(
         });
         let reaches = t.any(found.chain(passed));
         forbid_claim(m, "makes a tail call that can reach its stack".to_owned(), t.and(is, reaches), None);
+        let needs_frame = t.and(is, t.bool(may_jump_back(m, ours)));
+        let what = "makes a tail call that can jump back to its frame".to_owned();
+        forbid_claim(m, what, needs_frame, Some(Approximation::SecondReturn));
     }
 }
 

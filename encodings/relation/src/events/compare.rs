@@ -2,7 +2,7 @@
 
 use refines_ir::{Keyword, Location, ModRef};
 use refines_semantics::machine::Context;
-use refines_semantics::model::{Event, Handler, ObjectKind, Region, Response, State};
+use refines_semantics::model::{Approximation, Event, Handler, ObjectKind, Region, Response, State};
 use refines_semantics::value::{ObjectId, Provenance};
 use refines_semantics::{call, memory};
 use refines_term::Term;
@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::atomic::compare_accesses;
 use super::claims::{check_claims, doubt_replaced_locals};
+use super::second_return::may_jump_back;
 use crate::machine::PairMachine;
 use crate::objects;
 use crate::obligation::Mismatch;
@@ -97,6 +98,10 @@ pub fn view_of<'m>(m: &mut PairMachine<'_, 'm>, event: &Event) -> View {
     let pointers: Vec<Provenance> =
         call::objects_of(m, event, ModRef::READ).into_iter().map(|(_, of)| of).collect();
     let reads_elsewhere = effects.elsewhere().contains(ModRef::READ);
+    if may_jump_back(m, event) && !(reads_elsewhere && effects.may_use_stack) {
+        m.approximate_when(Term::TRUE, Approximation::SecondReturn);
+        return objects::visible_memory(m, true, &pointers, |m, id| m.state().locals[&id].escaped);
+    }
     let skips_pad = event
         .protocol
         .as_ref()

@@ -19,6 +19,7 @@ use super::copies::{TargetCall, note_constant_originals, with_originals};
 use super::matching::{exhaustive, narrow_matches};
 use super::pure::pure_call;
 use super::races::limit_to_races;
+use super::second_return::share_locals;
 use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
 use crate::side::Side;
@@ -38,7 +39,11 @@ pub fn happen(m: &mut PairMachine<'_, '_>, mut event: Event, handler: Option<Blo
     if !prepare_access(m, &mut event) {
         return Ok(Value::new());
     }
-    promises::keep_memory_attribute(m, &mut event);
+    if event.returns_twice {
+        share_locals(m);
+    } else {
+        promises::keep_memory_attribute(m, &mut event);
+    }
     note_constant_originals(m, &event);
     if commutes(m, &event) {
         return commuting_call(m, event);

@@ -31,6 +31,10 @@ pub fn compare_protocols(
         let is_resolved = source.name.is_some() != target.name.is_some();
         forbid(m, format!("changes {what}"), is, if is_resolved { unsure(what) } else { doubt.clone() });
     }
+    if ours.funclets != theirs.funclets && source.effects.writes() {
+        let what = "the funclets in which a call is made";
+        forbid(m, format!("changes {what}"), is, unsure(what));
+    }
     if ours.must_tail && !theirs.must_tail {
         forbid(m, "drops musttail".to_owned(), is, None);
     }
@@ -59,6 +63,7 @@ fn compare_handlers(
     let (what, is_certain) = match (&ours.handler, &theirs.handler) {
         (before, after) if before == after => return,
         (Some(before), Some(after)) if before.personality != after.personality => ("the personality", true),
+        (Some(before), Some(after)) if before.clauses.is_empty() && after.clauses.is_empty() => return,
         (Some(before), Some(after)) => {
             ("the clauses of a landing pad", is_simplest(before) && is_simplest(after))
         }
@@ -117,9 +122,11 @@ fn forbid(m: &mut PairMachine<'_, '_>, change: String, when: Term, doubt: Option
 fn is_simplest(handler: &Handler) -> bool {
     let mut filters = handler.clauses.iter().filter_map(|clause| match clause {
         Clause::Filter(types) => Some(types),
-        Clause::Catch(_) => None,
+        Clause::Catch(_) | Clause::Pad(_) => None,
     });
-    filters.next().is_none_or(|types| !types.contains(&None))
+    // A handler whose code is unreachable may go, and so may the chain after a cleanup that never ends.
+    !handler.clauses.iter().any(|clause| matches!(clause, Clause::Pad(_)))
+        && filters.next().is_none_or(|types| !types.contains(&None))
         && filters.next().is_none()
         && (handler.takes_all || !handler.clauses.contains(&Clause::Catch(None)))
 }

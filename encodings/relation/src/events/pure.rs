@@ -71,6 +71,7 @@ fn answer_of(
         let set = if is_surplus == Term::FALSE { set } else { t.ite(is_surplus, t.var(32), set) };
         arguments.extend([plain.bits, plain.poison, t.ite(varies, set, t.zero(32))]);
         arguments.extend(plain.provenance.map(|of| of.object));
+        arguments.extend(plain.provenance.filter(|_| m.pair.groups.may_change).map(|of| of.group(t)));
     }
     arguments.resize(arguments.len().max(1), Term::TRUE);
     let types = event.operands.iter().map(|(ty, _)| ty.clone()).chain([event.result.clone()]).collect();

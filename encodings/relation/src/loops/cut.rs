@@ -171,7 +171,8 @@ fn step_from_unknown(
                 require_link(m, outline, cut, false, LinkKind::Memory, obligation);
             }
         }
-        let lanes = end.values.into_iter().chain(read_cells(m, &cells)?).flatten();
+        let lanes: Vec<_> = end.values.into_iter().chain(read_cells(m, &cells)?).flatten().collect();
+        objects::retire_step_locals(m, &head.state, &lanes)?;
         head.bindings.iter_mut().zip(lanes).for_each(|(binding, lane)| binding.next = Some(lane));
         learn(m, outline, cut, &head, partner)?;
         arc::note_loop_end(m, traced_head, link_of(m, outline, cut, false, LinkKind::Memory));

@@ -259,6 +259,7 @@ fn forget_memory<'m>(
         .iter()
         .filter(|&(region, &is_opaque)| is_opaque || stored_to(region))
         .map(|(&region, _)| region)
+        .filter(|&region| m.execution.state.memory_of(region).is_some())
         .collect();
     let shared = partner.map_or(own.clone(), |theirs| theirs.head.regions.clone());
     let writes = Rc::new(writes.clone());

@@ -111,7 +111,11 @@ fn unknown_like(m: &mut PairMachine<'_, '_>, entry: Lane, wanders: Option<Reach>
     let t = m.terms();
     let provenance = entry.provenance.map(|fixed| match wanders {
         None => fixed,
-        Some(reach) => fixed.anywhere_in(t, reach, m.execution.promises.watched().next().is_some()),
+        Some(reach) => fixed.anywhere_in(
+            t,
+            reach,
+            m.execution.promises.watched().next().is_some() || m.pair.groups.may_change,
+        ),
     });
     let plain = Lane { bits: t.var(t.width(entry.bits)), poison: t.var(1), provenance };
     let varies = t.var(1);

@@ -3,7 +3,7 @@
 use refines_ir::Instruction;
 use refines_semantics::machine::{Allocation, AllocatorCall, Context};
 use refines_semantics::memory;
-use refines_semantics::model::{Approximation, Error, ObjectKind, Result};
+use refines_semantics::model::{Approximation, ObjectKind, Result};
 use refines_semantics::value::ObjectId;
 use refines_term::Term;
 
@@ -17,12 +17,12 @@ use crate::witness;
 pub fn allocate<'m>(m: &mut PairMachine<'_, 'm>, request: &Allocation<'m>) -> Result<(ObjectId, Term)> {
     let (t, &Allocation { instruction, kind, size, align, .. }) = (m.terms(), request);
     let Some(call) = &request.call else {
-        if m.is_in_cut_loop() {
-            return Err(Error::Declined("the loop has an alloca"));
-        }
         let partner = find_shared_slot(m, request).or_else(|| find_partner(m, request));
         let partner = partner.or_else(|| find_larger_slot(m, request));
         let id = partner.unwrap_or_else(|| add_unpaired(m, instruction, kind, size, align, Term::TRUE));
+        if m.is_in_cut_loop() {
+            m.pair.allocations.repeated.insert(id, m.repetition());
+        }
         return Ok((id, Term::FALSE));
     };
     if m.side == Side::Target {
@@ -87,6 +87,7 @@ pub fn unbind_target_slots(m: &mut PairMachine<'_, '_>) {
 fn fits(m: &PairMachine<'_, '_>, request: &Allocation<'_>, id: ObjectId) -> bool {
     let theirs = m.objects().get(id);
     theirs.kind == request.kind
+        && m.pair.allocations.repeated.get(&id).copied().unwrap_or_default() == m.repetition()
         && request.instruction.ty.address_space() == Some(m.execution.world.spaces.declared_in(id))
         && theirs.align >= request.align
 }

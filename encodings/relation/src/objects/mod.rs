@@ -10,6 +10,7 @@ mod identity;
 mod initializers;
 mod null_base;
 mod placement;
+mod repeated;
 mod view;
 
 pub use allocation::{allocate, unbind_target_slots};
@@ -20,4 +21,5 @@ pub use globals::shared_global;
 pub use identity::{doubt_unpaired_allocations, note_escape, settle_ending, settle_operands};
 pub use null_base::note_null_base;
 pub use placement::{doubt_guessed_pairing, keep_apart, note_exposed, note_overaligned, note_rebuilt};
+pub use repeated::retire_step_locals;
 pub use view::{compare_views, probe_in, read_probe, visible_memory};

@@ -78,7 +78,7 @@ pub fn check_address_captures(m: &mut PairMachine<'_, '_>, instruction: &Instruc
                     CaptureComponents::ADDRESS_IS_NULL,
                     t.and(t.is_zero(ours.bits), t.not(is_valid_or_null(m, of))),
                 ),
-                false => (CaptureComponents::ADDRESS, t.ne(of.argument, of_other.argument)),
+                false => (CaptureComponents::ADDRESS, t.ne(of.base(t), of_other.base(t))),
             };
             m.when(t.and(tells, t.not(ours.poison)), |m| leak_address(m, ours, parts, |_| None));
         }
@@ -98,7 +98,7 @@ pub fn check_callee_captures(m: &mut PairMachine<'_, '_>, event: &Event) {
     let (t, effects) = (m.terms(), &event.effects);
     for ((_, value), usage) in event.operands.iter().zip(&effects.uses) {
         let is_followed =
-            |lane: &&Lane| lane.provenance.is_some_and(|of| t.is_zero(of.argument) != Term::TRUE);
+            |lane: &&Lane| lane.provenance.is_some_and(|of| t.is_zero(of.base(t)) != Term::TRUE);
         for &lane in value.iter().filter(is_followed).filter(|_| !usage.captures.is_empty()) {
             let promised = &mut m.pair.promised;
             promised.gets_copies_back |= !usage.keeps.intersects(CaptureComponents::PROVENANCE);

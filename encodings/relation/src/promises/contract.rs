@@ -114,7 +114,9 @@ fn is_doomed<'m>(m: &PairMachine<'_, 'm>, mut instructions: &'m [Instruction]) -
         match instructions.iter().find(|it| !goes_on(it)).map(|it| &it.op) {
             Some(Op::Br { target }) => instructions = &m.frame().body.blocks[*target].instructions,
             Some(Op::Unreachable) => return true,
-            Some(Op::Resume { .. }) => return bars(m, Keyword::NoUnwind),
+            Some(Op::Resume { .. } | Op::CleanupRet { unwind: None, .. }) => {
+                return bars(m, Keyword::NoUnwind);
+            }
             Some(Op::Ret { .. }) => return bars(m, Keyword::NoReturn),
             _ => break,
         }

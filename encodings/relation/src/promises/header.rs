@@ -2,7 +2,7 @@
 
 use refines_ir::{AttributeKind, Attributes, Function};
 use refines_semantics::machine::Context;
-use refines_semantics::model::{Approximation, Definition};
+use refines_semantics::model::{Approximation, Assumption, Definition};
 use refines_semantics::roles::{self, Role};
 use refines_term::Term;
 
@@ -24,6 +24,25 @@ pub fn check_header(m: &mut PairMachine<'_, '_>) {
     if let Some(change) = unchecked_change(source, target).or_else(|| unvouched_declaration(source, target)) {
         m.world_mut().leave_unchecked(Approximation::UncheckedChange(change));
     }
+    for key in roles::PROCESSOR {
+        check_processor(m, key);
+    }
+}
+
+/// `opt` writes the processor and the features of its command line into every function that names none. Nothing else
+/// excuses a side that names them where the other does not.
+fn check_processor(m: &mut PairMachine<'_, '_>, key: &str) {
+    let names_it = |function: &Function| function.attributes.string(key).is_some();
+    let (source, target) = (m.pair.source, m.pair.target);
+    let change = match (names_it(source.function), names_it(target.function)) {
+        (true, false) => "drops",
+        (false, true) if target.module.functions().all(|it| it.body.is_none() || names_it(it)) => {
+            return m.assume(Assumption::ProcessorFromCommandLine);
+        }
+        (false, true) => "adds",
+        _ => return,
+    };
+    m.world_mut().leave_unchecked(Approximation::UncheckedChange(format!("{change} \"{key}\"")));
 }
 
 fn narrows_vscale(source: &Function, target: &Function) -> bool {

@@ -1,7 +1,7 @@
 //! What the target states of a call of an intrinsic, an allocator or a library function, whose rule does not
 //! make it an event to be matched.
 
-use refines_ir::{AttributeKind, Keyword};
+use refines_ir::{AttributeKind, CallingConvention, Keyword};
 use refines_semantics::machine::Context;
 use refines_semantics::memory::Allocator;
 use refines_semantics::model::{Approximation, CallSite, Effects};
@@ -19,6 +19,9 @@ pub fn check_known_callee<'m>(m: &mut PairMachine<'_, 'm>, site: &CallSite<'m>) 
     let call = site.call;
     if m.side == Side::Target && site.name().is_some_and(library::is_library_function) {
         check_passing(m, site);
+    }
+    if m.side == Side::Target && site.intrinsic().is_some() {
+        check_convention(m, site);
     }
     let is_bare = call.attributes.is_empty()
         && call.return_attributes.is_empty()
@@ -73,6 +76,22 @@ pub fn check_known_callee<'m>(m: &mut PairMachine<'_, 'm>, site: &CallSite<'m>) 
     );
     m.pair.require_apart(Obligation { doubt: doubt.filter(|_| !is_certain), ..claim });
     control::stop_when(m, m.terms().bool(is_certain));
+}
+
+/// Requires a call of an intrinsic to have C's calling convention, as the intrinsic has, or that of all the source's.
+fn check_convention<'m>(m: &mut PairMachine<'_, 'm>, site: &CallSite<'m>) {
+    let stated = &site.call.calling_convention;
+    if *stated == CallingConvention::C {
+        return;
+    }
+    let calls = call_sites(m.pair.source).filter(|ours| ours.name() == site.name());
+    let have_it: Vec<bool> = calls.map(|ours| ours.call.calling_convention == *stated).collect();
+    if have_it.is_empty() || have_it.contains(&false) {
+        let name = site.name().unwrap_or_default();
+        let claim = Mismatch::Claim(format!("calls @{name} with another calling convention than it has"));
+        let doubt = have_it.contains(&true).then(|| Approximation::AttributesOfKnownCallee(name.to_owned()));
+        m.pair.require_apart(Obligation { doubt, ..m.obligation(claim, Term::TRUE) });
+    }
 }
 
 /// Requires a call of a library function to pass its arguments as the declaration says, or as the source does.

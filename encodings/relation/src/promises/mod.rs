@@ -6,6 +6,7 @@ mod captures;
 mod contract;
 mod declarations;
 mod floats;
+mod groups;
 mod header;
 mod hints;
 mod initializes;
@@ -23,6 +24,7 @@ pub use captures::{
 };
 pub use contract::{defined_effects, keep_memory_attribute};
 pub use floats::check_float_licences;
+pub use groups::{new_group, require_groups_kept};
 pub use header::{check_header, unchecked_change};
 pub use hints::{adds_vectorization_hint, doubt_forced_vectorization};
 pub use initializes::{check_initializes, forget_early_bytes};

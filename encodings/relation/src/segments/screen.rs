@@ -56,7 +56,11 @@ pub fn screen(codes: &[Code<'_>; 2]) -> Result<(), &'static str> {
         if !code.loops.iter().all(has_one_entry) {
             return Err("a loop has several entries");
         }
-        if code.instructions().any(|(_, instruction)| is_refused(code, instruction)) {
+        let Definition { module, function } = code.definition;
+        if function.has_funclets()
+            || module.has_second_returns(function)
+            || code.instructions().any(|(_, instruction)| is_refused(code, instruction))
+        {
             return Err("an instruction cannot be part of a segment");
         }
     }
@@ -72,6 +76,7 @@ pub fn screen(codes: &[Code<'_>; 2]) -> Result<(), &'static str> {
 
 fn is_refused(code: &Code<'_>, instruction: &Instruction) -> bool {
     match &instruction.op {
+        _ if instruction.attachment("invariant.group").is_some() => true,
         Op::Cast { op: CastOp::IntToPtr | CastOp::AddrSpaceCast, .. } => true,
         Op::Ret { .. } | Op::Resume { .. } | Op::Invoke { .. } => false,
         op if op.is_terminator() => code.kind_of(instruction) != Kind::Jump,
@@ -93,6 +98,9 @@ fn adds_promise([source, target]: &[Code<'_>; 2], instruction: &Instruction) -> 
         return true;
     }
     let Some(call) = instruction.op.as_call().filter(|_| kind != Kind::Event) else { return false };
+    if call.calling_convention != refines_ir::CallingConvention::C {
+        return true;
+    }
     let is_in_source = |wanted: &AttributeKind| {
         let mut calls = source.instructions().filter(|(_, it)| source.kind_of(it) == kind);
         calls

@@ -6,7 +6,8 @@ use refines_semantics::value::{ObjectId, Provenance};
 use refines_term::Term;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::view::View;
+use super::cuts::Repetition;
+use super::view::{ProbedByte, View};
 use crate::side::Side;
 
 /// The allocations, frees and escapes of a pair.
@@ -29,6 +30,10 @@ pub struct Allocations<'m> {
     pub confirmed: FxHashMap<(ObjectId, u32), Term>,
     /// When the source makes a heap object that has no partner, and one of the target is as large.
     pub rivals: Vec<(Term, ObjectId)>,
+    /// The stack objects that stand for one in each step of a cut loop.
+    pub repeated: FxHashMap<ObjectId, Repetition>,
+    /// What the target leaves in those that have escaped as a step ends, by the number of cut loops around that.
+    pub left_behind: FxHashMap<(ObjectId, usize), ProbedByte>,
 }
 
 /// One side frees an object.

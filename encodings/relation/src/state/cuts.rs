@@ -10,6 +10,7 @@ use refines_term::{Op, Term, Terms};
 use super::induction::{Binding, Induction};
 use super::view::View;
 use crate::plan::LoopPlan;
+use crate::side::Side;
 
 /// The cuts of a pair.
 pub struct Cuts {
@@ -88,4 +89,15 @@ pub struct Head {
     pub writes: Footprint,
     /// The index of the first term that was made for it.
     pub first_term: usize,
+}
+
+/// What one execution of an instruction stands for.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Repetition {
+    #[default]
+    Once,
+    /// One in each step of the cut loops of that group.
+    InStep(u32),
+    /// One in each step of a cut loop that the other side does not have.
+    Alone(Side),
 }

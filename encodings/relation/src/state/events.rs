@@ -34,6 +34,8 @@ pub struct Events {
     pub count: usize,
     /// For each callee, what the least restricted of the source's calls may do.
     pub in_source: FxHashMap<String, Effects>,
+    /// Whether either side has a call that returns twice.
+    pub has_second_returns: bool,
 
     /// The clock when the target's run ends, and its definition so far.
     pub final_clock: Term,
@@ -41,13 +43,14 @@ pub struct Events {
 }
 
 impl Events {
-    pub fn new(t: &Terms, source: Definition<'_>, config: &Config) -> Self {
+    pub fn new(t: &Terms, source: Definition<'_>, target: Definition<'_>, config: &Config) -> Self {
         Self {
             following: FxHashMap::default(),
             all: Vec::new(),
             taken: rustc_hash::FxHashSet::default(),
             count: 0,
             in_source: effects_by_callee(source, config),
+            has_second_returns: [source, target].iter().any(|it| it.module.has_second_returns(it.function)),
 
             final_clock: t.var(t.width(clock(t, 0))),
             latest_clock: clock(t, 0),

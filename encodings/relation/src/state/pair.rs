@@ -13,9 +13,11 @@ use super::byte_moves::ByteMoves;
 use super::commitments::Commitments;
 use super::cuts::Cuts;
 use super::events::{Events, PureCalls};
+use super::groups::Groups;
 use super::library::LibraryCalls;
 use super::pairing::Pairing;
 use super::promises::Promised;
+use super::slots::{CallSlot, call_slots};
 use super::sweep::Sweep;
 use super::threads::Threads;
 use super::traces::{CountedObject, Traces};
@@ -35,6 +37,8 @@ pub struct Pair<'m> {
     pub globals: Globals<'m>,
     pub events: Events,
     pub pure_calls: PureCalls,
+    pub call_slots: Vec<CallSlot>,
+    pub groups: Groups,
     pub promised: Promised,
     pub cuts: Cuts,
     pub sweep: Sweep<'m>,
@@ -79,8 +83,10 @@ impl<'m> Pair<'m> {
             allocations: Allocations::default(),
             threads: Threads::default(),
             globals: Globals::default(),
-            events: Events::new(t, source, config),
+            events: Events::new(t, source, target, config),
             pure_calls: PureCalls::default(),
+            call_slots: call_slots(source, target),
+            groups: Groups::new(source, target, config),
             promised: Promised::new(source, target),
             cuts: Cuts::new(config.loops.clone()),
             sweep: Sweep::default(),

@@ -3,7 +3,7 @@
 use refines_ir::{BlockId, Constant, ConstantKind, Op, TailKind};
 
 use crate::machine::Machine;
-use crate::model::{CallSite, Clause, Handler, Protocol, Unwinding};
+use crate::model::{CallSite, Clause, Handler, Protocol, Unwinding, pad_in};
 use crate::roles;
 
 /// The personalities for which `catch ptr null` catches everything.
@@ -30,6 +30,7 @@ pub fn protocol_of<'m>(m: &impl Machine<'m>, site: &CallSite<'m>) -> Protocol {
         attributes: [&call.attributes, &call.return_attributes].into_iter().chain(own).cloned().collect(),
         must_tail: call.tail == Some(TailKind::MustTail) && m.frame().callers.is_empty(),
         unwinding: unwinding_of(m, site),
+        funclets: m.frame().open_funclets(),
     }
 }
 
@@ -55,7 +56,38 @@ pub fn handler_of<'m>(m: &impl Machine<'m>, site: &CallSite<'m>) -> Option<Handl
     Some(handler)
 }
 
+/// What the `catchpad` of a block tells the unwinder.
+pub fn catch_clause<'m>(m: &impl Machine<'m>, handler: BlockId) -> Option<Clause> {
+    let Op::CatchPad { args, .. } = &pad_in(m.frame().body, handler)?.op else { return None };
+    Some(Clause::Pad(args.iter().map(|it| Some(m.module().constant_key(it.as_constant()?))).collect()))
+}
+
+/// The catches on the chain of pads that starts at a block. The unwinder looks at them all before it runs a cleanup.
+fn funclet_handler_at<'m>(m: &impl Machine<'m>, first: BlockId) -> Option<Handler> {
+    let (body, funclets) = (m.frame().body, &m.frame().flow.funclets);
+    let personality = m.module().constant_key(m.frame().function.personality.as_ref()?);
+    let mut handler = Handler { personality, is_cleanup: true, takes_all: false, clauses: Vec::new() };
+    let chain =
+        std::iter::successors(pad_in(body, first), |pad| pad_in(body, funclets.destination(pad.result)?));
+    for pad in chain.take(body.blocks.len()) {
+        let Op::CatchSwitch { handlers, .. } = &pad.op else {
+            if funclets.resumes(pad.result) {
+                continue;
+            }
+            (handler.is_cleanup, handler.takes_all) = (false, true);
+            break;
+        };
+        for clause in handlers.iter().filter_map(|&it| catch_clause(m, it)) {
+            handler.clauses.extend((!handler.clauses.contains(&clause)).then_some(clause));
+        }
+    }
+    Some(handler)
+}
+
 fn handler_at<'m>(m: &impl Machine<'m>, pad: BlockId) -> Option<Handler> {
+    if pad_in(m.frame().body, pad).is_some() {
+        return funclet_handler_at(m, pad);
+    }
     let (module, instructions) = (m.module(), &m.frame().body.blocks[pad].instructions);
     let (cleanup, clauses) = instructions.iter().find_map(|instruction| match &instruction.op {
         Op::LandingPad { cleanup, clauses } => Some((*cleanup, clauses)),
@@ -75,7 +107,7 @@ fn handler_at<'m>(m: &impl Machine<'m>, pad: BlockId) -> Option<Handler> {
         };
         let takes_all = match &key {
             Clause::Filter(allowed) => allowed.is_empty(),
-            Clause::Catch(caught) => null_catches_all && caught.is_none(),
+            caught => null_catches_all && *caught == Clause::Catch(None),
         };
         if !handler.clauses.contains(&key) {
             handler.clauses.push(key);

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use refines_ir::{Keyword, Operand, Type, TypeAttribute};
+use refines_ir::{Keyword, Location, ModRef, Op, Operand, Type, TypeAttribute, TypeKind};
 use refines_term::Term;
 
 use super::protocol::protocol_of;
@@ -30,13 +30,14 @@ pub fn unknown_call<'m>(
     doubt: Option<Approximation>,
 ) -> Result<Value> {
     let mut stated = stated_effects(m, site);
+    let mut at_site =
+        Effects::of(&CallSite { callee: None, args: Vec::new(), ..*site }, m.options().llvm_version);
     let mut kind = format!("call {:?}", site.call.calling_convention);
     if let Operand::InlineAsm(asm) = &site.call.callee {
         kind = format!("{asm:?}");
         stated.may_unwind &= asm.unwind;
-        if asm.side_effect {
-            stated.memory =
-                stated.memory.with(refines_ir::Location::Inaccessible, refines_ir::ModRef::READ_WRITE);
+        for effects in [&mut stated, &mut at_site].into_iter().filter(|_| asm.side_effect) {
+            effects.memory = effects.memory.with(Location::Inaccessible, ModRef::READ_WRITE);
         }
     }
     let named = site.call.direct_callee().and_then(|id| m.module().global(id).as_function());
@@ -45,11 +46,20 @@ pub fn unknown_call<'m>(
         .and_then(|lane| lane.provenance)
         .is_some_and(|of| site.callee.is_none() && of.reach.has_known());
     let doubt = doubt.or_else(|| may_be_known.then_some(Approximation::IndirectCalleeAttributes));
-    let at_site =
-        Effects::of(&CallSite { callee: None, args: Vec::new(), ..*site }, m.options().llvm_version);
     let may_merge = stated.is_idempotent().then_some(Approximation::MergedWritingCalls);
-    let event = call_event(m, site, kind, stated, bundled)?;
+    let mut event = call_event(m, site, kind, stated, bundled)?;
     let (size, space) = (event.fresh_size, event.result.address_space());
+    if let Op::CallBr { indirect, .. } = &site.instruction.op {
+        let outputs = Some(event.result).filter(|ty| !ty.is_void());
+        let fields = outputs.into_iter().chain([Type::int(32)]).collect();
+        event.result = Type::new(TypeKind::Struct { fields, packed: false });
+        event.kind = format!("callbr {} {}", indirect.len(), event.kind);
+    }
+    if site.has(Keyword::ReturnsTwice) {
+        event.returns_twice = true;
+        let is_restricted = site.has(Keyword::NoFree) || site.attributes().any(|it| it.memory().is_some());
+        m.approximate_when(m.terms().bool(is_restricted), Approximation::SecondReturn);
+    }
     let event = Event { callee, at_site: Some(at_site), doubt: doubt.clone().or(may_merge), ..event };
     // It covers the runs in which the call does not return, too.
     doubt.into_iter().for_each(|reason| m.approximate_when(Term::TRUE, reason));
@@ -99,7 +109,7 @@ pub fn call_event<'m>(
     let mut bundled = bundled.iter().cloned();
     for bundle in &call.bundles {
         let values: Vec<Value> = bundled.by_ref().take(bundle.operands.len()).collect();
-        if bundle.tag == ATTACHED_CALL {
+        if bundle.tag == ATTACHED_CALL || bundle.is_funclet() {
             continue;
         }
         if !matches!(roles::of_bundle(&bundle.tag), Some(Role::MustBeEqual(_))) {
@@ -108,7 +118,7 @@ pub fn call_event<'m>(
         kind = format!("{kind} {} {}", bundle.tag, bundle.operands.len());
         operands.extend(bundle.operands.iter().map(|operand| m.type_of(operand)).zip(values));
     }
-    stated.uses.resize(operands.len(), Use::through(refines_ir::ModRef::READ));
+    stated.uses.resize(operands.len(), Use::through(ModRef::READ));
     if site.has(Keyword::Convergent) {
         m.assume(Assumption::Convergence);
     }
@@ -148,7 +158,7 @@ fn copied_byte<'m>(
     ty: &Type,
 ) -> Result<Lane> {
     let (t, len) = (m.terms(), m.amount(m.layout().alloc_size(ty)));
-    let start = memory::access_argument(m, site, position, len, refines_ir::ModRef::READ)?;
+    let start = memory::access_argument(m, site, position, len, ModRef::READ)?;
     let offset = m.objects().probe.address;
     let byte =
         memory::read_bytes(m, Place { address: t.add(start.address, offset), align: 1, ..start }, 1, true)?

@@ -1,6 +1,6 @@
 //! `call` and `invoke`: the attributes of the arguments and of the result, and the choice of a rule for the callee.
 
-use refines_ir::{BlockId, Call, Instruction, Keyword, Location, Metadata, ModRef, TailKind, Type};
+use refines_ir::{BlockId, Call, Instruction, Keyword, Location, Metadata, ModRef, Op, TailKind, Type};
 use refines_term::Term;
 
 use super::inline::inline;
@@ -13,7 +13,7 @@ use crate::value::{Lane, Value};
 use crate::{attributes, call, float, intrinsics, library, memory, shape};
 
 /// `call`, or `invoke` with its `handler`. The operands are the callee, the arguments and those
-/// of the bundles.
+/// of the bundles. The result of a `callbr` is followed by the number of its label.
 pub fn call_instruction<'m>(
     m: &mut impl Machine<'m>,
     instruction: &'m Instruction,
@@ -51,6 +51,7 @@ pub fn call_instruction<'m>(
     if m.active() == Term::FALSE {
         return shape::poison_value(m, &instruction.ty);
     }
+    let label = matches!(instruction.op, Op::CallBr { .. }).then(|| result.pop()).flatten();
     check_return(m, &site, &result);
     check_tail_marker(m, &site, first_access);
     check_intrinsic_writes(m, &site, first_access);
@@ -62,6 +63,7 @@ pub fn call_instruction<'m>(
             .any(|attributes| attributes.has(Keyword::NoAlias) && !attributes.has(Keyword::NoFreeObj));
     let lasting = if is_allocation { Lasting::Elsewhere } else { Lasting::Afterwards };
     attributes::apply_attributes(m, site.return_attributes(), &instruction.ty, &mut result, lasting)?;
+    result.extend(label);
     Ok(result)
 }
 
@@ -175,7 +177,7 @@ pub fn run_callee<'m>(
     if let Some(name) = site.intrinsic() {
         return intrinsics::call_intrinsic(m, name, site, operands.bundled, operands.handler);
     }
-    if site.call.bundles.is_empty() {
+    if !site.call.has_bundles_for_callee() && !site.has(Keyword::ReturnsTwice) {
         if let Some(allocator) = Allocator::of(site).filter(|_| !library::is_barred_by_caller(m, site)) {
             return memory::heap_call(m, site, allocator, operands.handler);
         }

@@ -29,6 +29,7 @@ pub fn inline<'m>(
         || m.frame().callers.len() >= MAX_DEPTH
         || callee.ty.variadic
         || callee.throws_by_resuming()
+        || m.module().has_second_returns(callee)
         || adds_to_callee(m, site)
     {
         return Ok(None);
@@ -46,6 +47,7 @@ pub fn inline<'m>(
         }
     }
     frame.outer_handler = call::handler_of(m, site);
+    frame.outer_funclets = m.frame().open_funclets();
     frame.is_under_nounwind |= m.frame().is_under_nounwind || site.has(Keyword::NoUnwind);
     frame.callers = [&m.frame().callers[..], &[m.frame().function]].concat();
     let (caller, span, step) =

@@ -3,11 +3,12 @@
 use refines_ir::{Instruction, Op};
 
 use super::call::{call_instruction, computes_from_arguments};
+use super::funclet::{catch_pad, cleanup_pad};
 use super::terminator::landing_pad;
 use crate::machine::Machine;
 use crate::model::Result;
 use crate::value::{Value, scalar};
-use crate::{attributes, call, memory, operation, shape};
+use crate::{attributes, call, invariant_group, memory, operation, shape};
 
 /// The result of an instruction whose operands have those values.
 pub fn result_of<'m>(
@@ -37,8 +38,11 @@ pub fn result_of<'m>(
         }
         Op::Call(call) => call_instruction(m, instruction, call, operands, None)?,
         Op::LandingPad { .. } => landing_pad(m, instruction)?,
+        Op::CatchPad { args, .. } => catch_pad(m, args, operands)?,
+        Op::CleanupPad { args, .. } => cleanup_pad(m, args)?,
         op => operation::compute_operation(m, op, instruction.flags, &instruction.ty, operands)?,
     };
+    invariant_group::join(m, instruction, operands, &mut result);
     attributes::apply_metadata(m, instruction, &mut result)?;
     memory::check_space_promises(m, instruction, operands, &result)?;
 
@@ -59,7 +63,7 @@ pub fn operands_of<'m>(m: &mut impl Machine<'m>, op: &Op) -> Result<Vec<Value>> 
             values = vec![condition, arms[..lanes].into(), arms[lanes..].into()];
         }
         // These look at each operand by itself.
-        Op::Store { .. } | Op::Invoke { .. } => {}
+        Op::Store { .. } | Op::Invoke { .. } | Op::CallBr { .. } => {}
         Op::Call(call) if !computes_from_arguments(m, call) => {}
         _ => m.separate(&mut values),
     }

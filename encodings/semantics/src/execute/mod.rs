@@ -4,6 +4,7 @@ mod call;
 mod constant;
 mod entry;
 mod exit;
+mod funclet;
 mod inline;
 mod instruction;
 mod screen;

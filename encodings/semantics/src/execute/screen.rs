@@ -1,7 +1,8 @@
 //! Refuses a function with a flag, attribute or metadata that [`roles`] refuses or does not list.
 
-use refines_ir::{Attributes, Function, Instruction, Op, Span};
+use refines_ir::{Attributes, Function, Instruction, Keyword, Op, Span};
 
+use crate::memory::is_ordered;
 use crate::model::{Definition, Error, Result};
 use crate::roles::{self, Role};
 
@@ -13,6 +14,12 @@ pub fn screen(definition: Definition<'_>) -> Result<()> {
         .or_else(|| instructions.find_map(|instruction| in_instruction(definition, instruction)));
     let has_prologue = function.prologue.is_some() && is_refused(roles::of_property("prologue"));
     let found = found.or_else(|| has_prologue.then(|| ("prologue data".to_owned(), function.header_span)));
+    // A `longjmp` is encoded as a call that never ends, which would be UB there.
+    let found = found.or_else(|| {
+        let span = function.attributes.span_of(Keyword::WillReturn)?;
+        let what = "a call that returns twice in a willreturn function";
+        definition.module.has_second_returns(function).then(|| (what.to_owned(), span))
+    });
     found.map_or(Ok(()), |(what, span)| Err(Error::Unsupported { what, span }))
 }
 
@@ -25,9 +32,10 @@ fn in_instruction(definition: Definition<'_>, instruction: &Instruction) -> Opti
     if let Some(&span) = instruction.unknown_flags.first() {
         return Some((format!("the flag {}", definition.module.slice(span)), span));
     }
-    // Without a landing pad no exception is followed, so these would never be reached.
-    if matches!(instruction.op, Op::CatchSwitch { .. } | Op::CleanupPad { .. }) {
-        return Some((format!("the instruction {}", instruction.op.name()), instruction.span));
+    if let Op::Load { access, .. } | Op::Store { access, .. } = &instruction.op
+        && let Some(group) = instruction.attachment("invariant.group").filter(|_| is_ordered(access))
+    {
+        return Some(("!invariant.group on a volatile or atomic access".to_owned(), group.span));
     }
     if let Some(flag) = instruction.flags.iter().find(|&flag| is_refused(roles::of_flag(flag))) {
         return Some((format!("the flag {flag}"), instruction.span));

@@ -1,9 +1,10 @@
 //! The instructions that end a block, and `landingpad`.
 
-use refines_ir::{BlockId, Constant, Instruction, Op};
+use refines_ir::{BlockId, Call, Constant, Instruction, Op, Operand};
 use refines_term::{Bits, Term, Terms};
 
 use super::call::call_instruction;
+use super::funclet::{catch_return, catch_switch, cleanup_return};
 use crate::machine::{Machine, Observation};
 use crate::model::{Approximation, Edge, Result};
 use crate::value::{Lane, Value};
@@ -40,11 +41,48 @@ pub fn terminator<'m>(
             control::jump(m, *normal, m.state().clone())?;
             return Ok(result);
         }
+        Op::CallBr { call, fallthrough, indirect } => {
+            return branching_call(
+                m,
+                instruction,
+                call,
+                operands,
+                &[&indirect[..], &[*fallthrough]].concat(),
+            );
+        }
+        Op::CatchSwitch { handlers, unwind, .. } => catch_switch(m, handlers, *unwind)?,
+        Op::CatchRet { target, .. } => catch_return(m, *target)?,
+        Op::CleanupRet { unwind, .. } => cleanup_return(m, *unwind)?,
         Op::Resume { .. } => control::unwind_when(m, Term::TRUE, operands[0].clone(), None)?,
         Op::Unreachable => m.undefined_when(Term::TRUE, "it reaches unreachable"),
         op => return m.unsupported(format!("the instruction {}", op.name())),
     }
     Ok(Value::new())
+}
+
+/// `callbr`. The assembly chooses one of the labels, and its outputs are there on every edge.
+fn branching_call<'m>(
+    m: &mut impl Machine<'m>,
+    instruction: &'m Instruction,
+    call: &'m Call,
+    operands: &[Value],
+    labels: &[BlockId],
+) -> Result<Value> {
+    if !matches!(call.callee, Operand::InlineAsm(_)) {
+        return m.unsupported("a callbr of something other than inline assembly");
+    }
+    let mut result = call_instruction(m, instruction, call, operands, None)?;
+    if m.active() == Term::FALSE {
+        return Ok(result);
+    }
+    let label = result.pop().expect("the answer to a callbr ends in its label");
+    attributes::apply_metadata(m, instruction, &mut result)?;
+    if let Some(id) = instruction.result {
+        m.frame_mut().values[id] = result.clone();
+    }
+    let label = m.plain(label.bits);
+    control::jump_to_numbered(m, label, labels)?;
+    Ok(result)
 }
 
 /// `switch`.

@@ -3,6 +3,7 @@
 use refines_ir::{BlockId, Instruction, Op};
 use refines_term::Term;
 
+use super::funclet::check_place;
 use super::instruction::{operands_of, result_of};
 use super::terminator::terminator;
 use crate::float;
@@ -119,6 +120,7 @@ fn execute_instruction<'m>(m: &mut impl Machine<'m>, instruction: &'m Instructio
             float::apply_fast_math(m, instruction.flags, &instruction.ty, m.frame().values[id].clone())?
         }
         (op, _) => {
+            check_place(m, instruction)?;
             operands = operands_of(m, op)?;
             m.notice(Observation::Operands(instruction, &operands));
             if op.is_terminator() {

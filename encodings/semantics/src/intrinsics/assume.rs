@@ -22,7 +22,7 @@ pub fn assume_call<'m>(m: &mut impl Machine<'m>, site: &CallSite<'m>, mut bundle
 
 fn assume_bundle<'m>(m: &mut impl Machine<'m>, bundle: &Bundle, operands: &[Value]) -> Result<()> {
     let t = m.terms();
-    if ["ignore", "cold"].contains(&bundle.tag.as_str()) {
+    if ["ignore", "cold", "funclet"].contains(&bundle.tag.as_str()) {
         return Ok(());
     }
     let lanes: Vec<_> = operands

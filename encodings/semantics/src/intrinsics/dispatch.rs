@@ -48,7 +48,7 @@ pub fn call_intrinsic<'m>(
         _ if IDLE.contains(&name) => return Ok(Value::new()),
         _ => {}
     }
-    if site.call.bundles.is_empty() {
+    if !site.call.has_bundles_for_callee() {
         if let Some(result) = value_intrinsic(m, name, site)? {
             return Ok(result);
         }

@@ -7,7 +7,7 @@ use super::masked::{masked_load, masked_store};
 use crate::machine::{Choice, Machine};
 use crate::model::{Assumption, CallSite, Result};
 use crate::value::{Lane, Provenance, Value, scalar};
-use crate::{call, memory, shape};
+use crate::{call, invariant_group, memory, shape};
 
 /// The result of the intrinsic `name`, if it is one of these.
 pub fn memory_intrinsic<'m>(
@@ -78,9 +78,9 @@ pub fn memory_intrinsic<'m>(
             });
             return Ok(Some(masked.collect()));
         }
-        "threadlocal.address" | "launder.invariant.group" | "strip.invariant.group" => {
-            return Ok(Some(args[0].clone()));
-        }
+        "threadlocal.address" => return Ok(Some(args[0].clone())),
+        "launder.invariant.group" => return Ok(Some(scalar(invariant_group::launder(m, args[0][0])))),
+        "strip.invariant.group" => return Ok(Some(scalar(invariant_group::strip(m, args[0][0])))),
         "objectsize" => return Ok(Some(scalar(object_size(m, site)))),
         "prefetch" => {}
         "masked.load" | "masked.gather" | "masked.expandload" => {

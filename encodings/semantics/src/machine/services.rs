@@ -77,6 +77,11 @@ pub trait Machine<'m>: Context<'m> {
         Provenance::wildcard(self.terms())
     }
 
+    /// An invariant group for a pointer that is laundered, which no other pointer of this execution is in.
+    fn new_group(&mut self, _pointer: Lane) -> Term {
+        self.terms().var(crate::value::GROUP_BITS)
+    }
+
     /// Whether the current instruction follows the reading that `assumption` names, where there are two.
     fn may_assume(&self, _assumption: Assumption) -> bool {
         false

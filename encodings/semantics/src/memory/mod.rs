@@ -32,7 +32,7 @@ pub use globals::{
     GlobalShape, add_global, block_address, function_at, global_address, initializer, pointer_to,
 };
 pub use heap::{Allocator, FUNDAMENTAL_ALIGN, heap_call};
-pub use invariant::{end_invariant, fix_bytes, start_invariant};
+pub use invariant::{end_invariant, fix_bytes, has_changed, start_invariant};
 pub use load_store::{is_ordered, load_instruction, store_instruction, typed_access};
 pub use objects::{add_local, begin_local, result_name};
 pub use pointer::{

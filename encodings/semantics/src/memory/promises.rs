@@ -23,7 +23,7 @@ pub fn check_promises<'m>(m: &mut impl Machine<'m>, place: Place, kind: ModRef) 
         let is_exempt = m.objects().is_kind(t, of, |kind| {
             matches!(kind, ObjectKind::Stack | ObjectKind::Heap | ObjectKind::Constant)
         });
-        let is_based = t.is_nonzero(of.argument);
+        let is_based = t.is_nonzero(of.base(t));
         // A captured argument may come back as a pointer that is not known to be based on it.
         let promises = &m.execution().promises;
         let is_copy = |&(position, object): &(usize, Term)| {

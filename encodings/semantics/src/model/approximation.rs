@@ -57,6 +57,10 @@ pub enum Approximation {
     DeadBytes,
     /// it jumps to a block whose address is not seen to be taken
     UntakenBlockAddress,
+    /// a handler of a catchswitch may be one that no exception needs
+    NeedlessHandler,
+    /// a call that returns twice is taken to change, and later calls to see, every local
+    SecondReturn,
 
     // May prove: calls.
     /// the body of @{0} is not used
@@ -75,6 +79,8 @@ pub enum Approximation {
     DroppedCallAttributes,
     /// a callee is given another place instead of a local
     ReplacedLocalArgument,
+    /// a callee writes to the destination of a copy instead of a temporary, and may be able to tell
+    CallSlot,
     /// the target changes {0}
     ChangedCallDetail(String),
     /// what @{0} does may keep the attributes that the target gives its call
@@ -163,6 +169,10 @@ pub enum Approximation {
     AccessOfOriginal,
     /// the target may know that memory does not change
     AddedInvariance,
+    /// the target has an access with !invariant.group that the source is not seen to have
+    AddedInvariantGroup,
+    /// the target gives out a pointer of another invariant group
+    ChangedInvariantGroup,
     /// the target's loop is parallel, and is not seen to be one of the source's
     ParallelLoop,
     /// forced vectorisation may reorder floating-point operations

@@ -34,6 +34,10 @@ pub enum Assumption {
     NoRaceWithAddedStore,
     /// which threads reach a convergent call together is not checked
     Convergence,
+    /// a local that changes after a call of setjmp is indeterminate when that returns again
+    IndeterminateLocals,
+    /// the processor and features that only the target names come from the command line
+    ProcessorFromCommandLine,
 
     /// the upper half that an SSE4a instruction leaves undefined is poison
     UnspecifiedLanes,

@@ -98,8 +98,11 @@ impl Effects {
     /// What the attributes of a call and its callee allow, under the rules of a release.
     pub fn of(site: &CallSite<'_>, llvm_version: u32) -> Self {
         let anything = MemoryEffects::everywhere(ModRef::READ_WRITE);
+        // Before a second return, the caller and its other callees have had their turn.
+        let returns_twice = site.has(Keyword::ReturnsTwice);
         let mut memory = site
             .attributes()
+            .filter(|_| !returns_twice)
             .filter_map(|attributes| attributes.memory())
             .fold(anything, MemoryEffects::intersect);
         if site.call.bundles.iter().any(|bundle| bundle.tag == "deopt") {
@@ -120,8 +123,9 @@ impl Effects {
             may_unwind: !is_total && !site.has(Keyword::NoUnwind),
             may_halt: !will_return,
             may_return: !site.has(Keyword::NoReturn),
-            may_free: writes && !is_nofree,
-            may_use_stack: !matches!(site.call.tail, Some(TailKind::Tail | TailKind::MustTail)),
+            may_free: writes && !is_nofree || returns_twice,
+            may_use_stack: returns_twice
+                || !matches!(site.call.tail, Some(TailKind::Tail | TailKind::MustTail)),
             is_convergent: site
                 .callee
                 .map_or(&site.call.attributes, |it| &it.attributes)

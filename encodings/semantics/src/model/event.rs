@@ -36,6 +36,8 @@ pub struct Event {
     pub details: Vec<(&'static str, String)>,
     /// How it is made, for a call.
     pub protocol: Option<Rc<Protocol>>,
+    /// Whether a later call may jump back to it, so that it returns again.
+    pub returns_twice: bool,
     pub ordering: Ordering,
     /// Present for a volatile or atomic access, and for a fence.
     pub access: Option<OrderedAccess>,
@@ -95,6 +97,7 @@ impl Event {
             fresh_size: None,
             details: Vec::new(),
             protocol: None,
+            returns_twice: false,
             ordering: Ordering::Unordered,
             access: None,
             doubt: None,
@@ -105,7 +108,10 @@ impl Event {
     pub fn is_like(&self, other: &Self) -> bool {
         let types = |event: &Self| event.operands.iter().map(|(ty, _)| ty.clone()).collect::<Vec<_>>();
         let same_callee = self.name.as_ref().zip(other.name.as_ref()).is_none_or(|(a, b)| a == b);
-        self.kind == other.kind && same_callee && self.result == other.result && types(self) == types(other)
+        (&self.kind, self.returns_twice) == (&other.kind, other.returns_twice)
+            && same_callee
+            && self.result == other.result
+            && types(self) == types(other)
     }
 
     /// The objects that it reaches through its operands with any of that access.

@@ -8,6 +8,7 @@ use refines_ir::{
 use refines_term::Terms;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::funclets::Funclets;
 use super::options::Definition;
 
 /// A function of more instructions is large.
@@ -75,6 +76,7 @@ pub struct Flow {
     with_lifetime: FxHashSet<ValueId>,
     /// Whether it looks at addresses for more than their equality.
     pub reads_addresses: bool,
+    pub funclets: Funclets,
 }
 
 /// The loops of a function, each before those inside it. `head_of` may name, for a loop's header,
@@ -163,6 +165,7 @@ impl Flow {
         });
         Self {
             reads_addresses,
+            funclets: Funclets::new(body),
             relays: relays(body, &loops),
             is_large: body.instructions().count() > LARGE,
             carried: carried(t, body, &graph, &loops),

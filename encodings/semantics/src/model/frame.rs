@@ -6,6 +6,7 @@ use cranelift_entity::SecondaryMap;
 use refines_ir::{BlockId, Body, Function, Keyword, ValueId};
 
 use super::flow::Flow;
+use super::funclets::Funclet;
 use super::protocol::Handler;
 use super::state::Edge;
 use crate::value::{ObjectId, Value};
@@ -21,6 +22,8 @@ pub struct Frame<'m> {
     pub callers: Vec<&'m Function>,
     /// What their landing pads tell the unwinder.
     pub outer_handler: Option<Handler>,
+    /// The funclets in which they run, the innermost first.
+    pub outer_funclets: Vec<Funclet>,
     /// Whether it, or a call or a function around it, is `nounwind`.
     pub is_under_nounwind: bool,
     pub returns: Vec<Edge>,
@@ -49,6 +52,7 @@ impl<'m> Frame<'m> {
             allocas: Vec::new(),
             callers: Vec::new(),
             outer_handler: None,
+            outer_funclets: Vec::new(),
             is_under_nounwind: function.attributes.has(Keyword::NoUnwind),
             returns: Vec::new(),
             unwinds: Vec::new(),
@@ -56,5 +60,12 @@ impl<'m> Frame<'m> {
             block: body.entry(),
             iteration: 0,
         }
+    }
+
+    /// The funclets in which the current block runs, the innermost first, with those of its callers.
+    pub fn open_funclets(&self) -> Vec<Funclet> {
+        let mut open = self.flow.funclets.around(self.body, self.block);
+        open.extend(&self.outer_funclets);
+        open
     }
 }

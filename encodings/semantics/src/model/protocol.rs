@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use refines_ir::{AttributeKind, Attributes};
 
+use super::funclets::Funclet;
+
 /// How a call is made. It names globals by name, so it means the same in any module.
 #[derive(Clone)]
 pub struct Protocol {
@@ -16,6 +18,8 @@ pub struct Protocol {
     /// Whether it is a `musttail` call of the outermost function.
     pub must_tail: bool,
     pub unwinding: Unwinding,
+    /// The funclets in which it is made, whose exceptions the callee can ask about or throw again.
+    pub funclets: Vec<Funclet>,
 }
 
 /// What an exception finds as it leaves a call.
@@ -51,8 +55,10 @@ impl Handler {
 }
 
 /// A clause of a landing pad. A type is given by its name, or is null.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Clause {
     Catch(Option<String>),
     Filter(BTreeSet<Option<String>>),
+    /// The arguments of a `catchpad`, as far as they are constants.
+    Pad(Vec<Option<String>>),
 }

@@ -1,10 +1,10 @@
 //! The record of an execution: its steps, its UB, and what a counterexample may tell of it.
 
-use refines_ir::{BlockId, Flags, Function, Instruction, Span};
+use refines_ir::{BlockId, Flags, Function, Instruction, Span, Type};
 use refines_term::Term;
 
 use super::accesses::{CallAccess, MemoryAccess};
-use crate::value::{Location, Value};
+use crate::value::{Lane, Location, Value};
 
 /// What one function does.
 #[derive(Default)]
@@ -22,12 +22,24 @@ pub struct Run<'m> {
     pub invariant_writes: Vec<(MemoryAccess, Vec<MemoryAccess>)>,
     /// The memory that is left invariant for the caller.
     pub left_invariant: Vec<MemoryAccess>,
+    pub grouped: Vec<GroupAccess>,
     /// The conditions under which the run goes past the bound on a loop.
     pub cut_offs: Vec<Term>,
     /// For each loop, its header's label and a condition under which it is entered.
     pub loops_entered: Vec<(Span, Term)>,
     /// When the function returns, and what.
     pub returns: Option<(Term, Value)>,
+}
+
+/// A load or a store with `!invariant.group`.
+#[derive(Clone)]
+pub struct GroupAccess {
+    pub active: Term,
+    pub pointer: Lane,
+    pub ty: Type,
+    /// What is loaded or stored.
+    pub value: Value,
+    pub step: Option<usize>,
 }
 
 /// One execution of an instruction.

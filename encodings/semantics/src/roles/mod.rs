@@ -11,6 +11,9 @@ use refines_ir::{AttributeKind, Attributes, TypeAttribute};
 
 pub use table::{of_attribute, of_bundle, of_flag, of_metadata, of_property};
 
+/// The attributes that say what a function is compiled for.
+pub const PROCESSOR: [&str; 2] = ["target-cpu", "target-features"];
+
 /// What is done about a piece of syntax.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -56,9 +59,8 @@ pub fn abi<'a>(sets: impl IntoIterator<Item = &'a Attributes>) -> Vec<AttributeK
 pub fn forbidden_change(before: &Attributes, after: &Attributes) -> Option<String> {
     let first_missing = |from: &Attributes, other: &Attributes, harmless: Purpose| {
         let counts = |kind: &AttributeKind| matches!(of_attribute(kind), Role::MustBeEqual(it) if it != harmless && it != Purpose::Abi);
-        // A side that names no processor gets one from the command line, which `opt` writes into its output.
-        let is_default =
-            |name: &str| matches!(name, "target-cpu" | "target-features") && other.string(name).is_none();
+        // Whether a side that names no processor may get the other's is decided for the function's own header.
+        let is_default = |name: &str| PROCESSOR.contains(&name) && other.string(name).is_none();
         let kind = from
             .kinds()
             .find(|&kind| !other.kinds().any(|it| it == kind) && counts(kind) && !is_default(kind.name()))?;

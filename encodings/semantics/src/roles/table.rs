@@ -43,9 +43,9 @@ fn of_keyword(keyword: Keyword) -> Role {
         }
         NoCreateUndefOrPoison | NoDivergenceSource | Speculatable => MustBeEqual(Promise),
 
-        NoDuplicate | NoImplicitFloat | NoRedZone | StrictFp => MustBeEqual(Restraint),
+        NoDuplicate | NoImplicitFloat | NoRedZone | ReturnsTwice | StrictFp => MustBeEqual(Restraint),
 
-        Naked | PresplitCoroutine | ReturnsTwice | SwiftError => Refused,
+        Naked | PresplitCoroutine | SwiftError => Refused,
 
         // For the optimiser and the verifier.
         AlwaysInline | Cold | Flatten | Hot | ImmArg | InlineHint | MinSize | NoInline | NoIpa | NoMerge
@@ -113,7 +113,7 @@ pub fn of_metadata(kind: &str) -> Option<Role> {
         "absolute_symbol" | "nofpclass" | "nofree" | "nofreeobj" | "nonnull" | "noundef" | "range" => Encoded,
         // Of accesses and loops.
         "alias.scope" | "amdgpu.noclobber" | "invariant.load" | "noalias" | "tbaa" | "tbaa.struct" => Encoded,
-        "llvm.access.group" | "llvm.loop" | "llvm.mem.parallel_loop_access" => Encoded,
+        "invariant.group" | "llvm.access.group" | "llvm.loop" | "llvm.mem.parallel_loop_access" => Encoded,
         "clang.arc.no_objc_arc_exceptions" | "clang.imprecise_release" => Encoded,
 
         "fpmath" | "mmra" => MustBeEqual(Promise),
@@ -123,7 +123,7 @@ pub fn of_metadata(kind: &str) -> Option<Role> {
         "amdgpu.no.fine.grained.host.memory" | "amdgpu.no.fine.grained.memory" => MustBeEqual(Promise),
         "callback" | "reqd_work_group_size" | "vcall_visibility" => MustBeEqual(Promise),
 
-        "captures" | "invariant.group" | "llvm.preserve.access.index" => Refused,
+        "captures" | "llvm.preserve.access.index" => Refused,
 
         // Debug information and remarks.
         "DIAssignID" | "annotation" | "dbg" | "heapallocsite" | "inline_history" | "srcloc" => NoMeaning,
@@ -142,13 +142,13 @@ pub fn of_metadata(kind: &str) -> Option<Role> {
 /// The role of an operand bundle. The operands of one that must be equal are compared as arguments are.
 pub fn of_bundle(tag: &str) -> Option<Role> {
     Some(match tag {
-        "clang.arc.attachedcall" => Encoded,
+        "clang.arc.attachedcall" | "funclet" => Encoded,
         // On `llvm.assume`.
         "align" | "dereferenceable" | "dereferenceable_or_null" | "nonnull" | "noundef" => Encoded,
         "separate_storage" => Encoded,
         "cold" | "ignore" => NoMeaning,
         "convergencectrl" | "deopt" | "kcfi" | "ptrauth" => MustBeEqual(Abi),
-        "cfguardtarget" | "deactivation-symbol" | "funclet" | "gc-live" | "gc-transition" => Refused,
+        "cfguardtarget" | "deactivation-symbol" | "gc-live" | "gc-transition" => Refused,
         "preallocated" => Refused,
         _ => return None,
     })

@@ -9,5 +9,5 @@ mod undef;
 pub use float_bits::Floats;
 pub use lane::{Lane, Value, ite, scalar};
 pub use marks::{PICK, PROBE};
-pub use provenance::{Class, Location, OBJECT_BITS, ObjectId, Provenance, Reach, SERIAL_BITS};
+pub use provenance::{Class, GROUP_BITS, Location, OBJECT_BITS, ObjectId, Provenance, Reach, SERIAL_BITS};
 pub use undef::{Origin, Set, SetId, Undefs};

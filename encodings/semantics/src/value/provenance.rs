@@ -32,7 +32,10 @@ pub const OBJECT_BITS: u32 = 24;
 /// The width of an object's number within its class.
 pub const SERIAL_BITS: u32 = 22;
 
-const ARGUMENT_BITS: u32 = 16;
+const POSITION_BITS: u32 = 16;
+
+/// The width of the number of an invariant group.
+pub const GROUP_BITS: u32 = 16;
 
 /// The classes of objects. Known bits then keep the classes apart without a solver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,8 +69,7 @@ pub struct Location {
 pub struct Provenance {
     /// The number of the object; 0 for none.
     pub object: Term,
-    /// One more than the position of the argument that it is based on, where attributes make that
-    /// matter; otherwise 0.
+    /// How it was come by: its [`Self::group`], and below that its [`Self::base`].
     pub argument: Term,
     pub reach: Reach,
 }
@@ -106,7 +108,7 @@ impl Reach {
 
 impl Provenance {
     pub fn new(t: &Terms, object: Term, reach: Reach) -> Self {
-        Self { object, argument: t.zero(ARGUMENT_BITS), reach }
+        Self { object, argument: t.zero(GROUP_BITS + POSITION_BITS), reach }
     }
 
     /// That of a pointer that can reach nothing.
@@ -126,11 +128,28 @@ impl Provenance {
 
     /// The same, based on the argument at that position, or on none.
     pub fn based_on(self, t: &Terms, position: Option<usize>) -> Self {
-        Self { argument: t.int(ARGUMENT_BITS, position.map_or(0, |position| position as u64 + 1)), ..self }
+        let base = t.int(POSITION_BITS, position.map_or(0, |position| position as u64 + 1));
+        Self { argument: t.concat(self.group(t), base), ..self }
+    }
+
+    /// One more than the position of the argument that it is based on, where attributes make that
+    /// matter; otherwise 0.
+    pub fn base(self, t: &Terms) -> Term {
+        t.trunc(self.argument, POSITION_BITS)
+    }
+
+    /// The invariant group that the function has put it in, or 0 if it is still in the one that it came with.
+    pub fn group(self, t: &Terms) -> Term {
+        t.extract(self.argument, POSITION_BITS, GROUP_BITS)
+    }
+
+    /// The same, in another invariant group.
+    pub fn in_group(self, t: &Terms, group: Term) -> Self {
+        Self { argument: t.concat(group, self.base(t)), ..self }
     }
 
     pub fn is_based_on(self, t: &Terms, position: usize) -> Term {
-        t.eq(self.argument, t.int(ARGUMENT_BITS, position as u64 + 1))
+        t.eq(self.base(t), t.int(POSITION_BITS, position as u64 + 1))
     }
 
     pub fn ite(t: &Terms, condition: Term, a: Self, b: Self) -> Self {
@@ -172,7 +191,10 @@ impl Provenance {
 
     /// Whether a pointer with provenance `other` may do all that one with this may, at one address.
     pub fn is_refined_by(self, t: &Terms, other: Self) -> Term {
-        let as_free = t.or(t.eq(self.argument, other.argument), t.is_zero(other.argument));
+        let as_free = match self.argument == other.argument {
+            true => Term::TRUE,
+            false => t.or(t.eq(self.base(t), other.base(t)), t.is_zero(other.base(t))),
+        };
         let same = t.and(t.eq(self.object, other.object), as_free);
         t.any([same, t.is_zero(self.object), t.and(other.is_wildcard(t), self.is_of(t, Class::External))])
     }

@@ -1,6 +1,7 @@
 //! Compares what two modules tell the linker and the loader.
 
 use refines_ir::{Global, GlobalId, GlobalKind, Linkage, Module, UnnamedAddr};
+use refines_semantics::roles::PROCESSOR;
 
 use super::build::has;
 use super::program::{Globals, Program, Programs, is_discardable};
@@ -15,9 +16,6 @@ const FLAGS: [&str; 2] = ["wchar_size", "SemanticInterposition"];
 
 /// The kinds of metadata that promise something of a global.
 const PROMISES: [&str; 3] = ["absolute_symbol", "callback", "vcall_visibility"];
-
-/// The attributes that say what a function is compiled for.
-const PROCESSOR: [&str; 2] = ["target-cpu", "target-features"];
 
 /// The differences that belong to no pair of globals.
 pub(super) fn differences(programs: &Programs, functions_may_come: bool) -> Vec<Difference> {

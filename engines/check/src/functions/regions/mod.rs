@@ -230,6 +230,8 @@ fn can_be_cut(side: Definition<'_>) -> bool {
     };
     screen(side).is_ok()
         && !side.function.ty.variadic
+        && !side.function.has_funclets()
+        && !side.module.has_second_returns(side.function)
         && body.blocks.iter().all(|(id, block)| {
             !side.module.has_block_address(side.function.id, &block.name)
                 && block.instructions.iter().all(|it| is_local((id, it)))
