@@ -383,3 +383,21 @@ define i8 @tgt_speculatable_returns(i1 %c, i8 %x) {
   %s = select i1 %c, i8 %r, i8 0
   ret i8 %s
 }
+
+@first_type = external constant ptr
+@second_type = external constant ptr
+
+; The two may have one address, and each call still has its own partner.
+; expect: proved
+define i32 @src_types_at_one_address() {
+  %a = call i32 @llvm.eh.typeid.for.p0(ptr @first_type)
+  %b = call i32 @llvm.eh.typeid.for.p0(ptr @second_type)
+  %r = sub i32 %a, %b
+  ret i32 %r
+}
+define i32 @tgt_types_at_one_address() {
+  %a = call i32 @llvm.eh.typeid.for.p0(ptr nonnull @first_type)
+  %b = call i32 @llvm.eh.typeid.for.p0(ptr nonnull @second_type)
+  %r = sub i32 %a, %b
+  ret i32 %r
+}

@@ -30,7 +30,14 @@ pub fn has_same_operands(m: &mut PairMachine<'_, '_>, ours: &Event, theirs: &Eve
     t.all(lanes(ours).into_iter().zip(lanes(theirs)).filter(|(a, b)| a != b).map(|(a, b)| {
         let is_open = m.may_vary(a);
         let (a, b) = (m.plain_lane(a), m.plain_lane(b));
-        t.any([is_open, a.poison, t.eq(a.bits, b.bits)])
+        // Two declared globals may be empty, and so have one address.
+        let is_other_global = a.provenance.zip(b.provenance).is_some_and(|(a, b)| {
+            let is_global = |of| {
+                m.objects().is_kind(t, of, |kind| matches!(kind, ObjectKind::Global | ObjectKind::Constant))
+            };
+            t.all([t.ne(a.object, b.object), is_global(a), is_global(b)]) == Term::TRUE
+        });
+        t.any([is_open, a.poison, t.and(t.bool(!is_other_global), t.eq(a.bits, b.bits))])
     }))
 }
 

@@ -214,12 +214,13 @@ fn match_pure_call(
             m.approximate_when(t.and(is, t.not(sees_other)), Approximation::MergedReadingCalls);
         }
     }
-    // The bits of a poison operand may make a call look like one that another call matches better.
+    // The bits of a poison operand, or the address of another object, may make a call look like one that another call matches better.
     let is_ambiguous = t.any(matches.iter().map(|&(_, first, is, _)| t.and(is, t.not(first))));
     for (theirs, _, is, passed) in &matches {
-        let lanes = theirs.event.operands.iter().flat_map(|(_, value)| value.iter());
-        let has_poison = m.plain(t.any(lanes.map(|lane| lane.poison)));
-        m.approximate_when(t.all([is_ambiguous, *is, has_poison]), Approximation::MergedReadingCalls);
+        let [ours, lanes] =
+            [passed, &theirs.event].map(|it| it.operands.iter().flat_map(|(_, value)| value.iter()));
+        let is_other = m.plain(t.any(ours.zip(lanes).map(|(a, &b)| t.or(b.poison, a.differs(t, b)))));
+        m.approximate_when(t.all([is_ambiguous, *is, is_other]), Approximation::MergedReadingCalls);
         compare_events(m, passed, &theirs.event, (&theirs.view, &theirs.response), *is, theirs.step);
     }
     let conditions: Vec<Term> = matches.iter().map(|&(_, first, ..)| first).chain([none_yet]).collect();

@@ -2,6 +2,8 @@
 //!
 //! An access through null is UB, so a pointer that is loaded only to be accessed may be taken for that address.
 
+use std::ops::Range;
+
 use refines_ir::{
     Access, AllocKind, BlockId, Constant, ConstantKind, ControlFlow, Global, GlobalId, GlobalKind,
     Instruction, IntPredicate, Keyword, Module, Op, Operand, Type, TypeKind, Variable,
@@ -56,6 +58,7 @@ pub(super) fn allocate(programs: &mut Programs, variable: &Confined) -> Option<&
         return None;
     }
     let (mut align, mut tests, mut may_hold_poison) = (1, Vec::new(), false);
+    let mut typed = Vec::new();
     for origin in variable.reads.iter().chain([&allocation]) {
         let is_fresh = std::ptr::eq(origin, &allocation);
         for it in uses_of_result(source, origin) {
@@ -72,6 +75,7 @@ pub(super) fn allocate(programs: &mut Programs, variable: &Confined) -> Option<&
                     if is_access(source, &it) && !may_allocate_between(source, origin, &it) =>
                 {
                     align = align.max(access.align);
+                    typed.extend(instruction.attachment("tbaa").map(|tag| (tag.node, bytes_of(module, &it))));
                     may_hold_poison |= it.role == Role::Stored
                         && instruction.operands()[0].as_constant().is_none_or(build::may_be_poison);
                 }
@@ -85,6 +89,12 @@ pub(super) fn allocate(programs: &mut Programs, variable: &Confined) -> Option<&
                 _ => return None,
             }
         }
+    }
+    // Each object may have its own type, and one variable cannot.
+    let clash =
+        |(a, x): &(_, Range<i64>), (b, y): &(_, Range<i64>)| a != b && x.start < y.end && y.start < x.end;
+    if typed.iter().any(|one| typed.iter().any(|other| clash(one, other))) {
+        return None;
     }
 
     let bytes = Type::new(TypeKind::Array { element: Type::int(8), len: size });
@@ -156,6 +166,16 @@ fn is_access(program: &Program, it: &Use) -> bool {
     it.offset != Offset::Perhaps && ty.is_some_and(|ty| program.module.layout().store_size(&ty) > 0)
 }
 
+/// The offsets that an access may touch.
+fn bytes_of(module: &Module, access: &Use) -> Range<i64> {
+    match (access.offset, access.plain_type(module)) {
+        (Offset::Fixed(start), Some(ty)) => {
+            start..start.saturating_add_unsigned(module.layout().store_size(&ty))
+        }
+        _ => i64::MIN..i64::MAX,
+    }
+}
+
 /// The constant number of uninitialised bytes that a call of an allocator asks for.
 fn size_of(module: &Module, instruction: &Instruction) -> Option<u64> {
     let Op::Call(call) = &instruction.op else { return None };
@@ -163,6 +183,8 @@ fn size_of(module: &Module, instruction: &Instruction) -> Option<u64> {
         callee_of(module, call).filter(|it| it.ty == call.ty && it.body.is_none() && !it.is_broken)?;
     let is_plain = callee.attributes.alloc_kind() == Some(AllocKind::ALLOC | AllocKind::UNINITIALIZED)
         && call.bundles.is_empty()
+        && call.attributes.alloc_kind().is_none_or(|it| Some(it) == callee.attributes.alloc_kind())
+        && call.attributes.alloc_size().is_none_or(|it| Some(it) == callee.attributes.alloc_size())
         && [&call.attributes, &callee.attributes].iter().all(|it| !it.has(Keyword::NoBuiltin));
     let (position, None) = callee.attributes.alloc_size().filter(|_| is_plain)? else { return None };
     call.args[position as usize].value.as_constant()?.as_u64().filter(|size| (1..=MAX_BYTES).contains(size))
@@ -180,7 +202,9 @@ fn may_allocate_between(program: &Program, origin: &Use, last: &Use) -> bool {
             .intrinsic_called(call)
             .is_some_and(|it| it.starts_with("dbg.") || it.starts_with("lifetime.")),
         (Op::Load { access, .. } | Op::Store { access, .. }, _) => access.volatile || access.atomic.is_some(),
-        (op, _) => matches!(op, Op::Fence { .. } | Op::CmpXchg { .. } | Op::AtomicRmw { .. }),
+        (op, _) => {
+            matches!(op, Op::Fence { .. } | Op::CmpXchg { .. } | Op::AtomicRmw { .. } | Op::CatchRet { .. })
+        }
     };
     let flow = ControlFlow::new(body);
     let (mut seen, mut waiting) = (FxHashSet::<BlockId>::default(), vec![(last.block, last.index)]);
