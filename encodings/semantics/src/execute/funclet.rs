@@ -4,31 +4,49 @@
 //! destroys the exception as it ends. A cleanup is ordinary code. The exception is never a value: the events so far,
 //! and the funclets in which each took place, determine which one is in flight.
 
-use refines_ir::{BlockId, CaptureComponents, Instruction, MemoryEffects, ModRef, Op, Operand, Type};
+use refines_ir::{
+    BlockId, Body, CaptureComponents, Instruction, MemoryEffects, ModRef, Module, Op, Operand, Type,
+};
 use refines_term::Term;
 
 use crate::machine::Machine;
-use crate::model::{Approximation, Effects, Event, Result, Use};
+use crate::model::{Approximation, Effects, Event, Funclets, Result, Use};
 use crate::value::Value;
 use crate::{call, control};
 
+/// The pad that must be the innermost when an instruction runs, if that matters, and the UB if it is not.
+fn place_of<'i>(
+    module: &Module,
+    instruction: &'i Instruction,
+) -> Option<(Option<&'i Operand>, &'static str)> {
+    match &instruction.op {
+        Op::Ret { .. } => Some((None, "it returns from within a funclet")),
+        Op::CatchRet { pad, .. } | Op::CleanupRet { pad, .. } => {
+            Some((Some(pad), "its pad is not the innermost"))
+        }
+        op => {
+            let call = op.as_call()?;
+            let is_inline =
+                matches!(call.callee, Operand::InlineAsm(_)) || module.intrinsic_called(call).is_some();
+            (call.funclet().is_some() || !is_inline)
+                .then_some((call.funclet(), "the call does not name the funclet in which it is made"))
+        }
+    }
+}
+
+/// Whether a function's funclets nest, and each instruction is in the one that it must be in.
+pub fn has_sound_funclets(module: &Module, body: &Body) -> bool {
+    let funclets = Funclets::new(body);
+    !funclets.is_tangled
+        && body.blocks.iter().filter(|&(id, _)| funclets.reaches(id)).all(|(id, block)| {
+            let mut places = block.instructions.iter().filter_map(|it| place_of(module, it));
+            places.all(|(token, _)| funclets.runs_in(id, token) == Some(true))
+        })
+}
+
 /// The UB of an instruction that does not belong to the innermost open pad.
 pub fn check_place<'m>(m: &mut impl Machine<'m>, instruction: &Instruction) -> Result<()> {
-    let (token, why) = match (&instruction.op, instruction.op.as_call()) {
-        (Op::Ret { .. }, _) => (None, "it returns from within a funclet"),
-        (Op::CatchRet { pad, .. } | Op::CleanupRet { pad, .. }, _) => {
-            (Some(pad), "its pad is not the innermost")
-        }
-        (_, Some(call)) => {
-            let is_inline =
-                matches!(call.callee, Operand::InlineAsm(_)) || m.module().intrinsic_called(call).is_some();
-            if call.funclet().is_none() && is_inline {
-                return Ok(());
-            }
-            (call.funclet(), "the call does not name the funclet in which it is made")
-        }
-        _ => return Ok(()),
-    };
+    let Some((token, why)) = place_of(m.module(), instruction) else { return Ok(()) };
     let funclets = &m.frame().flow.funclets;
     if funclets.is_tangled {
         return m.unsupported("funclets that do not nest");

@@ -91,6 +91,11 @@ impl Funclets {
         }
     }
 
+    /// Whether the function has funclets, and a path to the block.
+    pub fn reaches(&self, block: BlockId) -> bool {
+        !self.innermost[block].is_empty()
+    }
+
     /// Whether a block runs with that innermost pad, or nothing if that depends on the path.
     pub fn runs_in(&self, block: BlockId, token: Option<&Operand>) -> Option<bool> {
         let pad = token.map(Operand::as_local);

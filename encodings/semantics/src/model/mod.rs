@@ -50,7 +50,7 @@ pub use floats::Unwrapped;
 pub use flow::{Item, LoopOutline, loops_of};
 pub use footprint::{Footprint, MayWrite};
 pub use frame::Frame;
-pub use funclets::{Funclet, pad_in};
+pub use funclets::{Funclet, Funclets, pad_in};
 pub use lazy_facts::Placement;
 pub use library::ScanSummary;
 pub use log::{Contents, Data, Havoc, Log, MemoryId, Write, split_address};

@@ -1,6 +1,7 @@
 //! Puts the bodies of callees in the place of calls.
 
 use super::pointers::{Role, uses_in};
+mod funclets;
 mod unwinding;
 
 use refines_ir::{
@@ -115,9 +116,7 @@ impl<'a> Inliner<'a> {
             Op::Alloca { count, inalloca, swifterror, .. } => {
                 block == body.entry() && count.as_constant().is_some() && !inalloca && !swifterror
             }
-            Op::IndirectBr { .. } | Op::CallBr { .. } | Op::CatchSwitch { .. } | Op::CleanupPad { .. } => {
-                false
-            }
+            Op::IndirectBr { .. } | Op::CallBr { .. } => false,
             _ => true,
         };
         // An argument that is copied must not change before it is passed on.
@@ -175,7 +174,8 @@ impl<'a> Inliner<'a> {
         self.growth < MAX_GROWTH
             && !matches!(instruction.op, Op::CallBr { .. })
             && (call.ty == callee.ty && call.calling_convention == callee.calling_convention)
-            && call.bundles.is_empty()
+            && !call.has_bundles_for_callee()
+            && self.can_nest_funclets(call, callee)
             && call.tail != Some(TailKind::MustTail)
             && instruction.unknown_flags.is_empty()
             && are_copied_alike
@@ -243,6 +243,7 @@ impl<'a> Inliner<'a> {
         self.draft.body.blocks[block].instructions.extend(prelude);
         self.draft.body.blocks[self.draft.order[0]].instructions.splice(0..0, slots);
         self.restate_calls(site, &blocks, &parameters);
+        let closed = self.nest_funclets(site, &blocks);
         // Locals are shared by the passes of a loop from now on, so accesses of them are not parallel.
         if is_refining && locals.is_empty() {
             self.join_access_group(site, &blocks);
@@ -268,7 +269,7 @@ impl<'a> Inliner<'a> {
         self.draft.body.blocks[exit].instructions.splice(0..1, after);
         // This splits blocks, so the phi of the result must be in its place.
         if let Op::Invoke { unwind, .. } = site.instruction.op {
-            self.unwind_to(unwind, exit, &mut blocks);
+            self.unwind_to(unwind, exit, &mut blocks, &closed);
         }
         self.stacks.extend(blocks.into_iter().map(|it| (it, [stack, &[callee.id]].concat())));
     }

@@ -1,13 +1,21 @@
 //! Connects the exceptions of an inlined body to the landing pad of the `invoke` that it replaces.
 
 use refines_ir::{BlockId, Call, Instruction, Keyword, Module, Op, Operand};
+use rustc_hash::FxHashSet;
 
 use super::Inliner;
 use crate::modules::program::callee_of;
 
 impl Inliner<'_> {
     /// Sends what unwinds out of `blocks` to the landing pad to which the `invoke` in `exit` would have sent it.
-    pub(super) fn unwind_to(&mut self, pad: BlockId, exit: BlockId, blocks: &mut Vec<BlockId>) {
+    /// It is UB to unwind out of those that are `closed`, and stays so.
+    pub(super) fn unwind_to(
+        &mut self,
+        pad: BlockId,
+        exit: BlockId,
+        blocks: &mut Vec<BlockId>,
+        closed: &FxHashSet<BlockId>,
+    ) {
         let inherited: Vec<Operand> = self
             .draft
             .phis_mut(pad)
@@ -20,6 +28,9 @@ impl Inliner<'_> {
         let mut place = 0;
         while let Some(&block) = blocks.get(place) {
             place += 1;
+            if closed.contains(&block) {
+                continue;
+            }
             for instruction in &mut self.draft.body.blocks[block].instructions {
                 if let (
                     Op::LandingPad { cleanup, clauses },
@@ -54,6 +65,17 @@ impl Inliner<'_> {
                 blocks.insert(place, normal);
             } else if let Op::Resume { value } = &self.draft.body.blocks[block].terminator().op {
                 resumes.push((value.clone(), block));
+            } else if let Some(Instruction {
+                op: Op::CatchSwitch { unwind, .. } | Op::CleanupRet { unwind, .. },
+                ..
+            }) = self.draft.body.blocks[block].instructions.last_mut()
+                && unwind.is_none()
+            {
+                *unwind = Some(pad);
+                self.draft
+                    .phis_mut(pad)
+                    .zip(&inherited)
+                    .for_each(|(entries, value)| entries.push((value.clone(), block)));
             }
         }
         if !resumes.is_empty() {
