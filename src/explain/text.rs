@@ -91,9 +91,15 @@ impl Replay<'_> {
         let mut arguments = self.arguments.iter().zip(body.values.values());
         let argument = arguments.find_map(|(lanes, it)| Some((address_in(lanes)?, format!("%{}", it.name))));
         let mut steps = [Side::Target, Side::Source].into_iter().flat_map(|side| &self.run(side).steps);
-        let (address, name) = (argument.filter(|_| !object.is_zero())).or_else(|| {
-            steps.find_map(|step| Some((address_in(&step.values.result)?, result_name(step)?)))
-        })?;
+        let errno = || {
+            self.extents
+                .get(object)
+                .filter(|_| *object == self.errno)
+                .map(|it| (it.address.clone(), "errno".to_owned()))
+        };
+        let (address, name) = (argument.filter(|_| !object.is_zero()))
+            .or_else(|| steps.find_map(|step| Some((address_in(&step.values.result)?, result_name(step)?))))
+            .or_else(errno)?;
         (!object.is_zero()).then_some((name, address))
     }
 

@@ -139,6 +139,11 @@ impl Encoding<'_> {
         self.world.objects.extent(t, number)
     }
 
+    /// The number of the object that holds `errno`.
+    pub fn errno(&self) -> Term {
+        self.world.objects.errno.object
+    }
+
     /// The objects whose reference counts the two sides treat differently.
     pub fn counted_objects(&self) -> &[CountedObject] {
         &self.pair.counted

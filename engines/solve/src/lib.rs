@@ -5,6 +5,7 @@
 mod answer;
 mod blast;
 mod cases;
+mod columns;
 mod enumerate;
 mod float;
 mod identities;
@@ -26,5 +27,5 @@ pub use answer::{Answer, Budget, Effort, Stop};
 use answer::{Decision, check_clock};
 use query::{Query, cell_arguments};
 pub use refines_z3::Error as Z3Error;
-pub use solver::Solver;
+pub use solver::{Inclusion, Listing, Solver};
 pub use z3::version as z3_version;

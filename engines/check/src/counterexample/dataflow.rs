@@ -174,10 +174,17 @@ impl<'m> Counterexample<'m> {
     /// The object, address and length of what a load reads.
     pub fn bytes_read(&self, side: Side, step: usize) -> Option<(Bits, Bits, u64)> {
         let is_load = matches!(self.step(side, step).instruction.op, Op::Load { .. });
-        self.run(side).effects_of(step).find_map(|effect| match effect {
-            Effect::Read(at, len) if is_load => Some((at.object.clone(), at.address.clone(), len.to_u64()?)),
-            _ => None,
-        })
+        // Each lane is read on its own.
+        let reads = || {
+            self.run(side).effects_of(step).filter_map(|effect| match effect {
+                Effect::Read(at, len) if is_load => Some((at, len)),
+                _ => None,
+            })
+        };
+        let (first, _) = reads().min_by_key(|(at, _)| at.address.to_u128())?;
+        let ends =
+            reads().map(|(at, len)| at.address.sub(&first.address).to_u64()?.checked_add(len.to_u64()?));
+        Some((first.object.clone(), first.address.clone(), ends.max()??))
     }
 
     /// The steps that the seeds' values were computed from, the nearest first, each instruction once.

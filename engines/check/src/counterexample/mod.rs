@@ -29,6 +29,8 @@ pub struct Counterexample<'m> {
     pub objects: Vec<Object>,
     /// The extent of every object that is mentioned anywhere, by number.
     pub extents: FxHashMap<Bits, Extent>,
+    /// The number of the object that holds `errno`.
+    pub errno: Bits,
     /// The object whose reference count the target is wrong about.
     pub counted: Option<CountedObject>,
     /// The value of `vscale`, if it matters.

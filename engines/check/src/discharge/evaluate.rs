@@ -11,6 +11,9 @@ use refines_relation::{
 use refines_term::{Bits, Evaluator, Model, Substitution, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use refines_solve::Effort;
+
+use super::picks::Replay;
 use super::{Discharger, Refutation, shrink};
 use crate::counterexample::{
     CountedObject, Counterexample, Effect, Extent, Location, Mismatch, Object, Origin, Point, Run, Scalar,
@@ -51,10 +54,12 @@ impl<'m> Discharger<'_, 'm> {
     /// Shrinks a refutation and evaluates both runs in it.
     pub fn counterexample(&mut self, refutation: Refutation) -> Counterexample<'m> {
         let Refutation { obligation, model } = shrink::shrink(self, refutation);
-        let (t, encoding) = (self.terms, &self.encoding);
+        let (t, encoding, budget) = (self.terms, &self.encoding, self.budget(Effort::Quick));
+        let mut replay = Replay { t, encoding, model: &model, solver: &mut self.solver, budget };
+        let matchable = self.witnesses.matchable_lanes(&mut replay, obligation);
         let e = Evaluation::new(t, encoding, &model);
         let arguments = encoding.arguments.iter().map(|lanes| e.scalars(lanes, &Picks::new())).collect();
-        let violation = e.violation(&encoding.obligations()[obligation]);
+        let violation = e.violation(&encoding.obligations()[obligation], &matchable);
         let (target, source) = (e.run(Side::Target, self.target), e.run(Side::Source, self.source));
         let objects = encoding.objects().iter().map(|known| Object {
             name: known.name.clone(),
@@ -67,6 +72,7 @@ impl<'m> Discharger<'_, 'm> {
             undefined: e.first_undefined(&target),
             objects: objects.collect(),
             extents: FxHashMap::default(),
+            errno: e.value(encoding.errno()),
             counted: counted.map(|object| CountedObject {
                 number: e.object(object.number),
                 source: e.counts(Side::Source, &object.source),
@@ -278,15 +284,20 @@ impl<'a> Evaluation<'a> {
         }
     }
 
-    fn violation(&self, obligation: &Obligation) -> Violation {
+    /// A lane that is `matchable` differs only in the run of the source that is shown.
+    fn violation(&self, obligation: &Obligation, matchable: &[(Lane, Lane)]) -> Violation {
         use symbolic::Mismatch as Kind;
         let lanes = &obligation.lanes;
-        let failing = |conventions: &[Convention]| {
+        let failing = |conventions: &[Convention], spared: &[(Lane, Lane)]| {
             lanes.iter().position(|&(source, target)| {
-                !self.holds(obligation.refines(self.t, conventions, source, target))
+                !spared.contains(&(source, target))
+                    && !self.holds(obligation.refines(self.t, conventions, source, target))
             })
         };
-        let failing_lane = failing(&Convention::ALL).or_else(|| failing(&[])).unwrap_or(0);
+        let failing_lane = failing(&Convention::ALL, matchable)
+            .or_else(|| failing(&[], matchable))
+            .or_else(|| failing(&[], &[]))
+            .unwrap_or(0);
         let is_chosen = |term| self.t.marks(term) & SOURCE_COMMITMENT != 0;
         Violation {
             kind: match obligation.kind.clone() {

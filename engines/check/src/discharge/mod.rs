@@ -26,7 +26,7 @@ use refines_relation::{Approximation, Config, Convention, Definition, Encoding, 
 use refines_solve::meter::{clock, work};
 use refines_term::{Evaluator, Model, Substitution, Term, Terms};
 
-use refines_solve::{Answer, Budget, Effort, Solver, Stop};
+use refines_solve::{Answer, Budget, Effort, Inclusion, Listing, Solver, Stop};
 
 use crate::reason::Reason;
 use crate::trace::trace;
@@ -38,6 +38,9 @@ const MAX_ROUNDS: u32 = 80;
 
 /// The work that may go into finding a counterexample which no fast-math flag can excuse.
 const EXACT_NUMBERS_WORK: Duration = Duration::from_millis(200);
+
+/// The most time that Z3's quantifiers get before the values of an obligation's lanes are listed.
+const Z3_BEFORE_LISTING: Duration = Duration::from_millis(250);
 
 /// An encoding, and what has been learnt about it.
 pub(crate) struct Discharger<'a, 'm> {
@@ -427,12 +430,40 @@ impl<'a, 'm> Discharger<'a, 'm> {
             .chain([&goal])
             .map(|&fact| self.instance.apply(t, fact))
             .collect();
-        let answer = self.solver.check_forall(&assertions, &bound, self.instance.apply(t, body), budget);
+        let (body, mut answer) = (self.instance.apply(t, body), None);
+        // Z3 is quick or else hopeless, and a listing is slow but sure.
+        if let Some(listings) = self.listings(index, premises, budget) {
+            let deadline = share(budget, 0.1).deadline.min(clock::now() + Z3_BEFORE_LISTING);
+            answer = match self.solver.check_forall(&assertions, &bound, body, Budget { deadline, ..budget })
+            {
+                Answer::Unknown(_) => {
+                    let budget = share(budget, 0.8);
+                    listings.iter().all(|it| self.solver.shows_inclusion(it, budget)).then_some(Answer::Unsat)
+                }
+                decided => Some(decided),
+            };
+        }
+        let answer = answer.unwrap_or_else(|| self.solver.check_forall(&assertions, &bound, body, budget));
         self.settled_by = self.solver.last_stage();
         match answer {
             Answer::Sat(model) => Answer::Sat(self.with_commitments(model)),
             other => other,
         }
+    }
+
+    /// What shows that an obligation holds, if its lanes have so few unknown bits that all their values can be listed.
+    fn listings(&mut self, index: usize, premises: &[Term], budget: Budget) -> Option<Vec<Listing>> {
+        let (t, when) = (self.terms, self.encoding.obligations()[index].when);
+        let inclusions =
+            self.witnesses.inclusions(t, &self.encoding, index).filter(|_| budget.effort == Effort::Full)?;
+        let mut committed = |term| self.instance.apply(t, term);
+        let premises: Vec<Term> =
+            [&self.context, premises, &[when]].concat().into_iter().map(&mut committed).collect();
+        let listing = |it: Inclusion| {
+            let [image, is_any] = [it.image, it.is_any].map(&mut committed);
+            Inclusion { image, is_any, ..it }.listing(t, &premises)
+        };
+        inclusions.into_iter().map(listing).collect()
     }
 
     /// Why the model shows nothing, if it rests on an approximation, and how to avoid all of them.
@@ -449,6 +480,12 @@ impl<'a, 'm> Discharger<'a, 'm> {
         let (_, reason) = all.clone().find(|&(when, _)| evaluator.holds(when))?;
         Some((reason.clone(), t.not(t.any(all.map(|(when, _)| when)))))
     }
+}
+
+/// The budget with that part of the time that is left.
+fn share(budget: Budget, part: f32) -> Budget {
+    let now = clock::now();
+    Budget { deadline: now + budget.deadline.saturating_duration_since(now).mul_f32(part), ..budget }
 }
 
 /// Whether an obligation is open for a reason that leaves the others worth deciding.

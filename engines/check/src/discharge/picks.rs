@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::addresses::match_by_address;
 use super::specialise::Specialiser;
 use crate::reason::Reason;
-use refines_solve::{Answer, Budget, Solver};
+use refines_solve::{Answer, Budget, Inclusion, Solver};
 
 /// How many combinations of candidate terms are tried on one model.
 const MAX_TRIALS: usize = 600;
@@ -152,6 +152,21 @@ impl Witnesses {
         )
     }
 
+    /// For each lane of an obligation, that the source can give what the target does. Nothing unless the lanes are
+    /// numbers that share no pick.
+    pub fn inclusions(&mut self, t: &Terms, encoding: &Encoding<'_>, index: usize) -> Option<Vec<Inclusion>> {
+        let inclusion = |group: &Group| {
+            let &[(source @ Lane { provenance: None, .. }, target)] = &group.lanes[..] else { return None };
+            let mut bound = group.own_picks(t, encoding);
+            let mut own = substitution(&group.picks, &bound);
+            bound.retain(|&term| t.marks(term) == SOURCE_PICK);
+            let [image, is_any] = [source.bits, source.poison].map(|term| own.apply(t, term));
+            Some(Inclusion { bound, image, is_any, value: target.bits, is_none: target.poison })
+        };
+        let groups = &self.progress(t, encoding, index).groups;
+        groups.iter().map(inclusion).collect::<Option<_>>().filter(|_| !groups.is_empty())
+    }
+
     /// Whether guessing witnesses has stopped paying for an obligation.
     pub fn is_stuck(&self, index: usize) -> bool {
         self.of_obligation.get(&index).is_some_and(|progress| {
@@ -218,6 +233,19 @@ impl Witnesses {
             .into_iter()
             .for_each(|(position, witness, _)| progress.groups[position].witnesses.push(witness));
         Ok(is_new)
+    }
+
+    /// The lanes of an obligation that other picks of the source would match in the model, if it has several groups.
+    pub fn matchable_lanes(&mut self, replay: &mut Replay<'_, '_, '_>, index: usize) -> Vec<(Lane, Lane)> {
+        let (t, encoding) = (replay.t, replay.encoding);
+        let groups = &self.progress(t, encoding, index).groups;
+        let is_matchable = |group: &&Group| {
+            let is_refined = group.is_refined(t, &Convention::ALL, &group.own_picks(t, encoding));
+            let wanted = Specialiser::new(t, replay.model, SOURCE_PICK).apply(is_refined);
+            matches!(replay.solver.check(&[wanted], replay.budget), Answer::Sat(_))
+        };
+        let choosing = groups.iter().filter(|group| groups.len() > 1 && !group.picks.is_empty());
+        choosing.filter(is_matchable).flat_map(|group| group.lanes.iter().copied()).collect()
     }
 
     /// Instances of the source having no UB that the model breaks, if some picks give it UB there.

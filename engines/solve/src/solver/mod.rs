@@ -1,6 +1,9 @@
 //! The solver's interface, its statistics, and the check of every model.
 
+mod images;
 mod strategy;
+
+pub use images::{Inclusion, Listing};
 
 use std::time::Duration;
 

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod identities;
+mod images;
 mod operations;
 mod queries;
 
