@@ -19,7 +19,7 @@ pub(crate) struct RuleFile {
 impl RuleFile {
     /// Whether a file's name says that it holds rules.
     pub fn is_named(path: &Path) -> bool {
-        path.extension().is_some_and(|extension| extension == "opt")
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("opt"))
     }
 
     pub fn read(path: &Path) -> Result<Self> {

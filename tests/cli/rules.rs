@@ -108,3 +108,12 @@ fn sign_bits_and_open_lanes_are_read() {
     sandbox.run("refines b.opt").exits(1);
     sandbox.run("refines c.opt").exits(0);
 }
+
+#[test]
+fn a_fixed_point_scale_may_equal_the_width_and_rules_out_narrower_ones() {
+    let text = "Name: whole\n%r = smul_fix i4 -8, i4 -8, i32 4\n=>\n%r = add i4 2, 2\n
+Name: wrong\n%r = smul_fix i4 -8, i4 4, i32 4\n=>\n%r = add i4 1, 1\n
+Name: free\n%r = smul_fix %x, 0, i32 3\n=>\n%r = and %x, 0\n";
+    let run = Sandbox::with(&[("a.opt", text)]).run("refines a.opt --format=json --timeout=120").exits(1);
+    assert_eq!(run.fields(&["function", "verdict"]), ["whole proved", "wrong incorrect", "free proved"]);
+}

@@ -284,6 +284,9 @@ impl Builder<'_> {
                 if matches!(immediate.value, Value::Poison) {
                     return Ok(Operand { value: Value::Poison, ty });
                 }
+                if name.contains("mul.fix") {
+                    return self.fixed_point(name, operands, immediate);
+                }
                 ([operands, vec![immediate]].concat(), ty)
             }
             Signature::Overflow | Signature::Frexp => {
@@ -306,6 +309,28 @@ impl Builder<'_> {
         };
         self.rule.types.constraints.extend((name == "bswap").then_some(Constraint::MultipleOf(ty, 16)));
         self.emit(Op::Intrinsic(name), operands, ty)
+    }
+
+    /// A signed scale may equal the width in Alive2's dialect, and not in IR. Such a product is exact with one more bit.
+    fn fixed_point(
+        &mut self,
+        name: &'static str,
+        mut operands: Vec<Operand>,
+        scale: Operand,
+    ) -> Result<Operand> {
+        let (ty, is_signed) = (operands[0].ty, name.starts_with('s'));
+        let digits = if let Value::Int(digits) = &scale.value { u32::try_from(digits).ok() } else { None };
+        let needed = digits.map_or(0, |digits| digits.saturating_add(is_signed.into()));
+        self.rule.types.constraints.push(Constraint::Holds(ty, needed));
+        if !is_signed || digits.is_none_or(|digits| *self.rule.types.shape(ty) != Shape::Int(digits)) {
+            return self.emit(Op::Intrinsic(name), [operands, vec![scale]].concat(), ty);
+        }
+        let wide = self.new_type(Shape::Int(needed));
+        for operand in &mut operands {
+            *operand = self.emit(Op::SExt, vec![operand.clone()], wide)?;
+        }
+        let product = self.emit(Op::Intrinsic(name), [operands, vec![scale]].concat(), wide)?;
+        self.emit(Op::Trunc, vec![product], ty)
     }
 
     fn lane_of(&self, vector: &Operand) -> Result<TypeId> {
