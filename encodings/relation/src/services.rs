@@ -158,7 +158,11 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
             }
             Observation::Frozen { lane, result } => witness::note_frozen(self, lane, result),
             Observation::Dereference { space, pointer, place } => {
-                objects::note_rebuilt(self, space, pointer, place.provenance)
+                objects::note_rebuilt(self, space, pointer, place.provenance);
+                objects::note_guessed_address(self, pointer, place.provenance)
+            }
+            Observation::Bounded { space, pointer, object } => {
+                objects::note_rebuilt(self, space, pointer, object)
             }
             Observation::Aligned(place, align) => objects::note_overaligned(self, place, align),
             Observation::Loaded(pointer, value) => {
@@ -187,8 +191,8 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
                 objects::note_exposed(self, space, pointer);
                 spaces::note_pointer_to_int(self, space, pointer);
             }
-            Observation::UncheckedOffset(space, pointer) => {
-                spaces::note_unchecked_offset(self, space, pointer)
+            Observation::UncheckedOffset { space, base, pointer } => {
+                spaces::note_unchecked_offset(self, space, base, pointer)
             }
             Observation::SpaceCast { from, pointer, object, keeps_object } => {
                 spaces::note_cast(self, from, pointer, object, keeps_object)

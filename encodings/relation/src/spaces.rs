@@ -55,11 +55,13 @@ pub fn note_cast(
 }
 
 /// The same for arithmetic without `inbounds`, by which a pointer may leave its object.
-pub fn note_unchecked_offset(m: &mut PairMachine<'_, '_>, space: u32, pointer: Lane) {
+pub fn note_unchecked_offset(m: &mut PairMachine<'_, '_>, space: u32, base: Term, pointer: Lane) {
     if m.world().spaces.has_casts && m.side == Side::Source {
         let (t, of) = (m.terms(), pointer.provenance.expect("a pointer has a provenance"));
-        let object = memory::resolve(m, space, of, pointer.bits);
-        let is_stray = t.not(t.or(pointer.poison, memory::is_inside(m, space, pointer.bits, object)));
+        let [first, object] = [base, pointer.bits].map(|bits| memory::resolve(m, space, of, bits));
+        let stays =
+            t.and(t.eq(first.object, object.object), memory::is_inside(m, space, pointer.bits, object));
+        let is_stray = t.not(t.or(pointer.poison, stays));
         memory::approximate_when_plain(m, is_stray, Approximation::CastOutOfBounds);
     }
 }

@@ -106,6 +106,13 @@ pub fn apply_metadata<'m>(
         };
         restrictions.push((restriction, attachment.span));
     }
+    // A call's `noundef` holds of the poison that its metadata makes, too.
+    if let Some(call) = instruction.op.as_call().filter(|_| restrictions.iter().any(|it| it.0.makes_poison()))
+    {
+        let callee = call.direct_callee().and_then(|id| m.module().global(id).as_function());
+        let mut sets = callee.map(|it| &it.return_attributes).into_iter().chain([&call.return_attributes]);
+        restrictions.extend(sets.find_map(|it| Some((Restriction::NoUndef, it.span_of(Keyword::NoUndef)?))));
+    }
     if m.options().llvm_version >= METADATA_GIVES_POISON || !restrictions.iter().any(|it| it.0.makes_poison())
     {
         return restrict(m, restrictions, &instruction.ty, value, Lasting::Afterwards);

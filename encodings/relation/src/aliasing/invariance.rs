@@ -55,5 +55,16 @@ pub fn doubt_earlier_reads(m: &mut PairMachine<'_, '_>) {
         let earlier = accesses[..index].iter().filter(|it| !it.writes && !is_invariant(it));
         earlier.filter(|it| it.memory != Log::INITIAL).map(|it| it.overlaps(t, load))
     }));
-    m.world_mut().approximate(doubt, Approximation::InvariantMemory);
+    // Nor is it UB here to write to invariant memory if no read finds it changed, or only one that races.
+    let later = accesses
+        .iter()
+        .filter(|it| is_invariant(it))
+        .flat_map(|load| accesses.iter().filter(|it| it.writes).map(|write| write.overlaps(t, load)));
+    let writes = m.execution.run.invariant_writes.iter();
+    let in_ranges = writes.flat_map(|(write, ranges)| ranges.iter().map(|range| write.overlaps(t, range)));
+    let may_race = m.config.is_thorough
+        && !m.execution.promises.invariant.is_empty()
+        && m.pair.events.all.iter().any(|it| it.event.access.is_some());
+    let is_written = t.any(later.chain(in_ranges).chain([t.bool(may_race)]));
+    m.world_mut().approximate(t.or(doubt, is_written), Approximation::InvariantMemory);
 }

@@ -5,10 +5,10 @@
 
 use std::rc::Rc;
 
-use refines_ir::BlockId;
+use refines_ir::{BlockId, ModRef};
 use refines_semantics::call;
 use refines_semantics::machine::Context;
-use refines_semantics::model::{Approximation, Event, Position, Response, Result};
+use refines_semantics::model::{Approximation, Event, ObjectKind, Position, Response, Result};
 use refines_semantics::value::Value;
 use refines_term::Term;
 
@@ -45,10 +45,21 @@ pub fn happen(m: &mut PairMachine<'_, '_>, mut event: Event, handler: Option<Blo
         promises::keep_memory_attribute(m, &mut event);
     }
     note_constant_originals(m, &event);
+    doubt_tail_call(m, &event);
     if commutes(m, &event) {
         return commuting_call(m, event);
     }
     if event.effects.writes() { ordered_event(m, event, handler) } else { pure_call(m, event, handler) }
+}
+
+/// The source's `tail` call is encoded as if it might use the stack slots that it is given.
+fn doubt_tail_call(m: &mut PairMachine<'_, '_>, event: &Event) {
+    if m.side == Side::Source && !event.stated.may_use_stack {
+        for (_, of) in call::objects_of(m, event, ModRef::READ_WRITE) {
+            let is_slot = m.objects().is_kind(m.terms(), of, |kind| kind == ObjectKind::Stack);
+            m.approximate_when(is_slot, Approximation::TailCallWithStack);
+        }
+    }
 }
 
 /// Keeps the target's clock up to date, so that its final value is known.
@@ -131,6 +142,9 @@ fn match_event(m: &mut PairMachine<'_, '_>, event: &Event, handler: Option<Block
         if !matches.is_empty() {
             m.approximate_when(missed, Approximation::WriteThroughOtherPointer);
         }
+        if event.effects.writes_blindly() {
+            doubt_repeated_write(m, event, missed);
+        }
         conditions = match m.is_impossible(t.and(m.active(), missed)) && !matches.is_empty() {
             true => exhaustive(t, &matches),
             false => matches.iter().map(|&(_, is)| is).chain([missed]).collect(),
@@ -164,6 +178,19 @@ fn match_event(m: &mut PairMachine<'_, '_>, event: &Event, handler: Option<Block
         m.execution.state.last_event = Position::after(t, theirs.number);
         call::apply_response(m, event, &theirs.response, handler)
     })
+}
+
+/// A call that the target has left out, if `missed` holds, may only write what the call before it has written.
+fn doubt_repeated_write(m: &mut PairMachine<'_, '_>, event: &Event, missed: Term) {
+    let (t, last) = (m.terms(), m.execution.state.last_event.clone());
+    let is_alike =
+        |theirs: &&Rc<Happened>| last.possible().contains(&theirs.number) && event.is_like(&theirs.event);
+    let earlier: Vec<Rc<Happened>> = m.pair.events.all.iter().filter(is_alike).cloned().collect();
+    for theirs in earlier {
+        let is_last = t.eq(last.number, Position::after(t, theirs.number).number);
+        let repeats = t.all([missed, is_last, has_same_operands(m, event, &theirs.event)]);
+        m.approximate_when(repeats, Approximation::MergedWritingCalls);
+    }
 }
 
 /// The name that stands for either function of the pair, when it calls itself.

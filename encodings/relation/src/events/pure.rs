@@ -214,13 +214,16 @@ fn match_pure_call(
             m.approximate_when(t.and(is, t.not(sees_other)), Approximation::MergedReadingCalls);
         }
     }
-    // The bits of a poison operand, or the address of another object, may make a call look like one that another call matches better.
+    // The bits of a poison or undef operand, or the address of another object, may make a call look like one that another
+    // call matches better.
     let is_ambiguous = t.any(matches.iter().map(|&(_, first, is, _)| t.and(is, t.not(first))));
     for (theirs, _, is, passed) in &matches {
         let [ours, lanes] =
             [passed, &theirs.event].map(|it| it.operands.iter().flat_map(|(_, value)| value.iter()));
-        let is_other = m.plain(t.any(ours.zip(lanes).map(|(a, &b)| t.or(b.poison, a.differs(t, b)))));
-        m.approximate_when(t.all([is_ambiguous, *is, is_other]), Approximation::MergedReadingCalls);
+        let is_other = Vec::from_iter(ours.zip(lanes).map(|(&a, &b)| {
+            t.any([m.plain(t.any([a.poison, b.poison, a.differs(t, b)])), m.may_vary(a), m.may_vary(b)])
+        }));
+        m.approximate_when(t.all([is_ambiguous, *is, t.any(is_other)]), Approximation::MergedReadingCalls);
         compare_events(m, passed, &theirs.event, (&theirs.view, &theirs.response), *is, theirs.step);
     }
     let conditions: Vec<Term> = matches.iter().map(|&(_, first, ..)| first).chain([none_yet]).collect();

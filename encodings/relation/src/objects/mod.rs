@@ -20,6 +20,8 @@ pub use families::{note_free, require_same_deallocators};
 pub use globals::shared_global;
 pub use identity::{doubt_unpaired_allocations, note_escape, settle_ending, settle_operands};
 pub use null_base::note_null_base;
-pub use placement::{doubt_guessed_pairing, keep_apart, note_exposed, note_overaligned, note_rebuilt};
+pub use placement::{
+    doubt_guessed_pairing, keep_apart, note_exposed, note_guessed_address, note_overaligned, note_rebuilt,
+};
 pub use repeated::retire_step_locals;
 pub use view::{compare_views, probe_in, read_probe, visible_memory};

@@ -42,6 +42,32 @@ pub fn note_rebuilt(m: &mut PairMachine<'_, '_>, space: u32, pointer: Lane, foun
     }
 }
 
+/// The source may place a local where an integer that owes nothing to its address does not lead.
+pub fn note_guessed_address(m: &mut PairMachine<'_, '_>, pointer: Lane, found: Provenance) {
+    let t = m.terms();
+    let is_wildcard = pointer.provenance.map_or(Term::FALSE, |of| of.is_wildcard(t));
+    if m.side == Side::Source && is_wildcard != Term::FALSE && is_uninformed(m, pointer.bits) {
+        for (id, is) in memory::local_candidates(m, found) {
+            let object = m.objects().get(id);
+            if object.kind != ObjectKind::Exclusive {
+                let is_guess = t.all([is_wildcard, is, is_independent(m, pointer.bits, object.address)]);
+                m.approximate_when(is_guess, Approximation::LocalPlacement);
+            }
+        }
+    }
+}
+
+/// Whether the bits owe nothing to the environment's answers, which may hand back an address that it has been told.
+fn is_uninformed(m: &PairMachine<'_, '_>, bits: Term) -> bool {
+    let t = m.terms();
+    let is_made_of_arguments = || {
+        let given = t.cone(&Vec::from_iter(m.pair.promised.arguments.iter().flatten().map(|lane| lane.bits)));
+        let is_unknown = |it: &Term| matches!(t.op(*it), Op::Var | Op::Apply(_) | Op::Read { .. });
+        t.cone(&[bits]).iter().all(|it| !is_unknown(it) || given.contains(it))
+    };
+    m.state().last_event.possible() == [0] || is_made_of_arguments()
+}
+
 /// The source places a local that has no partner away from the pointers that it is compared with.
 pub fn keep_apart(m: &mut PairMachine<'_, '_>, space: u32, a: Lane, b: Lane) {
     let t = m.terms();
@@ -50,11 +76,19 @@ pub fn keep_apart(m: &mut PairMachine<'_, '_>, space: u32, a: Lane, b: Lane) {
         let (Some(of_own), Some(of_other)) = (own.provenance, other.provenance) else { continue };
         for (id, is) in memory::local_candidates(m, of_own) {
             let object = m.objects().get(id);
-            if m.side == Side::Source
-                && m.execution.state.locals[&id].escaped == Term::FALSE
-                && object.kind != ObjectKind::Exclusive
-            {
+            let has_escaped = m.execution.state.locals[&id].escaped != Term::FALSE;
+            if m.side == Side::Source && object.kind != ObjectKind::Exclusive {
                 let unrelated = t.all([m.active(), is, t.ne(of_other.object, object.number)]);
+                if has_escaped {
+                    if unrelated != Term::FALSE && is_uninformed(m, other.bits) {
+                        let is_chance =
+                            t.and(is_independent(m, other.bits, object.address), t.eq(own.bits, other.bits));
+                        m.execution
+                            .world
+                            .approximate(t.and(unrelated, is_chance), Approximation::LocalPlacement);
+                    }
+                    continue;
+                }
                 if !m.pair.pairing.unpaired.contains(&id) {
                     m.execution.world.approximate(
                         t.and(unrelated, t.eq(own.bits, other.bits)),
@@ -64,13 +98,19 @@ pub fn keep_apart(m: &mut PairMachine<'_, '_>, space: u32, a: Lane, b: Lane) {
                 }
                 let (of, mut size, address) = (m.objects().provenance(t, id), object.size, object.address);
                 let start = memory::mapped_start(m, space, of, address);
-                if m.world().lazy_facts.elided.contains(&id) {
-                    // No placement may keep all of a huge object away, but one does so for the byte in question.
-                    let gap = t.sub(t.sub(own.bits, t.resize(start, t.width(own.bits))), other.bits);
-                    m.know(t.implies(
-                        t.and(unrelated, is_independent(m, gap, address)),
-                        t.ne(own.bits, other.bits),
-                    ));
+                // The pointer may lie outside its object, and some placement keeps it away all the same.
+                let gap = t.sub(t.sub(own.bits, t.resize(start, t.width(own.bits))), other.bits);
+                let is_avoidable =
+                    t.all([unrelated, is_independent(m, gap, address), t.eq(own.bits, other.bits)]);
+                let is_elided = m.world().lazy_facts.elided.contains(&id);
+                if m.config.loops.cuts_any() && !is_elided {
+                    // A loop may compare a pointer at every offset.
+                    m.execution.world.approximate(is_avoidable, Approximation::LocalPlacement);
+                } else {
+                    m.know(t.not(is_avoidable));
+                }
+                if is_elided {
+                    // No placement may keep all of a huge object away.
                     size = t.umin(size, m.objects().elided_size(t));
                 }
                 let is_independent = is_independent(m, other.bits, address);

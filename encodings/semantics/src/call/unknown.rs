@@ -119,6 +119,12 @@ pub fn call_event<'m>(
         operands.extend(bundle.operands.iter().map(|operand| m.type_of(operand)).zip(values));
     }
     stated.uses.resize(operands.len(), Use::through(ModRef::READ));
+    // A bundle overrides the attributes of the callee, and those of the call override the bundle.
+    let reads_arguments =
+        call.attributes.memory().is_none_or(|it| it.at(Location::Argument).contains(ModRef::READ));
+    if !reads_arguments && operands[call.args.len()..].iter().any(|(ty, _)| ty.scalar().is_pointer()) {
+        m.approximate_when(Term::TRUE, Approximation::BundleUnderMemoryAttribute);
+    }
     if site.has(Keyword::Convergent) {
         m.assume(Assumption::Convergence);
     }

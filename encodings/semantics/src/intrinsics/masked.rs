@@ -27,7 +27,9 @@ fn masked_places<'m>(
     }
     let (stride, aliasing) =
         (memory::store_size(m, vector.scalar()), memory::aliasing_of(m, site.instruction)?);
-    m.approximate_when(pointers[0].poison, Approximation::MaskedAccessAlignment);
+    let is_contiguous = has_operand && site.call.ty.params[at].is_pointer();
+    let misaligned = if is_contiguous { memory::is_misaligned(m, pointers[0], align) } else { Term::FALSE };
+    m.approximate_when(t.or(pointers[0].poison, misaligned), Approximation::MaskedAccessAlignment);
     let packs = name.ends_with("expandload") || name.ends_with("compressstore");
     let (mut places, mut offset) = (Vec::new(), t.zero(t.width(pointers[0].bits)));
     for (index, &flag) in site.args[at + 1 + usize::from(has_operand)].iter().enumerate() {

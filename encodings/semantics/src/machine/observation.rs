@@ -21,6 +21,8 @@ pub enum Observation<'a, 'm> {
     Frozen { lane: Lane, result: Lane },
     /// A pointer into that address space is dereferenced, and leads to the place.
     Dereference { space: u32, pointer: Lane, place: Place },
+    /// `inbounds` holds a pointer into that address space to the object.
+    Bounded { space: u32, pointer: Lane, object: Provenance },
     /// It is UB or poison for the place not to have that alignment.
     Aligned(Place, u64),
     /// A plain `load` through the pointer has given the value.
@@ -45,8 +47,8 @@ pub enum Observation<'a, 'm> {
     PointersCompared(u32, Lane, Lane),
     /// A pointer into that address space becomes an integer.
     Exposed(u32, Lane),
-    /// A `getelementptr` without `inbounds` has made that pointer into that address space.
-    UncheckedOffset(u32, Lane),
+    /// A `getelementptr` without `inbounds` has made `pointer`, into that address space, from the bits `base`.
+    UncheckedOffset { space: u32, base: Term, pointer: Lane },
     /// A pointer to `object` has been cast out of the address space `from`.
     SpaceCast { from: u32, pointer: Lane, object: Provenance, keeps_object: Term },
     /// A cast between parts of the default address space maps the address of a pointer with provenance `of`.

@@ -186,6 +186,12 @@ pub fn heap_call<'m>(
         let old_size = bounds_of(m, space, from.provenance).1;
         let to = locate(m, space, pointer);
         copy(m, to, from, t.ite(is_object, t.umin(old_size, size), m.amount(0)))?;
+        let death = m.objects().death(t, from.provenance);
+        let is_freed_later = t.and(t.ult(m.state().clock, death), t.ne(death, t.ones(t.width(death))));
+        m.approximate_when(
+            t.all([is_object, t.not(fails), is_freed_later]),
+            Approximation::FreedAfterRealloc,
+        );
         free(m, &call, from, t.and(is_object, t.or(t.not(fails), t.is_zero(size))));
     }
     Ok(scalar(if allocator.throws { pointer } else { Lane::ite(t, fails, null_pointer(m, space), pointer) }))

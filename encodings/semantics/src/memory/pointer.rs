@@ -66,7 +66,7 @@ pub fn element_pointer<'m>(
     let bits = with_address(m, base.bits, addresses[offsets.len()]);
     let result = Lane { bits, poison: t.any([poison, signed, unsigned]), ..base };
     if !flags.contains(Flags::INBOUNDS) {
-        m.notice(Observation::UncheckedOffset(space, result));
+        m.notice(Observation::UncheckedOffset { space, base: base.bits, pointer: result });
     }
     result
 }
@@ -128,6 +128,7 @@ fn leaves_object<'m>(
     let lower =
         if provenance.reach.has(Reach::WILDCARD) { t.ite(t.is_negative(offset), to, from) } else { from };
     let owner = resolve(m, space, provenance, lower);
+    m.notice(Observation::Bounded { space, pointer, object: owner });
     let [from, to] = [from, to].map(|address| shared_address(m, space, address, owner));
     let (base, size) = bounds_of(m, space, owner);
     let leaves = t.any([from, to].map(|address| t.ugt(t.sub(address, base), size)));

@@ -89,6 +89,14 @@ pub enum Approximation {
     VectorVariant(String),
     /// the function's memory attribute may bar what its callee does
     MemoryAttributeOfCaller,
+    /// the function's memory attribute may bar an access outside any object
+    AccessOutsideObjects,
+    /// a call's own memory attribute may bar what its operand bundle reads
+    BundleUnderMemoryAttribute,
+    /// a tail call may not use the stack slot that it is given
+    TailCallWithStack,
+    /// a callee that frees an object after realloc has moved it may be undefined
+    FreedAfterRealloc,
     /// norecurse may follow from the function's callers
     NoRecurse,
     /// mustprogress may follow from the function's callers
