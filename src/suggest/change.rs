@@ -41,7 +41,7 @@ fn index(side: Side) -> usize {
     usize::from(side == Side::Target)
 }
 
-fn instruction(version: &Version, span: Span) -> &Instruction {
+pub(super) fn instruction(version: &Version, span: Span) -> &Instruction {
     body(version).instructions().find(|it| it.span == span).expect("a change is made from an instruction")
 }
 

@@ -38,6 +38,11 @@ pub(crate) fn for_pair(pair: &Pair, record: &Record, settings: &Settings) -> Sug
                 [strengthen::strongest_flags(search), strengthen::needless_premises(search)].concat()
             })
         }
+        // With the source's flags the two sides may be alike enough for a proof.
+        Verdict::Bounded | Verdict::Unknown if !answer.vacuous => {
+            search.assume_only(&answer.assumptions);
+            search.in_passes(Duration::ZERO, strengthen::strongest_flags)
+        }
         Verdict::Incorrect => {
             // Half of the budget is kept for a precondition.
             search.deadline -= settings.timeout / 2;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use refines_check::{Settings, functions};
+use refines_check::{Liberties, Settings, functions};
 use refines_solve::meter::clock;
 
 use super::change::{Change, Sides, apply};
@@ -69,36 +69,69 @@ impl<'a> Search<'a> {
             return verdict;
         }
         let has_time = clock::now() < self.deadline;
-        let answer = has_time.then(|| apply(self.sides, changes)).flatten().map(|[source, target]| {
-            let timeout = self.for_one_trial.min(self.deadline.saturating_duration_since(clock::now()));
-            let settings = Settings { timeout, ..self.settings.clone() };
-            Answer::from_outcome(&functions::decide(
-                source.definition(),
-                target.definition(),
-                &settings,
-                clock::now() + timeout,
-            ))
-        });
-        if !has_time || answer.as_ref().is_some_and(|it| it.timed_out || it.verdict == Verdict::Bounded) {
-            self.timed_out.push(changes.to_vec());
-        }
         let assumes_more = |answer: &Answer| {
             self.assumptions.is_some_and(|old| answer.assumptions.iter().any(|it| !old.contains(it)))
         };
+        let answer = has_time.then(|| apply(self.sides, changes)).flatten().map(|pair| {
+            let answer = self.trial(&pair, self.settings.liberties);
+            // A trial is too short to find out that its proof could do without a liberty.
+            let is_in_doubt = answer.verdict == Verdict::Proved && assumes_more(&answer);
+            if is_in_doubt { self.trial(&pair, Liberties::Refused) } else { answer }
+        });
+        let is_cut_short = answer.as_ref().is_some_and(|it| it.timed_out || it.verdict == Verdict::Bounded);
         let verdict =
             answer.filter(|it| !it.vacuous && !assumes_more(it)).map_or(Verdict::Unknown, |it| it.verdict);
+        self.timed_out.extend((!has_time || is_cut_short).then(|| changes.to_vec()));
         self.verdicts.insert(changes.to_vec(), verdict);
         verdict
+    }
+
+    fn trial(&self, [source, target]: &[Version; 2], liberties: Liberties) -> Answer {
+        let timeout = self.for_one_trial.min(self.deadline.saturating_duration_since(clock::now()));
+        let settings = Settings { timeout, liberties, ..self.settings.clone() };
+        let deadline = clock::now() + timeout;
+        Answer::from_outcome(&functions::decide(
+            source.definition(),
+            target.definition(),
+            &settings,
+            deadline,
+        ))
+    }
+
+    /// The sets of changes that have had that verdict, and that are part of `pool`.
+    fn tried<'s>(&'s self, verdict: Verdict, pool: &'s [Change]) -> impl Iterator<Item = &'s Vec<Change>> {
+        let sets = self.verdicts.iter().filter(move |&(_, &found)| found == verdict).map(|(set, _)| set);
+        sets.filter(|set| set.iter().all(|change| pool.contains(change)))
+    }
+
+    /// Whether the pair has been refuted with some of the changes, each of which can only make it harder to hold.
+    fn is_refuted(&self, changes: &[Change]) -> bool {
+        self.tried(Verdict::Incorrect, changes).next().is_some()
     }
 
     pub fn proves(&mut self, changes: &[Change]) -> bool {
         self.verdict(changes) == Verdict::Proved
     }
 
-    /// Sets of the changes with which the pair is proved and to which no other can be added, the largest first.
-    pub fn largest_sets(&mut self, pool: &[Change]) -> Vec<Vec<Change>> {
+    /// Sets of the changes with which the pair is proved and to which no other can be added, the largest first. The
+    /// changes come in tiers, the likeliest first, and the search goes on from the largest set of an earlier pass.
+    pub fn largest_sets(&mut self, pool: &[Change], tier: impl Fn(&Change) -> usize) -> Vec<Vec<Change>> {
         let chosen = |members: &[bool]| select(pool, members, true);
-        let sets = maximal_sets(pool.len(), &mut |members| self.proves(&chosen(members)));
+        let members = |set: &Vec<Change>| Vec::from_iter(pool.iter().map(|change| set.contains(change)));
+        let best = self.tried(Verdict::Proved, pool).map(|set| (set.len(), members(set))).max();
+        let mut first = best.map_or(vec![false; pool.len()], |(_, members)| members);
+        let mut open: Vec<usize> = (0..pool.len()).filter(|&item| !first[item]).collect();
+        open.sort_by_key(|&item| tier(&pool[item]));
+        let mut holds =
+            |members: &[bool]| !self.is_refuted(&chosen(members)) && self.proves(&chosen(members));
+        for items in open.chunk_by(|&a, &b| tier(&pool[a]) == tier(&pool[b])) {
+            grow(&mut first, items, &mut holds);
+        }
+        // A change that was only left undecided is no reason to look for another set.
+        open.retain(|&item| self.is_refuted(&[&chosen(&first)[..], &pool[item..=item]].concat()));
+        let mut holds =
+            |members: &[bool]| !self.is_refuted(&chosen(members)) && self.proves(&chosen(members));
+        let sets = with_alternatives(first, &open, &mut holds);
         sets.iter().map(|members| chosen(members)).filter(|set| !set.is_empty()).collect()
     }
 
@@ -111,7 +144,9 @@ impl<'a> Search<'a> {
         let chosen = |spared: &[bool]| select(pool, spared, false);
         // The pair as it stands is known to be incorrect.
         let mut holds = |spared: &[bool]| spared.contains(&false) && self.proves(&chosen(spared));
-        maximal_sets(pool.len(), &mut holds).iter().map(|spared| chosen(spared)).collect()
+        let (mut first, all) = (vec![false; pool.len()], Vec::from_iter(0..pool.len()));
+        grow(&mut first, &all, &mut holds);
+        with_alternatives(first, &all, &mut holds).iter().map(|spared| chosen(spared)).collect()
     }
 
     /// Some changes that are proved, as a report shows them.
@@ -127,14 +162,16 @@ fn select(pool: &[Change], marks: &[bool], wanted: bool) -> Vec<Change> {
     pool.iter().zip(marks).filter(|&(_, &mark)| mark == wanted).map(|(change, _)| change.clone()).collect()
 }
 
-/// Maximal subsets of so many items that `holds`, the largest first. It must hold of the empty set, and should hold
-/// of any part of a set that it holds of. Each subset has an item that no earlier one has.
-fn maximal_sets(count: usize, holds: &mut dyn FnMut(&[bool]) -> bool) -> Vec<Vec<bool>> {
-    let all: Vec<usize> = (0..count).collect();
-    let mut first = vec![false; count];
-    grow(&mut first, &all, holds);
+/// A maximal subset that `holds`, and others, the largest first. Each of those has one of the `seeds` that no earlier
+/// one has. Any part of a set that holds should hold too.
+fn with_alternatives(
+    first: Vec<bool>,
+    seeds: &[usize],
+    holds: &mut dyn FnMut(&[bool]) -> bool,
+) -> Vec<Vec<bool>> {
+    let all: Vec<usize> = (0..first.len()).collect();
     let mut sets = vec![first];
-    for item in all.iter().copied() {
+    for &item in seeds {
         let mut members: Vec<bool> = all.iter().map(|&it| it == item).collect();
         if sets.len() < MAX_SETS && sets.iter().all(|set| !set[item]) && holds(&members) {
             let others: Vec<usize> = all.iter().copied().filter(|&it| it != item).collect();

@@ -1,8 +1,10 @@
 //! For a correct pair: the flags that its target may also carry, and what its source need not state.
 
+use std::collections::HashMap;
+
 use refines_ir::{BinaryOp, CastOp, Flags, Instruction, Op};
 
-use super::change::{Change, body, noundef, subjects};
+use super::change::{Change, Sides, body, instruction, noundef, subjects};
 use super::search::Search;
 use crate::input::pair::Version;
 use crate::report::suggestion::{Suggestion, SuggestionKind};
@@ -11,8 +13,7 @@ use crate::verdict::Side;
 pub(super) fn strongest_flags(search: &mut Search<'_>) -> Vec<Suggestion> {
     let release = search.settings.llvm_version;
     let missing = |it: &Instruction| {
-        let implied = if it.flags.contains(Flags::INBOUNDS) { Flags::NUSW } else { Flags::NONE };
-        let (span, flags) = (it.span, offered_flags(it, release).without(it.flags | implied));
+        let (span, flags) = (it.span, offered_flags(it, release).without(stated_flags(it)));
         flags.iter().map(move |flag| Change::Flag(Side::Target, span, flag))
     };
     let pool: Vec<Change> = body(search.sides[1]).instructions().flat_map(missing).collect();
@@ -24,7 +25,29 @@ pub(super) fn strongest_flags(search: &mut Search<'_>) -> Vec<Suggestion> {
         let summary = format!("the target may also carry {}", subjects(search.sides, &set));
         search.suggestion(SuggestionKind::Flags, summary, &all)
     };
-    search.largest_sets(&pool).into_iter().map(|set| suggest(set, search)).collect()
+    let tiers: HashMap<&Change, usize> = pool.iter().map(|it| (it, remoteness(search.sides, it))).collect();
+    search.largest_sets(&pool, |it| tiers[it]).into_iter().map(|set| suggest(set, search)).collect()
+}
+
+/// How far a new flag of the target is from one that the source has: 0 if it is on an instruction of the same name, 1
+/// on one of whose name that is made, 2 on one of the same opcode, and else 3.
+fn remoteness([source, target]: Sides<'_>, change: &Change) -> usize {
+    let &Change::Flag(_, span, flag) = change else { return 3 };
+    let own = instruction(target, span);
+    let distance = |other: &Instruction| match own.result.zip(other.result) {
+        Some((new, old)) => {
+            let (new, old) = (&body(target).values[new].name, &body(source).values[old].name);
+            if new == old { 0 } else { 2 - usize::from(new.contains(&**old)) }
+        }
+        None => 2,
+    };
+    let alike = |it: &&Instruction| it.op.name() == own.op.name() && stated_flags(it).contains(flag);
+    body(source).instructions().filter(alike).map(distance).min().unwrap_or(3)
+}
+
+/// The flags of an instruction, with those that they imply.
+fn stated_flags(instruction: &Instruction) -> Flags {
+    instruction.flags | if instruction.flags.contains(Flags::INBOUNDS) { Flags::NUSW } else { Flags::NONE }
 }
 
 /// The flags that state a fact about an instruction's values, and that the release has.
@@ -64,5 +87,5 @@ pub(super) fn needless_premises(search: &mut Search<'_>) -> Vec<Suggestion> {
         let summary = format!("the source does not need {}", subjects(search.sides, set));
         search.suggestion(SuggestionKind::Needless, summary, set)
     };
-    search.largest_sets(&pool).iter().map(|set| suggest(set, search)).collect()
+    search.largest_sets(&pool, |_| 0).iter().map(|set| suggest(set, search)).collect()
 }
