@@ -26,6 +26,9 @@ use crate::system::schedule::{self, Flow};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_millis(100);
 
+/// Mutants are small, so a pass that is silent on them for this long hangs.
+const STALL_SECONDS: u64 = 10;
+
 /// How often a log that is no terminal gets a line of progress.
 const LOG_INTERVAL: Duration = Duration::from_secs(60);
 
@@ -80,7 +83,8 @@ pub(super) struct Request {
 }
 
 pub(super) fn run(flags: &Flags, request: &Request) -> Result<ExitCode> {
-    let opt = Tool::find("opt", flags.opt.as_deref())?;
+    let mut opt = Tool::find("opt", flags.opt.as_deref())?;
+    opt.stall_seconds = STALL_SECONDS;
     let reducer = request.llvm_reduce.as_deref().map(|path| Tool::at(path, "--version")).transpose()?;
     let baseline = request.baseline.as_deref().filter(|path| !request.update_baseline || path.exists());
     let known = baseline.map(read_baseline).transpose()?.unwrap_or_default();

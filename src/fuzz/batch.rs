@@ -46,6 +46,8 @@ struct Run<'c> {
     rng: Rng,
     mutator: Mutator,
     splits: usize,
+    /// How `opt` has hung, and on what. That ends the batch.
+    hang: Option<(Error, String)>,
 }
 
 /// A function of the test or a mutant of it, in a module of what it refers to.
@@ -91,21 +93,31 @@ pub(super) fn run(campaign: &Campaign, number: usize) -> Result<()> {
     };
     let (checker, mutator) = (command.checker(), Mutator::new(rng.u64(..), campaign.opt.release));
     let file = test.path.display().to_string();
-    let mut run = Run { campaign, command, checker, file, number, rng, mutator, splits: 0 };
-    let (base, names) = run.ancestors(&files::read_text(&test.path)?)?;
-    let results = run.check(base.text(), campaign.selection.clone())?;
-    for failure in &results.failures {
-        run.follow_up(base.text(), failure, &failure.record.function);
-    }
-    if !results.is_interprocedural {
-        run.breed_functions(&base, &names, &results);
-    } else if results.failures.is_empty() {
-        run.breed_modules(base);
-    }
-    Ok(())
+    let mut run = Run { campaign, command, checker, file, number, rng, mutator, splits: 0, hang: None };
+    let ending = run.breed(&files::read_text(&test.path)?);
+    run.keep_hang();
+    ending
 }
 
 impl Run<'_> {
+    fn breed(&mut self, test: &str) -> Result<()> {
+        let (base, names) = self.ancestors(test)?;
+        let results = self.check(base.text(), self.campaign.selection.clone())?;
+        for failure in &results.failures {
+            self.follow_up(base.text(), failure, &failure.record.function);
+        }
+        if !results.is_interprocedural {
+            self.breed_functions(&base, &names, &results);
+        } else if results.failures.is_empty() {
+            self.breed_modules(base);
+        }
+        Ok(())
+    }
+
+    fn is_over(&self) -> bool {
+        self.hang.is_some() || self.campaign.is_over()
+    }
+
     /// Some functions of a test, with what they refer to, and their names.
     fn ancestors(&mut self, text: &str) -> Result<(Module, Vec<String>)> {
         let document = Document::parse(self.file.clone(), text)?;
@@ -148,7 +160,10 @@ impl Run<'_> {
             parents.extend(individual.into_iter().flat_map(|it| std::iter::repeat_n(it, copies)));
         }
         let (mut seen, mut timeouts) = (HashSet::new(), HashMap::<String, usize>::new());
-        for _ in (0..GENERATIONS).take_while(|_| !self.campaign.is_over()) {
+        for _ in 0..GENERATIONS {
+            if self.is_over() {
+                break;
+            }
             let (mut children, mut bytes) = (Vec::new(), 0);
             for _ in 0..CHILDREN * names.len().max(4) {
                 let Some(child) = self.rng.choice(&parents).and_then(|parent| self.child_of(parent)) else {
@@ -189,11 +204,15 @@ impl Run<'_> {
         let mut batch = Batch::new(base);
         let mut names = Vec::new();
         children.retain(|child| batch.add(&child.module, &child.name).map(|name| names.push(name)).is_some());
-        if children.is_empty() {
+        if children.is_empty() || self.is_over() {
             return Vec::new();
         }
         let selection = Selection { functions: names.clone(), ..Selection::default() };
         let Ok(results) = self.check(batch.text(), selection) else {
+            if self.hang.is_some() {
+                self.narrow_hang(base, &children);
+                return Vec::new();
+            }
             // LLVM's verifier asks more than ours.
             if children.len() == 1 || self.splits >= SPLITS {
                 return Vec::new();
@@ -219,7 +238,10 @@ impl Run<'_> {
     /// Mutates the module as a whole.
     fn breed_modules(&mut self, base: Module) {
         let mut parents = vec![base];
-        for _ in (0..WHOLE_MUTANTS).take_while(|_| !self.campaign.is_over()) {
+        for _ in 0..WHOLE_MUTANTS {
+            if self.is_over() {
+                break;
+            }
             let parent = &parents[self.rng.usize(..parents.len())];
             let Some(mut child) = self.mutator.in_module(parent) else { continue };
             while self.rng.bool() {
@@ -243,7 +265,7 @@ impl Run<'_> {
         while let Some(job) = steps.next().filter(|_| !self.campaign.is_over()) {
             let job = match job {
                 Err(error) if steps.failure().get() == Some(&FailureKind::Stalled) => {
-                    self.keep_stalled(text, &error);
+                    self.hang = Some((error.clone(), text.to_owned()));
                     return Err(error);
                 }
                 job => job?,
@@ -280,14 +302,41 @@ impl Run<'_> {
         Ok(results)
     }
 
-    /// A hang takes too long to reduce, so its input is only kept.
-    fn keep_stalled(&mut self, text: &str, error: &Error) {
-        self.splits = SPLITS;
+    /// Halves the mutants until one is left that `opt` hangs on. Each run costs seconds, so it is not shrunk.
+    fn narrow_hang(&mut self, base: &Module, mut children: &[Individual]) {
+        let hangs = |text: &str| {
+            let steps = self.command.steps(text, &self.file, Selection::default());
+            steps.is_ok_and(|mut it| {
+                it.any(|job| job.is_err()) && it.failure().get() == Some(&FailureKind::Stalled)
+            })
+        };
+        if self.campaign.ledger().hanging.contains(&self.file) {
+            return;
+        }
+        while children.len() > 1 && !self.campaign.is_over() {
+            let ((first, second), mut batch) = (children.split_at(children.len() / 2), Batch::new(base));
+            first.iter().for_each(|child| _ = batch.add(&child.module, &child.name));
+            children = if hangs(batch.text()) { first } else { second };
+        }
+        if let [child] = children
+            && hangs(child.module.text())
+            && let Some((_, text)) = &mut self.hang
+        {
+            child.module.text().clone_into(text);
+        }
+    }
+
+    /// Keeps the input of the first hang on each test.
+    fn keep_hang(&self) {
+        let mut ledger = self.campaign.ledger();
+        let Some((error, text)) = self.hang.as_ref().filter(|_| ledger.hanging.insert(self.file.clone()))
+        else {
+            return;
+        };
         let path = self.campaign.out.join(format!("stalled-{}-{}.ll", self.campaign.seed, self.number));
-        let test = self.command.as_test(text);
-        let ending = files::replace(&path, &test)
+        let ending = files::replace(&path, &self.command.as_test(text))
             .map_or_else(|it| it.to_string(), |()| format!("its input is {}", path.display()));
-        self.campaign.ledger().warn(format!("{error}; {ending}"), "");
+        ledger.warn(format!("{error}; {ending}"), "");
     }
 
     fn count(&self, mutants: usize, changed: usize) {

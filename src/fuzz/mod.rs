@@ -69,6 +69,8 @@ pub(crate) struct Ledger {
     pub news: Vec<News>,
     /// The signatures of unreduced failures, and the functions of tests, that have been followed up.
     followed: HashSet<String>,
+    /// The tests on whose mutants `opt` has hung.
+    hanging: HashSet<String>,
     warned: HashSet<String>,
 }
 

@@ -7,6 +7,7 @@ use crate::checker::options::CheckFlags;
 use crate::input::pair::Selection;
 use crate::reduce::Case;
 use crate::reduce::command::{Command, Failure, Symptom};
+use crate::verdict::Fault;
 
 const STEPS: usize = 80;
 
@@ -14,23 +15,31 @@ const STEPS: usize = 80;
 const CANDIDATES: usize = 60;
 
 /// Candidates get the short budget of `flags`.
+///
+/// A wrong value that is stored or passed is returned instead if it can be, so that one bug has one kind of fault.
 pub(super) fn shrink(case: Case, flags: &CheckFlags) -> Case {
-    let (name, symptom) = (&case.failure.record.function, case.failure.symptom());
-    let timeout = flags.timeout.map(|it| 2 * it);
+    let symptom = case.failure.symptom();
+    let case = smallest(&case, &symptom, flags).unwrap_or(case);
+    let faults = [Fault::Poison, Fault::Value]
+        .into_iter()
+        .filter(|_| matches!(symptom.fault, Some(Fault::Memory | Fault::Event)));
+    let mut direct = faults.map(|fault| Symptom { fault: Some(fault), ..symptom.clone() });
+    direct.find_map(|symptom| smallest(&case, &symptom, flags)).unwrap_or(case)
+}
+
+fn smallest(case: &Case, symptom: &Symptom, flags: &CheckFlags) -> Option<Case> {
+    let (name, timeout) = (&case.failure.record.function, flags.timeout.map(|it| 2 * it));
     let command =
         Command { flags: CheckFlags { timeout, ..case.command.flags.clone() }, ..case.command.clone() };
-    let smallest = || {
-        let start = with_names(&refines_ir::parse(case.text.clone()).ok()?)?;
-        // A copy would not have the function's callers.
-        let id = start.find_function(name)?.id;
-        start.globals().all(|(other, _)| !start.references(other).contains(&id)).then_some(())?;
-        let modules = std::iter::successors(Some(start), |module| step(&command, module, name, &symptom));
-        let module = modules.take(STEPS).last()?;
-        let part = module.extract(&[module.find_function(name)?.id], |_| true);
-        let printed = command.with_args(Vec::new()).on(&part).ok()?.output()?;
-        Case::confirm(case.command.clone(), &printed, &symptom)
-    };
-    smallest().unwrap_or(case)
+    let start = with_names(&refines_ir::parse(case.text.clone()).ok()?)?;
+    // A copy would not have the function's callers.
+    let id = start.find_function(name)?.id;
+    start.globals().all(|(other, _)| !start.references(other).contains(&id)).then_some(())?;
+    let modules = std::iter::successors(Some(start), |module| step(&command, module, name, symptom));
+    let module = modules.take(STEPS).last()?;
+    let part = module.extract(&[module.find_function(name)?.id], |_| true);
+    let printed = command.with_args(Vec::new()).on(&part).ok()?.output()?;
+    Case::confirm(case.command.clone(), &printed, symptom)
 }
 
 fn step(command: &Command, module: &Module, function: &str, symptom: &Symptom) -> Option<Module> {

@@ -9,7 +9,7 @@ use crate::system::digest;
 
 const LONGEST: usize = 120;
 
-/// The pass, the kind of fault, and the operations that the pass rewrote, or else those that it added.
+/// The pass, the kind of fault, and the operations that the pass removed, or else rewrote, or else added.
 pub(super) fn of(failure: &Failure) -> String {
     let (symptom, name) = (failure.symptom(), &failure.record.function);
     let kind = match (symptom.fault, &failure.after) {
@@ -18,8 +18,9 @@ pub(super) fn of(failure: &Failure) -> String {
         (None, None) => "crash".to_owned(),
     };
     let [before, after] = [&failure.before, &failure.after].map(|it| it.as_ref().map(|it| &it.module));
-    let rewritten = Some(only_in(before, after, name)).filter(|it| !it.is_empty());
-    let operations = Vec::from_iter(rewritten.unwrap_or_else(|| only_in(after, before, name))).join("+");
+    let choices = [lost(before, after, name), only_in(before, after, name), only_in(after, before, name)];
+    let operations =
+        Vec::from_iter(choices.into_iter().find(|it| !it.is_empty()).unwrap_or_default()).join("+");
     let whole = format!("{}-{kind}-{operations}", symptom.pass.trim_end_matches("Pass"));
     let is_safe = |it: char| it.is_ascii_alphanumeric() || "-+.".contains(it);
     let safe: String =
@@ -29,6 +30,15 @@ pub(super) fn of(failure: &Failure) -> String {
     } else {
         safe
     }
+}
+
+/// The operations that a function has more often than the other module's version, whatever their operands.
+fn lost(own: Option<&Module>, other: Option<&Module>, function: &str) -> BTreeSet<String> {
+    let [own, other] = [own, other].map(|module| {
+        Vec::from_iter(instructions(module, function).filter_map(|(module, it)| operation(module, it)))
+    });
+    let count = |all: &[String], name: &String| all.iter().filter(|&it| it == name).count();
+    own.iter().filter(|name| count(&own, name) > count(&other, name)).cloned().collect()
 }
 
 /// The operations of those instructions of a function that the other module's version lacks.
@@ -50,7 +60,7 @@ fn instructions<'m>(
 /// `None` for what changes along with anything else.
 fn operation(module: &Module, instruction: &Instruction) -> Option<String> {
     let name = match &instruction.op {
-        Op::Ret { .. } | Op::Br { .. } => return None,
+        Op::Ret { .. } | Op::Br { .. } | Op::CondBr { .. } => return None,
         Op::Load { access, .. } | Op::Store { access, .. } if access.volatile => "volatile",
         Op::Load { access, .. } | Op::Store { access, .. } if access.atomic.is_some() => "atomic",
         // One fold usually serves all five.

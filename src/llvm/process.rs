@@ -12,8 +12,8 @@ use super::tool::{Stage, Tool};
 use crate::diagnostic::error::{Context, Result};
 use crate::system::files;
 
-/// The variable that says for how many seconds a tool may be silent, and its default.
-const STALL_LIMIT: (&str, u64) = ("REFINES_STALL_SECONDS", 60);
+/// The variable that says for how many seconds a tool may be silent.
+const STALL_LIMIT: &str = "REFINES_STALL_SECONDS";
 
 /// A running tool. Reading from it gives its standard error, which ends early if the tool hangs.
 pub(super) struct Process {
@@ -36,8 +36,9 @@ pub(super) enum Ending {
 
 impl Process {
     pub fn start(tool: &Tool, stage: Stage, mut command: Command) -> Result<Self> {
-        let (variable, usual) = STALL_LIMIT;
-        let limit = env::var(variable).map_or(Ok(usual), |text| text.parse()).cannot("read", variable)?;
+        let limit = env::var(STALL_LIMIT)
+            .map_or(Ok(tool.stall_seconds), |text| text.parse())
+            .cannot("read", STALL_LIMIT)?;
         let output = tempfile::tempfile().cannot("create", "a temporary file")?;
         command.stdout(output.try_clone().cannot("share", "a temporary file")?).stderr(Stdio::piped());
         let mut child = command.spawn().cannot("run", &tool.name)?;

@@ -17,6 +17,8 @@ const OLDEST_LLVM: u32 = 15;
 /// The release that error messages suggest installing.
 const SUGGESTED_LLVM: u32 = 22;
 
+const STALL_SECONDS: u64 = 60;
+
 /// A program built on LLVM.
 #[derive(Clone, Debug)]
 pub(crate) struct Tool {
@@ -29,6 +31,8 @@ pub(crate) struct Tool {
     pub release: u32,
     /// Changes to the environment of its runs, as the arguments of `env`.
     environment: Vec<OsString>,
+    /// The seconds of silence that count as a hang, unless the user has set them.
+    pub stall_seconds: u64,
 }
 
 /// The part of a tool that is running.
@@ -78,7 +82,7 @@ impl Tool {
             Command::new(&path).args(leading).arg(version_flag).output().cannot("run", &name)?.stdout;
         match release_in(&String::from_utf8_lossy(&banner)) {
             Some(release) if release >= OLDEST_LLVM => {
-                Ok(Self { name, path, leading: leading.to_vec(), release, environment: Vec::new() })
+                Ok(Self { name, leading: leading.to_vec(), ..Self::of_release(path, release) })
             }
             Some(release) => {
                 Err(Error::new(format!("{name} is of LLVM {release}, and we need {OLDEST_LLVM} or later")))
@@ -89,7 +93,8 @@ impl Tool {
 
     /// A program whose release is already known.
     pub fn of_release(path: PathBuf, release: u32) -> Self {
-        Self { name: path.display().to_string(), path, leading: Vec::new(), release, environment: Vec::new() }
+        let (name, leading, environment) = (path.display().to_string(), Vec::new(), Vec::new());
+        Self { name, path, leading, release, environment, stall_seconds: STALL_SECONDS }
     }
 
     /// Another program of the same build of LLVM, or failing that of the same release.

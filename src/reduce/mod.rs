@@ -62,9 +62,9 @@ impl Case {
     }
 
     fn with_fewer_flags(self) -> Self {
-        let flags = self.command.args.clone().into_iter().filter(|arg| !arg.starts_with("-passes="));
-        flags.fold(self, |case, flag| {
-            let others = case.command.args.iter().filter(|&arg| *arg != flag).cloned().collect();
+        let words = self.command.args.clone();
+        flags_in(&words).filter(|flag| !flag[0].starts_with("-passes=")).fold(self, |case, flag| {
+            let others = flags_in(&case.command.args).filter(|&it| it != flag).flatten().cloned().collect();
             Self::confirm(case.command.with_args(others), &case.text, &case.failure.symptom()).unwrap_or(case)
         })
     }
@@ -99,4 +99,9 @@ impl Case {
         let size = |function: &Function| function.body.iter().flat_map(|it| it.instructions()).count();
         Some(module.functions().map(size).sum())
     }
+}
+
+/// Each flag, with its value if that is a word of its own.
+fn flags_in(args: &[String]) -> impl Iterator<Item = &[String]> {
+    args.chunk_by(|_, next| !next.starts_with('-'))
 }

@@ -73,12 +73,23 @@ fn drop_unused(draft: &mut Draft<'_>, is_bold: bool) -> Option<()> {
     Some(())
 }
 
-/// Has the function's one `ret` return an earlier value than it does.
+/// Has the function's one `ret` return an earlier value than it does. If it returns no result of an instruction, all
+/// that follows the new value in its block goes too.
 fn return_early(draft: &mut Draft<'_>, instruction: &Instruction) -> Option<()> {
     let mut returns = draft.body.instructions().filter(|it| matches!(it.op, Op::Ret { .. }));
     let (value, ret) = (instruction.result?, returns.next().filter(|_| returns.next().is_none())?);
-    let returned = ret.operands().first().and_then(|it| draft.body.instruction_of(it.as_local()?))?;
-    (instruction.span.start < returned.span.start).then_some(())?;
+    match ret.operands().first().and_then(|it| draft.body.instruction_of(it.as_local()?)) {
+        Some(returned) => (instruction.span.start < returned.span.start).then_some(())?,
+        None => {
+            let is_later = |it: &Site<'_>| {
+                it.instruction.span.start > instruction.span.start && is_movable(it.instruction)
+            };
+            let block = draft.sites().find(|it| it.instruction.span == ret.span)?.block;
+            for site in Vec::from_iter(draft.sites().filter(|it| it.block == block && is_later(it))) {
+                draft.replace(site.instruction.span, "");
+            }
+        }
+    }
     let header = draft.tokens(draft.function.header_span);
     let start =
         draft.function.return_attributes.iter().next().map(|it| it.span).or(draft.result_type(&header))?;

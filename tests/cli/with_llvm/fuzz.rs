@@ -55,3 +55,31 @@ fn tests_that_cannot_be_fuzzed_are_an_error() {
         .complains("nonsense");
     sandbox.run("refines fuzz plain.ll --out=found --minutes=0").exits(2);
 }
+
+#[test]
+fn a_hang_is_kept_with_the_one_mutant_that_causes_it() {
+    let hanging = "#!/bin/sh
+case \"$*\" in
+  *instcombine*) cat > input.ll; grep -q udiv input.ll && exec sleep 600; exec opt-22 \"$@\" < input.ll ;;
+  *) exec opt-22 \"$@\" ;;
+esac
+";
+    let sandbox = Sandbox::with(&[("tests/rem.ll", TEST), ("faulty", hanging)]);
+    sandbox.run(&format!("REFINES_STALL_SECONDS=2 {FUZZ} --out=found")).complains("found/stalled-1-0.ll");
+    let kept = sandbox.read("found/stalled-1-0.ll");
+    assert!(kept.matches("define ").count() == 1 && kept.contains("udiv"), "{kept}");
+}
+
+#[test]
+fn a_wrong_value_has_one_signature_whether_it_is_stored_or_returned() {
+    let test = "; RUN: opt < %s -passes=instcombine -S
+define void @f(i8 %x, ptr %p) {
+  %r = udiv i8 %x, 4
+  store i8 %r, ptr %p
+  ret void
+}
+";
+    let sandbox = Sandbox::with(&[("tests/div.ll", test), ("faulty", FAULTY_OPT)]);
+    sandbox.run(&format!("{FUZZ} --out=found")).exits(1);
+    assert_eq!(sandbox.run("ls found").stdout, "InstCombine-value-udiv\n");
+}

@@ -88,3 +88,14 @@ fn nothing_is_written_without_a_fault() {
     sandbox.run("refines reduce in.ll --passes=nonsense --out=bug").exits(2).complains("nonsense");
     assert!(!sandbox.path("bug").exists());
 }
+
+#[test]
+fn a_flag_is_dropped_with_its_value() {
+    let test = format!(
+        "; RUN: opt -passes=instcombine -mtriple x86_64 -S %s\n{}",
+        crate::sandbox::function("f", "mul i8 %x, 2")
+    );
+    let sandbox = Sandbox::with(&[("in.ll", &test), FAULTY_OPT, IDLE_REDUCER]);
+    sandbox.run("refines reduce in.ll --opt=./faulty --llvm-reduce=./idle --out=bug").exits(1);
+    assert!(!sandbox.read("bug/reduced.ll").contains("-mtriple"));
+}
