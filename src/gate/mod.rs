@@ -121,14 +121,14 @@ impl Gate {
             return Err("it has NUL bytes, as UTF-16 and bitcode do: save it as text in UTF-8")
                 .cannot("read", path.display());
         }
+        if self.reads_check_lines {
+            return check_lines::run(self, &text, &script, result);
+        }
         if !script.has_run_line() || expectations::are_in(&text) {
             expectations::run(self, &text, result)?;
         }
         if !script.has_run_line() {
             return Ok(());
-        }
-        if self.reads_check_lines {
-            return check_lines::run(self, &text, &script, result);
         }
         if script.is_expected_to_fail {
             result.skipped.push(Skip::new(None, "the test is expected to fail", ""));

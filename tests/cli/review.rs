@@ -66,3 +66,41 @@ fn users_text_stays_text_in_markdown() {
     let run = run.prints("**incorrect** ```` @").prints("````llvm\ndefine i8 @\"src ```<b>\"");
     run.prints("input: %x = 127").prints("```sh\nrefines 'a b.ll' ");
 }
+
+#[test]
+fn what_the_lines_leave_unsaid_raises_no_alarm() {
+    let test = r#"; RUN: opt < %s -passes=instcombine -S -data-layout="n8:16"| FileCheck %s
+@table = constant [4 x i8] c"abcd", align 1
+
+define i32 @realigned() {
+; CHECK-LABEL: @realigned(
+; CHECK-NEXT:    [[R:%.*]] = load i32, ptr @table, align 4
+; CHECK-NEXT:    ret i32 [[R]]
+  %r = load i32, ptr @table, align 1
+  ret i32 %r
+}
+
+define float @flushing(float %x) memory(none) "denormal-fp-math"="preserve-sign,preserve-sign" {
+; CHECK-LABEL: define float @flushing(
+; CHECK-SAME: float [[X:%.*]]) #[[ATTR0:[0-9]+]] {
+; CHECK-NEXT:    [[R:%.*]] = fadd float [[X]], [[X]]
+; CHECK-NEXT:    ret float [[R]]
+  %r = fadd float %x, %x
+  ret float %r
+}
+
+define i8 @last_block_only(i1 %c) {
+; CHECK-LABEL: @last_block_only(
+; CHECK: no:
+; CHECK-NEXT: ret i8 0
+  br i1 %c, label %yes, label %no
+yes:
+  ret i8 1
+no:
+  ret i8 0
+}
+"#;
+    let sandbox = Sandbox::with(&[("a.ll", test), ("no-run-line.ll", &wrong(""))]);
+    let run = sandbox.run("refines test --check-lines . --format=json").exits(0);
+    assert_eq!(run.verdicts(), ["realigned unknown", "flushing proved"]);
+}

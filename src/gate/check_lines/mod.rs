@@ -6,16 +6,18 @@ mod rebuild;
 
 use std::collections::HashSet;
 
+use refines_ir::GlobalKind;
+
 use self::rebuild::Expected;
 use super::script::Script;
-use super::{Gate, Skip, TestResult, expectations};
+use super::{Gate, Skip, TestResult, expectations, shell};
 use crate::checker::Checker;
 use crate::diagnostic::error::Result;
 use crate::input::document::Document;
 use crate::input::pair::{Pair, Version};
 use crate::report::record::{Answer, Record};
 use crate::system::schedule;
-use crate::verdict::Verdict;
+use crate::verdict::{Fault, Verdict};
 
 const PARTIAL: &str = "its CHECK lines are partial or hand-written";
 
@@ -77,9 +79,7 @@ pub(super) fn run(gate: &Gate, text: &str, script: &Script, result: &mut TestRes
         result.ran |= !pairs.is_empty();
         result.records.extend(schedule::nested(pairs.into_iter(), |(pair, function)| {
             let mut record = checker.check(&pair);
-            if let Some(doubt) =
-                doubt(&pair, function.drops_attributes).filter(|_| record.is_miscompilation())
-            {
+            if let Some(doubt) = doubt(&pair, &record, function.drops_attributes) {
                 record = Record { answer: Answer::new(Verdict::Unknown, doubt), ..record };
             }
             record.answer.warnings.extend(function.drops_attributes.then(|| {
@@ -96,23 +96,37 @@ pub(super) fn run(gate: &Gate, text: &str, script: &Script, result: &mut TestRes
 }
 
 /// What `opt` knew and the lines do not tell, if it may excuse a counterexample.
-fn doubt(pair: &Pair, drops_attributes: bool) -> Option<&'static str> {
+fn doubt(pair: &Pair, record: &Record, drops_attributes: bool) -> Option<&'static str> {
+    let fault = record.answer.counterexample.as_ref().filter(|_| record.is_miscompilation())?.fault;
     let module = &pair.source.document.module;
     let has_layout = module.text().lines().any(|line| line.starts_with("target datalayout"));
     if module.triple().is_some() && !has_layout && pair.source.text().contains("ptr") {
         Some("the data layout that opt takes from the triple is not known")
     } else if module.global(pair.source.function().id).linkage.is_local() {
         Some("opt may have used the callers of this internal function")
+    } else if matches!(fault, Fault::Undefined | Fault::Poison) && may_raise_alignment(&pair.target) {
+        Some("opt may have raised the alignment of a variable")
     } else {
         drops_attributes
             .then_some("it fails without the attributes that the CHECK lines name and do not define")
     }
 }
 
+/// Whether a function states a greater alignment than some variable has that it names and that its module defines.
+fn may_raise_alignment(version: &Version) -> bool {
+    let (module, function) = (&version.document.module, version.function());
+    let words: Vec<&str> = module.tokens(function.span).map(|token| token.text).collect();
+    let stated =
+        words.windows(2).filter(|it| it[0] == "align").filter_map(|it| it[1].parse::<u64>().ok()).max();
+    module.references(function.id).into_iter().map(|id| module.global(id)).any(|global| {
+        matches!(&global.kind, GlobalKind::Variable(it) if it.initializer.is_some()) && global.align < stated
+    })
+}
+
 impl Run {
     /// Nothing unless the line gives the output of `opt` to FileCheck.
     fn of(line: &str) -> Option<Self> {
-        let words = shlex::split(line)?;
+        let words: Vec<String> = shell::stages(line)?.into_iter().flat_map(|stage| stage.words).collect();
         let values = |names: &[&str]| -> Vec<String> {
             let value = |(position, word): (usize, &String)| {
                 let word = word.strip_prefix('-')?.trim_start_matches('-');
@@ -132,7 +146,7 @@ impl Run {
         let lines = [("datalayout", "data-layout"), ("triple", "mtriple")].map(|(word, flag)| {
             values(&[flag]).pop().map_or(String::new(), |value| format!("target {word} = \"{value}\"\n"))
         });
-        let has = |program: &str| words.iter().any(|word| word.trim_start_matches('|') == program);
+        let has = |program: &str| words.iter().any(|word| word == program);
         (has("opt") && has("FileCheck")).then(|| Self { prefixes, target: lines.concat() })
     }
 }

@@ -148,7 +148,7 @@ impl<'a> Names<'a> {
             "" => is_label(it.pattern),
             kind => kind == "NEXT" && !it.pattern.contains("{{"),
         };
-        if body.is_empty() || !body.iter().all(is_generated) {
+        if body.first().is_none_or(|(_, first)| first.kind != "NEXT") || !body.iter().all(is_generated) {
             return None;
         }
         let body: Vec<Placed<'_>> =
@@ -169,11 +169,15 @@ impl<'a> Names<'a> {
                     block[0].1.pattern.replace("{{[^@]+}}", own.strip_prefix("define")?.split('@').next()?);
                 let patterns: String = same.iter().map(|(_, it)| it.pattern).collect();
                 let header = self.resolve(&(label + patterns.trim_end_matches('{')))?;
-                let groups = own.rsplit_once(')').map_or("", |(_, groups)| groups).split(' ');
-                let is_kept = |word: &&str| {
-                    word.starts_with('#') || function.attributes.kinds().any(|kind| kind.name() == *word)
-                };
-                let kept = groups.filter(is_kept).collect::<Vec<_>>().join(" ");
+                let groups = input
+                    .module
+                    .tokens(function.header_span)
+                    .map(|it| it.text)
+                    .filter(|it| it.starts_with('#'));
+                let spans = function.attributes.iter().map(|it| it.span);
+                let inline = spans.filter(|it| function.header_span.range().contains(&(it.start as usize)));
+                let kept =
+                    groups.chain(inline.map(|it| input.module.slice(it))).collect::<Vec<_>>().join(" ");
                 if std::mem::take(&mut self.drops_attributes) {
                     with_function_attributes(&header, &kept)
                 } else {
