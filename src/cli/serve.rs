@@ -29,13 +29,15 @@ struct Request {
     flags: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Response {
     id: Value,
     #[serde(skip_serializing_if = "Option::is_none")]
     findings: Option<Vec<Record>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
 }
 
 pub(super) fn run(flags: &Flags) -> Result<ExitCode> {
@@ -68,31 +70,32 @@ pub(super) fn run(flags: &Flags) -> Result<ExitCode> {
 }
 
 fn respond(line: &[u8], flags: &CheckFlags, services: &Services) -> Response {
+    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
     let mut object =
         serde_json::from_slice::<serde_json::Map<String, Value>>(line).cannot("read", "the request");
     let id = object.as_mut().ok().and_then(|object| object.remove("id")).unwrap_or_default();
     let request = object.and_then(|object| Request::deserialize(object).cannot("read", "the request"));
-    match request.and_then(|request| catch_panic(|| answer(&request, flags, services))?) {
-        Ok((findings, errors)) => {
-            let error = (!errors.is_empty())
-                .then(|| errors.iter().map(Error::to_string).collect::<Vec<_>>().join("\n"));
-            Response { id, findings: (!findings.is_empty() || error.is_none()).then_some(findings), error }
-        }
-        Err(error) => Response { id, findings: None, error: Some(error.to_string()) },
-    }
+    let response = request.and_then(|request| catch_panic(|| answer(&request, flags, services))?);
+    let refusal = |error: Error| Response { error: Some(error.to_string()), ..Response::default() };
+    Response { id, ..response.unwrap_or_else(refusal) }
 }
 
 /// The records of a request, and what is wrong with its other functions.
-fn answer(request: &Request, flags: &CheckFlags, services: &Services) -> Result<(Vec<Record>, Vec<Error>)> {
+fn answer(request: &Request, flags: &CheckFlags, services: &Services) -> Result<Response> {
     let flags = CheckFlags::from_words(&request.flags.join(" ")).map_err(Error::new)?.or(flags);
     let parse =
         |name: &str, text: &str| Document::parse(name.to_owned(), text.trim_start_matches('\u{feff}'));
     let selection = Selection { functions: request.functions.clone(), ..Selection::default() };
     let source = parse("source", &request.source)?;
-    let found = match &request.target {
-        Some(target) => Pairing::between(&source, &parse("target", target)?, &selection),
+    let mut found = match &request.target {
+        Some(target) => Pairing::of_modules(&source, &parse("target", target)?, &selection),
         None => Pairing::within(&source, &selection),
     };
     let checker = Checker::new(&flags, None, services.clone());
-    Ok((found.pairs.iter().map(|pair| checker.check(pair)).collect(), found.errors))
+    let errors: Vec<String> = found.errors.iter().map(Error::to_string).collect();
+    let warnings = std::mem::take(&mut found.warnings);
+    let findings: Vec<Record> = found.into_jobs().into_iter().map(|job| checker.finish(job)).collect();
+    let error = (!errors.is_empty()).then(|| errors.join("\n"));
+    let findings = (!findings.is_empty() || error.is_none()).then_some(findings);
+    Ok(Response { id: Value::Null, findings, error, warnings })
 }

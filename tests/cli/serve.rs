@@ -52,3 +52,15 @@ fn a_counterexample_has_its_inputs_as_data() {
     assert_eq!(data["memory"][0]["lanes"][0]["bits"], "7");
     assert_eq!(data["calls"][0], serde_json::json!({ "callee": "next", "lanes": [{ "bits": "9" }] }));
 }
+
+#[test]
+fn two_modules_are_compared_as_a_whole() {
+    let module = |initial| format!("@g = global i8 {initial}\n{}", function("f", "add i8 %x, 1"));
+    let request =
+        json!({ "id": 1, "source": module(1), "target": module(2) + &function("new", "add i8 %x, 2") });
+    let responses =
+        Sandbox::with(&[("in", &format!("\u{feff}{request}"))]).run("refines serve < in").records();
+    let last = responses[0]["findings"].as_array().and_then(|findings| findings.last()).unwrap();
+    assert_eq!([&last["function"], &last["verdict"]], ["[module]", "incorrect"]);
+    assert_eq!(responses[0]["warnings"], json!(["@new of target has no partner in source"]));
+}
