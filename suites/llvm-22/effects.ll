@@ -1,8 +1,10 @@
-; Volatile accesses and reference counts.
+; Volatile accesses, errno and reference counts.
 ; Each target is what opt 22.1.8 makes of its source.
 ; flags: --llvm-version=22
 
 declare void @g(ptr)
+declare double @pow(double, double)
+declare double @exp2(double)
 declare ptr @llvm.objc.autorelease(ptr)
 declare ptr @llvm.objc.retain(ptr)
 declare void @llvm.objc.release(ptr)
@@ -127,3 +129,47 @@ exit:
 }
 
 !0 = !{}
+
+; opt -passes=memcpyopt
+; expect: incorrect
+define void @src_volatile_memset(ptr noalias %p) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 8, i1 true)
+  %from = getelementptr i8, ptr %p, i64 4
+  call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %from, i64 4, i1 false)
+  ret void
+}
+define void @tgt_volatile_memset(ptr noalias %p) {
+  %from = getelementptr i8, ptr %p, i64 4
+  %1 = getelementptr i8, ptr %p, i64 4
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 8, i1 false)
+  ret void
+}
+
+; opt -passes=instcombine
+; expect: incorrect, errno
+define double @src_gains_errno(double %x) {
+  %r = call double @pow(double 2.0, double %x) memory(read)
+  ret double %r
+}
+define double @tgt_gains_errno(double %x) {
+  %exp2 = call double @exp2(double %x)
+  ret double %exp2
+}
+
+; opt -passes='loop(indvars,loop-deletion)', on a loop that counts with nsw until it overflows
+; The source is what the first pass leaves.
+; expect: incorrect, loops for ever
+define void @src_stale_count() {
+entry:
+  br label %loop
+loop:
+  br i1 true, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_stale_count() {
+entry:
+  br label %exit
+exit:
+  ret void
+}

@@ -134,3 +134,124 @@ define float @tgt_nsz_twice(float noundef %x, float noundef %y) {
   call void @use(float %a)
   ret float %r
 }
+
+; opt -passes=instcombine
+; expect: incorrect, -0.0
+define float @src_fabs_square(float %x) {
+  %square = fmul nnan nsz float %x, %x
+  %r = call float @llvm.fabs.f32(float %square)
+  ret float %r
+}
+define float @tgt_fabs_square(float %x) {
+  %square = fmul nnan nsz float %x, %x
+  ret float %square
+}
+
+; opt -passes=instcombine
+; expect: incorrect, -0.0
+define float @src_fabs_select(float %x) {
+  %negated = fneg float %x
+  %less = fcmp olt float %x, %negated
+  %either = select nsz i1 %less, float %negated, float %x
+  %r = call float @llvm.fabs.f32(float %either)
+  ret float %r
+}
+define float @tgt_fabs_select(float %x) {
+  %either = call nsz float @llvm.fabs.f32(float %x)
+  ret float %either
+}
+
+; opt -passes=instcombine
+; expect: incorrect, poison
+define i32 @src_fabs_sign_bit(float %x) noimplicitfloat {
+  %size = call nsz float @llvm.fabs.f32(float %x)
+  %bits = bitcast float %size to i32
+  %r = xor i32 %bits, -2147483648
+  ret i32 %r
+}
+define i32 @tgt_fabs_sign_bit(float %x) noimplicitfloat {
+  %size = call nsz float @llvm.fabs.f32(float %x)
+  %bits = bitcast float %size to i32
+  %r = or disjoint i32 %bits, -2147483648
+  ret i32 %r
+}
+
+; opt -passes=instsimplify
+; expect: incorrect, -0.0
+define float @src_outer_maximum(float %x, float %y) {
+  %inner = call nsz float @llvm.maximum.f32(float %x, float %y)
+  %r = call float @llvm.maximum.f32(float %x, float %inner)
+  ret float %r
+}
+define float @tgt_outer_maximum(float %x, float %y) {
+  %inner = call nsz float @llvm.maximum.f32(float %x, float %y)
+  ret float %inner
+}
+
+; opt -passes=instcombine
+; expect: incorrect
+define float @src_select_fneg(float %x, float %y, i1 %c) {
+  %a = fneg float %x
+  %b = fneg nsz float %y
+  call void @use(float %b)
+  %r = select i1 %c, float %a, float %b
+  ret float %r
+}
+define float @tgt_select_fneg(float %x, float %y, i1 %c) {
+  %b = fneg nsz float %y
+  call void @use(float %b)
+  %r.v = select i1 %c, float %x, float %y
+  %r = fneg float %r.v
+  ret float %r
+}
+
+; opt -passes=instcombine
+; expect: incorrect, NaN
+define float @src_there_and_back(float %x) {
+  %wide = fpext float %x to double
+  call void @use_double(double %wide)
+  %r = fptrunc double %wide to float
+  ret float %r
+}
+define float @tgt_there_and_back(float %x) {
+  %wide = fpext float %x to double
+  call void @use_double(double %wide)
+  ret float %x
+}
+
+; opt -passes=instcombine
+; expect: incorrect, NaN
+define void @src_into_loop(float %x, i1 %again) {
+entry:
+  %q = fdiv float %x, 3.0
+  br label %loop
+loop:
+  %r = fneg float %q
+  call void @use(float %r)
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_into_loop(float %x, i1 %again) {
+entry:
+  br label %loop
+loop:
+  %r = fdiv float %x, -3.000000e+00
+  call void @use(float %r)
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
+; opt -passes=instcombine
+; expect: incorrect, NaN
+define float @src_minnum_ordered(float %x) {
+  %least = call float @llvm.minnum.f32(float 0.0, float %x)
+  %ordered = fcmp ord float %least, 0.0
+  %r = select i1 %ordered, float %least, float %x
+  ret float %r
+}
+define float @tgt_minnum_ordered(float %x) {
+  %least = call float @llvm.minnum.f32(float %x, float 0.000000e+00)
+  ret float %least
+}

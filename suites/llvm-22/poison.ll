@@ -241,3 +241,135 @@ define void @src_unwritten(ptr %p) {
 define void @tgt_unwritten(ptr %p) {
   ret void
 }
+
+; opt -passes=instcombine
+; expect: incorrect, poison
+define float @src_hoisted_ninf(float %x, float %y) {
+  %q = fdiv float %x, %y
+  %r = fneg ninf float %q
+  ret float %r
+}
+define float @tgt_hoisted_ninf(float %x, float %y) {
+  %1 = fneg ninf float %x
+  %r = fdiv ninf float %1, %y
+  ret float %r
+}
+
+; opt -passes=instcombine
+; expect: incorrect, poison
+define i8 @src_swapped_range(i8 %x) {
+  %r = call i8 @llvm.smin.i8(i8 range(i8 0, 2) 1, i8 %x)
+  ret i8 %r
+}
+define i8 @tgt_swapped_range(i8 %x) {
+  %r = call i8 @llvm.smin.i8(i8 range(i8 0, 2) %x, i8 1)
+  ret i8 %r
+}
+
+; opt -passes=early-cse
+; expect: incorrect, poison
+define i8 @src_merged_range(float %x, ptr %p) strictfp {
+  %a = call i8 @llvm.experimental.constrained.fptoui.i8.f32(float %x, metadata !"fpexcept.maytrap") strictfp, !range !{i8 0, i8 2}
+  %b = call i8 @llvm.experimental.constrained.fptoui.i8.f32(float %x, metadata !"fpexcept.maytrap") strictfp
+  store i8 %a, ptr %p
+  ret i8 %b
+}
+define i8 @tgt_merged_range(float %x, ptr %p) strictfp {
+  %a = call i8 @llvm.experimental.constrained.fptoui.i8.f32(float %x, metadata !"fpexcept.maytrap") strictfp, !range !{i8 0, i8 2}
+  store i8 %a, ptr %p, align 1
+  ret i8 %a
+}
+
+; opt -passes=instsimplify
+; expect: incorrect, poison
+define <2 x i8> @src_splat_undef(<2 x i8> %x) {
+  %splat = shufflevector <2 x i8> %x, <2 x i8> poison, <2 x i32> zeroinitializer
+  %r = shufflevector <2 x i8> %splat, <2 x i8> undef, <2 x i32> <i32 0, i32 2>
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt_splat_undef(<2 x i8> %x) {
+  %splat = shufflevector <2 x i8> %x, <2 x i8> poison, <2 x i32> zeroinitializer
+  ret <2 x i8> %splat
+}
+
+; opt -mtriple=nvptx64 -passes=require<profile-summary>,function(codegenprepare)
+; expect: incorrect, branches on poison
+define i64 @src_slow_division(i64 %x, i64 %y) {
+  %r = udiv i64 %x, %y
+  ret i64 %r
+}
+define i64 @tgt_slow_division(i64 %x, i64 %y) {
+  %1 = or i64 %x, %y
+  %2 = and i64 %1, -4294967296
+  %3 = icmp eq i64 %2, 0
+  br i1 %3, label %4, label %9
+4:
+  %5 = trunc i64 %y to i32
+  %6 = trunc i64 %x to i32
+  %7 = udiv i32 %6, %5
+  %8 = zext i32 %7 to i64
+  br label %11
+9:
+  %10 = udiv i64 %x, %y
+  br label %11
+11:
+  %12 = phi i64 [ %8, %4 ], [ %10, %9 ]
+  ret i64 %12
+}
+
+; opt -mtriple=x86_64 -passes=loop-reduce
+; expect: incorrect, branches on poison
+define void @src_later_step(i64 %start, i64 %step, i1 %stop) {
+entry:
+  br label %head
+head:
+  %i = phi i64 [ %start, %entry ], [ %next, %latch ]
+  %next = add i64 %i, %step
+  %done = icmp eq i64 %i, 0
+  br i1 %done, label %exit, label %latch
+latch:
+  br i1 %stop, label %never, label %head
+never:
+  unreachable
+exit:
+  ret void
+}
+define void @tgt_later_step(i64 %start, i64 %step, i1 %stop) {
+entry:
+  %0 = sub i64 %start, %step
+  br label %head
+head:
+  %lsr.iv = phi i64 [ %lsr.iv.next, %latch ], [ %0, %entry ]
+  %lsr.iv.next = add i64 %lsr.iv, %step
+  %done = icmp eq i64 %lsr.iv.next, 0
+  br i1 %done, label %exit, label %latch
+latch:
+  br i1 %stop, label %never, label %head
+never:
+  unreachable
+exit:
+  ret void
+}
+
+; opt -passes=sroa -data-layout=n32
+; expect: incorrect, poison
+define float @src_overwritten_byte(i8 %x) {
+  %slot = alloca float
+  store float 0.0, ptr %slot
+  store i8 %x, ptr %slot
+  store i16 1, ptr %slot
+  %r = load float, ptr %slot
+  ret float %r
+}
+define float @tgt_overwritten_byte(i8 %x) {
+  %1 = bitcast float 0.000000e+00 to i32
+  %slot.0.insert.ext = zext i8 %x to i32
+  %slot.0.insert.mask2 = and i32 %1, -256
+  %slot.0.insert.insert3 = or i32 %slot.0.insert.mask2, %slot.0.insert.ext
+  %2 = bitcast i32 %slot.0.insert.insert3 to float
+  %3 = bitcast float %2 to i32
+  %slot.0.insert.mask = and i32 %3, -65536
+  %slot.0.insert.insert = or i32 %slot.0.insert.mask, 1
+  %4 = bitcast i32 %slot.0.insert.insert to float
+  ret float %4
+}

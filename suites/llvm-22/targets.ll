@@ -37,3 +37,27 @@ define i64 @src_parity(<vscale x 2 x i64> %a) {
 define i64 @tgt_parity(<vscale x 2 x i64> %a) {
   ret i64 0
 }
+
+; opt -mtriple=x86_64 -passes=instcombine
+; expect: incorrect, noundef
+define i32 @src_unused_lane_noundef(<4 x float> %a, <4 x float> %b) {
+  %splat = shufflevector <4 x float> %b, <4 x float> poison, <4 x i32> zeroinitializer
+  %r = call i32 @llvm.x86.sse.comieq.ss(<4 x float> %a, <4 x float> noundef %splat)
+  ret i32 %r
+}
+define i32 @tgt_unused_lane_noundef(<4 x float> %a, <4 x float> %b) {
+  %r = call i32 @llvm.x86.sse.comieq.ss(<4 x float> %a, <4 x float> noundef %b)
+  ret i32 %r
+}
+
+; opt -mtriple=x86_64 -passes=instcombine
+; expect: incorrect, poison
+define <16 x i8> @src_unused_bits_range(<16 x i8> %table, <16 x i8> %control) {
+  %set = or <16 x i8> %control, splat (i8 16)
+  %r = call <16 x i8> @llvm.x86.ssse3.pshuf.b.128(<16 x i8> %table, <16 x i8> range(i8 1, 0) %set)
+  ret <16 x i8> %r
+}
+define <16 x i8> @tgt_unused_bits_range(<16 x i8> %table, <16 x i8> %control) {
+  %r = call <16 x i8> @llvm.x86.ssse3.pshuf.b.128(<16 x i8> %table, <16 x i8> range(i8 1, 0) %control)
+  ret <16 x i8> %r
+}

@@ -106,3 +106,30 @@ define range(i8 0, -128) i8 @tgt_select_range(i8 %x) {
   %r = select i1 %c, i8 %x, i8 0
   ret i8 %r
 }
+
+; opt -passes=instcombine
+; expect: incorrect, lane 1
+define <2 x i8> @src_distributed_undef(<2 x i8> noundef %x) {
+  %sum = add <2 x i8> %x, <i8 1, i8 1>
+  %r = mul <2 x i8> %sum, <i8 3, i8 undef>
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt_distributed_undef(<2 x i8> noundef %x) {
+  %1 = mul <2 x i8> %x, <i8 3, i8 undef>
+  %r = add <2 x i8> %1, <i8 3, i8 undef>
+  ret <2 x i8> %r
+}
+
+; opt -passes=instcombine
+; expect: incorrect, lane 1
+define <2 x i1> @src_implied_by_undef(<2 x i8> noundef %x) {
+  %equal = icmp eq <2 x i8> %x, <i8 0, i8 undef>
+  %masked = and <2 x i8> %x, <i8 6, i8 7>
+  %some_clear = icmp ne <2 x i8> %masked, <i8 6, i8 7>
+  %r = and <2 x i1> %some_clear, %equal
+  ret <2 x i1> %r
+}
+define <2 x i1> @tgt_implied_by_undef(<2 x i8> noundef %x) {
+  %equal = icmp eq <2 x i8> %x, <i8 0, i8 undef>
+  ret <2 x i1> %equal
+}
