@@ -93,7 +93,7 @@ pub(super) fn run(flags: &Flags, request: &Request) -> Result<ExitCode> {
     match chosen.or_else(|| case.command.tool.sibling("llvm-reduce")) {
         Some(reducer) => {
             let large = case.clone();
-            match on_worker(&mut report, 1, move || Ok(large.shrink(&reducer))) {
+            match on_worker(&mut report, 1, move || Ok(large.shrink(&reducer, None))) {
                 Some(Ok(small)) => {
                     case = small;
                     evidence = write(&mut report, &case).unwrap_or(Evidence::None);

@@ -9,7 +9,7 @@ mod signature;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::checker::options::CheckFlags;
 use crate::diagnostic::error::{Error, Result};
@@ -27,6 +27,9 @@ const GREATEST_WEIGHT: usize = 60;
 
 /// A module of so few instructions is not worth a run of `llvm-reduce`.
 const SMALL: usize = 8;
+
+/// How long `llvm-reduce` may keep a worker from its mutants.
+const REDUCING_TIME: Duration = Duration::from_secs(30);
 
 /// What all the batches of a run share.
 pub(crate) struct Campaign {
@@ -169,7 +172,7 @@ impl Campaign {
         // The slow part comes after a first report, which an interrupted run then keeps.
         keep(&case);
         let reducer = self.reducer.as_ref().filter(|_| case.size() > Some(SMALL) && !self.is_over());
-        match reducer.map(|reducer| case.shrink(reducer)) {
+        match reducer.map(|reducer| case.shrink(reducer, Some(REDUCING_TIME))) {
             Some(Ok(smaller)) => keep(&smaller),
             Some(Err(error)) => self.ledger().warn(format!("{name} is not shrunk further: {error}"), ""),
             None => {}

@@ -71,5 +71,11 @@ fn operation(module: &Module, instruction: &Instruction) -> Option<String> {
         }
         op => op.name(),
     };
-    Some(name.to_owned())
+    // One fold usually serves an x86 intrinsic in each extension and at each width.
+    Some(match name.strip_prefix("x86.").and_then(|rest| rest.split_once('.')) {
+        Some((_, rest)) => {
+            format!("x86.{}", rest.trim_end_matches(|it: char| it == '.' || it.is_ascii_digit()))
+        }
+        None => name.to_owned(),
+    })
 }

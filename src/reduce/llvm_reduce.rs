@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
+use std::time::{Duration, SystemTime};
 use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
@@ -25,10 +26,18 @@ pub(crate) struct Criterion {
     symptom: Symptom,
     /// The constants that the input lacks, and with which it might turn into another fault.
     barred: Vec<String>,
+    /// No module is interesting after this, which brings `llvm-reduce` to its end.
+    deadline: Option<SystemTime>,
 }
 
-/// The smallest module with the symptom that `reducer` finds.
-pub(super) fn run(reducer: &Tool, command: &Command, text: &str, symptom: &Symptom) -> Result<String> {
+/// The smallest module with the symptom that `reducer` finds, within `limit` if there is one.
+pub(super) fn run(
+    reducer: &Tool,
+    command: &Command,
+    text: &str,
+    symptom: &Symptom,
+    limit: Option<Duration>,
+) -> Result<String> {
     let criterion = Criterion {
         opt: command.tool.path().to_owned(),
         release: command.tool.release,
@@ -40,6 +49,7 @@ pub(super) fn run(reducer: &Tool, command: &Command, text: &str, symptom: &Sympt
             .filter(|it| !text.contains(it))
             .map(str::to_owned)
             .collect(),
+        deadline: limit.map(|limit| SystemTime::now() + limit),
     };
     let criterion = serde_json::to_string(&criterion).cannot("describe", "the fault")?;
     let folder = tempfile::tempdir_in(&command.scratch).cannot("create", "a temporary folder")?;
@@ -64,6 +74,9 @@ pub(super) fn run(reducer: &Tool, command: &Command, text: &str, symptom: &Sympt
 
 impl Criterion {
     pub fn accepts(self, file: &Path) -> Result<bool> {
+        if self.deadline.is_some_and(|deadline| SystemTime::now() >= deadline) {
+            return Ok(false);
+        }
         let (text, scratch) = (files::read_text(file)?, files::scratch()?);
         let command = Command {
             tool: Tool::of_release(self.opt, self.release),

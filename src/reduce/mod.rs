@@ -80,10 +80,10 @@ impl Case {
         without(true).or_else(|| without(false)).unwrap_or(self)
     }
 
-    /// Lets `llvm-reduce` shrink the module for as long as it has the same symptom.
-    pub fn shrink(&self, reducer: &Tool) -> Result<Self> {
+    /// Lets `llvm-reduce` shrink the module for as long as it has the same symptom, and at most for `limit`.
+    pub fn shrink(&self, reducer: &Tool, limit: Option<Duration>) -> Result<Self> {
         let symptom = self.failure.symptom();
-        let text = llvm_reduce::run(reducer, &self.command, &self.text, &symptom)?;
+        let text = llvm_reduce::run(reducer, &self.command, &self.text, &symptom, limit)?;
         Self::confirm(self.command.clone(), &text, &symptom)
             .ok_or_else(|| Error::new(format!("the module that {} left does not fail", reducer.name)))
     }
