@@ -173,3 +173,48 @@ entry:
 exit:
   ret void
 }
+
+; opt -passes=instcombine
+; expect: incorrect, dead
+define i8 @src_load_after_free(ptr %p, ptr %q) {
+  %x = load i8, ptr %p
+  %y = load i8, ptr %q
+  %less = icmp ult i8 %x, %y
+  %either = select i1 %less, ptr %p, ptr %q
+  call void @g(ptr %q)
+  %r = load i8, ptr %either
+  ret i8 %r
+}
+define i8 @tgt_load_after_free(ptr %p, ptr %q) {
+  %x = load i8, ptr %p, align 1
+  %y = load i8, ptr %q, align 1
+  %less = icmp ult i8 %x, %y
+  call void @g(ptr nonnull %q)
+  %p.val = load i8, ptr %p, align 1
+  %q.val = load i8, ptr %q, align 1
+  %r = select i1 %less, i8 %p.val, i8 %q.val
+  ret i8 %r
+}
+
+; opt -passes=objc-arc
+; expect: incorrect, leaks
+define void @src_paired_with_a_loop(ptr noundef %p) {
+entry:
+  %held = call ptr @llvm.objc.retain(ptr %p)
+  br label %loop
+loop:
+  %first = phi i1 [ true, %entry ], [ false, %loop ]
+  %pooled = call ptr @llvm.objc.autorelease(ptr %p)
+  br i1 %first, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_paired_with_a_loop(ptr noundef %p) {
+entry:
+  br label %loop
+loop:
+  %first = phi i1 [ true, %entry ], [ false, %loop ]
+  br i1 %first, label %loop, label %exit
+exit:
+  ret void
+}

@@ -255,3 +255,31 @@ define float @tgt_minnum_ordered(float %x) {
   %least = call float @llvm.minnum.f32(float %x, float 0.000000e+00)
   ret float %least
 }
+
+; opt -passes=instcombine
+; expect: incorrect
+define float @src_negated_twice(float %x) {
+  %once = fneg nsz float %x
+  call void @use(float %once)
+  %r = fneg float %once
+  ret float %r
+}
+define float @tgt_negated_twice(float %x) {
+  %once = fneg nsz float %x
+  call void @use(float %once)
+  ret float %x
+}
+
+; opt -passes=instcombine
+; expect: incorrect, -0.0
+define float @src_fabs_narrowed(double %x) {
+  %size = call double @llvm.fabs.f64(double %x)
+  %narrow = fptrunc nnan nsz double %size to float
+  %r = call float @llvm.fabs.f32(float %narrow)
+  ret float %r
+}
+define float @tgt_fabs_narrowed(double %x) {
+  %1 = fptrunc double %x to float
+  %narrow = call nnan nsz float @llvm.fabs.f32(float %1)
+  ret float %narrow
+}

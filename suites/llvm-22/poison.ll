@@ -6,6 +6,9 @@ declare float @fmodf(float, float)
 declare void @g()
 declare i32 @bcmp(ptr, ptr, i64)
 declare i32 @memcmp(ptr, ptr, i64)
+declare i32 @strcmp(ptr, ptr)
+
+@letter = constant [2 x i8] c"a\00"
 
 ; opt -passes=loop-idiom
 ; expect: incorrect, leaves poison
@@ -372,4 +375,43 @@ define float @tgt_overwritten_byte(i8 %x) {
   %slot.0.insert.insert = or i32 %slot.0.insert.mask, 1
   %4 = bitcast i32 %slot.0.insert.insert to float
   ret float %4
+}
+
+; opt -passes=instsimplify
+; expect: incorrect, poison
+define i8 @src_abs_range(i8 %x) {
+  %is = icmp eq i8 %x, -5
+  %size = call i8 @llvm.abs.i8(i8 %x, i1 true), !range !{i8 0, i8 2}
+  %r = select i1 %is, i8 5, i8 %size
+  ret i8 %r
+}
+define i8 @tgt_abs_range(i8 %x) {
+  %size = call i8 @llvm.abs.i8(i8 %x, i1 true), !range !{i8 0, i8 2}
+  ret i8 %size
+}
+
+; opt -passes=instcombine -data-layout=n16
+; expect: incorrect, poison
+define i1 @src_strcmp_load(ptr align 2 dereferenceable(2) %p) {
+  %order = call i32 @strcmp(ptr %p, ptr @letter)
+  %r = icmp eq i32 %order, 0
+  ret i1 %r
+}
+define i1 @tgt_strcmp_load(ptr align 2 dereferenceable(2) %p) {
+  %lhsv = load i16, ptr %p, align 2
+  %.not = icmp eq i16 %lhsv, 97
+  ret i1 %.not
+}
+
+; opt -passes=instcombine
+; expect: incorrect, poison
+define float @src_pushed_freeze(float %x) {
+  %whole = call float @llvm.floor.f32(float nofpclass(nan) %x)
+  %r = freeze float %whole
+  ret float %r
+}
+define float @tgt_pushed_freeze(float %x) {
+  %x.fr = freeze float %x
+  %whole = call float @llvm.floor.f32(float nofpclass(nan) %x.fr)
+  ret float %whole
 }

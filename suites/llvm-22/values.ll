@@ -40,3 +40,13 @@ define float @tgt_nsz_divisor(float %x) {
   %r = fdiv nsz float %x, -0.000000e+00
   ret float %r
 }
+
+; opt -passes=instcombine
+; expect: incorrect
+define i8 @src_swapped_returned(i8 %x) {
+  %r = call i8 @llvm.sadd.sat.i8(i8 returned 1, i8 %x)
+  ret i8 %r
+}
+define i8 @tgt_swapped_returned(i8 %x) {
+  ret i8 %x
+}
