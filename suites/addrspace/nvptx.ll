@@ -115,3 +115,16 @@ define void @tgt_volatile(ptr addrspace(3) %p) {
   store volatile i32 1, ptr addrspace(3) %p
   ret void
 }
+
+; Where the spaces lie is not known, so nor is the object that an integer leads to.
+; expect: unknown
+define i1 @src_space_of_an_integer(i32 %address) {
+  %shared = inttoptr i32 %address to ptr addrspace(3)
+  %flat = addrspacecast ptr addrspace(3) %shared to ptr
+  %next = getelementptr i8, ptr %flat, i32 1
+  %is = call i1 @llvm.nvvm.isspacep.global(ptr %next)
+  ret i1 %is
+}
+define i1 @tgt_space_of_an_integer(i32 %address) {
+  ret i1 false
+}

@@ -17,3 +17,24 @@ define void @tgt_cast_after_offset(i64 %address) {
   %old = cmpxchg volatile ptr %next, i32 0, i32 1 monotonic monotonic
   ret void
 }
+
+@first = addrspace(1) constant i8 1
+@second = addrspace(1) constant i8 2
+@pointers = constant [2 x ptr addrspace(1)] [ptr addrspace(1) @first, ptr addrspace(1) @second]
+
+; Halves of two pointers have no provenance, and LLVM takes a round trip to give them none.
+; expect: unknown
+define i8 @src_round_trip_of_halves() {
+  %middle = getelementptr i8, ptr @pointers, i64 4
+  %torn = load ptr addrspace(1), ptr %middle, align 4
+  %address = ptrtoint ptr addrspace(1) %torn to i64
+  %again = inttoptr i64 %address to ptr addrspace(1)
+  %r = load i8, ptr addrspace(1) %again
+  ret i8 %r
+}
+define i8 @tgt_round_trip_of_halves() {
+  %middle = getelementptr i8, ptr @pointers, i64 4
+  %torn = load ptr addrspace(1), ptr %middle, align 4
+  %r = load i8, ptr addrspace(1) %torn
+  ret i8 %r
+}

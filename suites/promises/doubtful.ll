@@ -157,3 +157,29 @@ define void @tgt_undef_stands_for_both() memory(read) {
   call void @pure(i8 0)
   ret void
 }
+
+@counter = global i8 0
+
+; expect: unknown, speculated load
+define i8 @src_hoisted_from_a_barred_path(i1 %c) memory(none) {
+  br i1 %c, label %read, label %skip
+read:
+  %v = load i8, ptr @counter
+  ret i8 %v
+skip:
+  ret i8 0
+}
+define i8 @tgt_hoisted_from_a_barred_path(i1 %c) memory(none) {
+  %v = load i8, ptr @counter
+  %r = select i1 %c, i8 %v, i8 0
+  ret i8 %r
+}
+
+; expect: incorrect, memory attribute
+define i8 @src_new_barred_read() memory(none) {
+  ret i8 0
+}
+define i8 @tgt_new_barred_read() memory(none) {
+  %v = load i8, ptr @counter
+  ret i8 %v
+}

@@ -170,6 +170,7 @@ impl<'m> Machine<'m> for PairMachine<'_, 'm> {
                 objects::note_aggregate_load(self, pointer)
             }
             Observation::InvariantLoad(place, len) => promises::use_invariant_load(self, place, len),
+            Observation::BarredRead(place, when) => aliasing::note_barred_read(self, place, when),
             Observation::Written(place, len) => {
                 loops::note_write(self, place);
                 events::note_unsynchronized_write(self, place, len);

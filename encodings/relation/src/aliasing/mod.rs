@@ -20,12 +20,13 @@ use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
 
 pub use calls::has_annotated_call;
-pub use speculation::poison_speculated_load;
+pub use speculation::{note_barred_read, poison_speculated_load};
 
 /// Adds the UB and the obligations that concern whole runs. To be called on the source, at its end.
 pub fn relate<'m>(m: &mut PairMachine<'_, 'm>, target: &mut Run<'m>) {
     calls::use_source_calls(m);
     invariance::doubt_earlier_reads(m);
+    speculation::doubt_barred_reads(m);
     let mut undefined = parallel::relate_loops(m, target);
     undefined.extend(arguments::added_noalias(m, target));
     undefined.extend(accesses::check_accesses(m, target));

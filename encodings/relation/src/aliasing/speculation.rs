@@ -3,7 +3,7 @@
 
 use refines_ir::{Instruction, Op, TypeKind};
 use refines_semantics::machine::Context;
-use refines_semantics::model::PoisonRule;
+use refines_semantics::model::{Approximation, Place, PoisonRule, memory_of};
 use refines_semantics::shape;
 use refines_semantics::value::Value;
 use refines_term::Term;
@@ -27,4 +27,23 @@ pub fn poison_speculated_load(m: &mut PairMachine<'_, '_>, instruction: &Instruc
         *lane = lane.or_poison(t, m.poison_when(flag, rule));
     }
     m.pair.aliasing.poisons.insert(step, flags);
+}
+
+/// Notes a read of the target that a `memory` attribute which it shares with the source bars, if `when` holds.
+pub fn note_barred_read(m: &mut PairMachine<'_, '_>, place: Place, when: Term) {
+    if m.side == Side::Target && memory_of(m.pair.source.function) == memory_of(m.pair.target.function) {
+        let when = m.terms().and(m.active(), when);
+        m.pair.aliasing.barred_reads.push((when, place));
+    }
+}
+
+/// Such a read shows nothing if the source has it on another path. To be called on the source, at its end.
+pub fn doubt_barred_reads(m: &mut PairMachine<'_, '_>) {
+    let t = m.terms();
+    for (when, place) in std::mem::take(&mut m.pair.aliasing.barred_reads) {
+        let mut reads = m.execution.run.accesses.iter().filter(|it| !it.writes);
+        if reads.any(|it| t.eq(it.place.address, place.address) == Term::TRUE) {
+            m.world_mut().approximate(when, Approximation::SpeculatedUnderMemoryAttribute);
+        }
+    }
 }

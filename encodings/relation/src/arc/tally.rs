@@ -238,7 +238,7 @@ fn history(
             }
             _ => {}
         }
-        if matches!(action, Action::Event(..) | Action::LoopHead(Some(_))) {
+        if matches!(action, Action::Event(_, Reached::All | Reached::Only(_)) | Action::LoopHead(Some(_))) {
             tally.is_offered = t.and(tally.is_offered, t.not(on_path));
         }
         tallies.push(tally);

@@ -92,7 +92,9 @@ pub fn note_event(m: &mut PairMachine<'_, '_>, number: usize, event: &Event) {
             .step
             .is_some_and(|step| m.execution.run.steps[step].instruction.op.as_call().is_some());
         let effects = &event.effects;
-        let reached = if is_call && effects.may_free && effects.elsewhere().contains(ModRef::WRITE) {
+        let reached = if !is_call {
+            Reached::Nothing
+        } else if effects.may_free && effects.elsewhere().contains(ModRef::WRITE) {
             Reached::All
         } else {
             let freed = event.pointers(ModRef::WRITE).filter(|&(position, _)| effects.uses[position].frees);

@@ -25,19 +25,22 @@ pub fn note_overaligned(m: &mut PairMachine<'_, '_>, place: Place, align: u64) {
 
 /// Notes that a pointer becomes an integer.
 pub fn note_exposed(m: &mut PairMachine<'_, '_>, space: u32, pointer: Lane) {
-    let of = m.plain_lane(pointer).provenance.filter(|_| m.side == Side::Source && space == 0);
-    let objects = of.map(|of| of.object).filter(|&object| m.terms().is_zero(object) != Term::TRUE);
-    m.pair.exposed.extend(objects);
+    let (t, pointer) = (m.terms(), m.plain_lane(pointer));
+    let of = pointer.provenance.filter(|_| m.side == Side::Source && t.as_const(pointer.bits).is_none());
+    m.pair.exposed.extend(of.map(|of| (space, of.object)));
 }
 
 /// LLVM takes a pointer that is rebuilt from an integer to stay with the object that it came from.
 pub fn note_rebuilt(m: &mut PairMachine<'_, '_>, space: u32, pointer: Lane, found: Provenance) {
-    let (t, exposed) = (m.terms(), &m.pair.exposed);
-    if let Some(of) =
-        pointer.provenance.filter(|_| m.side == Side::Source && space == 0 && !exposed.is_empty())
-    {
-        let strays =
-            t.and(of.is_wildcard(t), t.not(t.any(exposed.iter().map(|&object| t.eq(object, found.object)))));
+    let (t, exposed) = (m.terms(), m.pair.exposed.iter().filter(|&&(from, _)| from == space));
+    // A pointer without provenance may be made of the bytes of one to a local.
+    let is_origin = |object| {
+        let is_bare = t.bool(t.is_zero(object) == Term::TRUE);
+        t.or(t.eq(object, found.object), t.and(is_bare, found.is_local(t)))
+    };
+    let origins: Vec<Term> = exposed.map(|&(_, object)| is_origin(object)).collect();
+    if let Some(of) = pointer.provenance.filter(|_| m.side == Side::Source && !origins.is_empty()) {
+        let strays = t.and(of.is_wildcard(t), t.not(t.any(origins)));
         m.approximate_when(strays, Approximation::RebuiltPointerStrays);
     }
 }

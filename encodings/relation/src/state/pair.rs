@@ -54,8 +54,8 @@ pub struct Pair<'m> {
     pub obligations: Vec<Obligation>,
     /// From when the target switches on undef, to when it takes the same case all the same.
     pub same_cases: FxHashMap<Term, Term>,
-    /// The objects whose pointers into the default space the source has turned into integers.
-    pub exposed: Vec<Term>,
+    /// The address space and the object of each pointer that the source has turned into an integer.
+    pub exposed: Vec<(u32, Term)>,
     /// The provenance of each pointer that the source has converted to an integer, by its address map and
     /// its address there. `None` if the target makes a pointer from that integer too.
     pub converted: FxHashMap<(Option<u32>, Term), Option<Provenance>>,

@@ -61,6 +61,8 @@ pub enum Action {
 /// The objects that an event may retain or release.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reached {
+    /// The event is a fence or an access, and runs no code.
+    Nothing,
     All,
     Only(Value),
 }

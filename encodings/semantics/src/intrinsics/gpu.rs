@@ -59,7 +59,8 @@ fn test_space<'m>(m: &mut impl Machine<'m>, flat: u32, space: u32, pointer: Lane
     }
     // Where the spaces lie is not known, so the object answers for the address.
     m.assume(Assumption::TestedPointerInObject);
-    memory::approximate_when_plain(m, is_loose, Approximation::SpaceOfStrayPointer);
+    // An integer leads to an object only by an address.
+    memory::approximate_when_plain(m, t.or(is_loose, of.is_wildcard(t)), Approximation::SpaceOfStrayPointer);
     Lane::new(is_reached, t.or(pointer.poison, is_loose))
 }
 

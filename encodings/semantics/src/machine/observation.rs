@@ -29,6 +29,8 @@ pub enum Observation<'a, 'm> {
     Loaded(Lane, &'a [Lane]),
     /// So many bytes at the place, which never change, are about to be loaded.
     InvariantLoad(Place, u64),
+    /// The function's `memory` attribute bars a read at the place, if the condition holds.
+    BarredRead(Place, Term),
     /// So many bytes at the place are written.
     Written(Place, Term),
     /// The environment learns of a local if the condition holds.

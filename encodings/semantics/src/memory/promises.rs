@@ -3,7 +3,7 @@
 use refines_ir::{Keyword, ModRef};
 use refines_term::Term;
 
-use crate::machine::Machine;
+use crate::machine::{Machine, Observation};
 use crate::model::{Approximation, CLOCK_BITS, Ghost, ObjectKind, Place};
 use crate::value::{Provenance, Reach};
 
@@ -37,6 +37,9 @@ pub fn check_promises<'m>(m: &mut impl Machine<'m>, place: Place, kind: ModRef) 
             is_exempt,
         ]);
         m.undefined_when(t.not(allowed), "the function's memory attribute bars this access");
+        if kind == ModRef::READ {
+            m.notice(Observation::BarredRead(place, t.not(allowed)));
+        }
         // Pointers into no object all look like copies of each other.
         let is_lucky = t.all([t.bool(!otherwise), t.not(is_based), may_be_based, t.is_zero(of.object)]);
         m.approximate_when(is_lucky, Approximation::AccessOutsideObjects);

@@ -97,6 +97,8 @@ pub enum Approximation {
     TailCallWithStack,
     /// a callee that frees an object after realloc has moved it may be undefined
     FreedAfterRealloc,
+    /// the function's memory attribute may allow a speculated load, which no one observes
+    SpeculatedUnderMemoryAttribute,
     /// norecurse may follow from the function's callers
     NoRecurse,
     /// mustprogress may follow from the function's callers

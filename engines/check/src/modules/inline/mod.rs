@@ -408,8 +408,15 @@ impl<'a> Inliner<'a> {
                         call.tail
                             .take_if(|it| *it == TailKind::Tail && site.call.tail != Some(TailKind::Tail));
                         for argument in call.args.iter_mut().filter(|it| !is_copied(&it.attributes)) {
-                            let stated = base_of(&argument.value)
-                                .map(|at| only(&site.call.args[at].attributes, is_access));
+                            let stated = base_of(&argument.value).map(|at| {
+                                only(
+                                    &union(
+                                        &site.call.args[at].attributes,
+                                        &site.callee.params[at].attributes,
+                                    ),
+                                    is_access,
+                                )
+                            });
                             argument.attributes = union(&argument.attributes, &stated.unwrap_or_default());
                         }
                     }
