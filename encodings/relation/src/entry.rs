@@ -25,9 +25,6 @@ pub fn shared_inputs<'m>(m: &mut PairMachine<'_, 'm>) -> Result<Inputs<'m>> {
         if after.has(Keyword::NoUndef) && !execute::is_surely_defined(before) {
             allow_partly_undef(m, position, value);
         }
-        if m.config.is_region && !execute::is_surely_defined(before) {
-            allow_any_set(m, value);
-        }
         if let Some(Some(bits)) = m.config.fixed_arguments.get(position) {
             value[0] = Lane::defined(m.terms().constant(bits.clone()));
         }
@@ -51,15 +48,6 @@ pub fn run_function<'m>(m: &mut PairMachine<'_, 'm>, inputs: &Inputs<'m>) -> Res
     m.pair.promised.arguments.clone_from(&arguments);
     promises::forget_early_bytes(m, &arguments);
     execute::execute_body(m, arguments)
-}
-
-/// What a function has computed is not just defined, undef or poison.
-fn allow_any_set(m: &mut PairMachine<'_, '_>, value: &mut Value) {
-    let t = m.terms();
-    for lane in value.iter_mut() {
-        let plain = Lane { bits: t.var(t.width(lane.bits)), ..*lane };
-        *lane = m.undefs().exactly_opaque(t, plain, t.var(1));
-    }
 }
 
 /// An argument to which the target adds `noundef` may be undef in some of its bits only, as

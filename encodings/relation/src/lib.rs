@@ -34,6 +34,7 @@ mod state;
 mod sweep;
 mod witness;
 
+pub use comparable::added_promise;
 pub use config::{Config, Prover};
 pub use encode::encode;
 pub use encoding::{Encoding, Error};

@@ -5,15 +5,12 @@ use refines_ir::{Function, Instruction, Keyword, Location, Metadata, ModRef, Nod
 use super::underlying::{Underlying, is_captured, underlying};
 use crate::machine::Machine;
 use crate::model::{
-    AliasId, Aliasing, Ancestry, Execution, Ghost, Info, Invocation, ParameterScope, Result, Scope, TbaaType,
-    memory_of, types_differ,
+    AliasId, Ancestry, Execution, Ghost, Info, Invocation, ParameterScope, Result, Scope, memory_of,
+    types_differ,
 };
 
 /// The width of the number that tells executions of a scope's declaration apart.
 const INSTANCE_BITS: u32 = 16;
-
-/// The deepest TBAA type that is followed.
-const MAX_TYPE_DEPTH: u32 = 200;
 
 /// The aliasing metadata of an instruction.
 pub fn aliasing_of<'m>(m: &mut impl Machine<'m>, instruction: &Instruction) -> Result<AliasId> {
@@ -175,54 +172,10 @@ fn next_namesake<'m>(m: &mut impl Machine<'m>, name: &str) -> u32 {
 }
 
 fn tbaa_tag<'m>(m: &mut impl Machine<'m>, node: NodeId) -> Result<Ancestry> {
-    if let Some(tag) = m.execution().scopes.tags.get(&node) {
-        return Ok(tag.clone());
-    }
-    // A tag of the oldest form is its own type.
-    let (base, mut offset) = match m.module().node(node).operands() {
-        [Metadata::Node(base), _, offset, ..] => (*base, number(offset).unwrap_or(0)),
-        _ => (node, 0),
-    };
-    let mut ancestry = Vec::new();
-    let mut next = Some(tbaa_type(m, base, MAX_TYPE_DEPTH)?);
-    while let Some(ty) = next {
-        ancestry.push((ty, offset));
-        let members = &m.world().aliasing.types[ty as usize].members;
-        next = members.iter().rfind(|(start, _)| *start <= offset).map(|&(start, member)| {
-            offset -= start;
-            member
-        });
-    }
-    m.execution_mut().scopes.tags.insert(node, ancestry.clone());
-    Ok(ancestry)
-}
-
-fn tbaa_type<'m>(m: &mut impl Machine<'m>, node: NodeId, depth: u32) -> Result<u32> {
-    if let Some(&ty) = m.execution().scopes.types.get(&node) {
-        return Ok(ty);
-    }
-    let operands = m.module().node(node).operands();
-    if depth == 0 || operands.len() > 2 && operands[0].as_node().is_some() {
-        return m.unsupported("a TBAA type that is cyclic, or in the format with sizes");
-    }
-    let mut members = Vec::new();
-    for member in operands.get(1..).unwrap_or_default().chunks(2) {
-        if let Some(ty) = member[0].as_node() {
-            members.push((member.get(1).and_then(number).unwrap_or(0), tbaa_type(m, ty, depth - 1)?));
-        }
-    }
-    // A scalar's third operand, in the oldest form, is a flag and no offset.
-    if let [(offset, _)] = &mut members[..] {
-        *offset = 0;
-    }
-    let name = operands.first().and_then(Metadata::as_str).unwrap_or("").to_owned();
-    let Aliasing { types, type_numbers, .. } = &mut m.world_mut().aliasing;
-    let ty = *type_numbers.entry(TbaaType { name, members }).or_insert_with_key(|ty| {
-        types.push(ty.clone());
-        types.len() as u32 - 1
-    });
-    m.execution_mut().scopes.types.insert(node, ty);
-    Ok(ty)
+    let module = m.module();
+    let Execution { scopes: nodes, world, .. } = m.execution_mut();
+    let ancestry = world.aliasing.ancestry(nodes, module, node);
+    ancestry.map_or_else(|| m.unsupported("a TBAA type that is cyclic, or in the format with sizes"), Ok)
 }
 
 pub(super) fn number(operand: &Metadata) -> Option<u64> {

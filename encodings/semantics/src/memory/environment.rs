@@ -42,6 +42,13 @@ pub fn unknown_value<'m>(
             .then(|| Provenance::unknown(t, choose(SERIAL_BITS + u32::from(!locals.is_empty())), reach));
         if let Some(provenance) = provenance {
             m.know(provenance.names_only(t, &locals));
+        }
+        // What a function has computed is not just defined, undef or poison.
+        if m.options().is_region {
+            value.push(m.undefs().exactly_opaque(t, Lane { bits: plain, poison, provenance }, is_undef));
+            continue;
+        }
+        if let Some(provenance) = provenance {
             m.know(t.implies(is_undef, t.is_zero(provenance.object)));
         }
         value.push(Lane { bits: m.undefs().masked(t, Origin::Input, plain, is_undef), poison, provenance });

@@ -1,10 +1,13 @@
 //! What TBAA and scoped `noalias` metadata say: which accesses may not overlap if one writes.
 
-use refines_ir::NodeId;
+use refines_ir::{Metadata, Module, NodeId};
 use refines_term::Term;
 use rustc_hash::FxHashMap;
 
 use crate::value::ObjectId;
+
+/// The deepest TBAA type that is followed.
+const MAX_TYPE_DEPTH: u32 = 200;
 
 /// The aliasing metadata of an access, in a form that modules share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -116,6 +119,66 @@ impl Aliasing {
         })
     }
 
+    /// Reads a TBAA tag. Nothing if one of its types is cyclic, or in the format with sizes.
+    pub fn ancestry(&mut self, nodes: &mut AliasNodes, module: &Module, node: NodeId) -> Option<Ancestry> {
+        if let Some(tag) = nodes.tags.get(&node) {
+            return Some(tag.clone());
+        }
+        // A tag of the oldest form is its own type.
+        let (base, mut offset) = match module.node(node).operands() {
+            [Metadata::Node(base), _, offset, ..] => (*base, offset_in(offset)),
+            _ => (node, 0),
+        };
+        let mut ancestry = Vec::new();
+        let mut next = Some(self.tbaa_type(nodes, module, base, MAX_TYPE_DEPTH)?);
+        while let Some(ty) = next {
+            ancestry.push((ty, offset));
+            let members = &self.types[ty as usize].members;
+            next = members.iter().rfind(|(start, _)| *start <= offset).map(|&(start, member)| {
+                offset -= start;
+                member
+            });
+        }
+        nodes.tags.insert(node, ancestry.clone());
+        Some(ancestry)
+    }
+
+    fn tbaa_type(
+        &mut self,
+        nodes: &mut AliasNodes,
+        module: &Module,
+        node: NodeId,
+        depth: u32,
+    ) -> Option<u32> {
+        if let Some(&ty) = nodes.types.get(&node) {
+            return Some(ty);
+        }
+        let operands = module.node(node).operands();
+        if depth == 0 || operands.len() > 2 && operands[0].as_node().is_some() {
+            return None;
+        }
+        let mut members = Vec::new();
+        for member in operands.get(1..).unwrap_or_default().chunks(2) {
+            if let Some(ty) = member[0].as_node() {
+                members.push((
+                    member.get(1).map_or(0, offset_in),
+                    self.tbaa_type(nodes, module, ty, depth - 1)?,
+                ));
+            }
+        }
+        // A scalar's third operand, in the oldest form, is a flag and no offset.
+        if let [(offset, _)] = &mut members[..] {
+            *offset = 0;
+        }
+        let name = operands.first().and_then(Metadata::as_str).unwrap_or("").to_owned();
+        let ty = *self.type_numbers.entry(TbaaType { name, members }).or_insert_with_key(|ty| {
+            self.types.push(ty.clone());
+            self.types.len() as u32 - 1
+        });
+        nodes.types.insert(node, ty);
+        Some(ty)
+    }
+
     /// Whether the access says that the memory never changes.
     pub fn is_immutable(&self, id: AliasId) -> bool {
         self.info(id).is_immutable
@@ -152,6 +215,10 @@ impl Aliasing {
         });
         tag && scopes && weak.noalias.iter().all(|scope| strong.noalias.contains(scope))
     }
+}
+
+fn offset_in(operand: &Metadata) -> u64 {
+    operand.as_constant().and_then(|it| it.as_u64()).unwrap_or(0)
 }
 
 /// Whether two tags have one root, and neither lies on the other's way to it.

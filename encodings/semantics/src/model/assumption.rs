@@ -26,6 +26,8 @@ pub enum Assumption {
     // Memory and calls.
     /// a pointer made by inttoptr may be replaced by another with its address
     RebuiltPointer,
+    /// inbounds keeps a pointer made by inttoptr within one object
+    RebuiltPointerInOneObject,
     /// a speculated load that breaks noalias, TBAA or invariance gives poison rather than UB
     SpeculatedLoad,
     /// no other thread races with an unordered atomic access

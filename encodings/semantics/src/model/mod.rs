@@ -36,7 +36,7 @@ mod world;
 
 pub use accesses::{CallAccess, MemoryAccess};
 pub use aliasing::{
-    AliasId, Aliasing, Ancestry, Info, Invocation, ParameterScope, Scope, TbaaType, types_differ,
+    AliasId, AliasNodes, Aliasing, Ancestry, Info, Invocation, ParameterScope, Scope, TbaaType, types_differ,
 };
 pub use approximation::{Approximation, Direction};
 pub use assumption::Assumption;

@@ -36,6 +36,9 @@ use proof::Evidence;
 /// How often one obligation is asked again before giving up on it.
 const MAX_ROUNDS: u32 = 80;
 
+/// The same in a region, whose counterexample would mean nothing.
+const MAX_ROUNDS_IN_REGION: u32 = 12;
+
 /// The work that may go into finding a counterexample which no fast-math flag can excuse.
 const EXACT_NUMBERS_WORK: Duration = Duration::from_millis(200);
 
@@ -207,7 +210,7 @@ impl<'a, 'm> Discharger<'a, 'm> {
     fn cegar(&mut self, index: usize, extra: &[Term], budget: Budget) -> Decision {
         let t = self.terms;
         let (mut preferences, mut doubt) = (extra.to_vec(), None);
-        for round in 0..MAX_ROUNDS {
+        for round in 0..if self.config.is_region { MAX_ROUNDS_IN_REGION } else { MAX_ROUNDS } {
             let goal = t.and(self.fails(index), t.all(preferences.iter().copied()));
             let mut premises = self.premises(index);
             if self.guesses_picks {
@@ -215,6 +218,7 @@ impl<'a, 'm> Discharger<'a, 'm> {
             }
             let answer = if self.guesses_picks {
                 match self.ask(goal, &premises, budget) {
+                    Answer::Sat(_) if self.witnesses.is_stuck(index) && self.config.is_region => break,
                     Answer::Sat(_) if self.witnesses.is_stuck(index) => {
                         self.ask_for_all_picks(index, goal, &premises, budget)
                     }

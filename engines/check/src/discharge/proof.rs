@@ -89,6 +89,12 @@ impl Proof {
         Self(Basis { vacuity, ..self.0.and(Basis { invariants: Vec::new(), ..lemma.0 }) })
     }
 
+    /// The proof, with one more reading that it rests on.
+    pub(crate) fn assuming(mut self, assumption: Assumption) -> Self {
+        self.0.assumptions = unique(self.0.assumptions.into_iter().chain([assumption]));
+        self
+    }
+
     /// The proof, with more that it rests on in words.
     pub(crate) fn noting(mut self, contracts: impl IntoIterator<Item = String>) -> Self {
         self.0.invariants = unique(self.0.invariants.into_iter().chain(contracts));

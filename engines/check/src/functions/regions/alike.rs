@@ -7,6 +7,8 @@ use refines_ir::{
 use refines_semantics::roles::{self, Role};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::code::has_meaning;
+
 /// Compares the parts of two modules.
 pub(super) struct Alike<'m> {
     source: &'m Module,
@@ -77,9 +79,7 @@ impl<'m> Alike<'m> {
 
     /// The hints of loops are left to the partition.
     fn attachments(&mut self, ours: &[Attachment], theirs: &[Attachment]) -> bool {
-        let matters = |it: &&Attachment| {
-            roles::of_metadata(&it.kind) != Some(Role::NoMeaning) && &*it.kind != "llvm.loop"
-        };
+        let matters = |it: &&Attachment| has_meaning(it) && &*it.kind != "llvm.loop";
         theirs
             .iter()
             .filter(matters)
@@ -169,7 +169,7 @@ impl<'m> Alike<'m> {
             )
         };
         let notes = |module: &Module, all: &[Attachment]| {
-            let notes = all.iter().filter(|it| roles::of_metadata(&it.kind) != Some(Role::NoMeaning));
+            let notes = all.iter().filter(|it| has_meaning(it));
             Vec::from_iter(notes.map(|it| (it.kind.clone(), module.node_key(it.node))))
         };
         properties(a) == properties(b)
@@ -233,8 +233,21 @@ fn are_same_call(ours: &Call, theirs: &Call, has_stack: bool) -> bool {
         && ours.args.iter().zip(&theirs.args).all(|(a, b)| are_same_attributes(&a.attributes, &b.attributes))
 }
 
+/// Whether two instructions of one module are the same but for their operands and successors.
+pub(super) fn are_identical(a: &Instruction, b: &Instruction) -> bool {
+    fn notes(it: &Instruction) -> impl Iterator<Item = (&str, NodeId)> {
+        it.metadata.iter().filter(|it| has_meaning(it)).map(|it| (&*it.kind, it.node))
+    }
+    (&a.ty, a.flags, a.op.name()) == (&b.ty, b.flags, b.op.name())
+        && notes(a).eq(notes(b))
+        && match a.op.as_call().zip(b.op.as_call()) {
+            Some((a, b)) => a.tail == b.tail && are_same_call(a, b, true),
+            None => bare(&a.op) == bare(&b.op),
+        }
+}
+
 /// An operation without its operands and blocks.
-fn bare(op: &Op) -> Op {
+pub(super) fn bare(op: &Op) -> Op {
     let nothing = Operand::Constant(Constant::new(Type::void(), ConstantKind::Poison));
     let mut instruction = Instruction::new(op.clone(), Span::default());
     instruction.op.operands_mut().into_iter().for_each(|it| *it = nothing.clone());

@@ -1,10 +1,19 @@
 //! One side in normal form, and the kinds of its values.
 
 use refines_ir::{
-    BinaryOp, BlockId, Body, CastOp, ControlFlow, Definition, Flags, Function, Instruction, Module, Op,
-    Operand, ValueId,
+    Attachment, BinaryOp, BlockId, Body, CastOp, ControlFlow, Definition, Flags, Function, Instruction,
+    Keyword, MemoryEffects, ModRef, Module, Op, Operand, Type, ValueId,
 };
+use refines_semantics::intrinsics::effects_of;
+use refines_semantics::model::{CallSite, Effects, Use};
 use refines_semantics::roles::{self, Role};
+
+/// The intrinsics that only compute, by the first word of their names.
+const ARITHMETIC: &str = "abs bitreverse bswap ceil copysign ctlz ctpop cttz expect fabs floor fma fmuladd fshl fshr \
+    maxnum minnum sadd scmp smax smin smul sqrt ssub trunc uadd ucmp umax umin umul usub";
+
+/// The release under whose rules a call's attributes promise the least.
+const OLDEST_LLVM: u32 = 0;
 
 /// A function with its control-flow graph.
 pub(super) struct Code<'m> {
@@ -47,9 +56,9 @@ impl Kind {
             Op::ExtractElement { .. } | Op::InsertElement { .. } | Op::ShuffleVector { .. } => true,
             _ => false,
         };
-        let is_bare = !instruction.flags.intersects(Flags::FAST)
-            && instruction.metadata.iter().all(|it| roles::of_metadata(&it.kind) == Some(Role::NoMeaning));
-        if floats && is_bare { Self::Floating } else { Self::Pinned }
+        let is_bare =
+            || !instruction.flags.intersects(Flags::FAST) && !instruction.metadata.iter().any(has_meaning);
+        if floats && is_bare() { Self::Floating } else { Self::Pinned }
     }
 }
 
@@ -106,6 +115,98 @@ impl<'m> Code<'m> {
         Some((object.filter(is_slot), name == "start"))
     }
 
+    /// The pointer of a load or a store, and the type of its value.
+    pub fn access<'i>(&self, instruction: &'i Instruction) -> Option<(&'i Operand, Type)> {
+        match &instruction.op {
+            Op::Load { pointer, .. } => Some((pointer, instruction.ty.clone())),
+            Op::Store { value, pointer, .. } => Some((pointer, self.body().type_of(value))),
+            _ => None,
+        }
+    }
+
+    /// Whether it loads or stores a known number of bytes, and is neither volatile nor atomic.
+    pub fn is_plain_access(&self, instruction: &Instruction) -> bool {
+        let has_bytes = |(_, ty): (_, Type)| !ty.is_scalable() && self.module.layout().store_size(&ty) > 0;
+        matches!(&instruction.op, Op::Load { access, .. } | Op::Store { access, .. } if !access.volatile && access.atomic.is_none())
+            && self.access(instruction).is_some_and(has_bytes)
+    }
+
+    pub fn is_null_invalid(&self, ty: &Type) -> bool {
+        ty.address_space() == Some(0) && !self.function.attributes.has(Keyword::NullPointerIsValid)
+    }
+
+    /// Whether it calls an intrinsic that has nothing to do with memory.
+    pub fn is_arithmetic(&self, instruction: &Instruction) -> bool {
+        let Op::Call(call) = &instruction.op else { return false };
+        match self.module.intrinsic_called(call) {
+            Some("assume") => {
+                call.bundles.iter().all(|it| matches!(&*it.tag, "nonnull" | "noundef" | "align"))
+            }
+            Some(name) => {
+                call.bundles.is_empty()
+                    && ARITHMETIC.split_whitespace().any(|it| name.split('.').next() == Some(it))
+            }
+            None => false,
+        }
+    }
+
+    /// Whether it calls `memcpy`, `memmove` or `memset`, and is not volatile.
+    fn is_transfer(&self, instruction: &Instruction) -> bool {
+        let is_volatile =
+            instruction.op.as_call().and_then(|it| it.args.get(3)?.value.as_constant()?.as_u64());
+        is_volatile == Some(0)
+            && matches!(self.module.intrinsic_of(instruction), Some("memcpy" | "memmove" | "memset"))
+    }
+
+    /// The constant length of such a call.
+    pub fn transfer_length(&self, instruction: &Instruction) -> Option<u64> {
+        instruction.op.as_call().filter(|_| self.is_transfer(instruction))?.args[2]
+            .value
+            .as_constant()?
+            .as_u64()
+    }
+
+    pub fn site<'i>(&'i self, instruction: &'i Instruction) -> Option<CallSite<'i>> {
+        let call = instruction.op.as_call()?;
+        let callee = call.direct_callee().and_then(|it| self.module.global(it).as_function());
+        Some(CallSite { instruction, call, callee: callee.filter(|it| it.ty == call.ty), args: Vec::new() })
+    }
+
+    /// What a call may do. What is written about an intrinsic does not count.
+    pub fn effects(&self, instruction: &Instruction) -> Option<Effects> {
+        let site = self.site(instruction)?;
+        let through = |access| Effects::inert(vec![Use::through(access); site.call.args.len()]);
+        match site.intrinsic() {
+            None if !matches!(site.call.callee, Operand::InlineAsm(_)) && site.call.bundles.is_empty() => {
+                Some(Effects::of(&site, OLDEST_LLVM))
+            }
+            Some("lifetime.start" | "lifetime.end") => Some(through(ModRef::READ_WRITE)),
+            Some("experimental.noalias.scope.decl") => Some(through(ModRef::NONE)),
+            _ if self.is_arithmetic(instruction) => Some(through(ModRef::NONE)),
+            Some(name) if self.is_transfer(instruction) => {
+                let arguments = vec![Default::default(); site.call.args.len()];
+                effects_of(name, &CallSite { args: arguments, ..site })
+            }
+            _ => {
+                let anything = MemoryEffects::everywhere(ModRef::READ_WRITE);
+                let may_return = !site.has(Keyword::NoReturn);
+                Some(Effects {
+                    memory: anything,
+                    uses: Vec::new(),
+                    may_halt: true,
+                    may_unwind: true,
+                    may_return,
+                    ..through(ModRef::NONE)
+                })
+            }
+        }
+    }
+
+    /// The `alloca`s.
+    pub fn slots(&self) -> impl Iterator<Item = ValueId> {
+        self.instructions(self.body().entry(), Kind::Frame).filter_map(|it| it.result)
+    }
+
     /// The size and alignment of an `alloca`.
     pub fn slot(&self, value: ValueId) -> Option<(u64, u64)> {
         let Op::Alloca { allocated, count, align, .. } = &self.body().instruction_of(value)?.op else {
@@ -115,6 +216,10 @@ impl<'m> Code<'m> {
         let size = each.checked_mul(count.as_constant()?.as_u64()?)?;
         (size < 1 << 31).then_some((size, *align))
     }
+}
+
+pub(super) fn has_meaning(attachment: &Attachment) -> bool {
+    roles::of_metadata(&attachment.kind) != Some(Role::NoMeaning)
 }
 
 pub(super) fn locals_of(instruction: &Instruction) -> impl Iterator<Item = ValueId> {

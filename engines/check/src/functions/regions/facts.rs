@@ -1,8 +1,8 @@
 //! What is true of the source's values whenever it enters a region without UB.
 
 use refines_ir::{
-    AttributeKind, Attributes, BlockId, Definition, Instruction, IntRange, Keyword, Metadata, Op, Operand,
-    ValueId,
+    AttributeKind, Attributes, BlockId, Definition, Instruction, IntPredicate, IntRange, Keyword, Metadata,
+    Op, Operand, ValueId,
 };
 use rustc_hash::FxHashSet;
 
@@ -19,11 +19,27 @@ const REACH: u32 = 5;
 const NO_UNDEF: AttributeKind = AttributeKind::Keyword(Keyword::NoUndef);
 const NON_NULL: AttributeKind = AttributeKind::Keyword(Keyword::NonNull);
 
+/// An `icmp` that the source need not contain.
+#[derive(Clone)]
+pub(super) struct Comparison {
+    pub predicate: IntPredicate,
+    pub lhs: Operand,
+    pub rhs: Operand,
+}
+
+impl Comparison {
+    pub fn locals(&self) -> impl Iterator<Item = ValueId> {
+        [&self.lhs, &self.rhs].into_iter().filter_map(Operand::as_local)
+    }
+}
+
 /// What the instructions that dominate a region show.
 #[derive(Default)]
 pub(super) struct Facts {
     /// Branches with the block that they have gone to, and calls of `llvm.assume`.
     pub guards: Vec<(Instruction, Option<BlockId>)>,
+    /// The invariants of the loops that have been entered.
+    pub invariants: Vec<Comparison>,
     /// The values that have been used in a way that undef and poison forbid.
     defined: FxHashSet<ValueId>,
     /// The pointers that have been accessed.
@@ -33,11 +49,34 @@ pub(super) struct Facts {
 impl Facts {
     /// `used` are the values that the region takes from outside.
     pub fn new(partition: &Partition<'_>, root: BlockId, used: &[ValueId], wants_guards: bool) -> Self {
+        Self::at(partition, root, None, used, wants_guards)
+    }
+
+    /// What is true at the start of a block, or else on its edge to `successor`.
+    pub fn at(
+        partition: &Partition<'_>,
+        last: BlockId,
+        successor: Option<BlockId>,
+        used: &[ValueId],
+        wants_guards: bool,
+    ) -> Self {
         let (code, mut facts) = (&partition.codes[0], Self::default());
         let mut relevant = cone(code, used.to_vec());
-        let dominators = std::iter::successors(Some(root), |&it| code.flow.immediate_dominator(it));
-        for (below, block) in dominators.clone().zip(dominators.skip(1)).take(MAX_DOMINATORS) {
-            let is_only_way = code.flow.predecessors(below).iter().all(|&it| it == block);
+        for (header, invariant) in partition.invariants.iter().rev().filter(|_| wants_guards) {
+            if code.flow.dominates(*header, last)
+                && invariant.lhs.as_local().is_some_and(|it| relevant.contains(&it))
+            {
+                relevant.extend(cone(code, invariant.locals().collect()));
+                facts.invariants.push(invariant.clone());
+            }
+        }
+        let dominators = std::iter::successors(Some(last), |&it| code.flow.immediate_dominator(it));
+        let steps = dominators.clone().zip(dominators.skip(1)).map(|(below, block)| {
+            (below, block, code.flow.predecessors(below).iter().all(|&it| it == block))
+        });
+        for (below, block, is_only_way) in
+            successor.map(|it| (it, last, true)).into_iter().chain(steps).take(MAX_DOMINATORS)
+        {
             for instruction in code.instructions(block, Kind::Pinned) {
                 facts.note_uses(code, instruction);
                 let taken = match &instruction.op {
@@ -60,14 +99,8 @@ impl Facts {
 
     fn note_uses(&mut self, code: &Code<'_>, instruction: &Instruction) {
         match &instruction.op {
-            Op::Load { pointer, access } | Op::Store { pointer, access, .. } if !access.volatile => {
-                let stored = instruction
-                    .operands()
-                    .first()
-                    .filter(|_| instruction.ty.is_void())
-                    .map(|it| code.body().type_of(it));
-                let size = code.module.layout().store_size(&stored.unwrap_or_else(|| instruction.ty.clone()));
-                self.accessed.extend(pointer.as_local().filter(|_| size > 0));
+            Op::Load { pointer, .. } | Op::Store { pointer, .. } if code.is_plain_access(instruction) => {
+                self.accessed.extend(pointer.as_local());
             }
             Op::CondBr { condition: value, .. } | Op::Switch { value, .. } => {
                 self.defined.extend(value.as_local())
@@ -82,15 +115,14 @@ impl Facts {
 
     /// The values that the guards test.
     pub fn subjects(&self) -> impl Iterator<Item = ValueId> {
-        self.guards.iter().flat_map(|it| locals_of(&it.0))
+        let of_invariants = self.invariants.iter().flat_map(Comparison::locals);
+        self.guards.iter().flat_map(|it| locals_of(&it.0)).chain(of_invariants)
     }
 
     /// What is known of a value, as the attributes of a parameter.
     pub fn about(&self, partition: &Partition<'_>, value: ValueId) -> Attributes {
         let code = &partition.codes[0];
         let value_of = &code.body().values[value];
-        let is_null_invalid = value_of.ty.address_space() == Some(0)
-            && !code.function.attributes.has(Keyword::NullPointerIsValid);
         let mut kinds = match (value_of.definition, code.body().instruction_of(value)) {
             (Definition::Argument(position), _) => {
                 code.function.params[position].attributes.kinds().cloned().collect()
@@ -108,7 +140,7 @@ impl Facts {
                 || [NO_UNDEF, NON_NULL].contains(kind)
         });
         kinds.extend((has_object || self.defined.contains(&value)).then_some(NO_UNDEF));
-        kinds.extend((has_object && is_null_invalid).then_some(NON_NULL));
+        kinds.extend((has_object && code.is_null_invalid(&value_of.ty)).then_some(NON_NULL));
         if let Some((size, align)) = slot {
             // One that has a lifetime may be dead.
             let is_marked =
@@ -126,7 +158,7 @@ impl Facts {
 }
 
 /// The values, and those that they are computed from.
-fn cone(code: &Code<'_>, mut values: Vec<ValueId>) -> FxHashSet<ValueId> {
+pub(super) fn cone(code: &Code<'_>, mut values: Vec<ValueId>) -> FxHashSet<ValueId> {
     let mut found = FxHashSet::default();
     for _ in 0..=REACH {
         values.retain(|&it| found.insert(it));
@@ -136,7 +168,7 @@ fn cone(code: &Code<'_>, mut values: Vec<ValueId>) -> FxHashSet<ValueId> {
 }
 
 /// What an instruction promises of its result.
-fn promised_by(code: &Code<'_>, instruction: &Instruction) -> Vec<AttributeKind> {
+pub(super) fn promised_by(code: &Code<'_>, instruction: &Instruction) -> Vec<AttributeKind> {
     let call = instruction.op.as_call();
     let callee = call.and_then(|call| {
         code.module.global(call.direct_callee()?).as_function().filter(|callee| callee.ty == call.ty)

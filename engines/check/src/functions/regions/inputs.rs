@@ -49,6 +49,23 @@ impl Inputs {
         (facts, inputs)
     }
 
+    /// The inputs from which the source alone computes some values.
+    pub fn of_values(partition: &Partition<'_>, facts: &Facts, mut waiting: Vec<ValueId>) -> Self {
+        let (source, mut inputs, mut seen) = (&partition.codes[0], Self::default(), FxHashSet::default());
+        waiting.extend(facts.subjects());
+        while let Some(value) = waiting.pop() {
+            match source.floating(value) {
+                _ if !seen.insert(value) => {}
+                Some(instruction) => waiting.extend(locals_of(instruction)),
+                None => {
+                    let position = inputs.position(0, source, value);
+                    inputs.all[position].1 = Some(facts.about(partition, value));
+                }
+            }
+        }
+        inputs
+    }
+
     /// The source's values from outside the region that are not computed again.
     pub fn of_source(&self, partition: &Partition<'_>, root: BlockId) -> Vec<ValueId> {
         let values = self.positions[0].keys().chain(self.constants.keys()).copied();

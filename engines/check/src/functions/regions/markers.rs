@@ -146,13 +146,8 @@ impl StandIn {
         for (subject, number) in self.subjects {
             let call = |draft: &Draft, operands: &[Operand], result: Type, memory, more: &[Keyword]| {
                 let attributes = keywords(more).with(AttributeKind::Memory(memory), span);
-                marker(
-                    draft,
-                    number,
-                    operands,
-                    result,
-                    attributes.with(AttributeKind::Keyword(Keyword::NoUnwind), span),
-                )
+                let attributes = attributes.with(AttributeKind::Keyword(Keyword::NoUnwind), span);
+                Op::Call(marker(draft, number, operands, result, attributes))
             };
             let function = |draft: &Draft, operands: &[Operand]| {
                 let op = call(
@@ -230,7 +225,13 @@ impl StandIn {
     }
 }
 
-fn marker(draft: &Draft, number: usize, operands: &[Operand], result: Type, attributes: Attributes) -> Op {
+pub(super) fn marker(
+    draft: &Draft,
+    number: usize,
+    operands: &[Operand],
+    result: Type,
+    attributes: Attributes,
+) -> Box<Call> {
     let number = Operand::Constant(Constant::new(Type::int(32), ConstantKind::Int(number.into())));
     let values = || [&number].into_iter().chain(operands);
     let argument = |value: &Operand| Argument {
@@ -238,7 +239,7 @@ fn marker(draft: &Draft, number: usize, operands: &[Operand], result: Type, attr
         attributes: Attributes::default(),
         span: draft.header.header_span,
     };
-    Op::Call(Box::new(Call {
+    Box::new(Call {
         callee: Operand::Local(*draft.arguments.last().expect("a region takes the callee of its markers")),
         ty: FunctionType {
             result,
@@ -251,10 +252,10 @@ fn marker(draft: &Draft, number: usize, operands: &[Operand], result: Type, attr
         bundles: Vec::new(),
         tail: None,
         calling_convention: CallingConvention::C,
-    }))
+    })
 }
 
-fn keywords(all: &[Keyword]) -> Attributes {
+pub(super) fn keywords(all: &[Keyword]) -> Attributes {
     all.iter()
         .fold(Attributes::default(), |list, &it| list.with(AttributeKind::Keyword(it), Default::default()))
 }

@@ -35,12 +35,12 @@ impl Matching {
     }
 }
 
-fn is_numbered(name: &str) -> bool {
+pub(super) fn is_numbered(name: &str) -> bool {
     name.parse::<u32>().is_ok()
 }
 
 /// By name, and then as the successors of partners.
-fn match_blocks([source, target]: &[Code<'_>; 2]) -> FxHashMap<BlockId, BlockId> {
+pub(super) fn match_blocks([source, target]: &[Code<'_>; 2]) -> FxHashMap<BlockId, BlockId> {
     let (ours, theirs) = (source.body(), target.body());
     let mut by_name: FxHashMap<&str, BlockId> = theirs
         .blocks
@@ -131,28 +131,52 @@ impl Guesser<'_, '_> {
         }
         let blocks = source.flow.reverse_postorder().iter();
         let blocks: Vec<_> = blocks.filter_map(|&it| Some((it, *self.matching.blocks.get(&it)?))).collect();
-        let aligned = |kind| blocks.iter().flat_map(|&pair| self.align(pair, kind)).collect::<Vec<_>>();
-        let (pinned, entries) = (aligned(Kind::Pinned), aligned(Kind::Entry));
+        let pinned = Vec::from_iter(blocks.iter().flat_map(|&pair| self.align(pair, Kind::Pinned)));
         let place = |(code, block, index): (usize, BlockId, usize)| {
             &self.codes[code].body().blocks[block].instructions[index]
         };
         let resolve =
             |all: Vec<[(usize, BlockId, usize); 2]>| Vec::from_iter(all.into_iter().map(|it| it.map(place)));
-        let (pinned, entries) = (resolve(pinned), resolve(entries));
+        let pinned = resolve(pinned);
         for [a, b] in &pinned {
             self.unify(a.operands().into_iter().zip(b.operands()).collect());
         }
-        for [a, b] in entries.into_iter().chain(pinned) {
+        for [a, b] in pinned {
             if let (Some(a), Some(b)) = (a.result, b.result) {
                 self.pair(a, &Operand::Local(b));
             }
         }
-        for &(block, _) in blocks.iter().rev().chain(&blocks) {
-            for phi in source.instructions(block, Kind::Entry) {
+        self.follow_phis(&blocks);
+        for &(block, partner) in &blocks {
+            let values = |code: &Code<'_>, block| {
+                Vec::from_iter(code.instructions(block, Kind::Entry).filter_map(|it| it.result))
+            };
+            let (mut ours, mut theirs) = (values(source, block), values(target, partner));
+            theirs.retain(|&it| {
+                !ours.iter().any(|own| self.matching.values.get(own) == Some(&Operand::Local(it)))
+            });
+            ours.retain(|it| !self.matching.values.contains_key(it));
+            for value in ours {
+                let taken = theirs.iter().position(|&it| self.pair(value, &Operand::Local(it)));
+                taken.into_iter().for_each(|at| _ = theirs.remove(at));
+            }
+        }
+        self.follow_phis(&blocks);
+    }
+
+    /// Pairs what phis that are partners take on the same edges, until that gives no more.
+    fn follow_phis(&mut self, blocks: &[(BlockId, BlockId)]) {
+        let (source, theirs, mut followed) = (&self.codes[0], self.codes[1].body(), FxHashSet::default());
+        let mut known = usize::MAX;
+        while std::mem::replace(&mut known, followed.len()) != followed.len() {
+            for phi in blocks.iter().rev().flat_map(|it| source.instructions(it.0, Kind::Entry)) {
                 let partner = phi
                     .result
                     .and_then(|it| theirs.instruction_of(self.matching.values.get(&it)?.as_local()?));
                 let (Op::Phi { incoming: entries }, Some(partner)) = (&phi.op, partner) else { continue };
+                if !followed.insert(phi.result) {
+                    continue;
+                }
                 let edges = entries.iter().filter_map(|(value, from)| {
                     Some((value, incoming(partner, *self.matching.blocks.get(from)?)?))
                 });

@@ -58,7 +58,7 @@ fn drop_annotations(module: &Module, body: &mut Body) {
     body.blocks.values_mut().for_each(|block| block.instructions.retain(|it| !is_idle(it)));
 }
 
-/// Replaces each phi that has one value besides itself.
+/// Replaces each phi that has one value besides itself, or that repeats another.
 fn replace_trivial_phis(draft: &mut Draft) {
     let mut replaced: FxHashMap<ValueId, Operand> = FxHashMap::default();
     let resolve = |replaced: &FxHashMap<ValueId, Operand>, operand: &Operand| {
@@ -73,6 +73,18 @@ fn replace_trivial_phis(draft: &mut Draft) {
                 incoming.iter().map(|it| resolve(&replaced, &it.0)).filter(|it| it.as_local() != Some(own));
             let Some(only) = values.next().filter(|first| values.all(|it| it == *first)) else { continue };
             replaced.entry(own).or_insert(only);
+        }
+        for block in draft.body.blocks.values().filter(|it| it.instructions.len() > 2) {
+            let mut first = FxHashMap::default();
+            for phi in block.instructions.iter().filter(|it| it.flags.is_empty()) {
+                let (Op::Phi { incoming }, Some(own)) = (&phi.op, phi.result) else { break };
+                if !replaced.contains_key(&own) {
+                    let value = |it| Some(resolve(&replaced, it)).filter(|it| it.as_local() != Some(own));
+                    let entries = Vec::from_iter(incoming.iter().map(|it| (value(&it.0), it.1)));
+                    let twin = *first.entry(entries).or_insert(own);
+                    replaced.extend((twin != own).then_some((own, Operand::Local(twin))));
+                }
+            }
         }
         if replaced.len() == known {
             break;

@@ -9,10 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::Operands;
 use super::code::{Code, Kind, locals_of};
-use super::facts::Facts;
+use super::facts::{Comparison, Facts};
 use super::inputs::{Depth, Inputs};
 use super::markers::Markers;
 use super::partition::{Pair, Partition};
+use super::uninterpreted::Classes;
 
 /// What a region gives.
 struct Outputs {
@@ -41,13 +42,36 @@ struct Builder<'p, 'a> {
 pub(super) struct Outlined {
     pub functions: [Function; 2],
     pub inputs: Vec<ValueId>,
+    /// Whether both are made from the source.
+    pub is_claim: bool,
 }
 
-/// Nothing if the region cannot be checked alone.
-pub(super) fn region(partition: &mut Partition<'_>, root: BlockId, depth: Depth) -> Option<Outlined> {
-    if may_break_promise(partition, root) {
-        return None;
+impl Outlined {
+    /// How many values each side has.
+    pub fn size(&self) -> [usize; 2] {
+        self.functions.each_ref().map(|it| it.body.as_ref().map_or(0, |body| body.values.len()))
     }
+}
+
+/// What a region's accesses and calls mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Memory {
+    Uninterpreted,
+    Encoded,
+}
+
+/// Nothing if the region cannot be checked alone in that way.
+pub(super) fn region(
+    partition: &mut Partition<'_>,
+    root: BlockId,
+    depth: Depth,
+    memory: Memory,
+) -> Option<Outlined> {
+    let classes = match memory {
+        Memory::Uninterpreted => Some(Classes::new(partition, root)?),
+        Memory::Encoded if partition.has_wildcard || may_break_promise(partition, root) => return None,
+        Memory::Encoded => None,
+    };
     let outputs = Outputs::new(partition, root);
     let needed = [0, 1].map(|side| needed_values(partition, side, root, &outputs));
     let foreign = [0, 1].map(|side| {
@@ -59,10 +83,13 @@ pub(super) fn region(partition: &mut Partition<'_>, root: BlockId, depth: Depth)
     let (facts, inputs) = Inputs::new(partition, root, foreign, &FxHashMap::default(), depth);
     let markers = Markers::new(partition, root);
     let functions = [0, 1].map(|side| {
-        Builder::new(partition, side, root, (&facts, &inputs), &outputs.ty, &markers)
-            .finish(&needed[side], &outputs)
+        Builder::new(partition, side, root, (&facts, &inputs), &outputs.ty, &markers).finish(
+            &needed[side],
+            &outputs,
+            classes.as_ref(),
+        )
     });
-    Some(Outlined { functions, inputs: inputs.of_source(partition, root) })
+    Some(Outlined { functions, inputs: inputs.of_source(partition, root), is_claim: false })
 }
 
 /// Functions that only compute the operands in which a region differs. Its pinned values are inputs too.
@@ -91,7 +118,37 @@ pub(super) fn operands(
         builder.leave(builder.prelude, 0, fields);
         builder.draft.finish()
     });
-    Some(Outlined { functions, inputs: inputs.of_source(partition, root) })
+    Some(Outlined { functions, inputs: inputs.of_source(partition, root), is_claim: false })
+}
+
+/// Two functions, of which the second refines the first if a comparison is true on an edge of the source. `tested` is
+/// known to be neither poison nor undef there.
+pub(super) fn claim(
+    partition: &mut Partition<'_>,
+    (from, to): (BlockId, BlockId),
+    claim: &Comparison,
+    tested: Option<Comparison>,
+) -> Outlined {
+    let used = Vec::from_iter([claim].into_iter().chain(&tested).flat_map(Comparison::locals));
+    let facts = Facts::at(partition, from, Some(to), &used, true);
+    let inputs = Inputs::of_values(partition, &facts, used);
+    let (root, nothing) = (partition.entry(), Facts::default());
+    let markers = Markers::new(partition, root);
+    let ty = Type::new(TypeKind::Struct { fields: vec![Type::int(32), Type::int(1)], packed: false });
+    let functions = [true, false].map(|is_premise| {
+        let mut builder = Builder::bare(partition, 0, root, &inputs, &ty, &markers);
+        builder.has_blocks = false;
+        builder.know(if is_premise { &facts } else { &nothing });
+        let value = if is_premise {
+            tested.iter().for_each(|it| builder.branch_on(it, false));
+            Operand::Constant(Constant::new(Type::int(1), ConstantKind::Int(1u8.into())))
+        } else {
+            builder.compare(claim)
+        };
+        builder.leave(builder.prelude, 0, vec![(1, value)]);
+        builder.draft.finish()
+    });
+    Outlined { functions, inputs: Vec::new(), is_claim: true }
 }
 
 fn may_break_promise(partition: &Partition<'_>, root: BlockId) -> bool {
@@ -170,6 +227,22 @@ impl<'p, 'a> Builder<'p, 'a> {
         result: &Type,
         markers: &'p Markers,
     ) -> Self {
+        let mut builder = Self::bare(partition, side, root, inputs, result, markers);
+        if side == 0 {
+            builder.know(facts);
+        }
+        builder
+    }
+
+    /// A function that knows only its parameters' attributes.
+    fn bare(
+        partition: &'p Partition<'a>,
+        side: usize,
+        root: BlockId,
+        inputs: &Inputs,
+        result: &Type,
+        markers: &'p Markers,
+    ) -> Self {
         let (code, whole) = (&partition.codes[side], &partition.codes[side].function);
         let span = whole.header_span;
         let parameter = |(ty, known): &(Type, Option<Attributes>)| {
@@ -206,8 +279,39 @@ impl<'p, 'a> Builder<'p, 'a> {
         let mut builder =
             Self { partition, side, code, root, draft, values, markers, prelude: root, has_blocks: true };
         builder.prelude = builder.add_block("prelude".to_owned());
-        facts.guards.iter().filter(|_| side == 0).for_each(|(guard, taken)| builder.assume(guard, *taken));
         builder
+    }
+
+    fn know(&mut self, facts: &Facts) {
+        facts.guards.iter().for_each(|(guard, taken)| self.assume(guard, *taken));
+        facts.invariants.iter().for_each(|it| self.branch_on(it, true));
+    }
+
+    fn compare(&mut self, comparison: &Comparison) -> Operand {
+        let [lhs, rhs] = [&comparison.lhs, &comparison.rhs].map(|it| self.operand(it));
+        let op = Op::ICmp { predicate: comparison.predicate, lhs, rhs };
+        let (instruction, value) =
+            self.draft.define("0".to_owned(), Type::int(1), op, self.draft.header.header_span);
+        self.draft.body.blocks[self.prelude].instructions.push(instruction);
+        value
+    }
+
+    /// Makes it UB that a comparison is poison or undef, and if `must_hold` that it is false.
+    fn branch_on(&mut self, comparison: &Comparison, must_hold: bool) {
+        let (condition, [next, never]) = (self.compare(comparison), self.add_outcomes());
+        self.push(
+            self.prelude,
+            Op::CondBr { condition, if_true: next, if_false: if must_hold { never } else { next } },
+        );
+        self.prelude = next;
+    }
+
+    /// The block in which the prelude goes on, and one that it cannot reach.
+    fn add_outcomes(&mut self) -> [BlockId; 2] {
+        let [next, never] =
+            ["known", "never"].map(|name| self.add_block(format!("{name}.{}", self.draft.order.len())));
+        self.push(never, Op::Unreachable);
+        [next, never]
     }
 
     fn add_block(&mut self, name: String) -> BlockId {
@@ -259,15 +363,18 @@ impl<'p, 'a> Builder<'p, 'a> {
     fn assume(&mut self, guard: &Instruction, taken: Option<BlockId>) {
         let mut guard = Instruction { metadata: Vec::new(), ..guard.clone() };
         let Some(taken) = taken else { return self.copy(guard, None, self.prelude) };
-        let [next, never] =
-            ["known", "never"].map(|name| self.add_block(format!("{name}.{}", self.draft.order.len())));
-        self.push(never, Op::Unreachable);
+        let [next, never] = self.add_outcomes();
         guard.renumber(Some, |it| if it == taken { next } else { never });
         self.copy(guard, None, self.prelude);
         self.prelude = next;
     }
 
-    fn finish(mut self, needed: &FxHashSet<ValueId>, outputs: &Outputs) -> Function {
+    fn finish(
+        mut self,
+        needed: &FxHashSet<ValueId>,
+        outputs: &Outputs,
+        classes: Option<&Classes>,
+    ) -> Function {
         let (partition, side, body) = (self.partition, self.side, self.code.body());
         let blocks = partition.blocks(side, self.root);
         let copies: FxHashMap<BlockId, BlockId> =
@@ -276,7 +383,7 @@ impl<'p, 'a> Builder<'p, 'a> {
         let exits: FxHashMap<BlockId, BlockId> =
             exits.map(|cut| (cut, self.add_block(format!("to.{}", partition.name(cut))))).collect();
         for &block in blocks {
-            for instruction in &body.blocks[block].instructions {
+            for (position, instruction) in body.blocks[block].instructions.iter().enumerate() {
                 let is_kept = match Kind::of(instruction) {
                     Kind::Frame => false,
                     Kind::Entry if block == blocks[0] => false,
@@ -295,7 +402,13 @@ impl<'p, 'a> Builder<'p, 'a> {
                     copy.renumber(Some, |it| cut(it).map_or_else(|| copies[&it], |cut| exits[&cut]));
                     let result =
                         instruction.result.and_then(|it| self.operand(&Operand::Local(it)).as_local());
-                    self.copy(copy, result, copies[&block]);
+                    let Some(member) = classes.and_then(|it| it.get(side, block, position)) else {
+                        self.copy(copy, result, copies[&block]);
+                        continue;
+                    };
+                    copy.op.operands_mut().into_iter().for_each(|it| *it = self.operand(it));
+                    let call = member.apply(&self.draft, Instruction { result, ..copy });
+                    self.draft.body.blocks[copies[&block]].instructions.push(call);
                 }
             }
         }

@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::alike::Alike;
 use super::code::{Code, Kind, locals_of};
+use super::facts::Comparison;
 use super::matching::Matching;
 use super::restrictions;
 
@@ -28,6 +29,11 @@ pub(super) struct Partition<'a> {
     matching: &'a Matching,
     /// Whether there is a stack object, which a `tail` call may not reach.
     pub has_stack: bool,
+    /// Whether a pointer may have been made from an integer, which no input of a region is taken to be.
+    pub has_wildcard: bool,
+    /// What has been proved of the source at the headers of its loops, and the variables for which that was tried.
+    pub invariants: Vec<(BlockId, Comparison)>,
+    pub searched: FxHashSet<ValueId>,
     /// The target's instructions that may break a promise about a pointer, by where their text starts.
     pub doubtful: FxHashSet<u32>,
     /// The loops of each side, if only their own hints make some of the target's end.
@@ -43,6 +49,9 @@ pub(super) struct Partition<'a> {
     relied_on: FxHashSet<ValueId>,
 }
 
+/// The choices that make a partition, to go back to.
+pub(super) struct Choices([SecondaryMap<BlockId, Option<BlockId>>; 2], FxHashSet<ValueId>);
+
 impl<'a> Partition<'a> {
     /// Cuts at every pair of blocks. Nothing if the frames differ.
     pub fn new(codes: &'a [Code<'a>; 2], matching: &'a Matching, alike: Alike<'a>) -> Option<Self> {
@@ -51,7 +60,7 @@ impl<'a> Partition<'a> {
             (cuts[0][ours], cuts[1][theirs]) = (Some(ours), Some(ours));
         }
         let [source, target] = codes;
-        let has_stack = source.instructions(source.body().entry(), Kind::Frame).next().is_some()
+        let has_stack = source.slots().next().is_some()
             || source.function.params.iter().any(|it| it.attributes.typed(TypeAttribute::ByVal).is_some());
         let has_hints = !source.function.attributes.has(Keyword::MustProgress)
             && target.body().instructions().any(|it| it.attachment("llvm.loop").is_some());
@@ -66,6 +75,9 @@ impl<'a> Partition<'a> {
             alike,
             matching,
             has_stack,
+            has_wildcard: codes.iter().any(restrictions::has_wildcard),
+            invariants: Vec::new(),
+            searched: FxHashSet::default(),
             cuts,
             owners: Default::default(),
             regions: FxHashMap::default(),
@@ -73,6 +85,14 @@ impl<'a> Partition<'a> {
             established: FxHashSet::default(),
             relied_on: FxHashSet::default(),
         })
+    }
+
+    pub fn choices(&self) -> Choices {
+        Choices(self.cuts.clone(), self.relied_on.clone())
+    }
+
+    pub fn go_back(&mut self, choices: Choices) {
+        Choices(self.cuts, self.relied_on) = choices;
     }
 
     pub fn len(&self) -> usize {
@@ -394,15 +414,12 @@ impl<'a> Partition<'a> {
 /// Whether the `alloca`s are paired one to one, with the same sizes and lifetimes, and no call is `musttail`.
 fn have_same_frames(codes: &[Code<'_>; 2], matching: &Matching) -> bool {
     let [source, target] = codes;
-    let slots = |code: &Code<'_>| {
-        Vec::from_iter(code.instructions(code.body().entry(), Kind::Frame).filter_map(|it| it.result))
-    };
     let started = |code: &Code<'_>| {
         let markers = code.body().instructions().filter_map(|it| code.lifetime_marker(it));
         markers.filter(|it| it.0.is_none() || it.1).map(|it| it.0).collect::<Option<FxHashSet<_>>>()
     };
     let (Some(ours), Some(theirs)) = (started(source), started(target)) else { return false };
-    let mut free: FxHashSet<ValueId> = slots(target).into_iter().collect();
+    let mut free: FxHashSet<ValueId> = target.slots().collect();
     let has_partner = |slot: ValueId| {
         let partner = matching.values.get(&slot).and_then(Operand::as_local).filter(|it| free.remove(it));
         let shapes = partner.and_then(|it| source.slot(slot).zip(target.slot(it)));
@@ -411,7 +428,7 @@ fn have_same_frames(codes: &[Code<'_>; 2], matching: &Matching) -> bool {
     };
     let is_forced =
         |it: &Instruction| it.op.as_call().is_some_and(|call| call.tail == Some(TailKind::MustTail));
-    slots(source).into_iter().all(has_partner)
+    source.slots().all(has_partner)
         && free.is_empty()
         && !codes.iter().any(|code| code.body().instructions().any(is_forced))
 }

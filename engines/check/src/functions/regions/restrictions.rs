@@ -5,8 +5,8 @@
 
 use cranelift_entity::SecondaryMap;
 use refines_ir::{
-    AttributeKind, Attributes, CaptureComponents, Constant, Instruction, Keyword, Location, ModRef, Op,
-    Operand, ValueId,
+    AttributeKind, Attributes, CaptureComponents, CastOp, Constant, ConstantKind, Instruction, Keyword,
+    Location, ModRef, Op, Operand, ValueId,
 };
 use refines_semantics::model::access_through;
 use rustc_hash::FxHashSet;
@@ -194,4 +194,28 @@ fn bases_of(code: &Code<'_>, bases: &SecondaryMap<ValueId, Bases>, operand: &Ope
         found
     };
     operand.as_local().map_or_else(|| operand.as_constant().map_or(0, of_constant), |it| bases[it])
+}
+
+/// Whether the function may get a pointer that was made from an integer.
+pub(super) fn has_wildcard(code: &Code<'_>) -> bool {
+    let is_cast = |op: &Op| matches!(op, Op::Cast { op: CastOp::IntToPtr, .. });
+    let instructions = || code.body().instructions();
+    let mut waiting =
+        Vec::from_iter(instructions().flat_map(|it| it.operands()).filter_map(Operand::as_constant));
+    let mut seen = FxHashSet::default();
+    while let Some(constant) = waiting.pop() {
+        match constant.kind() {
+            ConstantKind::Expr { op, .. } if is_cast(op) => return true,
+            ConstantKind::Expr { op, .. } => {
+                waiting.extend(op.operands().into_iter().filter_map(Operand::as_constant))
+            }
+            ConstantKind::Aggregate(members) => waiting.extend(members),
+            ConstantKind::Splat(lane) => waiting.push(lane),
+            &ConstantKind::Global(id) if seen.insert(id) => {
+                waiting.extend(code.module.global(id).as_variable().and_then(|it| it.initializer.as_ref()));
+            }
+            _ => {}
+        }
+    }
+    instructions().any(|it| is_cast(&it.op))
 }

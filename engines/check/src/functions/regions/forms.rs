@@ -1,0 +1,79 @@
+//! Brings two functions closer before they are compared.
+//!
+//! The source refines what it is turned into, and the target refines its own form. So a proof of the forms is a proof
+//! of the pair. Each step is taken only where counts suggest that the pass has done something of its kind.
+
+use refines_ir::{Function, Instruction, Op, TailKind};
+use refines_relation::Definition;
+use rustc_hash::FxHashSet;
+
+use super::alike::Alike;
+use super::changes::Comparer;
+use super::code::{Code, Kind};
+use super::matching::{Matching, is_numbered};
+use super::partition::Partition;
+use super::{forwarding, narrowing, normal, redundant};
+
+/// The source and the target, in the forms that differ least.
+pub(super) fn closest<'m>(source: Definition<'m>, target: Definition<'m>) -> [Code<'m>; 2] {
+    let mut codes = [source, target].map(|side| Code::new(side.module, normal::form(side)));
+    if let Some(function) = without_lost_slots(&codes) {
+        codes[0] = rewritten(&codes[0], &function);
+    }
+    let [ours, theirs] =
+        counts(&codes, |it| it.op.as_call().is_some_and(|it| it.tail == Some(TailKind::Tail)));
+    if let Some(function) = (theirs > ours).then(|| redundant::without_idle_tails(&codes[1])).flatten() {
+        codes[1] = Code::new(target.module, function);
+    }
+    if let Some(function) = narrowing::narrowed(&codes) {
+        codes[1] = Code::new(target.module, function);
+    }
+    let steps: [(fn(&Instruction) -> bool, fn(&Code<'_>) -> Function); 2] = [
+        (|it| matches!(it.op, Op::Load { .. }), forwarding::forwarded),
+        (|it| matches!(it.op, Op::Store { .. }), redundant::without_dead_stores),
+    ];
+    for (is_counted, step) in steps {
+        let [ours, theirs] = counts(&codes, is_counted);
+        if ours > theirs {
+            let other = codes.each_ref().map(|it| rewritten(it, &step(it)));
+            let [a, b] = counts(&other, is_counted);
+            if a.abs_diff(b) < ours - theirs && (a == b || distance(&other) <= distance(&codes)) {
+                codes = other;
+            }
+        }
+    }
+    codes
+}
+
+fn rewritten<'m>(code: &Code<'m>, function: &Function) -> Code<'m> {
+    Code::new(code.module, normal::form(Definition { module: code.module, function }))
+}
+
+fn counts(codes: &[Code<'_>; 2], is_counted: fn(&Instruction) -> bool) -> [usize; 2] {
+    codes.each_ref().map(|code| code.body().instructions().filter(|it| is_counted(it)).count())
+}
+
+/// The source with those `alloca`s promoted that the target seems to lack.
+fn without_lost_slots(codes: &[Code<'_>; 2]) -> Option<Function> {
+    let [source, target] = codes;
+    let surplus = source.slots().count().checked_sub(target.slots().count()).filter(|&it| it > 0)?;
+    let kept: FxHashSet<&str> = target.slots().map(|it| &*target.body().values[it].name).collect();
+    let mut slots = forwarding::promotable(source);
+    slots.retain(|&it| {
+        is_numbered(&source.body().values[it].name) || !kept.contains(&*source.body().values[it].name)
+    });
+    (slots.len() == surplus).then(|| forwarding::promoted(source, &slots)).flatten()
+}
+
+/// How many pinned instructions lie in regions that differ in more than operands.
+fn distance(codes: &[Code<'_>; 2]) -> usize {
+    let (matching, alike) = (Matching::new(codes), Alike::new(codes[0].module, codes[1].module));
+    let Some(mut partition) = Partition::new(codes, &matching, alike) else { return usize::MAX };
+    if partition.settle().is_none() {
+        return usize::MAX;
+    }
+    let mut roots = partition.roots();
+    roots.retain(|&root| Comparer::new(&mut partition, root).operands().is_none());
+    let blocks = roots.into_iter().flat_map(|root| partition.blocks(0, root));
+    blocks.map(|&it| codes[0].instructions(it, Kind::Pinned).count()).sum()
+}

@@ -1,0 +1,171 @@
+//! Bounds on the source's induction variables, which a region inside or after a loop may need.
+//!
+//! An invariant compares a phi of a loop's header with something that the loop leaves alone. It says what a branch on
+//! that comparison would: it is true for each value that undef allows, and is not poison. It is proved on each edge into
+//! the header, from the branches that lead there and from the invariants so far, itself among them.
+
+use num_bigint::BigUint;
+use refines_ir::{
+    BinaryOp, BlockId, Constant, ConstantKind, Instruction, IntPredicate, Op, Operand, ValueId,
+};
+use rustc_hash::FxHashSet;
+
+use super::code::{Code, Kind, incoming, locals_of};
+use super::facts::{Comparison, cone};
+use super::outline::{self, Outlined};
+use super::partition::Partition;
+
+/// The most variables that one failure makes worth a search, and the most bounds that each is tried with.
+const MAX_VARIABLES: usize = 6;
+const MAX_BOUNDS: usize = 3;
+
+/// Adds the invariants of the variables that a region depends on, and says whether any is new. `holds` proves that the
+/// second function refines the first.
+pub(super) fn seek(
+    partition: &mut Partition<'_>,
+    root: BlockId,
+    holds: &mut dyn FnMut(&Outlined) -> bool,
+) -> bool {
+    let (code, known) = (&partition.codes[0], partition.invariants.len());
+    for (header, variable) in variables(partition, root) {
+        let Some(phi) = code.body().instruction_of(variable).filter(|_| partition.searched.insert(variable))
+        else {
+            continue;
+        };
+        let mut families = candidates(code, header, phi, variable);
+        // One invariant may need another.
+        for _ in 0..2 {
+            let before = families.len();
+            families.retain(|family| !family.iter().any(|it| establish(partition, header, phi, it, holds)));
+            if families.len() == before {
+                break;
+            }
+        }
+    }
+    partition.invariants.len() > known
+}
+
+/// The integer phis of the loops around or before a region that it depends on, outermost first.
+fn variables(partition: &Partition<'_>, root: BlockId) -> Vec<(BlockId, ValueId)> {
+    let code = &partition.codes[0];
+    let blocks = partition.blocks(0, root).iter().flat_map(|&it| &code.body().blocks[it].instructions);
+    let (mut waiting, mut found) = (Vec::from_iter(blocks.flat_map(locals_of)), Vec::new());
+    let mut seen = FxHashSet::default();
+    while !waiting.is_empty() && found.len() < MAX_VARIABLES {
+        let mut values = Vec::from_iter(cone(code, std::mem::take(&mut waiting)));
+        values.sort_unstable();
+        for value in values.into_iter().filter(|&it| code.kind(it) == Kind::Entry && seen.insert(it)) {
+            let (Some(phi), Some(header)) = (code.body().instruction_of(value), code.block_of(value)) else {
+                continue;
+            };
+            let is_loop = code.flow.predecessors(header).iter().any(|&it| code.flow.dominates(header, it));
+            if is_loop && phi.ty.int_width() > Some(1) && code.flow.dominates(header, root) {
+                found.push((header, value));
+                waiting.extend(locals_of(phi));
+            }
+        }
+    }
+    found.truncate(MAX_VARIABLES);
+    found.sort_by_key(|it| code.flow.reverse_postorder().iter().position(|&block| block == it.0));
+    found
+}
+
+/// Families of candidates, each from the strongest to the weakest.
+fn candidates(
+    code: &Code<'_>,
+    header: BlockId,
+    phi: &Instruction,
+    variable: ValueId,
+) -> Vec<Vec<Comparison>> {
+    use IntPredicate::*;
+    let (own, width) = (Operand::Local(variable), phi.ty.int_width().unwrap_or(1));
+    let number = |value: BigUint| {
+        let kind = ConstantKind::Int(value % (BigUint::from(1u8) << width));
+        Operand::Constant(Constant::new(phi.ty.clone(), kind))
+    };
+    let latches = code.flow.predecessors(header).iter().filter(|&&it| code.flow.dominates(header, it));
+    let next = Vec::from_iter(latches.filter_map(|&it| incoming(phi, it)));
+    let step = next.iter().find_map(|it| match &code.floating(it.as_local()?)?.op {
+        Op::Binary { op: BinaryOp::Add, lhs, rhs } if *lhs == own => rhs.as_constant()?.as_int(),
+        _ => None,
+    });
+    let rises = step.map(|it| !it.bit(u64::from(width) - 1));
+    let mut bounds: Vec<(IntPredicate, Operand)> = Vec::new();
+    for instruction in code.body().instructions() {
+        let Op::ICmp { predicate, lhs, rhs } = &instruction.op else { continue };
+        for (tested, bound) in [(lhs, rhs), (rhs, lhs)] {
+            let is_fixed = bound.as_local().is_none_or(|it| code.is_available(it, header));
+            if !is_fixed || *tested != own && !next.contains(&tested) {
+                continue;
+            }
+            // A test of the variable at the foot of its loop lets it take one more step.
+            let past = bound.as_constant().and_then(Constant::as_int).zip(step).filter(|_| *tested == own);
+            let limits = [bound.clone()].into_iter().chain(past.map(|(bound, step)| number(bound + step)));
+            bounds.extend(
+                limits.map(|it| (*predicate, it)).filter(|it| !bounds.contains(it)).collect::<Vec<_>>(),
+            );
+        }
+    }
+    let compare = |predicate, bound: &Operand| Comparison { predicate, lhs: own.clone(), rhs: bound.clone() };
+    let mut families = Vec::new();
+    for (predicate, bound) in bounds.iter().take(MAX_BOUNDS) {
+        let all = [
+            (true, true, [Slt, Sle]),
+            (true, false, [Sgt, Sge]),
+            (false, true, [Ult, Ule]),
+            (false, false, [Ugt, Uge]),
+        ];
+        for (is_signed, is_upper, orders) in all {
+            let has_sign =
+                matches!(predicate, Eq | Ne) || matches!(predicate, Slt | Sle | Sgt | Sge) == is_signed;
+            if has_sign && rises.is_none_or(|it| it == is_upper) {
+                families.push(orders.map(|it| compare(it, bound)).to_vec());
+            }
+        }
+    }
+    families.push(vec![compare(Sge, &number(0u8.into()))]);
+    families
+}
+
+/// Adds a candidate to the invariants if it holds on every edge.
+fn establish(
+    partition: &mut Partition<'_>,
+    header: BlockId,
+    phi: &Instruction,
+    candidate: &Comparison,
+    holds: &mut dyn FnMut(&Outlined) -> bool,
+) -> bool {
+    let code = &partition.codes[0];
+    partition.invariants.push((header, candidate.clone()));
+    let mut edges = code.flow.predecessors(header).to_vec();
+    edges.sort_unstable_by_key(|&it| (code.flow.dominates(header, it), it));
+    edges.dedup();
+    let is_invariant = edges.into_iter().all(|from| {
+        let Some(value) = incoming(phi, from) else { return false };
+        let arriving = |it: &Comparison| {
+            let [lhs, rhs] =
+                [&it.lhs, &it.rhs].map(|it| if *it == candidate.lhs { value } else { it }.clone());
+            Comparison { predicate: it.predicate, lhs, rhs }
+        };
+        let tested = first_test(code, header, &candidate.lhs).map(|it| arriving(&it));
+        holds(&outline::claim(partition, (from, header), &arriving(candidate), tested))
+    });
+    if !is_invariant {
+        partition.invariants.pop();
+    }
+    is_invariant
+}
+
+/// The comparison of a variable with something fixed on which its header is sure to branch, before anything can be
+/// seen. It is neither poison nor undef.
+fn first_test(code: &Code<'_>, header: BlockId, variable: &Operand) -> Option<Comparison> {
+    let Op::CondBr { condition, .. } = &code.body().blocks[header].terminator().op else { return None };
+    let Op::ICmp { predicate, lhs, rhs } = code.floating(condition.as_local()?)?.op.clone() else {
+        return None;
+    };
+    let is_known =
+        |it: &Operand| it == variable || it.as_local().is_none_or(|it| code.is_available(it, header));
+    let is_silent =
+        code.instructions(header, Kind::Pinned).all(|it| it.op.is_terminator() || code.is_plain_access(it));
+    (is_silent && is_known(&lhs) && is_known(&rhs)).then_some(Comparison { predicate, lhs, rhs })
+}
