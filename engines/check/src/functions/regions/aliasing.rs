@@ -11,7 +11,7 @@ use refines_semantics::model::{AliasNodes, Aliasing, Ancestry, types_differ};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::alike::bare;
-use super::code::Code;
+use super::code::{Code, has_meaning};
 
 /// Floating values are numbered to this depth.
 const MAX_DEPTH: u32 = 40;
@@ -92,6 +92,28 @@ impl<'c, 'm> Analysis<'c, 'm> {
         let (pointer, ty) =
             self.code.access(instruction).filter(|_| self.code.is_plain_access(instruction))?;
         Some(self.range(pointer, Some(self.code.module.layout().store_size(&ty))))
+    }
+
+    /// The value of a load of one byte of a constant string.
+    pub fn constant_byte(&mut self, load: &Instruction, range: &Range) -> Option<Operand> {
+        let Object::Global(id) = range.object else { return None };
+        let variable = self
+            .code
+            .module
+            .global(id)
+            .as_variable()
+            .filter(|it| it.is_constant && !it.externally_initialized)?;
+        let ConstantKind::Bytes(bytes) = variable.initializer.as_ref()?.kind() else { return None };
+        let start = Operand::Constant(Constant::new(
+            self.code.body().type_of(self.code.access(load)?.0),
+            ConstantKind::Global(id),
+        ));
+        let is_bare = load.metadata.iter().all(|it| {
+            !has_meaning(it) || matches!(&*it.kind, "tbaa" | "alias.scope" | "noalias" | "noundef")
+        });
+        (is_bare && load.ty == Type::int(8) && self.range(&start, None).base == range.base).then_some(())?;
+        let byte = *bytes.get(usize::try_from(range.offset).ok()?)?;
+        Some(Operand::Constant(Constant::new(Type::int(8), ConstantKind::Int(byte.into()))))
     }
 
     /// The block above which a range has no meaning, or that of an earlier iteration.

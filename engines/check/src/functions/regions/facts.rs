@@ -1,8 +1,8 @@
 //! What is true of the source's values whenever it enters a region without UB.
 
 use refines_ir::{
-    AttributeKind, Attributes, BlockId, Definition, Instruction, IntPredicate, IntRange, Keyword, Metadata,
-    Op, Operand, ValueId,
+    AttributeKind, Attributes, BlockId, Definition, Flags, Instruction, IntPredicate, IntRange, Keyword,
+    Metadata, Op, Operand, ValueId,
 };
 use rustc_hash::FxHashSet;
 
@@ -100,7 +100,16 @@ impl Facts {
     fn note_uses(&mut self, code: &Code<'_>, instruction: &Instruction) {
         match &instruction.op {
             Op::Load { pointer, .. } | Op::Store { pointer, .. } if code.is_plain_access(instruction) => {
-                self.accessed.extend(pointer.as_local());
+                // An offset that is `inbounds` starts in the same object.
+                let base = |&it: &ValueId| match code
+                    .floating(it)
+                    .filter(|it| it.flags.contains(Flags::INBOUNDS))?
+                    .op
+                {
+                    Op::GetElementPtr { ref base, .. } => base.as_local(),
+                    _ => None,
+                };
+                self.accessed.extend(std::iter::successors(pointer.as_local(), base).take(REACH as usize));
             }
             Op::CondBr { condition: value, .. } | Op::Switch { value, .. } => {
                 self.defined.extend(value.as_local())
@@ -129,6 +138,7 @@ impl Facts {
             }
             (_, instruction) => instruction.map_or_else(Vec::new, |it| promised_by(code, it)),
         };
+        kinds.extend(partition.ranges.get(&value).cloned().flatten().map(AttributeKind::Range));
         let partner = partition.partner(value).and_then(Operand::as_local);
         let slot = partner.and_then(|it| partition.codes[1].slot(it));
         kinds.retain(|_| slot.is_none());

@@ -12,7 +12,10 @@ use super::changes::Comparer;
 use super::code::{Code, Kind};
 use super::matching::{Matching, is_numbered};
 use super::partition::Partition;
-use super::{forwarding, narrowing, normal, redundant};
+use super::{duplication, forwarding, narrowing, normal, redundant};
+
+/// An edge may be threaded through several blocks in a row.
+const MAX_DUPLICATIONS: usize = 3;
 
 /// The source and the target, in the forms that differ least.
 pub(super) fn closest<'m>(source: Definition<'m>, target: Definition<'m>) -> [Code<'m>; 2] {
@@ -27,6 +30,16 @@ pub(super) fn closest<'m>(source: Definition<'m>, target: Definition<'m>) -> [Co
     }
     if let Some(function) = narrowing::narrowed(&codes) {
         codes[1] = Code::new(target.module, function);
+    }
+    for _ in 0..MAX_DUPLICATIONS {
+        let Some(function) = duplication::threaded(&codes) else { break };
+        let before = distance(&codes);
+        let other = rewritten(&codes[0], &function);
+        let other = std::mem::replace(&mut codes[0], other);
+        if distance(&codes) >= before {
+            codes[0] = other;
+            break;
+        }
     }
     let steps: [(fn(&Instruction) -> bool, fn(&Code<'_>) -> Function); 2] = [
         (|it| matches!(it.op, Op::Load { .. }), forwarding::forwarded),
@@ -65,7 +78,7 @@ fn without_lost_slots(codes: &[Code<'_>; 2]) -> Option<Function> {
     (slots.len() == surplus).then(|| forwarding::promoted(source, &slots)).flatten()
 }
 
-/// How many pinned instructions lie in regions that differ in more than operands.
+/// What the regions cost that differ in more than operands: the sum of the squares of their sizes.
 fn distance(codes: &[Code<'_>; 2]) -> usize {
     let (matching, alike) = (Matching::new(codes), Alike::new(codes[0].module, codes[1].module));
     let Some(mut partition) = Partition::new(codes, &matching, alike) else { return usize::MAX };
@@ -74,6 +87,12 @@ fn distance(codes: &[Code<'_>; 2]) -> usize {
     }
     let mut roots = partition.roots();
     roots.retain(|&root| Comparer::new(&mut partition, root).operands().is_none());
-    let blocks = roots.into_iter().flat_map(|root| partition.blocks(0, root));
-    blocks.map(|&it| codes[0].instructions(it, Kind::Pinned).count()).sum()
+    let size = |root| {
+        partition
+            .blocks(0, root)
+            .iter()
+            .map(|&it| codes[0].instructions(it, Kind::Pinned).count())
+            .sum::<usize>()
+    };
+    roots.into_iter().map(|root| size(root).pow(2)).sum()
 }

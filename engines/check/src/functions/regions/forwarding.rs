@@ -112,6 +112,10 @@ impl<'c, 'm> Forwarder<'c, 'm> {
     ) -> Option<()> {
         let (code, range) = (self.code, self.analysis.accessed(load)?);
         let is_promoted = !self.promoted.is_empty();
+        if let Some(byte) = self.analysis.constant_byte(load, &range).filter(|_| !is_promoted) {
+            self.analysis.replace(own, byte);
+            return Some(());
+        }
         // The values at the ends of the blocks that give one, and the blocks that the bytes pass through unchanged.
         let (mut given, mut passed, mut accesses) = (FxHashMap::default(), Vec::new(), Vec::new());
         let (mut waiting, mut seen, mut nearest) = (vec![(block, Some(index))], FxHashSet::default(), None);

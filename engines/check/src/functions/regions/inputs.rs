@@ -89,8 +89,15 @@ impl Inputs {
                 continue;
             }
             let is_inside = partition.is_inside(0, root, value);
+            let has_pinned_partner = |it| {
+                partition
+                    .partner(it)
+                    .and_then(Operand::as_local)
+                    .is_some_and(|it| target.floating(it).is_none())
+            };
             let partner = match source.floating(value) {
                 _ if is_inside => places.get(&value).copied().map(Operand::Local),
+                Some(_) if has_pinned_partner(value) => partition.partner(value).cloned(),
                 Some(_) if depth < limit => None,
                 Some(_) => (partition.guess(value).cloned())
                     .filter(|it| Comparer::new(partition, root).refines(&Operand::Local(value), it, 0)),

@@ -1,4 +1,6 @@
-//! Bounds on the source's induction variables, which a region inside or after a loop may need.
+//! What holds of the source's phis, which a region after them may need.
+//!
+//! Ranges are guessed for several phis at once, and are kept if, given all of them, each holds on every edge.
 //!
 //! An invariant compares a phi of a loop's header with something that the loop leaves alone. It says what a branch on
 //! that comparison would: it is true for each value that undef allows, and is not poison. It is proved on each edge into
@@ -12,8 +14,9 @@ use rustc_hash::FxHashSet;
 
 use super::code::{Code, Kind, incoming, locals_of};
 use super::facts::{Comparison, cone};
-use super::outline::{self, Outlined};
+use super::outline::{self, Claim, Outlined};
 use super::partition::Partition;
+use super::ranges;
 
 /// The most variables that one failure makes worth a search, and the most bounds that each is tried with.
 const MAX_VARIABLES: usize = 6;
@@ -21,7 +24,7 @@ const MAX_BOUNDS: usize = 3;
 
 /// Adds the invariants of the variables that a region depends on, and says whether any is new. `holds` proves that the
 /// second function refines the first.
-pub(super) fn seek(
+pub(super) fn seek_bounds(
     partition: &mut Partition<'_>,
     root: BlockId,
     holds: &mut dyn FnMut(&Outlined) -> bool,
@@ -45,11 +48,47 @@ pub(super) fn seek(
     partition.invariants.len() > known
 }
 
+/// The same for the ranges of the phis that a region depends on.
+pub(super) fn seek_ranges(
+    partition: &mut Partition<'_>,
+    root: BlockId,
+    holds: &mut dyn FnMut(&Outlined) -> bool,
+) -> bool {
+    let code = &partition.codes[0];
+    let mut guesses = ranges::guess(code, used_values(partition, root));
+    guesses.retain(|it| !partition.ranges.contains_key(&it.0));
+    partition.ranges.extend(guesses.iter().map(|(phi, range)| (*phi, Some(range.clone()))));
+    let mut is_true = |partition: &mut Partition<'_>, (phi, range): &(ValueId, _)| {
+        let (Some(Op::Phi { incoming }), Some(block)) =
+            (code.body().instruction_of(*phi).map(|it| &it.op), code.block_of(*phi))
+        else {
+            return false;
+        };
+        incoming.iter().all(|(value, from)| {
+            holds(&outline::claim(partition, (*from, block), &Claim::Within(value, range)))
+        })
+    };
+    // The others may have been proved with the help of one that fails.
+    while let Some(wrong) = guesses.iter().position(|it| !is_true(partition, it)) {
+        partition.ranges.insert(guesses.remove(wrong).0, None);
+    }
+    !guesses.is_empty()
+}
+
+fn used_values(partition: &Partition<'_>, root: BlockId) -> Vec<ValueId> {
+    let blocks = partition.blocks(0, root).iter().map(|&it| &partition.codes[0].body().blocks[it]);
+    let mut used = Vec::from_iter(
+        blocks.flat_map(|it| &it.instructions).filter(|it| Kind::of(it) != Kind::Entry).flat_map(locals_of),
+    );
+    used.sort_unstable();
+    used.dedup();
+    used
+}
+
 /// The integer phis of the loops around or before a region that it depends on, outermost first.
 fn variables(partition: &Partition<'_>, root: BlockId) -> Vec<(BlockId, ValueId)> {
     let code = &partition.codes[0];
-    let blocks = partition.blocks(0, root).iter().flat_map(|&it| &code.body().blocks[it].instructions);
-    let (mut waiting, mut found) = (Vec::from_iter(blocks.flat_map(locals_of)), Vec::new());
+    let (mut waiting, mut found) = (used_values(partition, root), Vec::new());
     let mut seen = FxHashSet::default();
     while !waiting.is_empty() && found.len() < MAX_VARIABLES {
         let mut values = Vec::from_iter(cone(code, std::mem::take(&mut waiting)));
@@ -148,7 +187,7 @@ fn establish(
             Comparison { predicate: it.predicate, lhs, rhs }
         };
         let tested = first_test(code, header, &candidate.lhs).map(|it| arriving(&it));
-        holds(&outline::claim(partition, (from, header), &arriving(candidate), tested))
+        holds(&outline::claim(partition, (from, header), &Claim::Holds(arriving(candidate), tested)))
     });
     if !is_invariant {
         partition.invariants.pop();

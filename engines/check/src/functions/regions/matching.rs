@@ -220,8 +220,9 @@ impl Guesser<'_, '_> {
                         waiting.extend(operands);
                     }
                 }
-                (None, None) => _ = self.pair(value, theirs),
-                _ => {}
+                (Some(_), Some(_)) => {}
+                (Some(_), None) if theirs.as_local().is_none_or(|it| target.kind(it) == Kind::Frame) => {}
+                _ => _ = self.pair(value, theirs),
             }
         }
     }

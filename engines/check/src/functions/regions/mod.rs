@@ -7,14 +7,15 @@
 //!
 //! This only proves: a region knows less than its function, so its counterexample means nothing.
 //!
-//! - `forms` brings the two sides closer, by `normal`, `forwarding`, `redundant` and `narrowing`, with `aliasing`.
+//! - `forms` brings the two sides closer, by `normal`, `forwarding`, `redundant`, `narrowing` and `duplication`.
+//!   `aliasing` tells them which bytes an instruction may touch.
 //! - `code` sorts the values of the result.
 //! - `matching` guesses which blocks and values are partners. Nothing trusts it.
 //! - `alike` compares what is written, across two modules.
 //! - `partition` chooses the cuts, and says which partners each region must establish.
 //! - `changes` finds the regions that differ, and those among them that differ only in operands.
-//! - `outline` makes a region a function, with `inputs`, `facts` and `invariants` about them, and `markers` for what
-//!   it cannot see. `uninterpreted` takes memory out of it.
+//! - `outline` makes a region a function, with `inputs`, `facts`, `invariants` and `ranges` of them, and `markers` for
+//!   what it cannot see. `uninterpreted` takes memory out of it.
 //! - `restrictions` finds the instructions that no region may change, since the function's attributes may bar them.
 //! - `search` decides what to try next.
 
@@ -22,6 +23,7 @@ mod aliasing;
 mod alike;
 mod changes;
 mod code;
+mod duplication;
 mod facts;
 mod forms;
 mod forwarding;
@@ -33,6 +35,7 @@ mod narrowing;
 mod normal;
 mod outline;
 mod partition;
+mod ranges;
 mod redundant;
 mod restrictions;
 mod search;
@@ -62,7 +65,7 @@ const LARGE: usize = 70;
 const HUGE: usize = 600;
 
 /// The least and the most of the time that all regions may take.
-const SHARES: [f64; 2] = [0.25, 0.9];
+const SHARES: [f64; 2] = [0.5, 0.9];
 
 /// The proof of a large pair, if its regions give one.
 pub(super) fn prove(pair: &mut PairCheck<'_, '_>) -> Option<Proof> {

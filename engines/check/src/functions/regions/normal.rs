@@ -13,10 +13,14 @@ use super::code::{Kind, incoming, locals_of};
 /// A forwarding block stays where more edges meet or part, since bypassing each would take quadratic time.
 const MAX_EDGES: usize = 128;
 
+/// How many insertions back a field is sought.
+const MAX_FIELDS: usize = 16;
+
 pub(super) fn form(side: Definition<'_>) -> Function {
     let mut draft = Draft::new(&finish(Draft::new(side.function)));
     drop_annotations(side.module, &mut draft.body);
     replace_trivial_phis(&mut draft);
+    replace_extracted_fields(&mut draft);
     drop_dead_values(&mut draft.body);
     bypass_forwarding_blocks(&mut draft.body);
     let mut draft = Draft::new(&draft.finish());
@@ -98,6 +102,37 @@ fn replace_trivial_phis(draft: &mut Draft) {
     }
 }
 
+/// Replaces each field that is taken from an aggregate by the value that has been put there.
+fn replace_extracted_fields(draft: &mut Draft) {
+    let is_insertion =
+        |it: &&Instruction| matches!(it.op, Op::InsertValue { .. }) && Kind::of(it) == Kind::Floating;
+    let insertions: FxHashMap<ValueId, &Op> =
+        draft.body.instructions().filter(is_insertion).filter_map(|it| Some((it.result?, &it.op))).collect();
+    let field = |instruction: &Instruction| {
+        let Op::ExtractValue { aggregate, indices: wanted } = &instruction.op else { return None };
+        let mut aggregate = aggregate;
+        for _ in 0..MAX_FIELDS {
+            let Op::InsertValue { aggregate: before, element, indices } =
+                insertions.get(&aggregate.as_local()?)?
+            else {
+                break;
+            };
+            if indices[0] == wanted[0] {
+                return (indices == wanted && Kind::of(instruction) == Kind::Floating)
+                    .then_some((instruction.result?, element.clone()));
+            }
+            aggregate = before;
+        }
+        None
+    };
+    let replaced: FxHashMap<ValueId, Operand> = draft.body.instructions().filter_map(field).collect();
+    for operand in draft.operands_mut().take_while(|_| !replaced.is_empty()) {
+        while let Some(value) = operand.as_local().and_then(|it| replaced.get(&it)) {
+            operand.clone_from(value);
+        }
+    }
+}
+
 fn drop_dead_values(body: &mut Body) {
     let may_go = |it: &Instruction| Kind::of(it) != Kind::Pinned && !matches!(it.op, Op::LandingPad { .. });
     let definitions: FxHashMap<ValueId, &Instruction> =
@@ -142,7 +177,9 @@ fn bypass_forwarding_blocks(body: &mut Body) {
         let can_redirect = |&from: &BlockId| {
             let terminator = body.blocks[from].terminator();
             let is_latch = || terminator.successors().iter().any(|&it| flow.dominates(it, from));
-            (handed_on.is_empty() || !terminator.successors().contains(&target))
+            let is_same =
+                |(phi, value): (&Instruction, &Operand)| incoming(phi, from).is_none_or(|it| it == value);
+            body.blocks[target].instructions.iter().zip(&handed_on).all(is_same)
                 && !matches!(terminator.op, Op::Invoke { .. })
                 && !flow.dominates(block, from)
                 && match flow.dominates(target, block) {

@@ -3,7 +3,7 @@
 
 use refines_ir::{
     AttributeKind, Attributes, Block, BlockId, Body, CallingConvention, Constant, ConstantKind, Draft,
-    Function, FunctionType, Instruction, Keyword, Op, Operand, Parameter, Type, TypeKind, ValueId,
+    Function, FunctionType, Instruction, IntRange, Keyword, Op, Operand, Parameter, Type, TypeKind, ValueId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -121,31 +121,52 @@ pub(super) fn operands(
     Some(Outlined { functions, inputs: inputs.of_source(partition, root), is_claim: false })
 }
 
-/// Two functions, of which the second refines the first if a comparison is true on an edge of the source. `tested` is
-/// known to be neither poison nor undef there.
+/// Something that may be true of the source's values.
+pub(super) enum Claim<'c> {
+    /// A comparison is true. The other, if there is one, is known to be neither poison nor undef.
+    Holds(Comparison, Option<Comparison>),
+    /// A value is poison or lies in a range.
+    Within(&'c Operand, &'c IntRange),
+}
+
+/// Two functions, of which the second refines the first if a claim is true on an edge of the source.
 pub(super) fn claim(
     partition: &mut Partition<'_>,
     (from, to): (BlockId, BlockId),
-    claim: &Comparison,
-    tested: Option<Comparison>,
+    claim: &Claim<'_>,
 ) -> Outlined {
-    let used = Vec::from_iter([claim].into_iter().chain(&tested).flat_map(Comparison::locals));
+    let (used, result) = match claim {
+        Claim::Holds(claim, tested) => {
+            (Vec::from_iter([claim].into_iter().chain(tested).flat_map(Comparison::locals)), Type::int(1))
+        }
+        Claim::Within(value, range) => (Vec::from_iter(value.as_local()), Type::int(range.bits)),
+    };
     let facts = Facts::at(partition, from, Some(to), &used, true);
-    let inputs = Inputs::of_values(partition, &facts, used);
-    let (root, nothing) = (partition.entry(), Facts::default());
+    let (root, inputs) = (partition.entry(), Inputs::of_values(partition, &facts, used));
     let markers = Markers::new(partition, root);
-    let ty = Type::new(TypeKind::Struct { fields: vec![Type::int(32), Type::int(1)], packed: false });
-    let functions = [true, false].map(|is_premise| {
-        let mut builder = Builder::bare(partition, 0, root, &inputs, &ty, &markers);
-        builder.has_blocks = false;
-        builder.know(if is_premise { &facts } else { &nothing });
-        let value = if is_premise {
-            tested.iter().for_each(|it| builder.branch_on(it, false));
-            Operand::Constant(Constant::new(Type::int(1), ConstantKind::Int(1u8.into())))
-        } else {
-            builder.compare(claim)
-        };
-        builder.leave(builder.prelude, 0, vec![(1, value)]);
+    let [mut premise, mut conclusion] = [(); 2].map(|()| Builder {
+        has_blocks: false,
+        ..Builder::bare(partition, 0, root, &inputs, &result, &markers)
+    });
+    premise.know(&facts);
+    let values = match claim {
+        Claim::Holds(claim, tested) => {
+            tested.iter().for_each(|it| premise.branch_on(it, false));
+            [
+                Operand::Constant(Constant::new(result, ConstantKind::Int(1u8.into()))),
+                conclusion.compare(claim),
+            ]
+        }
+        Claim::Within(value, range) => {
+            let header = &mut conclusion.draft.header;
+            header.return_attributes =
+                Attributes::default().with(AttributeKind::Range((*range).clone()), header.header_span);
+            [premise.operand(value), conclusion.operand(value)]
+        }
+    };
+    let mut values = values.into_iter();
+    let functions = [premise, conclusion].map(|mut builder| {
+        builder.push(builder.prelude, Op::Ret { value: values.next() });
         builder.draft.finish()
     });
     Outlined { functions, inputs: Vec::new(), is_claim: true }

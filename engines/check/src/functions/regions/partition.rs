@@ -5,7 +5,7 @@
 //! region, which *exports* it.
 
 use cranelift_entity::SecondaryMap;
-use refines_ir::{BlockId, Instruction, Keyword, Op, Operand, TailKind, TypeAttribute, ValueId};
+use refines_ir::{BlockId, Instruction, IntRange, Keyword, Op, Operand, TailKind, TypeAttribute, ValueId};
 use refines_relation::{Definition, LoopOutline, loops_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -34,6 +34,8 @@ pub(super) struct Partition<'a> {
     /// What has been proved of the source at the headers of its loops, and the variables for which that was tried.
     pub invariants: Vec<(BlockId, Comparison)>,
     pub searched: FxHashSet<ValueId>,
+    /// For the source's phis of which that was tried, the range outside which they are poison.
+    pub ranges: FxHashMap<ValueId, Option<IntRange>>,
     /// The target's instructions that may break a promise about a pointer, by where their text starts.
     pub doubtful: FxHashSet<u32>,
     /// The loops of each side, if only their own hints make some of the target's end.
@@ -78,6 +80,7 @@ impl<'a> Partition<'a> {
             has_wildcard: codes.iter().any(restrictions::has_wildcard),
             invariants: Vec::new(),
             searched: FxHashSet::default(),
+            ranges: FxHashMap::default(),
             cuts,
             owners: Default::default(),
             regions: FxHashMap::default(),
@@ -274,10 +277,9 @@ impl<'a> Partition<'a> {
         let partner = self.block_at(1, root);
         let pairs: Vec<Pair> = self.entry_pairs(root).collect();
         let is_entry = |(_, theirs): &Pair| {
-            theirs.as_local().is_none_or(|it| match target.kind(it) {
-                Kind::Entry => target.block_of(it) == Some(partner),
-                kind => kind == Kind::Frame,
-            })
+            theirs
+                .as_local()
+                .is_none_or(|it| self.entry_at(1, root, it).is_some() || target.is_available(it, partner))
         };
         let is_paired = |it: &Instruction| pairs.iter().any(|pair| pair.1.as_local() == it.result);
         let are_entries_paired = pairs.len() == source.instructions(root, Kind::Entry).count()

@@ -23,8 +23,9 @@ use crate::settings::Settings;
 use crate::trace::trace;
 
 /// The share of the time that is left which one attempt may take, without memory and with it.
-const SHARE_WITHOUT_MEMORY: f64 = 0.35;
-const SHARE_WITH_MEMORY: f64 = 0.6;
+const SHARE_WITHOUT_MEMORY: f64 = 0.5;
+const SHARE_WITH_MEMORY: f64 = 0.7;
+const SHARE_OF_CLAIM: f64 = 0.05;
 
 /// How often a region is widened before its memory is encoded.
 const MAX_WIDENINGS: usize = 4;
@@ -162,8 +163,16 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
         let mut found = Err(Failure::Undecided);
         if !self.tried.contains(interface) {
             found = self.without_memory(root, operands);
-            if found.as_ref().is_err_and(|it| *it != Failure::Hopeless) && self.seek_invariants(root) {
-                found = self.without_memory(root, operands);
+            for seek in [invariants::seek_bounds, invariants::seek_ranges] {
+                let mut holds = |claim: &Outlined| {
+                    let found = self.prover.prove(claim, SHARE_OF_CLAIM, false);
+                    found.map(|it| self.lemmas = self.lemmas.clone().given(it)).is_ok()
+                };
+                if found.as_ref().is_err_and(|it| *it != Failure::Hopeless)
+                    && seek(&mut self.partition, root, &mut holds)
+                {
+                    found = self.without_memory(root, operands);
+                }
             }
             self.tried.extend(found.is_err().then(|| interface.clone()));
         }
@@ -201,13 +210,6 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
         self.attempt(root, "the values of", outlined.ok_or(Failure::Hopeless)?, SHARE_WITHOUT_MEMORY)
     }
 
-    fn seek_invariants(&mut self, root: BlockId) -> bool {
-        invariants::seek(&mut self.partition, root, &mut |claim| {
-            let found = self.prover.prove(claim, SHARE_WITHOUT_MEMORY / 4.0);
-            found.map(|it| self.lemmas = self.lemmas.clone().given(it)).is_ok()
-        })
-    }
-
     fn attempt(
         &mut self,
         root: BlockId,
@@ -216,7 +218,7 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
         share: f64,
     ) -> Result<Proof, Failure> {
         trace!("region: {what} {}, with {:?} values", self.partition.name(root), outlined.size());
-        let proof = self.prover.prove(&outlined, share)?;
+        let proof = self.prover.prove(&outlined, share, share == SHARE_WITH_MEMORY)?;
         self.partition.rely_on(outlined.inputs);
         Ok(proof)
     }
@@ -227,7 +229,7 @@ impl Prover<'_, '_, '_> {
         self.pair.settings.resources.time_left(self.deadline).is_zero()
     }
 
-    fn prove(&mut self, outlined: &Outlined, share: f64) -> Result<Proof, Failure> {
+    fn prove(&mut self, outlined: &Outlined, share: f64, mem: bool) -> Result<Proof, Failure> {
         let pair = &mut *self.pair;
         let settings = Settings { timeout: pair.settings.timeout / 4, ..pair.settings.clone() };
         let left = settings.resources.time_left(self.deadline);
@@ -246,6 +248,10 @@ impl Prover<'_, '_, '_> {
             deadline,
             ..pair.config.clone()
         };
+        let mut config = config;
+        if !mem && std::env::var("NOSWEEP").is_ok() {
+            config.sweeps = false;
+        }
         let mut part = PairCheck::new(source, target, &settings, config, false);
         let outcome = liberties::decide(&mut part, |part| as_thoroughly_as_needed(part, loops::prove));
         add(&mut pair.stats.time_by_stage, part.stats.time_by_stage);
