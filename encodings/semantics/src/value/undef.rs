@@ -74,6 +74,8 @@ pub struct Undefs {
     /// The first pick from the set with a given plain member.
     first_picks: FxHashMap<Term, Term>,
     opaque: FxHashMap<Lane, Lane>,
+    /// The same unknowns, such as the result of one function of the same operands, give the same set.
+    exact: FxHashMap<(Lane, Term), Lane>,
     owners: FxHashMap<Term, (SetId, u32)>,
     usages: FxHashMap<Term, Usage>,
     plain: FxHashMap<Term, Term>,
@@ -163,8 +165,12 @@ impl Undefs {
 
     /// An opaque set that has other members exactly when `varies`.
     pub fn exactly_opaque(&mut self, t: &Terms, plain: Lane, varies: Term) -> Lane {
+        if let Some(&lane) = self.exact.get(&(plain, varies)) {
+            return lane;
+        }
         let lane = self.opaque(t, plain, varies);
         self.bare.insert(lane.bits, varies);
+        self.exact.insert((plain, varies), lane);
         lane
     }
 

@@ -1,8 +1,8 @@
 //! One side in normal form, and the kinds of its values.
 
 use refines_ir::{
-    Attachment, BinaryOp, BlockId, Body, CastOp, ControlFlow, Definition, Flags, Function, Instruction,
-    Keyword, MemoryEffects, ModRef, Module, Op, Operand, Type, ValueId,
+    Attachment, BinaryOp, BlockId, Body, Call, CallingConvention, CastOp, ControlFlow, Definition, Flags,
+    Function, Instruction, Keyword, MemoryEffects, ModRef, Module, Op, Operand, Type, ValueId,
 };
 use refines_semantics::intrinsics::effects_of;
 use refines_semantics::model::{CallSite, Effects, Use};
@@ -11,6 +11,10 @@ use refines_semantics::roles::{self, Role};
 /// The intrinsics that only compute, by the first word of their names.
 const ARITHMETIC: &str = "abs bitreverse bswap ceil copysign ctlz ctpop cttz expect fabs floor fma fmuladd fshl fshr \
     maxnum minnum sadd scmp smax smin smul sqrt ssub trunc uadd ucmp umax umin umul usub";
+
+/// Those that are functions of their operands, without a choice.
+const TOTAL: [&str; 12] =
+    ["umin", "umax", "smin", "smax", "abs", "fshl", "fshr", "ctpop", "ctlz", "cttz", "bswap", "bitreverse"];
 
 /// The release under whose rules a call's attributes promise the least.
 const OLDEST_LLVM: u32 = 0;
@@ -36,7 +40,7 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    pub fn of(instruction: &Instruction) -> Self {
+    pub fn of(module: &Module, instruction: &Instruction) -> Self {
         let is_safe_divisor = |divisor: &Operand, is_signed: bool| {
             let constant = divisor.as_constant();
             constant.and_then(|it| Some((it.as_int()?, it.ty().int_width()?))).is_some_and(
@@ -53,6 +57,7 @@ impl Kind {
             }
             Op::Binary { .. } | Op::ICmp { .. } | Op::Select { .. } | Op::GetElementPtr { .. } => true,
             Op::ExtractValue { .. } | Op::InsertValue { .. } => true,
+            Op::Call(call) => is_total(module, call),
             Op::ExtractElement { .. } | Op::InsertElement { .. } | Op::ShuffleVector { .. } => true,
             _ => false,
         };
@@ -62,7 +67,30 @@ impl Kind {
     }
 }
 
+/// Whether a call is of an intrinsic on integers that has no UB, and no attribute that adds any.
+fn is_total(module: &Module, call: &Call) -> bool {
+    let callee =
+        call.direct_callee().and_then(|it| module.global(it).as_function()).filter(|it| it.ty == call.ty);
+    let Some((callee, name)) = callee.and_then(|it| Some((it, it.intrinsic_name()?))) else { return false };
+    let on_values =
+        call.args.iter().map(|it| &it.attributes).chain(callee.params.iter().map(|it| &it.attributes));
+    TOTAL.contains(&name)
+        && call.bundles.is_empty()
+        && (&call.calling_convention, &callee.calling_convention)
+            == (&CallingConvention::C, &CallingConvention::C)
+        && [&call.attributes, &callee.attributes]
+            .iter()
+            .all(|it| !it.has(Keyword::NoReturn) && !it.has(Keyword::Convergent))
+        && on_values
+            .chain([&call.return_attributes, &callee.return_attributes])
+            .all(|it| !it.has(Keyword::NoUndef))
+}
+
 impl<'m> Code<'m> {
+    pub fn kind_of(&self, instruction: &Instruction) -> Kind {
+        Kind::of(self.module, instruction)
+    }
+
     pub fn new(module: &'m Module, function: Function) -> Self {
         let flow = ControlFlow::new(function.body.as_ref().expect("the function has a body"));
         Self { module, function, flow }
@@ -73,12 +101,12 @@ impl<'m> Code<'m> {
     }
 
     pub fn kind(&self, value: ValueId) -> Kind {
-        self.body().instruction_of(value).map_or(Kind::Frame, Kind::of)
+        self.body().instruction_of(value).map_or(Kind::Frame, |it| self.kind_of(it))
     }
 
     /// The instruction of a value that is floating.
     pub fn floating(&self, value: ValueId) -> Option<&Instruction> {
-        self.body().instruction_of(value).filter(|it| Kind::of(it) == Kind::Floating)
+        self.body().instruction_of(value).filter(|it| self.kind_of(it) == Kind::Floating)
     }
 
     /// The block that defines a value, unless it belongs to the frame.
@@ -91,7 +119,7 @@ impl<'m> Code<'m> {
 
     /// The instructions of one kind in a block.
     pub fn instructions(&self, block: BlockId, kind: Kind) -> impl Iterator<Item = &Instruction> {
-        self.body().blocks[block].instructions.iter().filter(move |it| Kind::of(it) == kind)
+        self.body().blocks[block].instructions.iter().filter(move |it| self.kind_of(it) == kind)
     }
 
     /// Whether a value has been defined on every edge into a block.
@@ -111,7 +139,7 @@ impl<'m> Code<'m> {
         let name = self.module.intrinsic_of(instruction)?.strip_prefix("lifetime.")?;
         let object = instruction.op.as_call()?.args.last()?.value.as_local();
         let is_slot =
-            |&it: &ValueId| self.body().instruction_of(it).is_some_and(|it| Kind::of(it) == Kind::Frame);
+            |&it: &ValueId| self.body().instruction_of(it).is_some_and(|it| self.kind_of(it) == Kind::Frame);
         Some((object.filter(is_slot), name == "start"))
     }
 
@@ -151,7 +179,7 @@ impl<'m> Code<'m> {
     }
 
     /// Whether it calls `memcpy`, `memmove` or `memset`, and is not volatile.
-    fn is_transfer(&self, instruction: &Instruction) -> bool {
+    pub fn is_transfer(&self, instruction: &Instruction) -> bool {
         let is_volatile =
             instruction.op.as_call().and_then(|it| it.args.get(3)?.value.as_constant()?.as_u64());
         is_volatile == Some(0)

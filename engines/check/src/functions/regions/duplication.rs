@@ -61,7 +61,7 @@ fn can_be_copied(code: &Code<'_>, block: BlockId) -> bool {
         && !predecessors.contains(&block)
         && predecessors.iter().copied().chain([block]).all(branches)
         && own.terminator().successors().len() > 1
-        && own.instructions.iter().filter(|it| Kind::of(it) != Kind::Entry).count() <= MAX_SIZE
+        && own.instructions.iter().filter(|it| code.kind_of(it) != Kind::Entry).count() <= MAX_SIZE
         && own.instructions.iter().all(is_free)
 }
 

@@ -25,6 +25,8 @@ pub(super) struct Comparison {
     pub predicate: IntPredicate,
     pub lhs: Operand,
     pub rhs: Operand,
+    /// What `lhs` is first masked with.
+    pub mask: Option<Operand>,
 }
 
 impl Comparison {

@@ -10,7 +10,7 @@ use refines_ir::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::aliasing::{Analysis, Object, Range, origins};
-use super::code::{Code, Kind, has_meaning, locals_of};
+use super::code::{Code, Kind, has_meaning};
 
 /// How many blocks the search for one load may visit, unless its `alloca` is being promoted.
 const MAX_BLOCKS: usize = 48;
@@ -44,7 +44,7 @@ pub(super) fn forwarded(code: &Code<'_>) -> Function {
     forwarder.finish()
 }
 
-/// The `alloca`s whose addresses go only to plain accesses and to lifetime markers.
+/// The `alloca`s whose addresses go only to plain accesses, to lifetime markers and to copies that write them.
 pub(super) fn promotable(code: &Code<'_>) -> FxHashSet<ValueId> {
     let (origins, analysis) = (origins(code), Analysis::new(code));
     let mut slots: FxHashSet<ValueId> =
@@ -52,8 +52,9 @@ pub(super) fn promotable(code: &Code<'_>) -> FxHashSet<ValueId> {
     let is_simple = |it: &Instruction| {
         code.is_plain_access(it) || code.lifetime_marker(it).is_some_and(|it| it.0.is_some())
     };
-    for other in code.body().instructions().filter(|it| Kind::of(it) == Kind::Pinned && !is_simple(it)) {
-        locals_of(other).filter_map(|it| origins[it]).for_each(|it| _ = slots.remove(&it));
+    for other in code.body().instructions().filter(|it| code.kind_of(it) == Kind::Pinned && !is_simple(it)) {
+        let read = other.operands().into_iter().skip(if code.is_transfer(other) { 2 } else { 0 });
+        read.filter_map(|it| origins[it.as_local()?]).for_each(|it| _ = slots.remove(&it));
     }
     slots
 }
@@ -64,7 +65,7 @@ pub(super) fn promoted(code: &Code<'_>, slots: &FxHashSet<ValueId>) -> Option<Fu
     let is_promoted =
         |it: &Operand| it.as_local().and_then(|it| origins[it]).is_some_and(|it| slots.contains(&it));
     let touches =
-        |it: &Instruction| Kind::of(it) == Kind::Pinned && it.operands().into_iter().any(is_promoted);
+        |it: &Instruction| code.kind_of(it) == Kind::Pinned && it.operands().into_iter().any(is_promoted);
     forwarder.forward(touches);
     let mut loads = code.body().instructions().filter(|it| touches(it)).filter_map(|it| it.result);
     loads.all(|it| forwarder.removed.contains(&it)).then_some(())?;
@@ -169,7 +170,7 @@ impl<'c, 'm> Forwarder<'c, 'm> {
                     self.visited.contains(&value).then_some(Operand::Local(value))
                 }
                 (Op::Store { value, .. }, _) => Some(value.clone()),
-                _ if Kind::of(other) != Kind::Pinned => continue,
+                _ if code.kind_of(other) != Kind::Pinned => continue,
                 _ => None,
             };
             let has_type = code.access(other).is_some_and(|it| it.1 == load.ty);
@@ -183,7 +184,7 @@ impl<'c, 'm> Forwarder<'c, 'm> {
                 if range.object == Object::Slot(slot) {
                     return Found::Value(undef(&load.ty), None);
                 }
-            } else if !self.promoted.is_empty() && !code.is_plain_access(other) {
+            } else if !self.promoted.is_empty() && !code.is_plain_access(other) && !code.is_transfer(other) {
                 continue;
             } else if self.analysis.may_access(other, ModRef::WRITE, load, range) {
                 return Found::Clobber;

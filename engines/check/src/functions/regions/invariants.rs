@@ -78,7 +78,10 @@ pub(super) fn seek_ranges(
 fn used_values(partition: &Partition<'_>, root: BlockId) -> Vec<ValueId> {
     let blocks = partition.blocks(0, root).iter().map(|&it| &partition.codes[0].body().blocks[it]);
     let mut used = Vec::from_iter(
-        blocks.flat_map(|it| &it.instructions).filter(|it| Kind::of(it) != Kind::Entry).flat_map(locals_of),
+        blocks
+            .flat_map(|it| &it.instructions)
+            .filter(|it| partition.codes[0].kind_of(it) != Kind::Entry)
+            .flat_map(locals_of),
     );
     used.sort_unstable();
     used.dedup();
@@ -124,10 +127,9 @@ fn candidates(
     };
     let latches = code.flow.predecessors(header).iter().filter(|&&it| code.flow.dominates(header, it));
     let next = Vec::from_iter(latches.filter_map(|&it| incoming(phi, it)));
-    let step = next.iter().find_map(|it| match &code.floating(it.as_local()?)?.op {
-        Op::Binary { op: BinaryOp::Add, lhs, rhs } if *lhs == own => rhs.as_constant()?.as_int(),
-        _ => None,
-    });
+    let step =
+        next.iter().find_map(|it| distance(code, &own, it)).map(|it| it % (BigUint::from(1u8) << width));
+    let step = step.as_ref();
     let rises = step.map(|it| !it.bit(u64::from(width) - 1));
     let mut bounds: Vec<(IntPredicate, Operand)> = Vec::new();
     for instruction in code.body().instructions() {
@@ -145,7 +147,12 @@ fn candidates(
             );
         }
     }
-    let compare = |predicate, bound: &Operand| Comparison { predicate, lhs: own.clone(), rhs: bound.clone() };
+    let compare = |predicate, bound: &Operand| Comparison {
+        predicate,
+        lhs: own.clone(),
+        rhs: bound.clone(),
+        mask: None,
+    };
     let mut families = Vec::new();
     for (predicate, bound) in bounds.iter().take(MAX_BOUNDS) {
         let all = [
@@ -162,8 +169,24 @@ fn candidates(
             }
         }
     }
+    if let Some(zeros) = step.and_then(BigUint::trailing_zeros).filter(|&it| it > 0) {
+        let mask = number((BigUint::from(1u8) << zeros) - 1u8);
+        families.push(vec![Comparison { mask: Some(mask), ..compare(Eq, &number(0u8.into())) }]);
+    }
     families.push(vec![compare(Sge, &number(0u8.into()))]);
     families
+}
+
+/// What a chain of additions of constants adds to `start`.
+fn distance<'c>(code: &'c Code<'_>, start: &Operand, mut end: &'c Operand) -> Option<BigUint> {
+    let mut sum = BigUint::ZERO;
+    while end != start {
+        let Op::Binary { op: BinaryOp::Add, lhs, rhs } = &code.floating(end.as_local()?)?.op else {
+            return None;
+        };
+        (sum, end) = (sum + rhs.as_constant()?.as_int()?, lhs);
+    }
+    Some(sum)
 }
 
 /// Adds a candidate to the invariants if it holds on every edge.
@@ -184,7 +207,7 @@ fn establish(
         let arriving = |it: &Comparison| {
             let [lhs, rhs] =
                 [&it.lhs, &it.rhs].map(|it| if *it == candidate.lhs { value } else { it }.clone());
-            Comparison { predicate: it.predicate, lhs, rhs }
+            Comparison { lhs, rhs, ..it.clone() }
         };
         let tested = first_test(code, header, &candidate.lhs).map(|it| arriving(&it));
         holds(&outline::claim(partition, (from, header), &Claim::Holds(arriving(candidate), tested)))
@@ -206,5 +229,5 @@ fn first_test(code: &Code<'_>, header: BlockId, variable: &Operand) -> Option<Co
         |it: &Operand| it == variable || it.as_local().is_none_or(|it| code.is_available(it, header));
     let is_silent =
         code.instructions(header, Kind::Pinned).all(|it| it.op.is_terminator() || code.is_plain_access(it));
-    (is_silent && is_known(&lhs) && is_known(&rhs)).then_some(Comparison { predicate, lhs, rhs })
+    (is_silent && is_known(&lhs) && is_known(&rhs)).then_some(Comparison { predicate, lhs, rhs, mask: None })
 }

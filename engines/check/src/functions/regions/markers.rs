@@ -115,7 +115,9 @@ impl Markers {
             }
             _ => {
                 subjects.extend((lists != [None, None]).then(|| Subject::Scoped { lists, what: what() }));
-                let is_tail = self.has_stack && call.is_some_and(|it| it.tail == Some(TailKind::Tail));
+                let is_tail = self.has_stack
+                    && !code.is_arithmetic(instruction)
+                    && call.is_some_and(|it| it.tail == Some(TailKind::Tail));
                 subjects.extend(is_tail.then(|| Subject::Tail(what())));
             }
         }

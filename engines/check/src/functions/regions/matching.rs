@@ -92,7 +92,7 @@ fn outline_of(code: &Code<'_>, instruction: &Instruction) -> u64 {
 }
 
 fn hash_instruction(code: &Code<'_>, hashes: &SecondaryMap<ValueId, u64>, instruction: &Instruction) -> u64 {
-    let operands = instruction.operands().into_iter().filter(|_| Kind::of(instruction) != Kind::Entry);
+    let operands = instruction.operands().into_iter().filter(|_| code.kind_of(instruction) != Kind::Entry);
     operands.fold(outline_of(code, instruction), |so_far, operand| match operand {
         Operand::Local(value) => hash((so_far, hashes[*value])),
         other => hash((so_far, other.as_constant().and_then(|it| it.as_int()))),
@@ -231,8 +231,11 @@ impl Guesser<'_, '_> {
     fn align(&self, (ours, theirs): (BlockId, BlockId), kind: Kind) -> Vec<[(usize, BlockId, usize); 2]> {
         let [a, b] = [(0, ours), (1, theirs)].map(|(side, block)| {
             let (code, hashes) = (&self.codes[side], &self.hashes[side]);
-            let all =
-                code.body().blocks[block].instructions.iter().enumerate().filter(|it| Kind::of(it.1) == kind);
+            let all = code.body().blocks[block]
+                .instructions
+                .iter()
+                .enumerate()
+                .filter(|it| code.kind_of(it.1) == kind);
             let key = |it: &Instruction| {
                 it.result.map_or_else(|| hash_instruction(code, hashes, it), |it| hashes[it])
             };

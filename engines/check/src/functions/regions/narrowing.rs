@@ -83,7 +83,8 @@ fn narrow(draft: &mut Draft, block: BlockId, wide: &Instruction, name: &str, ty:
     let position =
         instructions.iter().position(|it| it.result == wide.result).expect("the phi is in its block");
     instructions[position] = phi;
-    let after_entries = instructions.iter().take_while(|it| Kind::of(it) == Kind::Entry).count();
+    let after_entries =
+        instructions.iter().take_while(|it| matches!(it.op, Op::Phi { .. } | Op::LandingPad { .. })).count();
     instructions.insert(after_entries, Instruction { op: Op::Cast { op: extension, value }, ..wide.clone() });
     for (from, cut, _) in cuts {
         let instructions = &mut draft.body.blocks[from].instructions;

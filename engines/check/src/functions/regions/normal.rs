@@ -3,7 +3,7 @@
 
 use cranelift_entity::SecondaryMap;
 use refines_ir::{
-    Block, BlockId, Body, ControlFlow, Draft, Function, Instruction, Module, Op, Operand, ValueId,
+    Block, BlockId, Body, ControlFlow, Draft, Function, Instruction, Module, NodeId, Op, Operand, ValueId,
 };
 use refines_relation::Definition;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,12 +20,13 @@ pub(super) fn form(side: Definition<'_>) -> Function {
     let mut draft = Draft::new(&finish(Draft::new(side.function)));
     drop_annotations(side.module, &mut draft.body);
     replace_trivial_phis(&mut draft);
-    replace_extracted_fields(&mut draft);
-    drop_dead_values(&mut draft.body);
+    replace_extracted_fields(side.module, &mut draft);
+    drop_dead_values(side.module, &mut draft.body);
     bypass_forwarding_blocks(&mut draft.body);
     let mut draft = Draft::new(&draft.finish());
     replace_trivial_phis(&mut draft);
     join_blocks(&mut draft.body);
+    split_rival_edges(&mut draft);
     finish(draft)
 }
 
@@ -42,19 +43,28 @@ fn finish(draft: Draft) -> Function {
     function
 }
 
-/// Drops debug intrinsics, and the declarations of scopes where no instruction has a scope.
-fn drop_annotations(module: &Module, body: &mut Body) {
-    let scopes_in = |list| module.node(list).operands().iter().filter_map(|it| it.as_node());
+pub(super) fn scopes_in(module: &Module, list: NodeId) -> impl Iterator<Item = NodeId> {
+    module.node(list).operands().iter().filter_map(|it| it.as_node())
+}
+
+/// The scopes that some instruction is in, and that another does not alias. No other says anything.
+pub(super) fn effective_scopes(module: &Module, body: &Body) -> FxHashSet<NodeId> {
     let [within, outside] = ["alias.scope", "noalias"].map(|kind| {
         let lists: FxHashSet<_> =
             body.instructions().filter_map(|it| Some(it.attachment(kind)?.node)).collect();
-        lists.into_iter().flat_map(scopes_in).collect::<FxHashSet<_>>()
+        lists.into_iter().flat_map(|it| scopes_in(module, it)).collect::<FxHashSet<_>>()
     });
+    &within & &outside
+}
+
+/// Drops debug intrinsics, and the declarations of scopes where no instruction has a scope.
+fn drop_annotations(module: &Module, body: &mut Body) {
+    let scopes = effective_scopes(module, body);
     let is_idle = |instruction: &Instruction| match module.intrinsic_of(instruction) {
         Some("experimental.noalias.scope.decl") => instruction.operands().iter().all(|it| match it {
-            Operand::Metadata(list) => list.as_node().is_some_and(|list| {
-                scopes_in(list).all(|it| !within.contains(&it) || !outside.contains(&it))
-            }),
+            Operand::Metadata(list) => {
+                list.as_node().is_some_and(|list| scopes_in(module, list).all(|it| !scopes.contains(&it)))
+            }
             _ => true,
         }),
         name => matches!(name, Some("dbg.value" | "dbg.declare" | "dbg.assign" | "dbg.label")),
@@ -103,9 +113,9 @@ fn replace_trivial_phis(draft: &mut Draft) {
 }
 
 /// Replaces each field that is taken from an aggregate by the value that has been put there.
-fn replace_extracted_fields(draft: &mut Draft) {
+fn replace_extracted_fields(module: &Module, draft: &mut Draft) {
     let is_insertion =
-        |it: &&Instruction| matches!(it.op, Op::InsertValue { .. }) && Kind::of(it) == Kind::Floating;
+        |it: &&Instruction| matches!(it.op, Op::InsertValue { .. }) && Kind::of(module, it) == Kind::Floating;
     let insertions: FxHashMap<ValueId, &Op> =
         draft.body.instructions().filter(is_insertion).filter_map(|it| Some((it.result?, &it.op))).collect();
     let field = |instruction: &Instruction| {
@@ -118,7 +128,7 @@ fn replace_extracted_fields(draft: &mut Draft) {
                 break;
             };
             if indices[0] == wanted[0] {
-                return (indices == wanted && Kind::of(instruction) == Kind::Floating)
+                return (indices == wanted && Kind::of(module, instruction) == Kind::Floating)
                     .then_some((instruction.result?, element.clone()));
             }
             aggregate = before;
@@ -133,8 +143,9 @@ fn replace_extracted_fields(draft: &mut Draft) {
     }
 }
 
-fn drop_dead_values(body: &mut Body) {
-    let may_go = |it: &Instruction| Kind::of(it) != Kind::Pinned && !matches!(it.op, Op::LandingPad { .. });
+fn drop_dead_values(module: &Module, body: &mut Body) {
+    let may_go =
+        |it: &Instruction| Kind::of(module, it) != Kind::Pinned && !matches!(it.op, Op::LandingPad { .. });
     let definitions: FxHashMap<ValueId, &Instruction> =
         body.instructions().filter(|it| may_go(it)).filter_map(|it| Some((it.result?, it))).collect();
     let mut waiting: Vec<ValueId> =
@@ -221,7 +232,7 @@ fn join_blocks(body: &mut Body) {
     for &block in flow.reverse_postorder() {
         while let Op::Br { target } = body.blocks[block].terminator().op
             && flow.predecessors(target).len() == 1
-            && Kind::of(&body.blocks[target].instructions[0]) != Kind::Entry
+            && !matches!(body.blocks[target].instructions[0].op, Op::Phi { .. } | Op::LandingPad { .. })
         {
             let rest = abandon(&mut body.blocks[target]);
             body.blocks[block].instructions.pop();
@@ -232,6 +243,39 @@ fn join_blocks(body: &mut Body) {
                 {
                     phi.renumber(Some, |it| if it == target { block } else { it });
                 }
+            }
+        }
+    }
+}
+
+/// Of two edges from one block that give the phis of another different values, only one can be direct. This makes
+/// neither so, since the two sides may have chosen differently.
+fn split_rival_edges(draft: &mut Draft) {
+    for block in draft.order.clone() {
+        let branch = draft.body.blocks[block].terminator();
+        let successors = branch.successors();
+        let forwards = |&it: &BlockId| match draft.body.blocks[it].instructions[..] {
+            [Instruction { op: Op::Br { target }, .. }] if target != it => Some(target),
+            _ => None,
+        };
+        let is_plain = matches!(branch.op, Op::Switch { .. }) && branch.attachment("llvm.loop").is_none();
+        let mut rivals = Vec::from_iter(
+            successors.iter().filter(|_| is_plain && successors.len() <= MAX_EDGES).filter_map(forwards),
+        );
+        rivals.retain(|it| successors.contains(it));
+        rivals.sort_unstable();
+        rivals.dedup();
+        let span = branch.span;
+        for target in rivals {
+            let instructions = vec![Instruction::new(Op::Br { target }, span)];
+            let middle = draft.body.blocks.push(Block { name: "0".to_owned(), instructions, span });
+            draft.order.push(middle);
+            let branch = draft.body.blocks[block].instructions.last_mut().expect("a block has a terminator");
+            branch.renumber(Some, |it| if it == target { middle } else { it });
+            for entries in draft.phis_mut(target) {
+                let value = entries.iter().find(|it| it.1 == block).map(|it| (it.0.clone(), middle));
+                entries.retain(|it| it.1 != block);
+                entries.extend(value);
             }
         }
     }

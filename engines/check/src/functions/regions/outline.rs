@@ -2,8 +2,9 @@
 //! the cut that it leaves for, with the values that must be related there.
 
 use refines_ir::{
-    AttributeKind, Attributes, Block, BlockId, Body, CallingConvention, Constant, ConstantKind, Draft,
-    Function, FunctionType, Instruction, IntRange, Keyword, Op, Operand, Parameter, Type, TypeKind, ValueId,
+    AttributeKind, Attributes, BinaryOp, Block, BlockId, Body, CallingConvention, Constant, ConstantKind,
+    Draft, Function, FunctionType, Instruction, IntRange, Keyword, Op, Operand, Parameter, Type, TypeKind,
+    ValueId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -310,9 +311,17 @@ impl<'p, 'a> Builder<'p, 'a> {
 
     fn compare(&mut self, comparison: &Comparison) -> Operand {
         let [lhs, rhs] = [&comparison.lhs, &comparison.rhs].map(|it| self.operand(it));
-        let op = Op::ICmp { predicate: comparison.predicate, lhs, rhs };
-        let (instruction, value) =
-            self.draft.define("0".to_owned(), Type::int(1), op, self.draft.header.header_span);
+        let lhs = comparison.mask.iter().fold(lhs, |lhs, mask| {
+            self.compute(
+                Op::Binary { op: BinaryOp::And, lhs, rhs: mask.clone() },
+                self.code.body().type_of(mask),
+            )
+        });
+        self.compute(Op::ICmp { predicate: comparison.predicate, lhs, rhs }, Type::int(1))
+    }
+
+    fn compute(&mut self, op: Op, ty: Type) -> Operand {
+        let (instruction, value) = self.draft.define("0".to_owned(), ty, op, self.draft.header.header_span);
         self.draft.body.blocks[self.prelude].instructions.push(instruction);
         value
     }
@@ -405,7 +414,7 @@ impl<'p, 'a> Builder<'p, 'a> {
             exits.map(|cut| (cut, self.add_block(format!("to.{}", partition.name(cut))))).collect();
         for &block in blocks {
             for (position, instruction) in body.blocks[block].instructions.iter().enumerate() {
-                let is_kept = match Kind::of(instruction) {
+                let is_kept = match self.code.kind_of(instruction) {
                     Kind::Frame => false,
                     Kind::Entry if block == blocks[0] => false,
                     Kind::Pinned => true,
@@ -427,6 +436,7 @@ impl<'p, 'a> Builder<'p, 'a> {
                         self.copy(copy, result, copies[&block]);
                         continue;
                     };
+                    let Some(member) = member else { continue };
                     copy.op.operands_mut().into_iter().for_each(|it| *it = self.operand(it));
                     let call = member.apply(&self.draft, Instruction { result, ..copy });
                     self.draft.body.blocks[copies[&block]].instructions.push(call);

@@ -5,7 +5,9 @@
 //! region, which *exports* it.
 
 use cranelift_entity::SecondaryMap;
-use refines_ir::{BlockId, Instruction, IntRange, Keyword, Op, Operand, TailKind, TypeAttribute, ValueId};
+use refines_ir::{
+    BlockId, Instruction, IntRange, Keyword, Module, NodeId, Op, Operand, TailKind, TypeAttribute, ValueId,
+};
 use refines_relation::{Definition, LoopOutline, loops_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,6 +15,7 @@ use super::alike::Alike;
 use super::code::{Code, Kind, locals_of};
 use super::facts::Comparison;
 use super::matching::Matching;
+use super::normal::effective_scopes;
 use super::restrictions;
 
 /// A value of the source and its partner.
@@ -31,6 +34,8 @@ pub(super) struct Partition<'a> {
     pub has_stack: bool,
     /// Whether a pointer may have been made from an integer, which no input of a region is taken to be.
     pub has_wildcard: bool,
+    /// The names of the scopes that say something in the target.
+    pub scope_names: FxHashSet<&'a str>,
     /// What has been proved of the source at the headers of its loops, and the variables for which that was tried.
     pub invariants: Vec<(BlockId, Comparison)>,
     pub searched: FxHashSet<ValueId>,
@@ -56,7 +61,7 @@ pub(super) struct Choices([SecondaryMap<BlockId, Option<BlockId>>; 2], FxHashSet
 
 impl<'a> Partition<'a> {
     /// Cuts at every pair of blocks. Nothing if the frames differ.
-    pub fn new(codes: &'a [Code<'a>; 2], matching: &'a Matching, alike: Alike<'a>) -> Option<Self> {
+    pub fn new(codes: &'a [Code<'a>; 2], matching: &'a Matching, mut alike: Alike<'a>) -> Option<Self> {
         let mut cuts: [SecondaryMap<_, _>; 2] = Default::default();
         for (&ours, &theirs) in &matching.blocks {
             (cuts[0][ours], cuts[1][theirs]) = (Some(ours), Some(ours));
@@ -70,7 +75,12 @@ impl<'a> Partition<'a> {
             true => loops_of(Definition { module: code.module, function: &code.function }, |_| None),
             false => Vec::new(),
         };
+        pair_scopes(codes, matching, &mut alike);
         have_same_frames(codes, matching).then(|| Self {
+            scope_names: effective_scopes(target.module, target.body())
+                .into_iter()
+                .map(|it| scope_name(target.module, it))
+                .collect(),
             doubtful: restrictions::doubtful(target),
             loops: codes.each_ref().map(loops),
             codes,
@@ -386,7 +396,7 @@ impl<'a> Partition<'a> {
         let (code, mut users) = (&self.codes[side], FxHashMap::<_, Vec<_>>::default());
         let mut waiting: FxHashMap<BlockId, Vec<ValueId>> = FxHashMap::default();
         for (id, block) in &code.body().blocks {
-            for instruction in block.instructions.iter().filter(|it| Kind::of(it) != Kind::Floating) {
+            for instruction in block.instructions.iter().filter(|it| code.kind_of(it) != Kind::Floating) {
                 let mut note = |at: BlockId, value| {
                     waiting.entry(self.owners[side][at].unwrap_or(at)).or_default().push(value)
                 };
@@ -410,6 +420,31 @@ impl<'a> Partition<'a> {
             }
         }
         users
+    }
+}
+
+pub(super) fn scope_name(module: &Module, scope: NodeId) -> &str {
+    module.node(scope).operands().iter().find_map(|it| it.as_str()).unwrap_or("")
+}
+
+/// Scopes of one name are paired as they are met, so the blocks that have kept all their accesses are met first.
+fn pair_scopes(codes: &[Code<'_>; 2], matching: &Matching, alike: &mut Alike<'_>) {
+    for block in codes[0].flow.reverse_postorder() {
+        let Some(&partner) = matching.blocks.get(block) else { continue };
+        for kind in ["alias.scope", "noalias"] {
+            let [ours, theirs] = [(&codes[0], *block), (&codes[1], partner)].map(|(code, at)| {
+                Vec::from_iter(
+                    code.body().blocks[at]
+                        .instructions
+                        .iter()
+                        .filter_map(|it| Some(it.attachment(kind)?.node)),
+                )
+            });
+            ours.iter()
+                .zip(&theirs)
+                .filter(|_| ours.len() == theirs.len())
+                .for_each(|(&a, &b)| _ = alike.nodes(a, b));
+        }
     }
 }
 

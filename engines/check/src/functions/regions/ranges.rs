@@ -40,8 +40,8 @@ pub(super) fn guess(code: &Code<'_>, mut values: Vec<ValueId>) -> Vec<(ValueId, 
         if matches!(instruction.op, Op::Phi { .. }) && width_of(instruction) > Some(1) {
             phis.push(value);
         }
-        let new =
-            locals_of(instruction).filter(|it| Kind::of(instruction) != Kind::Pinned && !values.contains(it));
+        let new = locals_of(instruction)
+            .filter(|it| code.kind_of(instruction) != Kind::Pinned && !values.contains(it));
         values.extend(new.collect::<Vec<_>>());
     }
     phis.sort_unstable();

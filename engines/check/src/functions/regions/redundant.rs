@@ -36,7 +36,7 @@ fn is_overwritten(
     let (mut waiting, mut seen) = (vec![(block, index + 1)], FxHashSet::default());
     'paths: while let Some((at, start)) = waiting.pop() {
         let instructions = &code.body().blocks[at].instructions;
-        for other in instructions[start..].iter().filter(|it| Kind::of(it) == Kind::Pinned) {
+        for other in instructions[start..].iter().filter(|it| code.kind_of(it) == Kind::Pinned) {
             let is_same = |it| range.covers(&it) && it.covers(&range);
             if other.ty.is_void() && analysis.accessed(other).is_some_and(is_same) && subsumes(other, store) {
                 continue 'paths;

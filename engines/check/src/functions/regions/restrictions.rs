@@ -94,7 +94,7 @@ fn uses<'i>(code: &Code<'_>, instruction: &'i Instruction) -> Vec<(&'i Operand, 
         Use { access: ModRef::READ_WRITE, captures: whole, is_stored: true, ..IDLE },
     );
     let mut all = match &instruction.op {
-        _ if derives(instruction) => Vec::new(),
+        _ if derives(code, instruction) => Vec::new(),
         // A comparison becomes a marker.
         Op::ICmp { .. } => Vec::new(),
         Op::Load { pointer, .. } => vec![(pointer, Use { access: ModRef::READ, ..IDLE })],
@@ -143,11 +143,11 @@ fn uses<'i>(code: &Code<'_>, instruction: &'i Instruction) -> Vec<(&'i Operand, 
 }
 
 /// Whether the result is based on what the operands are.
-fn derives(instruction: &Instruction) -> bool {
+fn derives(code: &Code<'_>, instruction: &Instruction) -> bool {
     match instruction.op {
         Op::Phi { .. } | Op::Freeze { .. } => true,
         Op::ICmp { .. } => false,
-        _ => Kind::of(instruction) == Kind::Floating,
+        _ => code.kind_of(instruction) == Kind::Floating,
     }
 }
 
@@ -172,7 +172,7 @@ fn bases(code: &Code<'_>) -> SecondaryMap<ValueId, Bases> {
                 || instruction.operands().into_iter().fold(0, |all, it| all | bases_of(code, &bases, it));
             let found = match instruction.op {
                 Op::Alloca { .. } => 0,
-                _ if derives(instruction) => inherited(),
+                _ if derives(code, instruction) => inherited(),
                 Op::Load { .. } => OTHER,
                 _ => OTHER | inherited(),
             };

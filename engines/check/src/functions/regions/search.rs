@@ -7,7 +7,7 @@
 use std::time::Instant;
 
 use refines_ir::{BlockId, Operand};
-use refines_relation::{Assumption, Config, Definition};
+use refines_relation::{Assumption, Config, Definition, loops_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::{Comparer, Operands};
@@ -17,9 +17,10 @@ use super::outline::{self, Memory, Outlined};
 use super::partition::{Choices, Interface, Partition};
 use crate::discharge::Proof;
 use crate::functions::pair::{PairCheck, add};
-use crate::functions::{as_thoroughly_as_needed, liberties, loops};
+use crate::functions::{as_thoroughly_as_needed, liberties, loops, planner};
 use crate::outcome::Outcome;
-use crate::settings::Settings;
+use crate::reason::Reason;
+use crate::settings::{Settings, Shortcut};
 use crate::trace::trace;
 
 /// The share of the time that is left which one attempt may take, without memory and with it.
@@ -29,6 +30,12 @@ const SHARE_OF_CLAIM: f64 = 0.05;
 
 /// How often a region is widened before its memory is encoded.
 const MAX_WIDENINGS: usize = 4;
+
+/// A region that has been widened to more values than this is given up.
+const MAX_WIDENED: usize = 160;
+
+/// How many plans the loops of a region are tried with.
+const MAX_PLANS: usize = 2;
 
 /// What a proof of a region is about: its interface, and the operands that differ.
 type Subject = (Interface, Vec<[Operand; 2]>);
@@ -165,7 +172,7 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
             found = self.without_memory(root, operands);
             for seek in [invariants::seek_bounds, invariants::seek_ranges] {
                 let mut holds = |claim: &Outlined| {
-                    let found = self.prover.prove(claim, SHARE_OF_CLAIM, false);
+                    let found = self.prover.prove(claim, SHARE_OF_CLAIM);
                     found.map(|it| self.lemmas = self.lemmas.clone().given(it)).is_ok()
                 };
                 if found.as_ref().is_err_and(|it| *it != Failure::Hopeless)
@@ -207,6 +214,7 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
             return Ok(proof);
         }
         let outlined = outline::region(&mut self.partition, root, Depth::Deep, Memory::Uninterpreted);
+        let outlined = outlined.filter(|it| self.detour.is_none() || it.size()[0] <= MAX_WIDENED);
         self.attempt(root, "the values of", outlined.ok_or(Failure::Hopeless)?, SHARE_WITHOUT_MEMORY)
     }
 
@@ -218,7 +226,7 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
         share: f64,
     ) -> Result<Proof, Failure> {
         trace!("region: {what} {}, with {:?} values", self.partition.name(root), outlined.size());
-        let proof = self.prover.prove(&outlined, share, share == SHARE_WITH_MEMORY)?;
+        let proof = self.prover.prove(&outlined, share)?;
         self.partition.rely_on(outlined.inputs);
         Ok(proof)
     }
@@ -229,7 +237,7 @@ impl Prover<'_, '_, '_> {
         self.pair.settings.resources.time_left(self.deadline).is_zero()
     }
 
-    fn prove(&mut self, outlined: &Outlined, share: f64, mem: bool) -> Result<Proof, Failure> {
+    fn prove(&mut self, outlined: &Outlined, share: f64) -> Result<Proof, Failure> {
         let pair = &mut *self.pair;
         let settings = Settings { timeout: pair.settings.timeout / 4, ..pair.settings.clone() };
         let left = settings.resources.time_left(self.deadline);
@@ -248,12 +256,12 @@ impl Prover<'_, '_, '_> {
             deadline,
             ..pair.config.clone()
         };
-        let mut config = config;
-        if !mem && std::env::var("NOSWEEP").is_ok() {
-            config.sweeps = false;
-        }
+        let config = Config {
+            sweeps: config.sweeps && (share == SHARE_WITH_MEMORY || std::env::var("NOSWEEP").is_err()),
+            ..config
+        };
         let mut part = PairCheck::new(source, target, &settings, config, false);
-        let outcome = liberties::decide(&mut part, |part| as_thoroughly_as_needed(part, loops::prove));
+        let outcome = liberties::decide(&mut part, |part| as_thoroughly_as_needed(part, by_likeliest_plans));
         add(&mut pair.stats.time_by_stage, part.stats.time_by_stage);
         let failure = match &outcome {
             Outcome::Proved(proof) if !part.uses_vscale => return Ok(proof.clone()),
@@ -269,4 +277,19 @@ impl Prover<'_, '_, '_> {
         }
         Err(failure)
     }
+}
+
+/// A region with a loop on both sides is not unrolled, and gets only the first plans. The whole function gets the rest.
+fn by_likeliest_plans<'m>(part: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
+    let has_loops = [part.source, part.target].into_iter().all(|side| !loops_of(side, |_| None).is_empty());
+    if !has_loops || !part.settings.uses(Shortcut::Induction) {
+        return loops::prove(part);
+    }
+    let attempt = |part: &mut PairCheck<'_, 'm>| {
+        let mut plans = planner::plans(part.source, part.target, part.meter.clone()).take(MAX_PLANS);
+        plans
+            .find_map(|plan| loops::by_induction(part, plan, 0.8))
+            .unwrap_or(Outcome::Unknown(Reason::NoCounterexample))
+    };
+    part.metered(attempt).unwrap_or_else(|error| part.failure(error))
 }

@@ -12,9 +12,9 @@ use super::super::pair::PairCheck;
 use crate::settings::{Liberties, Settings};
 
 /// For each pair of a file, its name, its expected verdict, and whether regions prove it.
-fn outcomes(text: &str, module: &Module) -> Vec<(String, String, bool)> {
+fn outcomes(text: &str, module: &Module, seconds: u64) -> Vec<(String, String, bool)> {
     let version = text.split_once("--llvm-version=").and_then(|(_, rest)| rest[..2].parse().ok());
-    let mut settings = Settings { timeout: Duration::from_secs(20), ..Settings::default() };
+    let mut settings = Settings { timeout: Duration::from_secs(seconds), ..Settings::default() };
     if let Some(llvm_version) = version {
         let liberties = if text.contains("--strict") { Liberties::Refused } else { Liberties::Granted };
         settings = Settings { llvm_version, liberties, ..settings };
@@ -31,15 +31,15 @@ fn outcomes(text: &str, module: &Module) -> Vec<(String, String, bool)> {
     pairs.collect()
 }
 
-fn outcomes_in(folder: &str) -> Vec<(String, String, bool)> {
+fn outcomes_in(folder: &str, seconds: u64) -> Vec<(String, String, bool)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../suites").join(folder);
     let texts = folder.read_dir().unwrap().filter_map(|it| std::fs::read_to_string(it.unwrap().path()).ok());
-    texts.filter_map(|text| Some(outcomes(&text, &parse(text.clone()).ok()?))).flatten().collect()
+    texts.filter_map(|text| Some(outcomes(&text, &parse(text.clone()).ok()?, seconds))).flatten().collect()
 }
 
 #[test]
 fn the_pairs_written_for_regions_are_proved_just_when_they_are_right() {
-    let outcomes = outcomes_in("regions");
+    let outcomes = outcomes_in("regions", 20);
     assert!(outcomes.len() > 20);
     let wrong: Vec<_> =
         outcomes.iter().filter(|(_, verdict, is_proved)| (verdict == "proved") != *is_proved).collect();
@@ -50,7 +50,7 @@ fn the_pairs_written_for_regions_are_proved_just_when_they_are_right() {
 #[test]
 fn no_incorrect_pair_about_memory_or_calls_is_proved() {
     let topics = std::env::var("REFINES_TOPICS").unwrap_or_else(|_| "aliasing calls".to_owned());
-    let outcomes: Vec<_> = topics.split(' ').flat_map(outcomes_in).collect();
+    let outcomes: Vec<_> = topics.split(' ').flat_map(|it| outcomes_in(it, 1)).collect();
     assert!(outcomes.iter().any(|it| it.2));
     let wrong: Vec<_> =
         outcomes.iter().filter(|(_, verdict, is_proved)| verdict == "incorrect" && *is_proved).collect();

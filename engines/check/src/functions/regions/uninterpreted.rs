@@ -7,7 +7,7 @@
 
 use refines_ir::{
     AttributeKind, Attributes, BlockId, Call, CastOp, Draft, Instruction, Keyword, Location, MemoryEffects,
-    ModRef, Op, Operand,
+    Metadata, ModRef, Op, Operand,
 };
 use rustc_hash::FxHashMap;
 
@@ -15,13 +15,15 @@ use super::alike::are_identical;
 use super::code::{Code, Kind};
 use super::facts::promised_by;
 use super::markers::{keywords, marker};
-use super::partition::Partition;
+use super::normal::scopes_in;
+use super::partition::{Partition, scope_name};
 
 /// The numbers of classes start past those of other markers.
 const FIRST_CLASS: usize = 1 << 20;
 
-/// The call that stands for each access and call of a region, by side, block and position.
-pub(super) struct Classes([FxHashMap<(BlockId, usize), Member>; 2]);
+/// The call that stands for each access and call of a region, by side, block and position. Nothing for one
+/// that is left out.
+pub(super) struct Classes([FxHashMap<(BlockId, usize), Option<Member>>; 2]);
 
 /// One instruction as a member of its class.
 pub(super) struct Member {
@@ -52,6 +54,10 @@ impl Classes {
                     if is_interpreted(code, instruction, partition.has_wildcard) {
                         continue;
                     }
+                    if side == 0 && is_needless_declaration(partition, instruction) {
+                        members[0].insert((block, position), None);
+                        continue;
+                    }
                     let (core, member) = take_apart(code, instruction)?;
                     let class = if side == 1 {
                         theirs
@@ -69,14 +75,15 @@ impl Classes {
                         let strongest = allowed.max_by_key(|&it| promises(&theirs[it]));
                         strongest.unwrap_or(theirs.len() + members[0].len())
                     };
-                    members[side].insert((block, position), Member { class: FIRST_CLASS + class, ..member });
+                    members[side]
+                        .insert((block, position), Some(Member { class: FIRST_CLASS + class, ..member }));
                 }
             }
         }
         Some(Self(members))
     }
 
-    pub fn get(&self, side: usize, block: BlockId, position: usize) -> Option<&Member> {
+    pub fn get(&self, side: usize, block: BlockId, position: usize) -> Option<&Option<Member>> {
         self.0[side].get(&(block, position))
     }
 }
@@ -115,7 +122,7 @@ impl Member {
 /// Whether an instruction has nothing to do with memory, and so stays as it is.
 fn is_interpreted(code: &Code<'_>, instruction: &Instruction, has_wildcard: bool) -> bool {
     match &instruction.op {
-        _ if Kind::of(instruction) != Kind::Pinned => true,
+        _ if code.kind_of(instruction) != Kind::Pinned => true,
         // What a pointer that is made from an integer may reach depends on the casts before it.
         Op::Cast { op: CastOp::PtrToInt | CastOp::IntToPtr, .. } => !has_wildcard,
         Op::Load { .. } | Op::Store { .. } | Op::Invoke { .. } | Op::CallBr { .. } | Op::VaArg { .. } => {
@@ -125,6 +132,18 @@ fn is_interpreted(code: &Code<'_>, instruction: &Instruction, has_wildcard: bool
         Op::Call(_) => code.is_arithmetic(instruction),
         _ => true,
     }
+}
+
+/// Whether the source declares scopes of which no namesake says anything in the target. No use is made of the source's.
+fn is_needless_declaration(partition: &Partition<'_>, instruction: &Instruction) -> bool {
+    let module = partition.codes[0].module;
+    module.intrinsic_of(instruction) == Some("experimental.noalias.scope.decl")
+        && instruction.operands()[1..].iter().all(|it| match it {
+            Operand::Metadata(Metadata::Node(list)) => {
+                scopes_in(module, *list).all(|it| !partition.scope_names.contains(scope_name(module, it)))
+            }
+            _ => false,
+        })
 }
 
 /// An instruction without what it requires of its operands' values, and the rest. Nothing for a convergent call,
