@@ -1,11 +1,11 @@
-//! The strategies for loops, each on its own, so that a test can hold one against the other.
+//! The strategies, each on its own, so that a test can hold one against the other.
 
 use refines_relation::LoopPlan;
 use refines_solve::meter::clock;
 
 use super::pair::PairCheck;
-use super::{first_config, fixed_arguments, loops, planner};
-use crate::{Definition, Outcome, Reason, Settings};
+use super::{first_config, fixed_arguments, loops, planner, regions};
+use crate::{Definition, Outcome, Proof, Reason, Settings};
 
 pub(crate) fn induction_proves([source, target]: [Definition<'_>; 2], settings: &Settings) -> bool {
     let pair = &mut start(source, target, settings);
@@ -15,6 +15,11 @@ pub(crate) fn induction_proves([source, target]: [Definition<'_>; 2], settings: 
 
 pub(crate) fn segments_prove([source, target]: [Definition<'_>; 2], settings: &Settings) -> bool {
     loops::by_induction(&mut start(source, target, settings), LoopPlan::segments(), 1.0).is_some()
+}
+
+/// The proof by regions, whatever the size of the pair.
+pub(crate) fn by_regions([source, target]: [Definition<'_>; 2], settings: &Settings) -> Option<Proof> {
+    regions::prove_in_parts(&mut start(source, target, settings), 1.0, 1)
 }
 
 /// Whether unrolling refutes the pair, or a deep run on fixed arguments does.

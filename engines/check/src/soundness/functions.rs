@@ -9,7 +9,8 @@ use refines_solve::meter::clock;
 use super::{
     PAIRS_A_CASE, RELEASE, Tally, Verdict, definition, near_misses, outside, seed_of, settings, variable,
 };
-use crate::functions;
+use crate::Outcome;
+use crate::functions::{self, apart};
 use crate::running::{self, Fuel};
 
 const FUEL: Fuel = Fuel { steps: 15_000, long_run: 0, count_run: 0 };
@@ -39,7 +40,11 @@ fn no_function_that_the_interpreter_refutes_is_proved() {
             let is_wrong = running::refute([source, target], 1, FUEL, &|| Duration::MAX, false).is_some()
                 || outside::tells_apart(include_str!("functions.ll"), pair);
             tally.add(&format!("{seed}-{number}"), pair.each_ref(), is_wrong, || {
-                Verdict::of(&functions::decide(source, target, &settings, clock::now() + settings.timeout))
+                let as_usual =
+                    || functions::decide(source, target, &settings, clock::now() + settings.timeout);
+                Verdict::of(
+                    &apart::by_regions([source, target], &settings).map_or_else(as_usual, Outcome::Proved),
+                )
             });
         }
     });

@@ -81,7 +81,7 @@ pub(super) fn prove(pair: &mut PairCheck<'_, '_>) -> Option<Proof> {
 }
 
 /// Encodes no memory once fewer than `least` regions are left.
-fn prove_in_parts(pair: &mut PairCheck<'_, '_>, share: f64, least: usize) -> Option<Proof> {
+pub(super) fn prove_in_parts(pair: &mut PairCheck<'_, '_>, share: f64, least: usize) -> Option<Proof> {
     let deadline = pair.config_for(Default::default(), share).deadline;
     let mut alike = Alike::new(pair.source.module, pair.target.module);
     if ![pair.source, pair.target].into_iter().all(can_be_cut)

@@ -5,10 +5,8 @@ use std::time::Duration;
 
 use refines_ir::{Module, parse};
 use refines_relation::Definition;
-use refines_solve::meter::clock;
 
-use super::super::first_config;
-use super::super::pair::PairCheck;
+use crate::functions::apart::by_regions;
 use crate::settings::{Liberties, Settings};
 
 /// For each pair of a file, its name, its expected verdict, and whether regions prove it.
@@ -23,9 +21,7 @@ fn outcomes(text: &str, module: &Module, seconds: u64) -> Vec<(String, String, b
         let target = module.find_function(&format!("tgt{}", source.name.strip_prefix("src")?))?;
         let expectation = text[..source.span.start as usize].rsplit_once("; expect: ")?.1;
         let [before, after] = [source, target].map(|function| Definition { module, function });
-        let config = first_config(before, &settings, clock::now() + settings.timeout);
-        let proof =
-            super::prove_in_parts(&mut PairCheck::new(before, after, &settings, config, false), 1.0, 1);
+        let proof = by_regions([before, after], &settings);
         Some((source.name.clone(), expectation.split([',', '\n']).next()?.to_owned(), proof.is_some()))
     });
     pairs.collect()
