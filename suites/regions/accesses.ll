@@ -688,6 +688,154 @@ exit:
   ret void
 }
 
+; expect: incorrect
+define void @src_equal_pointer_in_bounds(ptr noundef %p, ptr noundef readonly %q) {
+entry:
+  %a = getelementptr inbounds i8, ptr %p, i64 1
+  %b = getelementptr inbounds i8, ptr %q, i64 1
+  %c = getelementptr inbounds i8, ptr %p, i64 2
+  %d = getelementptr inbounds i8, ptr %q, i64 2
+  %e = icmp eq ptr %c, %d
+  %f = icmp eq ptr %a, %b
+  %same = and i1 %e, %f
+  br i1 %same, label %arm, label %exit
+arm:
+  store i8 1, ptr %a
+  br label %exit
+exit:
+  ret void
+}
+define void @tgt_equal_pointer_in_bounds(ptr noundef %p, ptr noundef readonly %q) {
+entry:
+  %a = getelementptr inbounds i8, ptr %p, i64 1
+  %b = getelementptr inbounds i8, ptr %q, i64 1
+  %c = getelementptr inbounds i8, ptr %p, i64 2
+  %d = getelementptr inbounds i8, ptr %q, i64 2
+  %e = icmp eq ptr %c, %d
+  %f = icmp eq ptr %a, %b
+  %same = and i1 %e, %f
+  br i1 %same, label %arm, label %exit
+arm:
+  store i8 1, ptr %b
+  br label %exit
+exit:
+  ret void
+}
+
+; expect: incorrect
+define void @src_equal_to_global(ptr noundef readonly %q) {
+entry:
+  %a = getelementptr inbounds i8, ptr @draft, i64 1
+  %b = getelementptr inbounds i8, ptr %q, i64 1
+  %c = getelementptr inbounds i8, ptr @draft, i64 2
+  %d = getelementptr inbounds i8, ptr %q, i64 2
+  %e = icmp eq ptr %c, %d
+  %f = icmp eq ptr %a, %b
+  %same = and i1 %e, %f
+  br i1 %same, label %arm, label %exit
+arm:
+  store i8 1, ptr %a
+  br label %exit
+exit:
+  ret void
+}
+define void @tgt_equal_to_global(ptr noundef readonly %q) {
+entry:
+  %a = getelementptr inbounds i8, ptr @draft, i64 1
+  %b = getelementptr inbounds i8, ptr %q, i64 1
+  %c = getelementptr inbounds i8, ptr @draft, i64 2
+  %d = getelementptr inbounds i8, ptr %q, i64 2
+  %e = icmp eq ptr %c, %d
+  %f = icmp eq ptr %a, %b
+  %same = and i1 %e, %f
+  br i1 %same, label %arm, label %exit
+arm:
+  store i8 1, ptr %b
+  br label %exit
+exit:
+  ret void
+}
+
+; expect: proved
+define void @src_sunk_store(ptr %p, i1 %c) {
+entry:
+  br i1 %c, label %a, label %b
+a:
+  call void @act()
+  store i32 1, ptr %p
+  br label %join
+b:
+  store i32 2, ptr %p
+  br label %join
+join:
+  call void @act()
+  ret void
+}
+define void @tgt_sunk_store(ptr %p, i1 %c) {
+entry:
+  br i1 %c, label %a, label %b
+a:
+  call void @act()
+  br label %join
+b:
+  br label %join
+join:
+  %v = phi i32 [ 1, %a ], [ 2, %b ]
+  store i32 %v, ptr %p
+  call void @act()
+  ret void
+}
+
+; expect: incorrect
+define void @src_sunk_store_swapped(ptr %p, i1 %c) {
+entry:
+  br i1 %c, label %a, label %b
+a:
+  call void @act()
+  store i32 1, ptr %p
+  br label %join
+b:
+  store i32 2, ptr %p
+  br label %join
+join:
+  call void @act()
+  ret void
+}
+define void @tgt_sunk_store_swapped(ptr %p, i1 %c) {
+entry:
+  br i1 %c, label %a, label %b
+a:
+  call void @act()
+  br label %join
+b:
+  br label %join
+join:
+  %v = phi i32 [ 2, %a ], [ 1, %b ]
+  store i32 %v, ptr %p
+  call void @act()
+  ret void
+}
+
+; expect: proved
+define void @src_nounwind_from_function() nounwind {
+  call void @act()
+  ret void
+}
+define void @tgt_nounwind_from_function() nounwind {
+  call void @act() nounwind
+  ret void
+}
+
+; expect: incorrect
+define void @src_nounwind_from_nowhere() {
+  call void @act()
+  ret void
+}
+define void @tgt_nounwind_from_nowhere() {
+  call void @act() nounwind
+  ret void
+}
+
 !0 = !{!"root"}
 !1 = !{!"char", !0, i64 0}
 !2 = !{!"int", !1, i64 0}

@@ -48,6 +48,9 @@ pub(super) struct Range {
     size: Option<u64>,
 }
 
+/// An index with its scale, or a mere number of bytes.
+type Offset<'o> = (Option<&'o Operand>, u64);
+
 /// The alias analysis of one function.
 pub(super) struct Analysis<'c, 'm> {
     code: &'c Code<'m>,
@@ -289,8 +292,8 @@ fn small_index(index: &Operand) -> Option<i64> {
     Some((constant.as_u64()? as i64) << unused >> unused).filter(|it| it.unsigned_abs() < 1 << 28)
 }
 
-/// The base of a `getelementptr` of one pointer, and what it adds: indices with their scales, or mere offsets.
-fn offsets<'o>(code: &Code<'_>, op: &'o Op) -> Option<(&'o Operand, Vec<(Option<&'o Operand>, u64)>)> {
+/// The base of a `getelementptr` of one pointer, and what it adds.
+fn offsets<'o>(code: &Code<'_>, op: &'o Op) -> Option<(&'o Operand, Vec<Offset<'o>>)> {
     let Op::GetElementPtr { source, base, indices, in_range: None } = op else { return None };
     let (layout, body) = (code.module.layout(), code.body());
     let is_wide = layout

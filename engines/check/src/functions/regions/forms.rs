@@ -9,10 +9,10 @@ use rustc_hash::FxHashSet;
 
 use super::alike::Alike;
 use super::changes::Comparer;
-use super::code::{Code, Kind};
+use super::code::{Code, Kind, locals_of};
 use super::matching::{Matching, is_numbered};
 use super::partition::Partition;
-use super::{duplication, forwarding, narrowing, normal, redundant};
+use super::{duplication, forwarding, narrowing, normal, redundant, splitting};
 
 /// An edge may be threaded through several blocks in a row.
 const MAX_DUPLICATIONS: usize = 3;
@@ -41,29 +41,45 @@ pub(super) fn closest<'m>(source: Definition<'m>, target: Definition<'m>) -> [Co
             break;
         }
     }
-    let steps: [(fn(&Instruction) -> bool, fn(&Code<'_>) -> Function); 2] = [
-        (|it| matches!(it.op, Op::Load { .. }), forwarding::forwarded),
-        (|it| matches!(it.op, Op::Store { .. }), redundant::without_dead_stores),
-    ];
-    for (is_counted, step) in steps {
-        let [ours, theirs] = counts(&codes, is_counted);
-        if ours > theirs {
-            let other = codes.each_ref().map(|it| rewritten(it, &step(it)));
-            let [a, b] = counts(&other, is_counted);
-            if a.abs_diff(b) < ours - theirs && (a == b || distance(&other) <= distance(&codes)) {
-                codes = other;
-            }
+    remove_accesses(&mut codes, |it| matches!(it.op, Op::Load { .. }), forwarding::forwarded);
+    remove_accesses(&mut codes, |it| matches!(it.op, Op::Store { .. }), redundant::without_dead_stores);
+    match splitting::split(&codes) {
+        Some([ours, theirs]) => {
+            [Code::new(source.module, normal::sorted(ours)), Code::new(target.module, normal::sorted(theirs))]
+        }
+        None => codes,
+    }
+}
+
+/// Rewrites both sides, if the source has more of some accesses and that brings them closer.
+fn remove_accesses(
+    codes: &mut [Code<'_>; 2],
+    is_counted: fn(&Instruction) -> bool,
+    rewrite: fn(&Code<'_>) -> Function,
+) {
+    let [ours, theirs] = counts(codes, is_counted);
+    if ours > theirs {
+        let other = codes.each_ref().map(|it| rewritten(it, &rewrite(it)));
+        let [a, b] = counts(&other, is_counted);
+        if a.abs_diff(b) < ours - theirs && (a == b || distance(&other) <= distance(codes)) {
+            *codes = other;
         }
     }
-    codes
 }
 
 fn rewritten<'m>(code: &Code<'m>, function: &Function) -> Code<'m> {
     Code::new(code.module, normal::form(Definition { module: code.module, function }))
 }
 
+/// A load whose value is not used does not count.
 fn counts(codes: &[Code<'_>; 2], is_counted: fn(&Instruction) -> bool) -> [usize; 2] {
-    codes.each_ref().map(|code| code.body().instructions().filter(|it| is_counted(it)).count())
+    codes.each_ref().map(|code| {
+        let used: FxHashSet<_> = code.body().instructions().flat_map(locals_of).collect();
+        let is_idle = |it: &Instruction| {
+            matches!(it.op, Op::Load { .. }) && it.result.is_none_or(|it| !used.contains(&it))
+        };
+        code.body().instructions().filter(|it| is_counted(it) && !is_idle(it)).count()
+    })
 }
 
 /// The source with those `alloca`s promoted that the target seems to lack.

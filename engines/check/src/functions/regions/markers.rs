@@ -11,6 +11,7 @@ use refines_ir::{
 use rustc_hash::FxHashMap;
 
 use super::code::{Code, Kind};
+use super::outline::Memory;
 use super::partition::Partition;
 use super::restrictions;
 
@@ -56,7 +57,7 @@ pub(super) struct StandIn {
 }
 
 impl Markers {
-    pub fn new(partition: &mut Partition<'_>, root: BlockId) -> Self {
+    pub fn new(partition: &mut Partition<'_>, root: BlockId, memory: Memory) -> Self {
         let codes = partition.codes;
         let [ours, theirs] = [0, 1].map(|side| {
             let blocks = partition.blocks(side, root).iter();
@@ -67,7 +68,8 @@ impl Markers {
         let mut equal =
             |theirs: NodeId| Some((theirs, *ours.iter().find(|&&it| partition.alike.nodes(it, theirs))?));
         let lists = theirs.into_iter().filter_map(&mut equal).collect();
-        let hides_addresses = restrictions::has_any(&codes[1]);
+        // Only accesses can show that two pointers with one address have one object.
+        let hides_addresses = memory == Memory::Encoded && restrictions::has_any(&codes[1]);
         Self { lists, has_stack: partition.has_stack, hides_addresses, numbers: Default::default() }
     }
 

@@ -86,7 +86,7 @@ fn hash(what: impl Hash) -> u64 {
 }
 
 /// What partners must have in common.
-fn outline_of(code: &Code<'_>, instruction: &Instruction) -> u64 {
+pub(super) fn outline_of(code: &Code<'_>, instruction: &Instruction) -> u64 {
     let callee = instruction.op.as_call().and_then(|call| call.direct_callee());
     hash((instruction.op.name(), &instruction.ty, callee.map(|it| &code.module.global(it).name)))
 }

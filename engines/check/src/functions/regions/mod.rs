@@ -7,8 +7,8 @@
 //!
 //! This only proves: a region knows less than its function, so its counterexample means nothing.
 //!
-//! - `forms` brings the two sides closer, by `normal`, `forwarding`, `redundant`, `narrowing` and `duplication`.
-//!   `aliasing` tells them which bytes an instruction may touch.
+//! - `forms` brings the two sides closer, by `normal`, `forwarding`, `redundant`, `narrowing`, `duplication` and
+//!   `splitting`. `aliasing` tells them which bytes an instruction may touch.
 //! - `code` sorts the values of the result.
 //! - `matching` guesses which blocks and values are partners. Nothing trusts it.
 //! - `alike` compares what is written, across two modules.
@@ -39,6 +39,7 @@ mod ranges;
 mod redundant;
 mod restrictions;
 mod search;
+mod splitting;
 #[cfg(test)]
 mod tests;
 mod uninterpreted;

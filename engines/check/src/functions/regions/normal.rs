@@ -3,7 +3,8 @@
 
 use cranelift_entity::SecondaryMap;
 use refines_ir::{
-    Block, BlockId, Body, ControlFlow, Draft, Function, Instruction, Module, NodeId, Op, Operand, ValueId,
+    AttributeKind, Block, BlockId, Body, ControlFlow, Draft, Function, Instruction, Keyword, Module, NodeId,
+    Op, Operand, ValueId,
 };
 use refines_relation::Definition;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -19,6 +20,7 @@ const MAX_FIELDS: usize = 16;
 pub(super) fn form(side: Definition<'_>) -> Function {
     let mut draft = Draft::new(&finish(Draft::new(side.function)));
     drop_annotations(side.module, &mut draft.body);
+    spell_out_nounwind(side.module, &mut draft);
     replace_trivial_phis(&mut draft);
     replace_extracted_fields(side.module, &mut draft);
     drop_dead_values(side.module, &mut draft.body);
@@ -30,9 +32,12 @@ pub(super) fn form(side: Definition<'_>) -> Function {
     finish(draft)
 }
 
-/// Also puts the entries of each phi in order.
 fn finish(draft: Draft) -> Function {
-    let mut function = draft.finish();
+    sorted(draft.finish())
+}
+
+/// Puts the entries of each phi in order.
+pub(super) fn sorted(mut function: Function) -> Function {
     for block in function.body.iter_mut().flat_map(|body| body.blocks.values_mut()) {
         for instruction in &mut block.instructions {
             if let Op::Phi { incoming } = &mut instruction.op {
@@ -55,6 +60,19 @@ pub(super) fn effective_scopes(module: &Module, body: &Body) -> FxHashSet<NodeId
         lists.into_iter().flat_map(|it| scopes_in(module, it)).collect::<FxHashSet<_>>()
     });
     &within & &outside
+}
+
+/// In a function that may not unwind, no `call` may.
+fn spell_out_nounwind(module: &Module, draft: &mut Draft) {
+    let Some(span) = draft.header.attributes.span_of(Keyword::NoUnwind) else { return };
+    for instruction in draft.instructions_mut() {
+        if let Op::Call(call) = &mut instruction.op
+            && module.intrinsic_called(call).is_none()
+            && !call.attributes.has(Keyword::NoUnwind)
+        {
+            call.attributes = call.attributes.with(AttributeKind::Keyword(Keyword::NoUnwind), span);
+        }
+    }
 }
 
 /// Drops debug intrinsics, and the declarations of scopes where no instruction has a scope.

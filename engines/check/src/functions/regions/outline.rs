@@ -14,6 +14,7 @@ use super::facts::{Comparison, Facts};
 use super::inputs::{Depth, Inputs};
 use super::markers::Markers;
 use super::partition::{Pair, Partition};
+use super::restrictions::Wildcards;
 use super::uninterpreted::Classes;
 
 /// What a region gives.
@@ -70,7 +71,9 @@ pub(super) fn region(
 ) -> Option<Outlined> {
     let classes = match memory {
         Memory::Uninterpreted => Some(Classes::new(partition, root)?),
-        Memory::Encoded if partition.has_wildcard || may_break_promise(partition, root) => return None,
+        Memory::Encoded if partition.wildcards != Wildcards::None || may_break_promise(partition, root) => {
+            return None;
+        }
         Memory::Encoded => None,
     };
     let outputs = Outputs::new(partition, root);
@@ -82,7 +85,7 @@ pub(super) fn region(
         foreign
     });
     let (facts, inputs) = Inputs::new(partition, root, foreign, &FxHashMap::default(), depth);
-    let markers = Markers::new(partition, root);
+    let markers = Markers::new(partition, root, memory);
     let functions = [0, 1].map(|side| {
         Builder::new(partition, side, root, (&facts, &inputs), &outputs.ty, &markers).finish(
             &needed[side],
@@ -99,14 +102,10 @@ pub(super) fn operands(
     root: BlockId,
     change: &Operands,
     depth: Depth,
-) -> Option<Outlined> {
-    let is_pointer = |[ours, _]: &[Operand; 2]| !partition.codes[0].body().type_of(ours).scalar().is_int();
-    if change.unlike.iter().any(is_pointer) && may_break_promise(partition, root) {
-        return None;
-    }
+) -> Outlined {
     let used = [0, 1].map(|side| change.unlike.iter().filter_map(|it| it[side].as_local()).collect());
     let (facts, inputs) = Inputs::new(partition, root, used, &change.places, depth);
-    let markers = Markers::new(partition, root);
+    let markers = Markers::new(partition, root, Memory::Uninterpreted);
     let types = change.unlike.iter().map(|it| partition.codes[0].body().type_of(&it[0]));
     let ty = Type::new(TypeKind::Struct {
         fields: [Type::int(32)].into_iter().chain(types).collect(),
@@ -119,7 +118,7 @@ pub(super) fn operands(
         builder.leave(builder.prelude, 0, fields);
         builder.draft.finish()
     });
-    Some(Outlined { functions, inputs: inputs.of_source(partition, root), is_claim: false })
+    Outlined { functions, inputs: inputs.of_source(partition, root), is_claim: false }
 }
 
 /// Something that may be true of the source's values.
@@ -144,7 +143,7 @@ pub(super) fn claim(
     };
     let facts = Facts::at(partition, from, Some(to), &used, true);
     let (root, inputs) = (partition.entry(), Inputs::of_values(partition, &facts, used));
-    let markers = Markers::new(partition, root);
+    let markers = Markers::new(partition, root, Memory::Uninterpreted);
     let [mut premise, mut conclusion] = [(); 2].map(|()| Builder {
         has_blocks: false,
         ..Builder::bare(partition, 0, root, &inputs, &result, &markers)

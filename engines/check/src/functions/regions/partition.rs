@@ -16,7 +16,7 @@ use super::code::{Code, Kind, locals_of};
 use super::facts::Comparison;
 use super::matching::Matching;
 use super::normal::effective_scopes;
-use super::restrictions;
+use super::restrictions::{self, Wildcards};
 
 /// A value of the source and its partner.
 pub(super) type Pair = (ValueId, Operand);
@@ -32,8 +32,8 @@ pub(super) struct Partition<'a> {
     matching: &'a Matching,
     /// Whether there is a stack object, which a `tail` call may not reach.
     pub has_stack: bool,
-    /// Whether a pointer may have been made from an integer, which no input of a region is taken to be.
-    pub has_wildcard: bool,
+    /// The pointers that are made from integers, which no input of a region is taken to be.
+    pub wildcards: Wildcards,
     /// The names of the scopes that say something in the target.
     pub scope_names: FxHashSet<&'a str>,
     /// What has been proved of the source at the headers of its loops, and the variables for which that was tried.
@@ -87,7 +87,7 @@ impl<'a> Partition<'a> {
             alike,
             matching,
             has_stack,
-            has_wildcard: codes.iter().any(restrictions::has_wildcard),
+            wildcards: restrictions::wildcards(source).max(restrictions::wildcards(target)),
             invariants: Vec::new(),
             searched: FxHashSet::default(),
             ranges: FxHashMap::default(),

@@ -196,16 +196,29 @@ fn bases_of(code: &Code<'_>, bases: &SecondaryMap<ValueId, Bases>, operand: &Ope
     operand.as_local().map_or_else(|| operand.as_constant().map_or(0, of_constant), |it| bases[it])
 }
 
-/// Whether the function may get a pointer that was made from an integer.
-pub(super) fn has_wildcard(code: &Code<'_>) -> bool {
+/// Which pointers of a function may have been made from integers.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Wildcards {
+    None,
+    /// Only from numbers, which LangRef lets name no object that LLVM has allocated.
+    Literal,
+    Computed,
+}
+
+pub(super) fn wildcards(code: &Code<'_>) -> Wildcards {
     let is_cast = |op: &Op| matches!(op, Op::Cast { op: CastOp::IntToPtr, .. });
     let instructions = || code.body().instructions();
     let mut waiting =
         Vec::from_iter(instructions().flat_map(|it| it.operands()).filter_map(Operand::as_constant));
-    let mut seen = FxHashSet::default();
+    let (mut seen, mut found) = (FxHashSet::default(), Wildcards::None);
     while let Some(constant) = waiting.pop() {
         match constant.kind() {
-            ConstantKind::Expr { op, .. } if is_cast(op) => return true,
+            ConstantKind::Expr { op, .. } if is_cast(op) => {
+                match op.operands()[0].as_constant().and_then(Constant::as_int) {
+                    Some(_) => found = Wildcards::Literal,
+                    None => return Wildcards::Computed,
+                }
+            }
             ConstantKind::Expr { op, .. } => {
                 waiting.extend(op.operands().into_iter().filter_map(Operand::as_constant))
             }
@@ -217,5 +230,5 @@ pub(super) fn has_wildcard(code: &Code<'_>) -> bool {
             _ => {}
         }
     }
-    instructions().any(|it| is_cast(&it.op))
+    if instructions().any(|it| is_cast(&it.op)) { Wildcards::Computed } else { found }
 }

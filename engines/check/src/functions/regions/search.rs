@@ -15,6 +15,7 @@ use super::inputs::Depth;
 use super::invariants;
 use super::outline::{self, Memory, Outlined};
 use super::partition::{Choices, Interface, Partition};
+use super::restrictions::Wildcards;
 use crate::discharge::Proof;
 use crate::functions::pair::{PairCheck, add};
 use crate::functions::{as_thoroughly_as_needed, liberties, loops, planner};
@@ -120,7 +121,7 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
                 let part = self.proved[&subject].clone();
                 proof = if *root == self.partition.entry() { part.given(proof) } else { proof.given(part) };
             }
-            if self.partition.has_wildcard && !changes.is_empty() {
+            if self.partition.wildcards != Wildcards::None && !changes.is_empty() {
                 proof = proof.assuming(Assumption::RebuiltPointerInOneObject);
             }
             return Some(proof.given(self.lemmas));
@@ -208,7 +209,7 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
     /// Tries the operands alone, if they are all that differs, and then the whole region.
     fn without_memory(&mut self, root: BlockId, operands: Option<&Operands>) -> Result<Proof, Failure> {
         if let Some(outlined) =
-            operands.and_then(|it| outline::operands(&mut self.partition, root, it, Depth::Deep))
+            operands.map(|it| outline::operands(&mut self.partition, root, it, Depth::Deep))
             && let Ok(proof) = self.attempt(root, "the operands of", outlined, SHARE_WITHOUT_MEMORY / 2.0)
         {
             return Ok(proof);
@@ -255,10 +256,6 @@ impl Prover<'_, '_, '_> {
             poison_inputs: true,
             deadline,
             ..pair.config.clone()
-        };
-        let config = Config {
-            sweeps: config.sweeps && (share == SHARE_WITH_MEMORY || std::env::var("NOSWEEP").is_err()),
-            ..config
         };
         let mut part = PairCheck::new(source, target, &settings, config, false);
         let outcome = liberties::decide(&mut part, |part| as_thoroughly_as_needed(part, by_likeliest_plans));

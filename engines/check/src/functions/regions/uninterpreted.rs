@@ -17,6 +17,7 @@ use super::facts::promised_by;
 use super::markers::{keywords, marker};
 use super::normal::scopes_in;
 use super::partition::{Partition, scope_name};
+use super::restrictions::Wildcards;
 
 /// The numbers of classes start past those of other markers.
 const FIRST_CLASS: usize = 1 << 20;
@@ -51,7 +52,7 @@ impl Classes {
             for block in partition.blocks(side, root).to_vec() {
                 let instructions = code.body().blocks[block].instructions.iter().enumerate();
                 for (position, instruction) in instructions {
-                    if is_interpreted(code, instruction, partition.has_wildcard) {
+                    if is_interpreted(code, instruction, partition.wildcards == Wildcards::Computed) {
                         continue;
                     }
                     if side == 0 && is_needless_declaration(partition, instruction) {
@@ -120,11 +121,11 @@ impl Member {
 }
 
 /// Whether an instruction has nothing to do with memory, and so stays as it is.
-fn is_interpreted(code: &Code<'_>, instruction: &Instruction, has_wildcard: bool) -> bool {
+fn is_interpreted(code: &Code<'_>, instruction: &Instruction, orders_casts: bool) -> bool {
     match &instruction.op {
         _ if code.kind_of(instruction) != Kind::Pinned => true,
         // What a pointer that is made from an integer may reach depends on the casts before it.
-        Op::Cast { op: CastOp::PtrToInt | CastOp::IntToPtr, .. } => !has_wildcard,
+        Op::Cast { op: CastOp::PtrToInt | CastOp::IntToPtr, .. } => !orders_casts,
         Op::Load { .. } | Op::Store { .. } | Op::Invoke { .. } | Op::CallBr { .. } | Op::VaArg { .. } => {
             false
         }
