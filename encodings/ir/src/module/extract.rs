@@ -1,6 +1,7 @@
 //! Follows references through a module's text, to cut it down or to see what has changed.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
@@ -30,7 +31,11 @@ impl Module {
     /// uses, whatever their numbers. Debug information, comments and spacing are left out, and
     /// other globals count by name only.
     pub fn fingerprint(&self, id: GlobalId) -> u128 {
-        self.fingerprint_without(id, &[])
+        let (all, compute) =
+            (self.fingerprints.get_or_init(|| vec![OnceLock::new(); self.globals.len()]), || {
+                self.fingerprint_without(id, &[])
+            });
+        all.get(id.as_u32() as usize).map_or_else(compute, |it| *it.get_or_init(compute))
     }
 
     /// The fingerprint that a definition would have without those keywords.

@@ -37,6 +37,8 @@ pub struct Module {
     new_names: FxHashMap<String, GlobalId>,
     survey: OnceLock<survey::Survey>,
     line_starts: OnceLock<Vec<u32>>,
+    /// By global, as far as they have been asked for.
+    fingerprints: OnceLock<Vec<OnceLock<u128>>>,
 }
 
 /// Something that is named with an `@`.

@@ -6,7 +6,7 @@ use refines_ir::{
     BinaryOp, BlockId, Body, Call, CastOp, Constant, Flags, FloatKind, FpClass, Function, Instruction,
     Module, Op, Operand, Type, TypeKind, ValueId,
 };
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Program;
 use super::code::{Access, Action, CONSTANT, Callee, Code, Edge, FastMath, Index, Site, Slot, Spread, Step};
@@ -28,6 +28,8 @@ struct Compiler<'p, 'm> {
     escaping: FxHashSet<ValueId>,
     /// The values that `llvm.lifetime.start` is called on.
     started: FxHashSet<ValueId>,
+    /// What each phi takes from each block.
+    incoming: FxHashMap<ValueId, FxHashMap<BlockId, &'m Operand>>,
     has_loose_floats: bool,
     block: BlockId,
     at: u32,
@@ -49,6 +51,7 @@ pub(super) fn compile<'m>(
         slots: Vec::new(),
         escaping: FxHashSet::default(),
         started: FxHashSet::default(),
+        incoming: FxHashMap::default(),
         has_loose_floats: has_loose_floats(function)
             || body.blocks.values().any(|block| metadata::forces_vectors(module, block.terminator())),
         block: body.entry(),
@@ -390,8 +393,8 @@ impl<'m> Compiler<'_, 'm> {
         let (mut moves, jump) = (Vec::new(), self.at);
         for phi in &self.body.blocks[to].instructions {
             let (Op::Phi { incoming }, Some(result)) = (&phi.op, phi.result) else { break };
-            let (value, _) =
-                incoming.iter().find(|entry| entry.1 == self.block).expect("the phi was verified");
+            let by_block = || incoming.iter().map(|(value, from)| (*from, value)).collect();
+            let value = self.incoming.entry(result).or_insert_with(by_block)[&self.block];
             self.at = phi.span.start;
             let (from, into) = (self.slot(value)?, self.slots[result.as_u32() as usize]);
             moves
