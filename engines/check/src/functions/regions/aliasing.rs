@@ -16,6 +16,9 @@ use super::code::{Code, has_meaning};
 /// Floating values are numbered to this depth.
 const MAX_DEPTH: u32 = 40;
 
+/// The flags of two addresses are compared to this depth.
+const MAX_FLAG_DEPTH: u32 = 8;
+
 /// Equal numbers mean values that are computed alike, flags aside, from the same pinned values and phis.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Number(u32);
@@ -95,6 +98,26 @@ impl<'c, 'm> Analysis<'c, 'm> {
         let (pointer, ty) =
             self.code.access(instruction).filter(|_| self.code.is_plain_access(instruction))?;
         Some(self.range(pointer, Some(self.code.module.layout().store_size(&ty))))
+    }
+
+    /// Whether the address of `second`, which has the bytes of `first`, is poison only where that of `first` is. Their
+    /// range tells nothing of flags, nor of the steps on the way.
+    pub fn is_as_defined(&self, first: &Instruction, second: &Instruction) -> bool {
+        let pointers = self.code.access(first).zip(self.code.access(second));
+        pointers.is_some_and(|(a, b)| self.has_flags_of(a.0, b.0, MAX_FLAG_DEPTH))
+    }
+
+    fn has_flags_of(&self, first: &Operand, second: &Operand, depth: u32) -> bool {
+        let [first, second] = [first, second].map(|it| self.resolve(it));
+        let made = |it: &Operand| self.definition(it).and(self.code.floating(it.as_local()?));
+        first == second
+            || made(&first).zip(made(&second)).is_some_and(|(a, b)| {
+                let (xs, ys) = (a.operands(), b.operands());
+                depth > 0
+                    && a.flags.contains(b.flags)
+                    && (&a.ty, bare(&a.op)) == (&b.ty, bare(&b.op))
+                    && xs.iter().zip(ys).all(|(x, y)| self.has_flags_of(x, y, depth - 1))
+            })
     }
 
     /// The value of a load of one byte of a constant string.

@@ -83,7 +83,7 @@ fn is_total(module: &Module, call: &Call) -> bool {
             .all(|it| !it.has(Keyword::NoReturn) && !it.has(Keyword::Convergent))
         && on_values
             .chain([&call.return_attributes, &callee.return_attributes])
-            .all(|it| !it.has(Keyword::NoUndef))
+            .all(|it| !it.has(Keyword::NoUndef) && !it.has(Keyword::Returned))
 }
 
 impl<'m> Code<'m> {

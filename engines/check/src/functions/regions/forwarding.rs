@@ -147,7 +147,10 @@ impl<'c, 'm> Forwarder<'c, 'm> {
                 }
             }
         }
-        let is_subsumed = is_promoted || accesses.iter().all(|it| it.is_some_and(|it| subsumes(it, load)));
+        let is_subsumed = is_promoted
+            || accesses
+                .iter()
+                .all(|it| it.is_some_and(|it| subsumes(it, load) && self.analysis.is_as_defined(it, load)));
         // Without `!noundef`, metadata may make the value poison.
         let changes_value = load.attachment("noundef").is_none()
             && load

@@ -38,7 +38,11 @@ fn is_overwritten(
         let instructions = &code.body().blocks[at].instructions;
         for other in instructions[start..].iter().filter(|it| code.kind_of(it) == Kind::Pinned) {
             let is_same = |it| range.covers(&it) && it.covers(&range);
-            if other.ty.is_void() && analysis.accessed(other).is_some_and(is_same) && subsumes(other, store) {
+            if other.ty.is_void()
+                && analysis.accessed(other).is_some_and(is_same)
+                && subsumes(other, store)
+                && analysis.is_as_defined(other, store)
+            {
                 continue 'paths;
             }
             // A call may also start or end the object's life.

@@ -6,11 +6,12 @@
 
 use std::time::Instant;
 
-use refines_ir::{BlockId, Operand};
+use refines_ir::{BlockId, Op, Operand};
 use refines_relation::{Assumption, Config, Definition, loops_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::{Comparer, Operands};
+use super::code::locals_of;
 use super::inputs::Depth;
 use super::invariants;
 use super::outline::{self, Memory, Outlined};
@@ -219,6 +220,16 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
         self.attempt(root, "the values of", outlined.ok_or(Failure::Hopeless)?, SHARE_WITHOUT_MEMORY)
     }
 
+    /// Whether the target's region has a load whose value nothing uses.
+    fn has_idle_load(&self, root: BlockId) -> bool {
+        let body = self.partition.codes[1].body();
+        let used: FxHashSet<_> = body.instructions().flat_map(locals_of).collect();
+        let mut instructions =
+            self.partition.blocks(1, root).iter().flat_map(|&it| &body.blocks[it].instructions);
+        instructions
+            .any(|it| matches!(it.op, Op::Load { .. }) && it.result.is_none_or(|it| !used.contains(&it)))
+    }
+
     fn attempt(
         &mut self,
         root: BlockId,
@@ -228,6 +239,10 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
     ) -> Result<Proof, Failure> {
         trace!("region: {what} {}, with {:?} values", self.partition.name(root), outlined.size());
         let proof = self.prover.prove(&outlined, share)?;
+        // A speculated load may give poison, and the users of one that has been forwarded would not see that.
+        if proof.basis().assumptions.contains(&Assumption::SpeculatedLoad) && self.has_idle_load(root) {
+            return Err(Failure::Undecided);
+        }
         self.partition.rely_on(outlined.inputs);
         Ok(proof)
     }
