@@ -34,19 +34,18 @@ pub(crate) fn for_pair(pair: &Pair, record: &Record, settings: &Settings) -> Sug
         // Any flag would do for a vacuous pair.
         Verdict::Proved if !answer.vacuous => {
             search.assume_only(&answer.assumptions);
-            search.in_passes(usual, |search| {
-                [strengthen::strongest_flags(search), strengthen::needless_premises(search)].concat()
-            })
+            let needless = search.cumulatively(0.2, usual, strengthen::needless_premises);
+            [search.cumulatively(1.0, usual, strengthen::strongest_flags), needless].concat()
         }
         // With the source's flags the two sides may be alike enough for a proof.
         Verdict::Bounded | Verdict::Unknown if !answer.vacuous => {
             search.assume_only(&answer.assumptions);
-            search.in_passes(Duration::ZERO, strengthen::strongest_flags)
+            search.cumulatively(1.0, Duration::ZERO, strengthen::strongest_flags)
         }
         Verdict::Incorrect => {
             // Half of the budget is kept for a precondition.
             search.deadline -= settings.timeout / 2;
-            let mut found = search.in_passes(Duration::ZERO, repair::repairs);
+            let mut found = search.in_passes(repair::repairs);
             search.deadline += settings.timeout / 2;
             found.extend(precondition::for_pair(pair, &mut search));
             found

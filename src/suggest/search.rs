@@ -16,6 +16,9 @@ use crate::verdict::Verdict;
 /// all that it is given.
 const TRIALS_BY_PASS: [u32; 3] = [128, 24, 4];
 
+/// The part of the time that is left which each pass of a cumulative search may take, so that the last is reached.
+const SHARE_BY_PASS: [f32; 3] = [0.2, 0.35, 1.0];
+
 /// The most sets that one search gives.
 const MAX_SETS: usize = 3;
 
@@ -37,20 +40,44 @@ impl<'a> Search<'a> {
     }
 
     /// What `find` gives in the last pass that ends in time. A further pass is made while some trial has timed out.
-    /// The pair as it stands took `usual`.
-    pub fn in_passes<T>(&mut self, usual: Duration, find: impl Fn(&mut Self) -> T) -> T {
+    pub fn in_passes<T>(&mut self, find: impl Fn(&mut Self) -> T) -> T {
         let mut found = None;
         for trials in TRIALS_BY_PASS {
-            self.for_one_trial = (self.settings.timeout / trials).max(2 * usual);
-            self.timed_out.drain(..).for_each(|changes| _ = self.verdicts.remove(&changes));
-            let next = find(self);
+            let next = self.pass(self.settings.timeout / trials, self.deadline, &find);
             found = found.filter(|_| clock::now() >= self.deadline).or(Some(next));
             if self.timed_out.is_empty() {
                 break;
             }
         }
-        self.for_one_trial = self.settings.timeout;
         found.expect("there is a pass")
+    }
+
+    /// The same within `share` of the time that is left, for a search that goes on from what it has proved, and so may be
+    /// cut short. The pair as it stands took `usual`.
+    pub fn cumulatively<T>(&mut self, share: f32, usual: Duration, find: impl Fn(&mut Self) -> T) -> T {
+        let after =
+            |end: Instant, share| clock::now() + end.saturating_duration_since(clock::now()).mul_f32(share);
+        let (end, earlier, mut found) =
+            (after(self.deadline, share), std::mem::take(&mut self.timed_out), None);
+        for (trials, share) in TRIALS_BY_PASS.into_iter().zip(SHARE_BY_PASS) {
+            found =
+                Some(self.pass((self.settings.timeout / trials).max(2 * usual), after(end, share), &find));
+            if self.timed_out.is_empty() {
+                break;
+            }
+        }
+        self.timed_out.extend(earlier);
+        found.expect("there is a pass")
+    }
+
+    /// Runs `find` until `end`, and tries again what has timed out.
+    fn pass<T>(&mut self, for_one_trial: Duration, end: Instant, find: impl Fn(&mut Self) -> T) -> T {
+        self.timed_out.drain(..).for_each(|changes| _ = self.verdicts.remove(&changes));
+        let whole = (self.for_one_trial, self.deadline);
+        (self.for_one_trial, self.deadline) = (for_one_trial, end);
+        let found = find(self);
+        (self.for_one_trial, self.deadline) = whole;
+        found
     }
 
     /// Whether some trial was left undecided for want of time.
@@ -115,7 +142,7 @@ impl<'a> Search<'a> {
 
     /// Sets of the changes with which the pair is proved and to which no other can be added, the largest first. The
     /// changes come in tiers, the likeliest first, and the search goes on from the largest set of an earlier pass.
-    pub fn largest_sets(&mut self, pool: &[Change], tier: impl Fn(&Change) -> usize) -> Vec<Vec<Change>> {
+    pub fn largest_sets<T: Ord>(&mut self, pool: &[Change], tier: impl Fn(&Change) -> T) -> Vec<Vec<Change>> {
         let chosen = |members: &[bool]| select(pool, members, true);
         let members = |set: &Vec<Change>| Vec::from_iter(pool.iter().map(|change| set.contains(change)));
         let best = self.tried(Verdict::Proved, pool).map(|set| (set.len(), members(set))).max();

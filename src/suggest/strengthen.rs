@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use refines_ir::{BinaryOp, CastOp, Flags, Instruction, Op};
+use refines_ir::{BinaryOp, CastOp, Flags, Instruction, Op, Operand};
 
 use super::change::{Change, Sides, body, instruction, noundef, subjects};
 use super::search::Search;
@@ -25,7 +25,8 @@ pub(super) fn strongest_flags(search: &mut Search<'_>) -> Vec<Suggestion> {
         let summary = format!("the target may also carry {}", subjects(search.sides, &set));
         search.suggestion(SuggestionKind::Flags, summary, &all)
     };
-    let tiers: HashMap<&Change, usize> = pool.iter().map(|it| (it, remoteness(search.sides, it))).collect();
+    let tiers: HashMap<&Change, _> =
+        pool.iter().map(|it| (it, (remoteness(search.sides, it), rarity(search.sides[1], it)))).collect();
     search.largest_sets(&pool, |it| tiers[it]).into_iter().map(|set| suggest(set, search)).collect()
 }
 
@@ -43,6 +44,17 @@ fn remoteness([source, target]: Sides<'_>, change: &Change) -> usize {
     };
     let alike = |it: &&Instruction| it.op.name() == own.op.name() && stated_flags(it).contains(flag);
     body(source).instructions().filter(alike).map(distance).min().unwrap_or(3)
+}
+
+/// How seldom a new flag of that sort holds. Those of one sort often stand or fall together, as in an unrolled loop.
+fn rarity(target: &Version, change: &Change) -> usize {
+    let &Change::Flag(_, span, _) = change else { return 3 };
+    match &instruction(target, span).op {
+        Op::Binary { rhs: Operand::Constant(_), .. } => 0,
+        Op::Cast { .. } | Op::ICmp { .. } => 1,
+        Op::GetElementPtr { .. } => 2,
+        _ => 3,
+    }
 }
 
 /// The flags of an instruction, with those that they imply.
