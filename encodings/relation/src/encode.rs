@@ -1,18 +1,17 @@
 //! Encodes a pair: the target first, then the source against it.
 
 use refines_ir::Span;
-use refines_semantics::execute;
 use refines_semantics::model::{Definition, Execution, Run, World};
 use refines_term::{Term, Terms};
 use rustc_hash::FxHashSet;
 
 use crate::config::{Config, Prover};
-use crate::encoding::{Encoding, Error};
+use crate::encoding::{Encoding, Error, on};
 use crate::machine::PairMachine;
 use crate::obligation::{Mismatch, Obligation};
 use crate::side::Side;
 use crate::state::Pair;
-use crate::{aliasing, arc, comparable, ending, entry, events, library, objects, promises};
+use crate::{aliasing, arc, ending, entry, events, gate, library, objects, promises};
 
 /// Turns two functions into the obligations under which `target` refines `source`.
 pub fn encode<'m>(
@@ -41,18 +40,9 @@ fn encode_with<'m>(
     prover: &mut dyn Prover,
     speculated: FxHashSet<Span>,
 ) -> std::result::Result<Encoding<'m>, Error> {
-    execute::screen(source).map_err(on(Side::Source))?;
-    execute::screen(target).map_err(on(Side::Target))?;
-    if let Some(what) = comparable::incomparable(source, target) {
-        return Err(Error::Unsupported { what, side: Side::Target, span: target.function.header_span });
-    }
-    let mut world = World::new(t, &[source, target], config.options());
+    let mut world = gate::open(t, source, target, config)?;
     world.aliasing.masks_calls =
         config.is_thorough && (config.use_bodies || aliasing::has_annotated_call(source.function));
-    config.assumptions().for_each(|assumption| world.assume(assumption));
-    for reason in config.approximations().chain(comparable::added_promise(source, target)) {
-        world.leave_unchecked(reason);
-    }
 
     let mut m = begin(t, world, Pair::new(t, source, target, config), Side::Target, config, prover);
     if let Some(side) = [Side::Source, Side::Target]
@@ -90,7 +80,9 @@ fn encode_with<'m>(
     library::require_counts_settled(&mut m);
     arc::compare_counts(&mut m, &mut target).map_err(|(side, error)| on(side)(error))?;
     promises::doubt_forced_vectorization(&mut m);
-    promises::require_ranges_kept(&mut m, ranges);
+    let own_ranges = std::mem::take(&mut m.execution.world.ranges);
+    let sides = [m.pair.source, m.pair.target];
+    promises::require_ranges_kept(&mut m.execution.world, sides, [own_ranges, ranges]);
     aliasing::relate(&mut m, &mut target);
     promises::require_groups_kept(&mut m, &target);
     let PairMachine { execution: Execution { world, run: source, .. }, mut pair, .. } = m;
@@ -128,17 +120,5 @@ fn require_target_defined(pair: &mut Pair<'_>, source: &Run<'_>, target: &Run<'_
             excuse: pair.same_cases.get(&undefined.when).copied().unwrap_or(Term::FALSE),
             ..Obligation::never(Mismatch::Undefined(index), undefined.when)
         });
-    }
-}
-
-/// Says which side has no encoding.
-pub fn on(side: Side) -> impl Fn(refines_semantics::model::Error) -> Error {
-    move |error| match error {
-        refines_semantics::model::Error::Unsupported { what, span } => {
-            Error::Unsupported { what, side, span }
-        }
-        refines_semantics::model::Error::Declined(why) => Error::Plan(why),
-        refines_semantics::model::Error::TooLarge => Error::TooLarge,
-        refines_semantics::model::Error::Timeout => Error::Timeout,
     }
 }

@@ -181,3 +181,15 @@ impl Encoding<'_> {
         self.world.ignored_bodies
     }
 }
+
+/// Says which side has no encoding.
+pub fn on(side: Side) -> impl Fn(refines_semantics::model::Error) -> Error {
+    move |error| match error {
+        refines_semantics::model::Error::Unsupported { what, span } => {
+            Error::Unsupported { what, side, span }
+        }
+        refines_semantics::model::Error::Declined(why) => Error::Plan(why),
+        refines_semantics::model::Error::TooLarge => Error::TooLarge,
+        refines_semantics::model::Error::Timeout => Error::Timeout,
+    }
+}

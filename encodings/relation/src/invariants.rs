@@ -6,7 +6,7 @@
 use refines_ir::{Constant, IntPredicate, Op, Operand};
 use refines_semantics::integer::holds;
 use refines_semantics::model::Step;
-use refines_semantics::value::Undefs;
+use refines_semantics::value::{Lane, Undefs};
 use refines_term::{Bits, Substitution, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -28,6 +28,17 @@ const IMPLIED_ORDERS: [[IntPredicate; 2]; 8] = {
     [[Ult, Ule], [Ugt, Uge], [Slt, Sle], [Sgt, Sge], [Ult, Ne], [Ugt, Ne], [Slt, Ne], [Sgt, Ne]]
 };
 
+/// Which templates are tried. Each kind takes in those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Templates {
+    /// That values are neither poison nor undef.
+    Defined,
+    /// The bounds of each variable.
+    Bounds,
+    /// How two variables move together.
+    Pairs,
+}
+
 /// A proposed invariant.
 #[derive(Clone, Debug)]
 pub struct Candidate {
@@ -48,6 +59,8 @@ struct Free<'a> {
     /// The plain bits at the entry, and what a step adds if that is always the same.
     start: Term,
     step: Option<Term>,
+    /// If each step shifts or clears one bit, how many bits the next step leaves.
+    bits_left: Option<Term>,
     is_ours: bool,
 }
 
@@ -85,8 +98,8 @@ struct Proposer<'a> {
 
 impl Encoding<'_> {
     /// The invariants to try at the cut with that index.
-    pub fn candidates(&mut self, t: &Terms, index: usize, only_basic: bool) -> Vec<Candidate> {
-        self.proposer(t, index).candidates(only_basic)
+    pub fn candidates(&mut self, t: &Terms, index: usize, templates: Templates) -> Vec<Candidate> {
+        self.proposer(t, index).candidates(templates)
     }
 
     /// For each ranking function to try at the cut with that index, when a step fails to lower it.
@@ -102,17 +115,18 @@ impl Encoding<'_> {
 }
 
 impl<'a> Proposer<'a> {
-    fn candidates(&mut self, only_basic: bool) -> Vec<Candidate> {
+    fn candidates(&mut self, templates: Templates) -> Vec<Candidate> {
         let (t, guards, frees) = (self.t, self.cut.guards, self.frees());
         let [mut at_entry, mut at_end] = [true, false].map(|at_entry| self.instance(&frees, at_entry));
         let (mut proposals, mut implications) = (basic_proposals(t, &frees), Vec::new());
-        if !only_basic {
+        if templates > Templates::Defined {
             proposals.extend(self.cut.claims.iter().cloned());
             for (index, free) in frees.iter().enumerate() {
                 if free.is_ours {
                     proposals.extend(own_proposals(t, free, &mut implications));
                 }
-                for other in frees[..index].iter().filter(|other| free.is_ours || other.is_ours) {
+                let others = frees[..index].iter().filter(|other| free.is_ours || other.is_ours);
+                for other in others.filter(|_| templates == Templates::Pairs) {
                     proposals.extend(pair_proposals(t, free, other));
                 }
             }
@@ -145,6 +159,9 @@ impl<'a> Proposer<'a> {
                 candidates.push(Candidate { assumed: t.implies(guards[1], claim), broken, implied_by, text });
             }
         }
+        if templates > Templates::Defined && self.cut.side == Side::Target {
+            candidates.extend(frees.iter().filter_map(|free| every_member_is_natural(t, free, guards)));
+        }
         candidates
     }
 
@@ -162,13 +179,18 @@ impl<'a> Proposer<'a> {
             theirs.iter().map(|binding| (binding, false)).chain(ours.iter().map(|binding| (binding, true)));
         let free = |(binding, is_ours): (&'a Binding, bool)| {
             let Meaning::Unknown(unknown) = binding.meaning else { return None };
-            let change = binding.next.map(|next| t.sub(self.undefs.plain(t, next.bits), unknown.plain.bits));
+            let next = binding.next.map(|next| self.undefs.plain(t, next.bits));
+            let (change, start) =
+                (next.map(|next| t.sub(next, unknown.plain.bits)), self.undefs.plain(t, binding.entry.bits));
             let side = if is_ours && self.cut.side == Side::Source { "source" } else { "target" };
             Some(Free {
                 binding,
                 unknown,
                 name: format!("{side} {}", binding.name),
-                start: self.undefs.plain(t, binding.entry.bits),
+                start,
+                bits_left: next
+                    .filter(|_| binding.ty.int_width() > Some(1))
+                    .and_then(|next| bits_left(t, unknown.plain.bits, next)),
                 step: change.filter(|&change| constancy.is_fixed(t, change, &FxHashSet::default())),
                 is_ours,
             })
@@ -269,6 +291,21 @@ fn basic_proposals(t: &Terms, frees: &[Free<'_>]) -> Vec<(Term, String)> {
     proposals
 }
 
+/// That a variable of the target which may be undef has no negative member. It is shown for every pick, and assumed for the
+/// first.
+fn every_member_is_natural(t: &Terms, free: &Free<'_>, guards: [Term; 3]) -> Option<Candidate> {
+    let Binding { entry, head, next, ref ty, .. } = *free.binding;
+    let fails = |guard, lane: Lane| t.all([guard, t.not(lane.poison), t.is_negative(lane.bits)]);
+    // Only what is made from more than the variable itself can come to be undef.
+    (ty.int_width() > Some(1) && free.step.is_none()).then_some(())?;
+    Some(Candidate {
+        assumed: t.not(fails(guards[1], head)),
+        broken: [fails(guards[0], entry), fails(guards[2], next?)],
+        implied_by: Vec::new(),
+        text: format!("no value of {} is negative", free.name),
+    })
+}
+
 /// What may hold of one variable: each claim, and its text. Notes which claims imply which.
 fn own_proposals(t: &Terms, free: &Free<'_>, implications: &mut Vec<[Term; 2]>) -> Vec<(Term, String)> {
     use IntPredicate::{Eq, Ne, Sge, Sgt, Sle, Uge, Ule};
@@ -334,10 +371,32 @@ fn pair_proposals(t: &Terms, a: &Free<'_>, b: &Free<'_>) -> Vec<(Term, String)> 
             claims.push((t.eq(t.mul(moved(a), step_b), t.mul(moved(b), step_a)), "moves in step with"));
         }
     }
+    for (bits, counter) in [(a, b), (b, a)] {
+        if let Some((left, step)) =
+            bits.bits_left.zip(counter.step).filter(|&(_, step)| step == t.ones(t.width(step)))
+        {
+            let beyond = t.sub(counter.unknown.plain.bits, t.resize(left, t.width(step)));
+            let counts = (0..=2).map(|more| t.or(y.poison, t.eq(beyond, t.int(t.width(step), more))));
+            claims.extend(counts.map(|claim| (claim, "goes bit by bit with")));
+        }
+    }
     claims
         .into_iter()
         .map(|(claim, text)| (t.or(x.poison, claim), format!("{} {text} {}", a.name, b.name)))
         .collect()
+}
+
+/// How many bits a step leaves to a variable, if it shifts one out or clears one.
+fn bits_left(t: &Terms, now: Term, next: Term) -> Option<Term> {
+    let width = t.width(next);
+    let (one, all) = (t.int(width, 1), t.int(width, width.into()));
+    if [t.lshr(now, one), t.ashr(now, one)].contains(&next) {
+        Some(t.sub(all, t.leading_zeros(next)))
+    } else if next == t.shl(now, one) {
+        Some(t.sub(all, t.trailing_zeros(next)))
+    } else {
+        (next == t.and(now, t.sub(now, one))).then(|| t.popcount(next))
+    }
 }
 
 /// Two steps, divided by the smaller where it divides the other.

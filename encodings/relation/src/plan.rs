@@ -22,6 +22,8 @@ pub struct LoopPlan {
     pub seeks_spins: bool,
     /// Whether the pair is related segment by segment, which needs no other part of the plan.
     pub by_segments: bool,
+    /// Whether those segments follow one slice of each scalable vector, and so speak for every `vscale`.
+    pub in_slices: bool,
     cuts: rustc_hash::FxHashMap<(Side, BlockId), Cut>,
 }
 
@@ -136,6 +138,11 @@ impl LoopPlan {
     /// The plan that cuts every loop and event, and lets a pass of a wide loop stand for several.
     pub fn segments() -> Self {
         Self { by_segments: true, ..Self::default() }
+    }
+
+    /// The same, for every `vscale` at once.
+    pub fn slices() -> Self {
+        Self { in_slices: true, ..Self::segments() }
     }
 
     /// Whether any loop is cut.

@@ -25,7 +25,11 @@ const MAX_WIDTH: u32 = 1 << 16;
 /// The number of a vector's lanes, of an array's elements or of a struct's fields.
 pub fn member_count<'m>(m: &mut impl Machine<'m>, ty: &Type) -> u64 {
     let count = ty.member_count().unwrap_or(0);
-    if ty.is_vector() { scaled(m, ty, count) } else { count }
+    match m.world().slices {
+        _ if !ty.is_vector() => count,
+        Some(slices) if ty.is_scalable() && count.is_multiple_of(slices.into()) => count / u64::from(slices),
+        _ => scaled(m, ty, count),
+    }
 }
 
 /// `amount`, times `vscale` if the type is scalable.

@@ -1,8 +1,7 @@
 //! What the target's header changes of the attributes and properties that must be equal.
 
 use refines_ir::{AttributeKind, Attributes, Function};
-use refines_semantics::machine::Context;
-use refines_semantics::model::{Approximation, Assumption, Definition};
+use refines_semantics::model::{Approximation, Assumption, Definition, World};
 use refines_semantics::roles::{self, Role};
 use refines_term::Term;
 
@@ -21,28 +20,31 @@ pub fn check_header(m: &mut PairMachine<'_, '_>) {
     for (_, claim) in faults.into_iter().filter(|&(is_made, _)| is_made) {
         m.require(m.obligation(Mismatch::Claim(claim.to_owned()), Term::TRUE));
     }
-    if let Some(change) = unchecked_change(source, target).or_else(|| unvouched_declaration(source, target)) {
-        m.world_mut().leave_unchecked(Approximation::UncheckedChange(change));
+}
+
+/// Notes the changes of the header and of the declarations that no rule checks.
+pub fn note_unchecked_changes(world: &mut World<'_>, sides: [Definition<'_>; 2]) {
+    if let Some(change) = unchecked_change(sides[0], sides[1]) {
+        world.leave_unchecked(Approximation::UncheckedChange(change));
     }
     for key in roles::PROCESSOR {
-        check_processor(m, key);
+        check_processor(world, sides, key);
     }
 }
 
 /// `opt` writes the processor and the features of its command line into every function that names none. Nothing else
 /// excuses a side that names them where the other does not.
-fn check_processor(m: &mut PairMachine<'_, '_>, key: &str) {
+fn check_processor(world: &mut World<'_>, [source, target]: [Definition<'_>; 2], key: &str) {
     let names_it = |function: &Function| function.attributes.string(key).is_some();
-    let (source, target) = (m.pair.source, m.pair.target);
     let change = match (names_it(source.function), names_it(target.function)) {
         (true, false) => "drops",
         (false, true) if target.module.functions().all(|it| it.body.is_none() || names_it(it)) => {
-            return m.assume(Assumption::ProcessorFromCommandLine);
+            return world.assume(Assumption::ProcessorFromCommandLine);
         }
         (false, true) => "adds",
         _ => return,
     };
-    m.world_mut().leave_unchecked(Approximation::UncheckedChange(format!("{change} \"{key}\"")));
+    world.leave_unchecked(Approximation::UncheckedChange(format!("{change} \"{key}\"")));
 }
 
 fn narrows_vscale(source: &Function, target: &Function) -> bool {
@@ -54,7 +56,7 @@ fn narrows_vscale(source: &Function, target: &Function) -> bool {
 }
 
 /// A change that may be harmless or not.
-pub fn unchecked_change(source: Definition<'_>, target: Definition<'_>) -> Option<String> {
+fn unchecked_change(source: Definition<'_>, target: Definition<'_>) -> Option<String> {
     let mut positions = positions(source.function).zip(positions(target.function));
     let changed_property = || {
         let mut pairs = properties(source).into_iter().zip(properties(target));
@@ -75,6 +77,7 @@ pub fn unchecked_change(source: Definition<'_>, target: Definition<'_>) -> Optio
         .find_map(|(before, after)| roles::forbidden_change(before, after))
         .or_else(changed_property)
         .or_else(added_metadata)
+        .or_else(|| unvouched_declaration(source, target))
 }
 
 pub(super) fn positions(function: &Function) -> impl Iterator<Item = &Attributes> {

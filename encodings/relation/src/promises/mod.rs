@@ -25,7 +25,7 @@ pub use captures::{
 pub use contract::{defined_effects, keep_memory_attribute};
 pub use floats::check_float_licences;
 pub use groups::{new_group, require_groups_kept};
-pub use header::{check_header, unchecked_change};
+pub use header::{check_header, note_unchecked_changes};
 pub use hints::{adds_vectorization_hint, doubt_forced_vectorization};
 pub use initializes::{check_initializes, forget_early_bytes};
 pub use known_callees::check_known_callee;
@@ -33,5 +33,5 @@ pub use metadata::require_metadata_kept;
 pub use new_callees::{
     Progress, check_new_callee, is_kept_inexact, is_new_callee, require_known_callees_vouched,
 };
-pub use ranges::require_ranges_kept;
+pub use ranges::{NotedRanges, require_ranges_kept};
 pub use result::{check_dead_on_unwind, check_result_promises, doubt_dead_bytes};

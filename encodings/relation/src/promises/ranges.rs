@@ -3,16 +3,20 @@
 //! A target may keep it. It is not used to find UB in either side.
 
 use refines_ir::{Constant, ConstantKind, Instruction, Op, Operand};
-use refines_semantics::machine::Context;
-use refines_semantics::model::{Approximation, Definition};
+use refines_semantics::model::{Approximation, Definition, World};
 use refines_term::Term;
 
-use crate::machine::PairMachine;
 use crate::state::reached_functions;
 
-/// Requires each of the target's ranges to be one of the source's. To be called on the source, at its end.
-pub fn require_ranges_kept(m: &mut PairMachine<'_, '_>, theirs: Vec<(String, [Term; 2])>) {
-    let (ours, source, target) = (std::mem::take(&mut m.world_mut().ranges), m.pair.source, m.pair.target);
+/// What one side's execution has left in [`World::ranges`].
+pub type NotedRanges = Vec<(String, [Term; 2])>;
+
+/// Requires each of the target's ranges to be one of the source's.
+pub fn require_ranges_kept(
+    world: &mut World<'_>,
+    [source, target]: [Definition<'_>; 2],
+    [ours, theirs]: [NotedRanges; 2],
+) {
     let is_kept = |noted @ (name, range): &(String, [Term; 2])| {
         let has_others = ours.iter().any(|it| it.0 == *name && it.1 != *range);
         ours.contains(noted)
@@ -21,10 +25,10 @@ pub fn require_ranges_kept(m: &mut PairMachine<'_, '_>, theirs: Vec<(String, [Te
             && (!has_others || is_only_stored(target, name))
     };
     if !theirs.iter().all(is_kept) {
-        m.world_mut().leave_unchecked(Approximation::UncheckedPromise("adds or changes inrange"));
+        world.leave_unchecked(Approximation::UncheckedPromise("adds or changes inrange"));
     }
     if !ours.iter().all(|(name, _)| is_only_stored(source, name)) {
-        m.world_mut().approximate(Term::TRUE, Approximation::UnmodelledAttribute("inrange"));
+        world.approximate(Term::TRUE, Approximation::UnmodelledAttribute("inrange"));
     }
 }
 

@@ -12,6 +12,7 @@ use refines_term::{Bits, Term};
 
 use super::machine::{SegmentMachine, differs};
 use super::screen::has_metadata_of;
+use super::slices::place_of;
 use super::values::{Env, operand, separated_select, unknown};
 use crate::side::Side;
 
@@ -39,6 +40,9 @@ pub struct Access<'m> {
     /// What is stored, or what memory holds.
     pub value: Lane,
     pub pass: u32,
+    /// Its turn among the slices, and whether each makes it.
+    pub turn: u32,
+    pub is_of_slice: bool,
     /// The index of the access of the other side that goes with it.
     pub twin: Option<usize>,
     /// For the target, the aliasing rules of the source's access that is made whenever it is.
@@ -63,6 +67,7 @@ struct Operands {
     ty: Type,
     space: u32,
     pointers: Value,
+    is_contiguous: bool,
     align: u64,
     mask: Option<Value>,
     /// What is stored, or what the lanes that are not loaded give.
@@ -76,25 +81,48 @@ fn operands_of<'m>(
     instruction: &'m Instruction,
 ) -> Result<Operands> {
     let (body, writes) = (m.code().body, instruction.ty.is_void());
+    let name = m.code().definition.module.intrinsic_of(instruction);
+    let has_length = name.is_some_and(|name| name.starts_with("vp."));
     let (pointer, align, mask, data) = match &instruction.op {
         Op::Load { pointer, access } => (pointer, Some(access.align), None, None),
         Op::Store { value, pointer, access } => (pointer, Some(access.align), None, Some(value)),
         op => {
             let (args, at) = (&op.as_call().expect("a masked access is a call").args, usize::from(writes));
-            let data = if writes { &args[0] } else { &args[args.len() - 1] };
+            let data = if writes { args.first() } else { args.last().filter(|_| !has_length) };
             // Before LLVM 22 the alignment is an operand that follows the pointer.
-            let written = args[at + 1].value.as_constant().and_then(|it| it.as_u64());
+            let written =
+                args[at + 1].value.as_constant().filter(|it| it.ty().is_int()).and_then(|it| it.as_u64());
             let mask = &args[at + 1 + usize::from(written.is_some())].value;
-            (&args[at].value, written.or(args[at].attributes.align()), Some(mask), Some(&data.value))
+            (&args[at].value, written.or(args[at].attributes.align()), Some(mask), data.map(|it| &it.value))
         }
     };
+    let ty = data.map_or_else(|| instruction.ty.clone(), |data| body.type_of(data));
+    let mut mask = mask.map(|mask| operand(m, env, mask)).transpose()?;
+    let mut data = data.map(|data| operand(m, env, data)).transpose()?.unwrap_or_default();
+    if let Some((mask, length)) = mask.as_mut().zip(instruction.operands().pop()).filter(|_| has_length) {
+        let (t, length, count) = (m.terms(), operand(m, env, length)?[0], mask.len());
+        let is_too_long = t.ugt(length.bits, place_of(m, &ty, count, 0)[1]);
+        m.undefined_when(
+            t.or(length.poison, is_too_long),
+            "the explicit vector length may be past the last lane",
+        );
+        for (index, flag) in mask.iter_mut().enumerate() {
+            let mut parts = [*flag, Lane::defined(t.ult(place_of(m, &ty, count, index)[0], length.bits))];
+            m.separate_lanes(&mut parts);
+            *flag = Lane::new(t.and(parts[1].bits, parts[0].bits), t.and(parts[1].bits, parts[0].poison));
+        }
+        if !writes {
+            data = shape::poison_value(m, &ty)?;
+        }
+    }
     Ok(Operands {
-        ty: data.map_or_else(|| instruction.ty.clone(), |data| body.type_of(data)),
+        ty,
+        is_contiguous: !body.type_of(pointer).is_vector(),
         space: body.type_of(pointer).scalar().address_space().expect("the operand is a pointer"),
         pointers: operand(m, env, pointer)?,
         align: align.unwrap_or(1).max(1),
-        mask: mask.map(|mask| operand(m, env, mask)).transpose()?,
-        data: data.map(|data| operand(m, env, data)).transpose()?.unwrap_or_default(),
+        mask,
+        data,
         writes,
     })
 }
@@ -102,13 +130,20 @@ fn operands_of<'m>(
 /// Executes a load or a store, and gives what it loads.
 pub fn execute<'m>(m: &mut SegmentMachine<'_, 'm>, env: &Env, instruction: &'m Instruction) -> Result<Value> {
     let (t, reached) = (m.terms(), m.segment.guard);
-    let Operands { ty, space, pointers, align, mask, data, writes } = operands_of(m, env, instruction)?;
+    let Operands { ty, space, pointers, is_contiguous, align, mask, data, writes } =
+        operands_of(m, env, instruction)?;
     let (aliasing, len) = (memory::aliasing_of(m, instruction)?, memory::store_size(m, ty.scalar()));
     let (count, mut result, mut passes) = (shape::lane_types(m, &ty)?.len(), Value::new(), Vec::new());
-    if m.side == Side::Target && mask.is_some() && pointers.len() != count && !len.is_multiple_of(align) {
-        return Err(Error::Declined("a masked access is aligned beyond its lanes"));
+    let is_sliced = is_contiguous && m.segment.is_scalable;
+    let mut undefined = m.take_undefined();
+    if m.side == Side::Target && !len.is_multiple_of(align) {
+        if mask.is_some() && (pointers.len() != count || is_sliced) {
+            return Err(Error::Declined("a masked access is aligned beyond its lanes"));
+        }
+        let first = m.plain_lane(pointers[0]);
+        undefined.extend(is_sliced.then(|| memory::is_misaligned(m, first, align)));
     }
-    let mut undefined = Vec::new();
+    m.segment.turn += u32::from(!m.segment.is_in_span);
     for index in 0..count {
         let flag = mask.as_ref().map_or(Lane::defined(Term::TRUE), |mask| mask[index]);
         let enabled = m.require_defined(flag, "the mask is poison", "the mask is undef").bits;
@@ -121,8 +156,13 @@ pub fn execute<'m>(m: &mut SegmentMachine<'_, 'm>, env: &Env, instruction: &'m I
         });
         undefined.extend(m.take_undefined());
         let distance = if pointers.len() == count { 0 } else { len * index as u64 };
-        let pointer = Lane { bits: t.add(first.bits, t.int(t.width(first.bits), distance)), ..first };
-        let align = align.min(1 << distance.trailing_zeros().min(32));
+        let (width, mut align) = (t.width(first.bits), align.min(1 << distance.trailing_zeros().min(32)));
+        let mut pointer = Lane { bits: t.add(first.bits, t.int(width, distance)), ..first };
+        if let Some(slices) = m.slices.filter(|_| is_sliced) {
+            let bytes = len * count as u64;
+            pointer.bits = t.add(pointer.bits, t.mul(t.resize(slices.index, width), t.int(width, bytes)));
+            align = align.min(1 << bytes.trailing_zeros().min(32));
+        }
         let place = Place { align, aliasing, ..memory::locate(m, space, pointer) };
         let (base, offset) = split_address(t, place.address);
         m.segment.guard = t.and(reached, enabled);
@@ -139,6 +179,8 @@ pub fn execute<'m>(m: &mut SegmentMachine<'_, 'm>, env: &Env, instruction: &'m I
             writes,
             value: data.get(index).copied().unwrap_or(pointer),
             pass: m.segment.pass.unwrap_or(0),
+            turn: m.segment.turn,
+            is_of_slice: m.segment.is_in_span || m.segment.is_scalable,
             twin: None,
             licence: AliasId::NONE,
         };
@@ -146,6 +188,8 @@ pub fn execute<'m>(m: &mut SegmentMachine<'_, 'm>, env: &Env, instruction: &'m I
         passes.push(access.pass);
         result.extend((!writes).then(|| match mask {
             None => access.value,
+            // Its bits are then the source's, whatever the mask.
+            Some(_) if data[index].poison == Term::TRUE => access.value.or_poison(t, t.not(enabled)),
             Some(_) => {
                 let [_, loaded, other] =
                     separated_select(m, [Lane::defined(enabled), access.value, data[index]]);
@@ -225,6 +269,13 @@ fn by_source<'m>(m: &mut SegmentMachine<'_, 'm>, mut access: Access<'m>) -> Resu
 fn still_there<'m>(m: &mut SegmentMachine<'_, 'm>, load: &Access<'m>) -> Option<Lane> {
     let (t, earlier) = (m.terms(), &m.segment.accesses[0]);
     let last = earlier.iter().rposition(|other| other.is_at(load) && !m.segment.is_aside)?;
+    // The other slices store in between.
+    if m.slices.is_some()
+        && earlier[last].turn != load.turn
+        && earlier[last..].iter().chain([load]).any(|it| it.is_of_slice)
+    {
+        return None;
+    }
     // Only a load from a fixed place is worth a question, since the target makes one for all passes.
     let (value, is_fixed) = (earlier[last].value, std::ptr::eq(earlier[last].instruction, load.instruction));
     let is_certain = earlier[last].guard == Term::TRUE;
@@ -298,6 +349,9 @@ fn by_target<'m>(m: &mut SegmentMachine<'_, 'm>, mut access: Access<'m>) -> Resu
 /// stays in one object, and nothing wraps.
 pub fn steps_inside(m: &mut SegmentMachine<'_, '_>, instruction: &Instruction, from: Lane, to: Lane) -> bool {
     let Op::GetElementPtr { source, indices, .. } = &instruction.op else { return false };
+    if m.slices.is_some() && instruction.ty.is_scalable() {
+        return false;
+    }
     let (t, [from, to]) =
         (m.terms(), [from, to].map(|lane| Lane { poison: Term::FALSE, ..m.plain_lane(lane) }));
     let [Operand::Constant(index)] = &indices[..] else { return false };

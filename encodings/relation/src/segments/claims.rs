@@ -14,9 +14,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::{Code, Point};
 use super::folds;
+use super::limits::Bound;
 use super::machine::SegmentMachine;
 use super::values::{Env, is_undefined, root, unknown, value};
-use super::wide::{Bound, Relation, Wide};
+use super::wide::{Relation, Wide};
 use crate::side::Side;
 
 /// How many of the target's values are tried for one of the source.
@@ -95,7 +96,7 @@ impl Claims {
             }
         }
         let Some(wide) = wide else { return Ok((envs, None)) };
-        let [progress, later] = wide.any_progress(m)?;
+        let progress = wide.any_progress(m)?;
         for &claim in &self.0 {
             match claim {
                 Claim::Expected(index) => {
@@ -120,6 +121,7 @@ impl Claims {
                 Claim::Defined(_) | Claim::Partner(..) => {}
             }
         }
+        let later = wide.later(m, &envs[1], progress)?;
         Ok((envs, Some(later)))
     }
 
@@ -163,7 +165,11 @@ impl Claims {
         let mut claims = Vec::new();
         for options in options {
             for claim in options.into_iter().filter(|&claim| !rejected.contains(&(points[1], claim))) {
-                if holds(m, &mut arrival, wide, claim)? {
+                // A counter that is tested after its step may wrap unless it is before its limit.
+                let is_hopeless = claim == Claim::Bound(Bound::AfterStart)
+                    && wide.is_some_and(Wide::stays_off_limit)
+                    && !claims.contains(&Claim::Bound(Bound::BeforeLimit));
+                if !is_hopeless && holds(m, &mut arrival, wide, claim)? {
                     claims.push(claim);
                     break;
                 }
@@ -182,7 +188,7 @@ impl Claims {
         rejected: &mut Rejected,
     ) -> Result<Verdict> {
         for claim in self.0.clone() {
-            if !holds(m, &mut arrival, wide, claim)? {
+            if !self.imply(claim, wide) && !holds(m, &mut arrival, wide, claim)? {
                 rejected.insert((arrival.points[1], claim));
                 if are_used || !matches!(claim, Claim::Bound(_) | Claim::Defined(_) | Claim::EndsTogether) {
                     return Ok(Verdict::Broken);
@@ -191,6 +197,13 @@ impl Claims {
             }
         }
         Ok(Verdict::Holds)
+    }
+
+    /// Whether a claim follows from those before it: a multiple of the step that is not zero is a whole step.
+    fn imply(&self, claim: Claim, wide: Option<&Wide<'_, '_>>) -> bool {
+        claim == Claim::Bound(Bound::LeavesStep)
+            && wide.is_some_and(Wide::stays_off_limit)
+            && [Bound::BeforeLimit, Bound::Divides].iter().all(|&it| self.0.contains(&Claim::Bound(it)))
     }
 
     /// Those about the phis of a loop, in the user's names.

@@ -27,6 +27,8 @@ pub enum Kind {
     Computation,
     /// A load or a store of whole lanes, which no other thread may see.
     Access,
+    /// A write of a loop that the target makes before it, or the target's call that does so.
+    Moved,
     Jump,
     /// It is not executed, and both sides must have it.
     Event,
@@ -41,6 +43,11 @@ pub struct Code<'m> {
     pub loops: Vec<LoopOutline>,
     /// The place of each reachable block in the reverse postorder.
     pub rank: FxHashMap<BlockId, usize>,
+    /// The headers of the loops whose writes have moved, in the same order on both sides, and those instructions.
+    pub emptied: Vec<BlockId>,
+    pub moved: FxHashSet<*const Instruction>,
+    /// The header of the source's loop that the target has replaced by such calls.
+    pub deleted: Option<BlockId>,
     /// The values that are used outside the innermost loop that defines them.
     leaving: FxHashSet<ValueId>,
     /// For each value, the blocks that use it, with the results of the instructions that do.
@@ -52,8 +59,9 @@ impl<'m> Code<'m> {
         let body = definition.function.body.as_ref().expect("the function has a body");
         let (flow, loops) = (ControlFlow::new(body), loops_of(definition, |_| None));
         let rank = flow.reverse_postorder().iter().enumerate().map(|(rank, &block)| (block, rank)).collect();
-        let (leaving, uses) = Default::default();
-        let mut code = Self { definition, side, body, flow, loops, rank, leaving, uses };
+        let (emptied, moved, leaving, uses) = Default::default();
+        let mut code =
+            Self { definition, side, body, flow, loops, rank, emptied, moved, deleted: None, leaving, uses };
         for (block, instruction) in code.instructions().collect::<Vec<_>>() {
             let uses: Vec<(&Operand, BlockId)> = match &instruction.op {
                 // A loop's first values are needed all through it, to tell the later ones by.
@@ -151,6 +159,13 @@ impl<'m> Code<'m> {
         }
     }
 
+    /// Whether it is an `llvm.assume` that speaks only of values.
+    pub fn is_assumption(&self, instruction: &Instruction) -> bool {
+        let Op::Call(call) = &instruction.op else { return false };
+        self.definition.module.intrinsic_of(instruction) == Some("assume")
+            && call.bundles.iter().all(|it| ["align", "nonnull", "noundef", "ignore"].contains(&&*it.tag))
+    }
+
     pub fn kind_of(&self, instruction: &Instruction) -> Kind {
         let has_lanes = |ty: &Type| {
             let lane = ty.scalar();
@@ -158,20 +173,32 @@ impl<'m> Code<'m> {
                 || lane.is_pointer()
                 || lane.int_width().is_some_and(|bits| bits % 8 == 0 || lane == ty)
         };
+        let is_aligned =
+            |call: &refines_ir::Call, pointer: usize| call.args[pointer].attributes.align().is_some();
         let access = |access: &refines_ir::Access, ty: &Type| {
             let is_plain = !access.volatile && access.atomic.is_none();
             if is_plain && has_lanes(ty) { Kind::Access } else { Kind::Event }
         };
         match &instruction.op {
+            _ if self.moved.contains(&std::ptr::from_ref(instruction)) => Kind::Moved,
             Op::Phi { .. } => Kind::Phi,
             Op::Br { .. } | Op::CondBr { .. } | Op::Switch { .. } | Op::Unreachable => Kind::Jump,
             Op::Load { access: how, .. } => access(how, &instruction.ty),
             Op::Store { access: how, value, .. } => access(how, &self.body.type_of(value)),
+            _ if self.is_assumption(instruction) => Kind::Computation,
             Op::Call(call) if call.bundles.is_empty() => {
                 match self.definition.module.intrinsic_of(instruction) {
                     Some("masked.load" | "masked.gather") if has_lanes(&instruction.ty) => Kind::Access,
                     Some("masked.store" | "masked.scatter")
                         if call.ty.params.first().is_some_and(has_lanes) =>
+                    {
+                        Kind::Access
+                    }
+                    Some("vp.load" | "vp.gather") if has_lanes(&instruction.ty) && is_aligned(call, 0) => {
+                        Kind::Access
+                    }
+                    Some("vp.store" | "vp.scatter")
+                        if has_lanes(&call.ty.params[0]) && is_aligned(call, 1) =>
                     {
                         Kind::Access
                     }
@@ -209,10 +236,40 @@ impl<'m> Code<'m> {
         self.side == Side::Source && (has_choice || self.leaving.contains(&id))
     }
 
+    pub fn is_used(&self, id: ValueId) -> bool {
+        self.uses.contains_key(&id)
+    }
+
+    /// Whether two values have no use but each other.
+    pub fn are_idle(&self, pair: [ValueId; 2]) -> bool {
+        let mut uses = pair.iter().filter_map(|id| self.uses.get(id)).flatten();
+        uses.all(|&(_, user)| user.is_some_and(|user| pair.contains(&user)))
+    }
+
     /// Whether a value is defined or used after the loop whose header that is.
     pub fn outlives_pass(&self, id: ValueId, header: Point) -> bool {
         let outline = self.loops.iter().find(|it| Point::Header(it.header) == header);
         self.leaving.contains(&id) || outline.is_none_or(|it| !it.blocks.contains(&self.block_of(id)))
+    }
+
+    /// The integers and pointers among the roots outside a loop that some instructions depend on.
+    pub fn inputs(
+        &self,
+        users: impl Iterator<Item = &'m Instruction>,
+        is_outside: impl Fn(BlockId) -> bool,
+    ) -> Vec<ValueId> {
+        let mut pending: Vec<&Operand> = users.flat_map(Instruction::operands).collect();
+        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
+        while let Some(used) = pending.pop() {
+            let is_outside = |&id: &ValueId| is_outside(self.block_of(id));
+            let Some(id) = used.as_local().filter(is_outside).filter(|&id| seen.insert(id)) else { continue };
+            let ty = &self.body.values[id].ty;
+            match self.computation_of(id) {
+                Some(instruction) => pending.extend(instruction.operands()),
+                None => found.extend((ty.is_int() || ty.is_pointer()).then_some(id)),
+            }
+        }
+        found
     }
 
     /// The blocks in which a root may still be needed.
@@ -237,12 +294,12 @@ impl<'m> Code<'m> {
 /// Whether the intrinsic of that name has no effect but UB.
 fn only_computes(name: &str) -> bool {
     const NAMES: [&str; 7] = [
-        "assume",
         "expect",
         "get.active.lane.mask",
         "stepvector",
         "vscale",
         "experimental.cttz.elts",
+        "experimental.get.vector.length",
         "donothing",
     ];
     is_elementwise(name) || NAMES.contains(&name) || name.starts_with("vector.") || name.starts_with("dbg.")

@@ -10,20 +10,19 @@ use refines_ir::{BlockId, Op, ValueId};
 use refines_semantics::machine::Context;
 use refines_semantics::memory;
 use refines_semantics::model::{Error, Result};
-use refines_semantics::value::Lane;
-use refines_term::{Bits, Substitution, Term};
+use refines_term::{Substitution, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claims::{Arrival, Claims, Verdict};
 use super::code::Point;
+use super::foresight::deny_undef;
 use super::machine::{LastPass, SegmentMachine};
 use super::recurrences::COUNT_BITS;
 use super::screen::is_same_event;
-use super::values::{Env, operand, value};
+use super::values::{Env, compute, operand};
 use super::walk::{Edge, Walk};
 use super::wide::Wide;
-use super::{order, scopes};
-use crate::marks::PICK;
+use super::{hoisted, order, scopes, span};
 use crate::side::Side;
 
 pub use super::claims::Rejected;
@@ -92,9 +91,13 @@ impl<'a, 'm> Search<'_, 'a, 'm> {
         let ([ours, theirs], progress) = claims.assume(m, wide)?;
         m.on(Side::Target, know_branches)?;
         m.segment.control_facts = m.facts_of(|_| false);
-        let ours = match wide {
-            Some(wide) => wide_passes(m, wide, ours)?,
-            None => leave(m, way, ours)?,
+        let ours = match (wide, m.slices) {
+            (Some(wide), Some(slices)) if wide.is_scalable() => {
+                let counted = wide.counted(m, &theirs)?;
+                span::execute(m, (wide, slices), &ours, counted)?
+            }
+            (Some(wide), _) => wide_passes(m, wide, ours)?,
+            (None, _) => leave(m, way, ours)?,
         };
         let theirs = m.on(Side::Target, |m| leave(m, way, theirs))?;
 
@@ -112,15 +115,21 @@ impl<'a, 'm> Search<'_, 'a, 'm> {
             }
         }
         self.foresee(start, &arrivals)?;
+        arrivals.iter().try_for_each(|arrival| hoisted::check(self.m, arrival))?;
+        hoisted::check_deleted(self.m, &theirs)?;
         order::check(self.m)?;
         for (when, passes) in std::mem::take(&mut self.m.segment.undefined) {
             self.m.require_never(when, &passes, "has no UB but the source's")?;
         }
-        for arrival in arrivals {
+        for mut arrival in arrivals {
             let (m, [in_source, in_target]) = (&mut *self.m, arrival.guards);
             let strays = t.and(in_target, t.not(in_source));
             if !m.never_by_exits(strays) {
                 m.require_never(strays, &[m.segment.passes - 1], "goes where the source does")?;
+            }
+            if m.segment.is_masked {
+                // The masks are in terms of the source's branches.
+                arrival.guards[1] = t.and(in_target, in_source);
             }
             compare_events(m, &arrival)?;
             let cut = self.cuts.get_mut(&m.codes[1].order_of(arrival.points[1])).expect("it has a partner");
@@ -163,7 +172,9 @@ impl<'a, 'm> Search<'_, 'a, 'm> {
         let partner = match candidates[..] {
             [only] => Some(only),
             _ => {
-                candidates.into_iter().find(|(_, other)| m.never(t.and(guard, t.not(other.guard(t))), &last))
+                let strays = |(_, other): &(Point, Edge)| t.and(guard, t.not(other.guard(t)));
+                let by_exits = candidates.iter().copied().find(|it| m.never_by_exits(strays(it)));
+                by_exits.or_else(|| candidates.into_iter().find(|it| m.never(strays(it), &last)))
             }
         };
         // The guesses at a loop that is not entered here would all hold.
@@ -202,8 +213,7 @@ impl<'a, 'm> Search<'_, 'a, 'm> {
                     course.foresee_last(m, m.terms().all(*guards), &guesses)?;
                 }
                 for input in wide.inputs(&m.codes[1]) {
-                    let lane = m.on(Side::Target, |m| value(m, &envs[1], input))?[0];
-                    deny_undef(m, guards[0], input, lane)?;
+                    deny_undef(m, guards[0], &envs[1], input)?;
                 }
             }
         }
@@ -230,36 +240,7 @@ impl<'a, 'm> Search<'_, 'a, 'm> {
     }
 }
 
-/// Adds that an unknown set has one member, if all that the facts allow are the plain one.
-fn deny_undef(m: &mut SegmentMachine<'_, '_>, guard: Term, id: ValueId, lane: Lane) -> Result<()> {
-    let (t, plain, varies) = (m.terms(), m.plain_lane(lane), m.may_vary(lane));
-    let is_loaded = m.segment.accesses[0].iter().any(|access| !access.writes && access.value == lane);
-    let is_unknown = is_loaded || super::values::root(m, id)?[0] == lane;
-    let differs = t.or(lane.differs(t, plain), t.ne(lane.poison, plain.poison));
-    if !is_unknown || varies == Term::FALSE {
-        return Ok(());
-    }
-    let mut facts = m.facts_of(|_| false);
-    // An argument that is undef may take any value, so the facts hold of its extremes too.
-    if let (&[pick], None) = (&t.variables(&[lane.bits], PICK)[..], m.codes[1].body.instruction_of(id)) {
-        let (width, known) = (t.width(pick), facts.clone());
-        for extreme in
-            [Bits::zero(width), Bits::ones(width), Bits::signed_min(width), Bits::signed_max(width)]
-        {
-            let mut instance = Substitution::new(PICK);
-            instance.insert(pick, t.constant(extreme));
-            facts.extend(
-                known.iter().filter_map(|&fact| Some(instance.apply(t, fact)).filter(|&it| it != fact)),
-            );
-        }
-    }
-    if m.refutes(t.and(guard, differs), facts) {
-        m.deny(t.and(guard, varies));
-    }
-    Ok(())
-}
-
-/// Adds the conditions of the branches that the target has taken on every way to the start.
+/// Adds the conditions of the branches that the target has taken on every way to the start, and what it has assumed.
 fn know_branches(m: &mut SegmentMachine<'_, '_>) -> Result<()> {
     let (t, code) = (m.terms(), m.code());
     let mut block = code.block_at(m.segment.start[1]);
@@ -273,6 +254,10 @@ fn know_branches(m: &mut SegmentMachine<'_, '_>) -> Result<()> {
             for lane in [lane, m.plain_lane(lane)] {
                 m.deny(t.or(lane.poison, t.ne(lane.bits, taken)));
             }
+        }
+        for assumption in code.body.blocks[above].instructions.iter().filter(|it| code.is_assumption(it)) {
+            compute(m, &Env::new(), assumption)?;
+            m.take_undefined().into_iter().for_each(|when| m.deny(when));
         }
         block = above;
     }
@@ -299,6 +284,7 @@ fn wide_passes<'m>(
 ) -> Result<Vec<(Point, Edge)>> {
     let (t, nothing, outline) = (m.terms(), Env::new(), wide.outlines[0]);
     let (course, guesses) = (wide.course(&nothing), wide.last_passes(m, &nothing)?);
+    m.segment.by_distance = course.by_distance(m)?;
     course.foresee_first(m, Term::TRUE)?;
     m.segment.last_of_source = course.foresee_last(m, Term::TRUE, &guesses)?;
     // That so many passes from this one on come before the last, if the counter numbers them.
@@ -325,6 +311,7 @@ fn wide_passes<'m>(
     for pass in 0..wide.passes {
         let Some(edge) = next.take() else { break };
         m.segment.pass = Some(pass);
+        m.segment.unmasked.extend((!goes_on && wide.passes > 1).then(|| edge.guard(t)));
         next = walk.pass(m, outline, edge)?;
         if goes_on && pass + 1 < wide.passes {
             m.deny(t.not(next.as_ref().map_or(Term::FALSE, |edge| edge.guard(t))));

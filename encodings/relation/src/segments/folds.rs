@@ -353,8 +353,8 @@ pub fn is_refined(
     let Some(rest) = total(m, operator, width, &of_source).zip(total(m, operator, width, &left)) else {
         return false;
     };
-    pairs
-        .into_iter()
-        .chain([rest])
-        .all(|(ours, theirs)| m.never_at_all(t.and(guard, m.mismatch(ours, theirs)), &[]))
+    pairs.into_iter().chain([rest]).all(|(ours, theirs)| {
+        let differs = t.and(guard, m.mismatch(ours, theirs));
+        m.never_by_exits(differs) || m.never_at_all(differs, &[])
+    })
 }

@@ -3,7 +3,9 @@
 //! The source goes first, since its freedom from UB is what the questions about the target assume. Each variable is
 //! universal. The source makes a choice as the target does by taking the same variable, and likewise a pick of undef.
 
-use refines_ir::{BlockId, Constant, GlobalId, Instruction, ValueId};
+use std::collections::VecDeque;
+
+use refines_ir::{BlockId, Constant, ConstantKind, GlobalId, Instruction, ValueId};
 use refines_semantics::execute;
 use refines_semantics::machine::{Allocation, CallOperands, Choice, Context, Machine, Observation};
 use refines_semantics::memory::{self, GlobalShape};
@@ -15,8 +17,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::accesses::Access;
 use super::code::{Code, Point};
 use super::folds::Folds;
+use super::hoisted::{Visit, Write};
+use super::slices::Slices;
 use crate::config::{Config, Prover};
 use crate::obligation::{Mismatch, Obligation};
+use crate::promises::NotedRanges;
 use crate::side::Side;
 
 /// The most obligations that are left for a thorough search. A wrong target has more.
@@ -42,6 +47,9 @@ pub struct SegmentMachine<'a, 'm> {
     pub is_static: bool,
     /// The unknown value of each root of the target, at any cut.
     pub unknowns: FxHashMap<ValueId, Value>,
+    pub slices: Option<Slices>,
+    /// The constants with `inrange` that each side has used.
+    pub ranges: [NotedRanges; 2],
     pub segment: Segment<'m>,
     /// The obligations that the prover has left open.
     pub open: Vec<Obligation>,
@@ -62,10 +70,20 @@ pub struct Segment<'m> {
     pub passes: u32,
     /// Whether what is being executed is no part of the segment, and leaves no trace in it.
     pub is_aside: bool,
-    choices: FxHashMap<(Choice, Vec<Term>), (Vec<Term>, usize)>,
+    /// Whether it is a pass of a span, or an instruction on scalable vectors. Either is executed for each slice.
+    pub is_in_span: bool,
+    pub is_scalable: bool,
+    /// Goes up with each pass of a span and each other access. All slices have a turn before any has the next.
+    pub turn: u32,
+    choices: FxHashMap<(Choice, bool, Vec<Term>), (Vec<Term>, usize)>,
     /// The conditions that the source branches on, and when it does.
     pub branches: FxHashMap<Lane, Term>,
     pub accesses: [Vec<Access<'m>>; 2],
+    pub writes: [Vec<Write<'m>>; 2],
+    /// The source's ways through a loop that the target has deleted.
+    pub visits: Vec<Visit<'m>>,
+    /// The unknown counter of the wide loop that it starts in.
+    pub counter: Option<Term>,
     /// The objects whose addresses become integers, and when.
     pub exposed: [Vec<(Term, Term)>; 2],
     /// When the current instruction is executed.
@@ -76,6 +94,12 @@ pub struct Segment<'m> {
     pub last_pass: Option<LastPass>,
     /// The number of the last pass that the source's loop is sure to make.
     pub last_of_source: Option<Term>,
+    /// When the source makes each pass that no mask of the target has been matched with, if it may leave in any.
+    pub unmasked: VecDeque<Term>,
+    /// Whether a mask has been matched with one.
+    pub is_masked: bool,
+    /// A change of variables that makes the distance to the source's limit an unknown, in the place of the limit.
+    pub by_distance: Option<Substitution>,
     /// Those of the facts that are only about the branches taken and the counter.
     pub control_facts: Vec<Term>,
     /// Those about when the source leaves its loop.
@@ -101,6 +125,12 @@ impl Segment<'_> {
             pass: None,
             passes: 1,
             is_aside: false,
+            is_in_span: false,
+            is_scalable: false,
+            turn: 0,
+            writes: Default::default(),
+            visits: Vec::new(),
+            counter: None,
             choices: FxHashMap::default(),
             branches: FxHashMap::default(),
             accesses: Default::default(),
@@ -110,6 +140,9 @@ impl Segment<'_> {
             folds: Folds::default(),
             last_pass: None,
             last_of_source: None,
+            unmasked: VecDeque::new(),
+            is_masked: false,
+            by_distance: None,
             control_facts: Vec::new(),
             exit_facts: Vec::new(),
         }
@@ -119,13 +152,17 @@ impl Segment<'_> {
 impl<'a, 'm> SegmentMachine<'a, 'm> {
     pub fn new(
         t: &'m Terms,
+        mut world: World<'m>,
         codes: &'a [Code<'m>; 2],
         config: &'a Config,
         prover: &'a mut dyn Prover,
     ) -> Result<Self> {
         let definitions = [0, 1].map(|side| codes[side].definition);
-        let [execution, other] = definitions
-            .map(|side| Execution::new(t, World::new(t, &definitions, config.options()), side, |_| None));
+        let slices = config.loops.in_slices.then(|| Slices::new(t, &mut world, definitions)).transpose()?;
+        let execution = Execution::new(t, world, definitions[0], |_| None);
+        // The world goes with the side in hand, and this one only holds its place.
+        let other =
+            Execution::new(t, World::new(t, &definitions, config.options()), definitions[1], |_| None);
         let mut m = Self {
             execution,
             other,
@@ -138,19 +175,20 @@ impl<'a, 'm> SegmentMachine<'a, 'm> {
             entry_facts: Vec::new(),
             is_static: codes.iter().all(Code::only_returns),
             unknowns: FxHashMap::default(),
+            slices: slices.map(|(slices, _)| slices),
+            ranges: Default::default(),
             segment: Segment::new([Point::Entry; 2]),
             open: Vec::new(),
         };
         if m.world().spaces.target.is_some() || m.world().spaces.has_casts {
             return Err(Error::Declined("the address spaces have rules of their own"));
         }
-        config.assumptions().for_each(|assumption| m.assume(assumption));
-        config.approximations().for_each(|reason| m.world_mut().leave_unchecked(reason));
         let inputs = execute::choose_inputs(&mut m, |_, _, _| {})?;
         // The two headers have the same attributes.
         m.on(Side::Target, |m| execute::enter(m, &inputs).map(|_| m.take_undefined()))?;
         m.arguments = execute::enter(&mut m, &inputs)?;
         m.entry_facts = m.take_undefined().into_iter().map(|when| t.not(when)).collect();
+        m.entry_facts.extend(slices.iter().flat_map(|(_, facts)| facts));
         Ok(m)
     }
 
@@ -220,6 +258,12 @@ impl<'a, 'm> SegmentMachine<'a, 'm> {
         }
     }
 
+    /// The same for a condition that is only about the counter.
+    pub fn deny_control(&mut self, condition: Term) {
+        self.deny(condition);
+        self.segment.control_facts.push(self.execution.terms.not(condition));
+    }
+
     /// The same for a condition that is about when the source leaves its loop.
     pub fn deny_exit(&mut self, condition: Term) {
         self.deny(condition);
@@ -262,7 +306,18 @@ impl<'a, 'm> SegmentMachine<'a, 'm> {
     /// the counter, and it is far easier without the facts about memory.
     pub fn never_by_control(&mut self, condition: Term) -> bool {
         let condition = self.in_last_pass(self.reduced(condition));
-        condition == Term::FALSE || self.refutes(condition, self.segment.control_facts.clone())
+        condition == Term::FALSE || self.refutes_by_distance(condition, self.segment.control_facts.clone())
+    }
+
+    fn refutes_by_distance(&mut self, mut condition: Term, mut facts: Vec<Term>) -> bool {
+        facts.extend(&self.world().facts);
+        if let Some(change) = &mut self.segment.by_distance {
+            facts
+                .iter_mut()
+                .chain([&mut condition])
+                .for_each(|it| *it = change.apply(self.execution.terms, *it));
+        }
+        self.prover.refutes(condition, &facts)
     }
 
     /// The same, for a condition about where the source goes.
@@ -270,7 +325,7 @@ impl<'a, 'm> SegmentMachine<'a, 'm> {
         let facts = [&self.segment.control_facts[..], &self.segment.exit_facts].concat();
         self.never_by_control(condition)
             || !self.segment.exit_facts.is_empty()
-                && self.refutes(self.in_last_pass(self.reduced(condition)), facts)
+                && self.refutes_by_distance(self.in_last_pass(self.reduced(condition)), facts)
     }
 
     /// The same condition. If it says that a wide loop ends, it has the counter's last value in the counter's place.
@@ -329,6 +384,14 @@ pub fn differs(t: &Terms, a: Lane, b: Lane) -> Term {
     t.or(a.differs(t, b), arguments.unwrap_or(Term::FALSE))
 }
 
+/// Whether a constant is an expression, or has one as a member.
+fn is_computed(constant: &Constant) -> bool {
+    match constant.kind() {
+        ConstantKind::Aggregate(members) => members.iter().any(is_computed),
+        kind => matches!(kind, ConstantKind::Expr { .. }),
+    }
+}
+
 /// The cases of a condition.
 fn disjuncts(t: &Terms, condition: Term) -> Vec<Term> {
     let (mut pending, mut found, mut seen) = (vec![condition], Vec::new(), FxHashSet::default());
@@ -363,7 +426,9 @@ impl<'m> Machine<'m> for SegmentMachine<'_, 'm> {
         if self.segment.is_aside {
             return t.var(width);
         }
-        let (variables, taken) = self.segment.choices.entry((choice, about.to_vec())).or_default();
+        let is_of_slice = self.segment.is_in_span || self.segment.is_scalable;
+        let (variables, taken) =
+            self.segment.choices.entry((choice, is_of_slice, about.to_vec())).or_default();
         if self.side == Side::Source {
             variables.push(t.var(width));
             return variables[variables.len() - 1];
@@ -406,6 +471,11 @@ impl<'m> Machine<'m> for SegmentMachine<'_, 'm> {
 
     fn constant(&mut self, constant: &Constant) -> Result<Value> {
         let value = execute::constant_value(self, constant)?;
+        let (at, noted) = (self.half(), std::mem::take(&mut self.execution.world.ranges));
+        self.ranges[at].extend(noted);
+        if self.slices.is_some() && constant.ty().is_scalable() && is_computed(constant) {
+            return Err(Error::Declined("a scalable constant is an expression"));
+        }
         if value.iter().any(|lane| lane.provenance.is_some_and(|of| of.reach.has(Reach::WILDCARD))) {
             return Err(Error::Declined("a pointer is made from an integer"));
         }

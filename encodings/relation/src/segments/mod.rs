@@ -14,39 +14,49 @@
 //! | [`screen`] | The pairs that the method takes, and when two events are the same |
 //! | [`code`], [`recurrences`] | What the text of one function tells |
 //! | [`machine`] | Choices, facts and questions |
-//! | [`values`], [`folds`], [`accesses`], [`walk`] | The execution of a segment |
+//! | [`values`], [`extremes`], [`folds`], [`accesses`], [`walk`] | The execution of a segment |
 //! | [`order`], [`scopes`] | What must hold of its accesses |
 //! | [`foresight`] | What follows from the passes that the source is sure to make |
-//! | [`wide`], [`claims`], [`cuts`] | The relations at a cut |
+//! | [`wide`], [`limits`], [`claims`], [`cuts`] | The relations at a cut |
+//! | [`slices`], [`span`] | Scalable vectors and loops, for every `vscale` at once |
+//! | [`hoisted`], [`tiles`] | The stores of a loop that become a `memset` or a `memcpy` before it |
 
 mod accesses;
 mod claims;
 mod code;
 mod cuts;
+mod extremes;
 mod folds;
 mod foresight;
+mod hoisted;
+mod limits;
 mod machine;
 mod order;
 mod recurrences;
 mod scopes;
 mod screen;
+mod slices;
+mod span;
+mod tiles;
 mod values;
 mod walk;
 mod wide;
 
-use refines_semantics::execute;
 use refines_semantics::model::{Definition, Run};
 use refines_term::Terms;
 
 use crate::config::{Config, Prover};
-use crate::encode::on;
-use crate::encoding::{Encoding, Error};
+use crate::encoding::{Encoding, Error, on};
+use crate::gate;
+use crate::promises::require_ranges_kept;
 use crate::side::Side;
 use crate::state::Pair;
 use code::Code;
 use machine::SegmentMachine;
 
+pub use hoisted::has_hoisted_writes;
 pub use screen::has_wide_loop;
+pub use slices::has_slices;
 
 /// How often the proof starts again without a claim that a later segment broke.
 const MAX_RESTARTS: usize = 6;
@@ -59,24 +69,32 @@ pub fn encode_segments<'m>(
     config: &Config,
     prover: &mut dyn Prover,
 ) -> Result<Encoding<'m>, Error> {
-    execute::screen(source).map_err(on(Side::Source))?;
-    execute::screen(target).map_err(on(Side::Target))?;
     // An argument here is defined or wholly undef, and the input of a region may be any set.
     if config.is_region {
         return Err(Error::Plan("a region has no segments"));
     }
-    let codes = [Code::new(source, Side::Source), Code::new(target, Side::Target)];
+    let mut world = gate::open(t, source, target, config)?;
+    if !world.unchecked.is_empty() {
+        return Err(Error::Plan("the target changes what no rule checks"));
+    }
+    let mut codes = [Code::new(source, Side::Source), Code::new(target, Side::Target)];
+    hoisted::guess(&mut codes);
     screen::screen(&codes).map_err(Error::Plan)?;
     let mut rejected = cuts::Rejected::default();
     for _ in 0..=MAX_RESTARTS {
-        let mut m = SegmentMachine::new(t, &codes, config, prover).map_err(on(Side::Source))?;
+        let mut m = SegmentMachine::new(t, world, &codes, config, prover).map_err(on(Side::Source))?;
         let Some(relations) = cuts::relate(&mut m, &mut rejected).map_err(on(Side::Target))? else {
+            world = gate::open(t, source, target, config)?;
             continue;
         };
+        if m.slices.is_some() && m.execution.world.uses_vscale {
+            return Err(Error::Plan("a size depends on vscale"));
+        }
+        let (arguments, mut world) = (m.arguments, m.execution.world);
+        require_ranges_kept(&mut world, [source, target], m.ranges);
         let mut pair = Pair::new(t, source, target, config);
         pair.cuts.relations = relations;
         m.open.into_iter().for_each(|obligation| pair.require(obligation));
-        let (arguments, world) = (m.arguments, m.execution.world);
         return Ok(Encoding { arguments, source: Run::default(), target: Run::default(), world, pair });
     }
     Err(Error::Plan("no relation holds at some cut"))

@@ -3,12 +3,16 @@
 //! Each store of the target is one of the source, made under the same condition with a value that refines. One that
 //! the target leaves out is overwritten. Wherever the two sides disagree on whether a store comes before another access,
 //! the two do not overlap. Then each load finds what its twin does, and both sides leave the same memory.
+//!
+//! With [slices](super::slices), that must also hold between an access of one slice and an access of a later one. An
+//! access that is made only once counts as made by each slice in turn, which leaves memory the same.
 
 use std::collections::BTreeMap;
 
 use refines_semantics::machine::Context;
 use refines_semantics::model::{AliasId, Error, Result};
-use refines_term::Term;
+use refines_term::{Op, Substitution, Term};
+use rustc_hash::FxHashSet;
 
 use super::accesses::Access;
 use super::machine::SegmentMachine;
@@ -41,6 +45,7 @@ pub fn check(m: &mut SegmentMachine<'_, '_>) -> Result<()> {
     pair_stores(m)?;
     require_overwritten(m)?;
     require_independent(m)?;
+    require_slices_independent(m)?;
     let (t, [ours, theirs]) = (m.terms(), m.segment.exposed.clone());
     for (guard, object) in ours {
         let is_kept = t.any(theirs.iter().map(|&(when, other)| t.and(when, t.eq(object, other))));
@@ -88,6 +93,11 @@ fn require_overwritten(m: &mut SegmentMachine<'_, '_>) -> Result<()> {
     m.require_never(t.any(lasts), &[], "makes each store that lasts")
 }
 
+/// Whether the scopes of two accesses of the target separate them, which [`scopes`](super::scopes) checks for all passes.
+fn are_scoped_apart(m: &SegmentMachine<'_, '_>, a: &Access<'_>, b: &Access<'_>) -> bool {
+    m.world().aliasing.scopes_separate(a.place.aliasing, b.place.aliasing)
+}
+
 /// The pairs of accesses with the same two bases and objects that must not overlap.
 struct Clashes {
     /// The first of them.
@@ -114,6 +124,7 @@ fn require_independent(m: &mut SegmentMachine<'_, '_>) -> Result<()> {
                 && m.world().aliasing.separates(access.licence, store.place.aliasing);
             let (low, high) = clashing_distances(access, store);
             if is_excluded
+                || store.twin.is_some_and(|at| are_scoped_apart(m, access, &theirs[at]))
                 || access.base == store.base && lies_between(m, access, store, low, high) == Term::FALSE
             {
                 continue;
@@ -141,4 +152,65 @@ fn require_independent(m: &mut SegmentMachine<'_, '_>) -> Result<()> {
         m.require_never(t.and(are_made, is_near), &passes, "keeps each dependence")?;
     }
     Ok(())
+}
+
+fn require_slices_independent(m: &mut SegmentMachine<'_, '_>) -> Result<()> {
+    let (t, [ours, theirs]) = (m.terms(), &m.segment.accesses);
+    let Some(slices) = m.slices.filter(|_| ours.iter().chain(theirs).any(|it| it.is_of_slice)) else {
+        return Ok(());
+    };
+    if ours.iter().any(|it| it.writes && it.twin.is_none()) {
+        return Err(Error::Declined("the target leaves out a store of some slice"));
+    }
+    let paired: Vec<(&Access<'_>, u32)> =
+        theirs.iter().filter_map(|it| Some((it, ours[it.twin?].turn))).collect();
+    let mut swapped = Vec::new();
+    for (&(a, a_turn), &(b, b_turn)) in paired.iter().flat_map(|a| paired.iter().map(move |b| (a, b))) {
+        let is_licensed = a.licence != AliasId::NONE && m.world().aliasing.separates(a.licence, b.licence);
+        if (a.writes || b.writes)
+            && (a_turn <= b_turn) != (a.turn <= b.turn)
+            && !is_licensed
+            && !are_scoped_apart(m, a, b)
+        {
+            swapped.push([a.clone(), b.clone()]);
+        }
+    }
+    let facts = m.facts_of(|_| true);
+    let terms_of = |it: &Access<'_>| [it.guard, it.place.provenance.object, it.place.address];
+    let roots =
+        swapped.iter().flat_map(|[_, b]| terms_of(b)).chain(facts.iter().copied()).chain([slices.index]);
+    let (uniform, mut later) = (uniform_variables(m), Substitution::anywhere());
+    for term in t.cone(&roots.collect::<Vec<_>>()) {
+        if t.op(term) == Op::Var && !uniform.contains(&term) {
+            later.insert(term, t.var(t.width(term)));
+        }
+    }
+    let is_later = t.ult(slices.index, later.apply(t, slices.index));
+    let both = |later: &mut Substitution, facts: &[Term]| {
+        let mut all: Vec<Term> = facts.iter().flat_map(|&fact| [fact, later.apply(t, fact)]).collect();
+        all.dedup();
+        all
+    };
+    let (few, all) = (both(&mut later, &m.segment.control_facts), both(&mut later, &facts));
+    for [a, b] in swapped {
+        let [guard, object, address] = terms_of(&b).map(|term| later.apply(t, term));
+        let beyond_low = t.add(t.sub(a.place.address, address), m.amount(a.len - 1));
+        let is_near = t.or(t.bool(a.space != b.space), t.ult(beyond_low, m.amount(a.len + b.len - 1)));
+        let clash = t.all([is_later, a.guard, guard, t.eq(a.place.provenance.object, object), is_near]);
+        if clash != Term::FALSE && !m.refutes(clash, few.clone()) && !m.refutes(clash, all.clone()) {
+            m.leave_open(clash, all.clone(), "keeps each dependence")?;
+        }
+    }
+    Ok(())
+}
+
+/// The variables of the segment that have one value for all slices: those of the scalars that it starts from.
+fn uniform_variables(m: &SegmentMachine<'_, '_>) -> FxHashSet<Term> {
+    let starts = m.codes.iter().zip(&m.segment.outer).flat_map(|(code, values)| {
+        values.iter().filter(|&(&id, _)| !code.body.values[id].ty.is_scalable()).map(|(_, value)| value)
+    });
+    let lanes = starts.chain(&m.arguments).flatten().flat_map(|lane| lane.terms());
+    let objects = m.objects().known().iter().flat_map(|object| [object.address, object.size]);
+    let others = m.segment.counter.into_iter().chain(m.slices.map(|it| it.exponent));
+    m.terms().cone(&lanes.chain(objects).chain(others).collect::<Vec<_>>()).into_iter().collect()
 }

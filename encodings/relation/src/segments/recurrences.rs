@@ -1,6 +1,6 @@
 //! How each phi of a loop's header changes from pass to pass, as far as its text tells.
 
-use refines_ir::{BinaryOp, Instruction, IntPredicate, Op, Operand, ValueId};
+use refines_ir::{BinaryOp, CastOp, Instruction, IntPredicate, Op, Operand, ValueId};
 use refines_semantics::machine::Context;
 use refines_semantics::model::{LoopOutline, Result};
 use refines_semantics::value::{Lane, Value};
@@ -10,7 +10,8 @@ use rustc_hash::FxHashSet;
 use super::code::Code;
 use super::folds::Operator;
 use super::machine::SegmentMachine;
-use super::values::{Env, compute, operand};
+use super::values::{Env, compute, operand, unknown};
+use crate::side::Side;
 
 /// The widest induction variable that is followed, and the width of a count of passes.
 pub const COUNT_BITS: u32 = 64;
@@ -18,11 +19,12 @@ pub const COUNT_BITS: u32 = 64;
 /// How deep an expression is followed.
 const MAX_DEPTH: usize = 40;
 
-/// A phi of a header that has one way in and one way back.
+/// A phi of a header that has one way back.
 #[derive(Clone)]
 pub struct Recurrence<'m> {
     pub phi: ValueId,
-    pub first: &'m Operand,
+    /// Nothing if it depends on the way in, which only the source's may.
+    pub first: Option<&'m Operand>,
     pub next: &'m Operand,
     pub change: Change<'m>,
 }
@@ -32,6 +34,8 @@ pub struct Recurrence<'m> {
 pub enum Change<'m> {
     /// It adds the same in each pass: by these instructions, each applied to that operand.
     Affine(Vec<(&'m Instruction, ValueId)>),
+    /// It shifts it by one bit, by that operation.
+    Shift(fn(&Terms, Term, Term) -> Term),
     /// It is likely to accumulate.
     Fold(Operator),
     /// It is likely to be the mask of the lanes below that bound.
@@ -43,34 +47,43 @@ pub enum Change<'m> {
 #[derive(Clone, Copy)]
 pub struct Test<'m> {
     pub value: ValueId,
+    /// The value, or the one whose low bits it is.
+    pub whole: ValueId,
     pub limit: &'m Operand,
     pub predicate: IntPredicate,
 }
 
-/// The phis of a loop's header, unless it has several ways in or back.
+/// The phis of a loop's header, unless it has several ways back, or is the target's and has several in.
 pub fn recurrences<'m>(code: &Code<'m>, outline: &LoopOutline) -> Option<Vec<Recurrence<'m>>> {
     let recurrence = |(phi, instruction): (ValueId, &'m Instruction)| {
         let Op::Phi { incoming } = &instruction.op else { return None };
-        let [a, b] = &incoming[..] else { return None };
-        let ((first, _), (next, _)) = match [a, b].map(|entry| outline.blocks.contains(&entry.1)) {
-            [false, true] => (a, b),
-            [true, false] => (b, a),
-            _ => return None,
-        };
+        let (back, ways_in): (Vec<_>, Vec<_>) =
+            incoming.iter().partition(|entry| outline.blocks.contains(&entry.1));
+        let [(next, _)] = back[..] else { return None };
+        let first = Some(&ways_in.first()?.0).filter(|&first| ways_in.iter().all(|entry| entry.0 == *first));
+        if first.is_none() && code.side == Side::Target {
+            return None;
+        }
         let mask_bound = |value: &Operand| {
             let call = code.body.instruction_of(value.as_local()?)?;
             (code.definition.module.intrinsic_of(call) == Some("get.active.lane.mask"))
                 .then(|| call.operands()[2])
         };
         let change = (increments(code, outline, phi, next).map(Change::Affine))
-            .or_else(|| mask_bound(next).and(mask_bound(first)).map(Change::Mask))
+            .or_else(|| mask_bound(next).and(mask_bound(first?)).map(Change::Mask))
+            .or_else(|| shift_of(code, phi, next).map(Change::Shift))
             .or_else(|| operator_to(code, outline, phi, next, &mut FxHashSet::default())?.map(Change::Fold));
         Some(Recurrence { phi, first, next, change: change.unwrap_or(Change::Other) })
     };
     code.phis(outline.header).map(recurrence).collect()
 }
 
-/// Whether each pass finds the same in an operand.
+/// Whether an instruction asks for an explicit vector length.
+pub fn gives_length(code: &Code<'_>, instruction: &Instruction) -> bool {
+    code.definition.module.intrinsic_of(instruction) == Some("experimental.get.vector.length")
+}
+
+/// Whether each pass finds the same in an operand. Of the target, that is only a guess.
 pub fn is_invariant(code: &Code<'_>, outline: &LoopOutline, value: &Operand) -> bool {
     let mut pending = vec![value];
     for _ in 0..MAX_DEPTH {
@@ -78,6 +91,11 @@ pub fn is_invariant(code: &Code<'_>, outline: &LoopOutline, value: &Operand) -> 
         let Some(id) = value.as_local().filter(|&id| outline.blocks.contains(&code.block_of(id))) else {
             continue;
         };
+        // What a scalable loop adds in each pass is told for a length of one.
+        if code.side == Side::Target && code.body.instruction_of(id).is_some_and(|it| gives_length(code, it))
+        {
+            continue;
+        }
         let has_no_choice =
             |it: &&Instruction| !matches!(it.op, Op::Freeze { .. }) && !it.ty.scalar().is_float();
         let Some(instruction) = code.computation_of(id).filter(has_no_choice) else { return false };
@@ -114,6 +132,17 @@ fn increments<'m>(
     (value == phi).then_some(found)
 }
 
+fn shift_of(code: &Code<'_>, phi: ValueId, next: &Operand) -> Option<fn(&Terms, Term, Term) -> Term> {
+    let Op::Binary { op, lhs, rhs } = &code.body.instruction_of(next.as_local()?)?.op else { return None };
+    match op {
+        _ if lhs.as_local() != Some(phi) || rhs.as_constant()?.as_u64() != Some(1) => None,
+        BinaryOp::Shl => Some(Terms::shl),
+        BinaryOp::LShr => Some(Terms::lshr),
+        BinaryOp::AShr => Some(Terms::ashr),
+        _ => None,
+    }
+}
+
 /// Whether a value is folded from the phi, and by which operation unless it only hands it on.
 fn operator_to(
     code: &Code<'_>,
@@ -137,13 +166,32 @@ fn operator_to(
     found.reduce(Option::or).map(|inner| operator.or(inner))
 }
 
+/// The predicate that says the same of the operands in the other order.
+fn mirrored(predicate: IntPredicate) -> IntPredicate {
+    use IntPredicate::{Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
+    let mut pairs =
+        [[Ult, Ugt], [Ule, Uge], [Slt, Sgt], [Sle, Sge]].into_iter().flat_map(|[a, b]| [[a, b], [b, a]]);
+    pairs.find(|pair| pair[0] == predicate).map_or(predicate, |pair| pair[1])
+}
+
 /// The comparisons of a loop that may bound it, the last first.
 pub fn tests<'m>(code: &Code<'m>, outline: &LoopOutline) -> Vec<Test<'m>> {
     let test = |instruction: &'m Instruction| {
         let Op::ICmp { predicate, lhs, rhs } = &instruction.op else { return None };
-        let (value, limit) = if is_invariant(code, outline, rhs) { (lhs, rhs) } else { (rhs, lhs) };
-        let is_test = !instruction.ty.is_vector() && is_invariant(code, outline, limit);
-        is_test.then_some(Test { value: value.as_local()?, limit, predicate: *predicate })
+        let (value, limit, predicate) = if is_invariant(code, outline, rhs) {
+            (lhs, rhs, *predicate)
+        } else {
+            (rhs, lhs, mirrored(*predicate))
+        };
+        let is_test = !instruction.ty.is_vector()
+            && code.is_used(instruction.result?)
+            && is_invariant(code, outline, limit);
+        let value = value.as_local()?;
+        let whole = match code.body.instruction_of(value).map(|it| &it.op) {
+            Some(Op::Cast { op: CastOp::Trunc, value: whole, .. }) => whole.as_local()?,
+            _ => value,
+        };
+        is_test.then_some(Test { value, whole, limit, predicate })
     };
     let mut found: Vec<Test<'m>> = code.instructions_in(outline).filter_map(test).collect();
     found.reverse();
@@ -155,11 +203,19 @@ impl<'m> Recurrence<'m> {
         matches!(self.change, Change::Affine(_))
     }
 
+    /// Its value in the first pass, as far as that is known.
+    pub fn first_value(&self, m: &mut SegmentMachine<'_, 'm>, env: &Env) -> Result<Value> {
+        match self.first {
+            Some(first) => operand(m, env, first),
+            None => unknown(m, &m.code().body.values[self.phi].ty),
+        }
+    }
+
     /// What a pass adds to each lane, where each use of undef takes the plain member.
     pub fn step(&self, m: &mut SegmentMachine<'_, 'm>, env: &Env) -> Result<Value> {
         let t = m.terms();
         let zero = |lane: Lane| Lane { bits: t.zero(t.width(lane.bits)), poison: Term::FALSE, ..lane };
-        let mut total: Value = operand(m, env, self.first)?.into_iter().map(zero).collect();
+        let mut total: Value = self.first_value(m, env)?.into_iter().map(zero).collect();
         let Change::Affine(increments) = &self.change else { return Ok(total) };
         for &(instruction, from) in increments {
             let with_zero = env.update(from, total.iter().copied().map(zero).collect());
@@ -193,7 +249,7 @@ impl<'m> Recurrence<'m> {
 
     /// Its value in the pass with that number, counting from 0.
     pub fn in_pass(&self, m: &mut SegmentMachine<'_, 'm>, env: &Env, pass: Term) -> Result<Value> {
-        let first = operand(m, env, self.first)?;
+        let first = self.first_value(m, env)?;
         self.after(m, env, &first, pass)
     }
 }

@@ -18,6 +18,8 @@ pub struct Stretch {
     licence: AliasId,
     space: u32,
     writes: bool,
+    /// The part of the span that its first access is in, if it is in one.
+    part: Option<u32>,
     guard: Term,
     object: Term,
     start: Term,
@@ -39,8 +41,8 @@ pub fn stretches(m: &mut SegmentMachine<'_, '_>) -> Vec<Stretch> {
                 .push(access);
         }
     }
-    let (facts, mut found) =
-        (Rc::from(m.facts_of(|pass| pass == 0 || pass + 1 == m.segment.passes)), Vec::new());
+    let is_telling = |pass| pass == 0 || pass + 1 == m.segment.passes || m.slices.is_some();
+    let (facts, mut found) = (Rc::from(m.facts_of(is_telling)), Vec::new());
     for ((aliasing, licence, space, object, base), all) in groups {
         let low = all.iter().map(|it| it.offset).min().unwrap_or(0);
         let high = all.iter().map(|it| it.offset + i128::from(it.len)).max().unwrap_or(0);
@@ -49,6 +51,11 @@ pub fn stretches(m: &mut SegmentMachine<'_, '_>) -> Vec<Stretch> {
             licence,
             space,
             writes: all.iter().any(|it| it.writes),
+            part: all[0]
+                .twin
+                .map(|at| &m.segment.accesses[0][at])
+                .filter(|it| it.is_of_slice)
+                .map(|it| it.pass),
             guard: t.any(all.iter().map(|it| it.guard)),
             object,
             start: t.add(base.unwrap_or(t.zero(width)), t.signed(width, low as i64)),
@@ -64,20 +71,28 @@ pub fn stretches(m: &mut SegmentMachine<'_, '_>) -> Vec<Stretch> {
 
 /// The bytes that the stretch goes through in all passes of the source's loop, which is what a run-time check looks at.
 fn whole_range(m: &mut SegmentMachine<'_, '_>, stretch: &Stretch) -> Option<(Term, Term)> {
-    let (t, counter) = (m.terms(), m.segment.last_pass?.counter);
+    let (t, counter) = (m.terms(), m.segment.counter?);
+    let part = m.slices.zip(stretch.part);
     let (width, last) = (t.width(counter), m.segment.last_of_source?);
     let at = |value| {
         let mut instance = Substitution::anywhere();
-        instance.insert(counter, value);
+        if let Some((slices, part)) = part {
+            instance.insert(slices.variable, t.zero(t.width(slices.variable)));
+            instance.insert(counter, t.sub(value, t.resize(slices.scaled(t, part * slices.per_unit), width)));
+        } else {
+            instance.insert(counter, value);
+        }
         instance.apply(t, stretch.start)
     };
-    let highest = t.sub(t.resize(last, width), t.int(width, u64::from(m.segment.passes) - 1));
+    let later_passes = if part.is_some() { 0 } else { m.segment.passes - 1 };
+    let highest = t.sub(t.resize(last, width), t.int(width, later_passes.into()));
     let (mut low, mut high) = (at(t.zero(width)), at(highest));
     if t.as_const(t.sub(at(t.int(width, 1)), low))?.is_negative() {
         (low, high) = (high, low);
     }
     let (spread, len) = (t.sub(high, low), t.add(t.sub(high, low), stretch.len));
     let is_outside = t.or(t.ugt(t.sub(stretch.start, low), spread), t.ult(len, spread));
+    let is_outside = t.and(is_outside, if part.is_some() { stretch.guard } else { Term::TRUE });
     (m.never_by_control(is_outside) || m.never(is_outside, &[])).then_some((low, len))
 }
 
@@ -122,8 +137,11 @@ pub fn check(m: &mut SegmentMachine<'_, '_>, all: &[Stretch]) -> Result<()> {
 /// The variables that have one value all through the call.
 fn lasting_variables(m: &mut SegmentMachine<'_, '_>) -> FxHashSet<Term> {
     let (t, code) = (m.terms(), &m.codes[1]);
-    let once = m.unknowns.iter().filter(|&(&id, _)| code.loop_around(code.block_of(id)).is_none());
+    let is_sliced = |id| m.slices.is_some() && code.body.values[id].ty.is_scalable();
+    let once =
+        m.unknowns.iter().filter(|&(&id, _)| code.loop_around(code.block_of(id)).is_none() && !is_sliced(id));
     let lanes = once.map(|(_, value)| value).chain(&m.arguments).flatten();
     let objects = m.objects().known().iter().flat_map(|object| [object.address, object.size]);
+    let objects = objects.chain(m.slices.map(|it| it.exponent));
     t.cone(&lanes.flat_map(|lane| lane.terms()).chain(objects).collect::<Vec<_>>()).into_iter().collect()
 }

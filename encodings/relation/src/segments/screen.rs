@@ -9,8 +9,7 @@ use refines_semantics::roles::{self, Role};
 use rustc_hash::FxHashSet;
 
 use super::code::{Code, Kind};
-use crate::comparable::{added_promise, incomparable};
-use crate::promises::{adds_vectorization_hint, unchecked_change};
+use crate::promises::adds_vectorization_hint;
 
 /// The kinds of metadata that are compared as aliasing rules.
 const ALIASING: [&str; 4] = ["tbaa", "alias.scope", "noalias", "invariant.load"];
@@ -39,11 +38,7 @@ pub fn screen(codes: &[Code<'_>; 2]) -> Result<(), &'static str> {
     let [source, target] = [0, 1].map(|side| codes[side].definition);
     let personality =
         |it: Definition<'_>| it.function.personality.as_ref().map(|is| it.module.constant_key(is));
-    if incomparable(source, target).is_some()
-        || !same_signature(source.function, target.function)
-        || unchecked_change(source, target).is_some()
-        || personality(source) != personality(target)
-    {
+    if !same_signature(source.function, target.function) || personality(source) != personality(target) {
         return Err("the header changes");
     }
     if !same_globals(source, target) {
@@ -65,8 +60,7 @@ pub fn screen(codes: &[Code<'_>; 2]) -> Result<(), &'static str> {
         }
     }
 
-    if added_promise(source, target).is_some()
-        || adds_vectorization_hint(source, target)
+    if adds_vectorization_hint(source, target)
         || codes[1].instructions().any(|(_, instruction)| adds_promise(codes, instruction))
     {
         return Err("the target adds an attribute or metadata");
@@ -91,6 +85,7 @@ fn adds_promise([source, target]: &[Code<'_>; 2], instruction: &Instruction) -> 
         _ if ["llvm.access.group", "llvm.mem.parallel_loop_access"].contains(&name) => false,
         Kind::Event => !["alias.scope", "noalias"].contains(&name),
         Kind::Access => true,
+        Kind::Moved => name == "tbaa",
         Kind::Jump => name == "llvm.loop",
         Kind::Phi | Kind::Computation => name == "range" || ALIASING.contains(&name),
     };
@@ -106,17 +101,19 @@ fn adds_promise([source, target]: &[Code<'_>; 2], instruction: &Instruction) -> 
         calls
             .any(|(_, it)| it.op.as_call().is_some_and(|ours| ours.attributes.kinds().any(|it| it == wanted)))
     };
-    if kind != Kind::Access {
+    if !matches!(kind, Kind::Access | Kind::Moved) {
         return !meaningful(&call.attributes).all(is_in_source);
     }
-    // Only the pointer's alignment is checked, and only where no operand gives it.
-    let pointer = (call.args.len() == 3).then_some(usize::from(instruction.ty.is_void()));
+    // Only a pointer's alignment is checked, and only where no operand gives it.
+    let is_checked = |index: usize| match kind {
+        Kind::Moved => call.ty.params[index].is_pointer(),
+        _ => index == usize::from(instruction.ty.is_void()) && call.ty.params[index + 1].is_vector(),
+    };
     call.tail.is_some()
         || !instruction.flags.is_empty()
         || meaningful(&call.attributes).chain(meaningful(&call.return_attributes)).next().is_some()
         || call.args.iter().enumerate().any(|(index, arg)| {
-            meaningful(&arg.attributes)
-                .any(|it| Some(index) != pointer || !matches!(it, AttributeKind::Align(_)))
+            meaningful(&arg.attributes).any(|it| !is_checked(index) || !matches!(it, AttributeKind::Align(_)))
         })
 }
 

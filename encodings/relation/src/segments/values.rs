@@ -3,7 +3,7 @@
 //! Each lane of a vector is a set of its own, and its picks of undef are numbered as if it were a scalar. So a lane
 //! of the target has the very terms of the source's value in the pass that it stands for.
 
-use refines_ir::{CastOp, Instruction, Op, Operand, Type, ValueId};
+use refines_ir::{BinaryOp, CastOp, Flags, Instruction, IntPredicate, Op, Operand, Type, ValueId};
 use refines_semantics::intrinsics::is_elementwise;
 use refines_semantics::machine::{Context, Machine};
 use refines_semantics::model::{Error, Result};
@@ -12,8 +12,8 @@ use refines_semantics::{execute, shape};
 use refines_term::Term;
 
 use super::accesses::steps_inside;
-use super::folds;
 use super::machine::SegmentMachine;
+use super::{extremes, folds, slices};
 use crate::marks::PICK;
 use crate::side::Side;
 
@@ -94,7 +94,10 @@ pub fn compute<'m>(m: &mut SegmentMachine<'_, 'm>, env: &Env, instruction: &'m I
         operands.push(if is_call && position == 0 { Value::new() } else { operand(m, env, used)? });
     }
     m.execution.span = instruction.span;
+    let sliced = slices::compute(m, env, instruction, &operands)?;
+    let extreme = extremes::narrowed(m, instruction, &operands);
     let mut result = match &instruction.op {
+        _ if sliced.is_some() || extreme.is_some() => sliced.or(extreme).unwrap_or_default(),
         Op::ShuffleVector { mask, .. } => {
             let open = if m.options().llvm_version >= 17 { shape::poison_value } else { shape::undef_value };
             let (mut lanes, all) = (open(m, &instruction.ty)?, all_lanes(&operands));
@@ -105,7 +108,15 @@ pub fn compute<'m>(m: &mut SegmentMachine<'_, 'm>, env: &Env, instruction: &'m I
         }
         _ => {
             let apart = separated(m, instruction, operands.clone())?;
-            let result = execute::result_of(m, instruction, &apart)?;
+            let mut result = execute::result_of(m, instruction, &apart)?;
+            // Unless it is poison, it is the sum that the other side may have in its place.
+            if matches!(instruction.op, Op::Binary { op: BinaryOp::Or, .. })
+                && instruction.flags.contains(Flags::DISJOINT)
+            {
+                for (index, lane) in result.iter_mut().enumerate() {
+                    lane.bits = m.terms().add(apart[0][index].bits, apart[1][index].bits);
+                }
+            }
             if m.side == Side::Source && spreads_undef(m, instruction, &operands, &result) {
                 return Err(Error::Declined("the lanes of a vector of the source share a use of undef"));
             }
@@ -127,9 +138,33 @@ pub fn compute<'m>(m: &mut SegmentMachine<'_, 'm>, env: &Env, instruction: &'m I
         }
     }
     if !m.segment.is_aside {
+        take_pass_guards(m, instruction, &mut result);
         folds::follow(m, instruction, &operands, &mut result);
     }
     Ok(result)
+}
+
+/// Gives the lanes of a mask that folds a tail the terms that say when the source makes its passes, where they are equal.
+fn take_pass_guards(m: &mut SegmentMachine<'_, '_>, instruction: &Instruction, mask: &mut Value) {
+    let (t, name) = (m.terms(), m.code().definition.module.intrinsic_of(instruction));
+    let may_be_mask = matches!(instruction.op, Op::ICmp { predicate: IntPredicate::Ule, .. })
+        || name == Some("get.active.lane.mask");
+    if m.side == Side::Source
+        || !may_be_mask
+        || !instruction.ty.is_vector()
+        || mask.len() > m.segment.unmasked.len()
+    {
+        return;
+    }
+    for lane in mask {
+        let guard = m.segment.unmasked[0];
+        if has_picks(m, *lane) || !m.never_by_exits(t.or(lane.poison, t.ne(lane.bits, guard))) {
+            return;
+        }
+        *lane = Lane::defined(guard);
+        m.segment.unmasked.pop_front();
+        m.segment.is_masked = true;
+    }
 }
 
 /// Whether one use of undef may go into several lanes of a vector. Taking those for sets of their own would give the
@@ -142,6 +177,7 @@ fn spreads_undef(
 ) -> bool {
     let shared = match &instruction.op {
         Op::InsertElement { .. } => &operands[2..],
+        _ if m.code().definition.module.intrinsic_of(instruction).is_some_and(interleaves) => &[],
         _ => operands,
     };
     let is_cast = matches!(instruction.op, Op::Cast { .. });
@@ -149,6 +185,11 @@ fn spreads_undef(
         shared.iter().filter(|it| it.len() < result.len() || is_cast && it.len() > result.len()).flatten();
     (instruction.ty.is_vector() || matches!(instruction.op, Op::Select { .. } | Op::Call(_)))
         && narrow.any(|&lane| has_picks(m, lane))
+}
+
+/// Whether the intrinsic of that name interleaves vectors, or undoes that.
+pub fn interleaves(name: &str) -> bool {
+    name.starts_with("vector.interleave") || name.starts_with("vector.deinterleave")
 }
 
 fn all_lanes(values: &[Value]) -> Vec<Lane> {
@@ -168,11 +209,10 @@ fn separated(
     let only_moves = match &instruction.op {
         Op::ExtractElement { index, .. } | Op::InsertElement { index, .. } => index.as_constant().is_some(),
         Op::ExtractValue { .. } => true,
+        _ if name.is_some_and(interleaves) => true,
         _ => {
             name.is_some_and(|name| {
-                ["vector.reverse", "vector.splice", "vector.interleave", "vector.deinterleave"]
-                    .iter()
-                    .any(|moves| name.starts_with(moves))
+                ["vector.reverse", "vector.splice"].iter().any(|moves| name.starts_with(moves))
             }) && operands[1..].iter().all(|value| value.len() > 1 || !has_picks(m, value[0]))
         }
     };

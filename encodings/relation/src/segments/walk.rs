@@ -11,8 +11,9 @@ use refines_term::{Term, Terms};
 
 use super::code::{Kind, Point};
 use super::machine::SegmentMachine;
+use super::slices::is_scalable;
 use super::values::{Env, compute, operand};
-use super::{accesses, folds};
+use super::{accesses, folds, hoisted};
 use crate::side::Side;
 
 /// One way in which execution gets somewhere.
@@ -54,6 +55,20 @@ impl Walk {
     /// Executes all that is left, and gives the edge to each cut.
     pub fn finish(mut self, m: &mut SegmentMachine<'_, '_>) -> Result<Vec<(Point, Edge)>> {
         self.drain(m, |_| true)?;
+        let deleted =
+            m.code().deleted.and_then(|header| Some((header, self.arrived.remove(&Point::Header(header))?)));
+        if let Some((header, edges)) = deleted {
+            let (entry, made) = (join(m, Point::Header(header), edges), m.segment.accesses[0].len());
+            let (last, outline) = (
+                hoisted::skip_to_last_pass(m, header, entry)?,
+                m.code().loop_at(header).expect("it is a header"),
+            );
+            // That pass is sure to leave the loop, and its accesses are accounted for with those of the others.
+            m.aside(|m| self.pass(m, outline, last))?;
+            m.segment.accesses[0].truncate(made);
+            m.segment.writes[0].clear();
+            self.drain(m, |_| true)?;
+        }
         Ok(self.arrived.into_iter().map(|(point, edges)| (point, join(m, point, edges))).collect())
     }
 
@@ -79,6 +94,7 @@ impl Walk {
         m.check_time()?;
         m.segment.guard = edge.guard(m.terms());
         for (index, instruction) in code.body.blocks[block].instructions.iter().enumerate().skip(first) {
+            m.segment.is_scalable = m.slices.is_some() && is_scalable(code, instruction);
             let result = match code.kind_of(instruction) {
                 Kind::Phi => {
                     let value = edge.env[&instruction.result.expect("a phi has a result")].clone();
@@ -86,6 +102,7 @@ impl Walk {
                 }
                 Kind::Computation => compute(m, &edge.env, instruction)?,
                 Kind::Access => accesses::execute(m, &edge.env, instruction)?,
+                Kind::Moved => hoisted::execute(m, &edge.env, instruction)?,
                 Kind::Jump => return self.branch(m, block, instruction, edge),
                 Kind::Event => {
                     self.arrived.entry(Point::Event(block, index)).or_default().push(edge);

@@ -5,20 +5,19 @@
 //! one pass to the next is the last lane of a vector.
 
 use refines_ir::{BinaryOp, BlockId, Instruction, IntPredicate, Op, Operand, ValueId};
-use refines_semantics::integer::holds;
 use refines_semantics::machine::Context;
 use refines_semantics::model::{LoopOutline, Result};
 use refines_semantics::shape;
 use refines_semantics::value::{Lane, Value, scalar};
 use refines_term::{Term, Terms};
-use rustc_hash::FxHashSet;
 
 use super::code::{Code, Kind};
 use super::folds::{self, Operator};
 use super::foresight::Course;
 use super::machine::{LastPass, SegmentMachine};
-use super::recurrences::{COUNT_BITS, Change, Recurrence, moved, recurrences, tests};
+use super::recurrences::{COUNT_BITS, Change, Recurrence, gives_length, moved, recurrences, tests};
 use super::screen::has_vectors;
+use super::slices::{is_scalable, place_of};
 use super::values::{Env, operand};
 use crate::side::Side;
 
@@ -29,24 +28,52 @@ const MAX_PASSES: u64 = 512;
 pub struct Wide<'a, 'm> {
     pub outlines: [&'a LoopOutline; 2],
     pub phis: [Vec<Recurrence<'m>>; 2],
+    /// For a scalable loop, the most that it may stand for where `vscale` is 1.
     pub passes: u32,
-    is_vectorised: bool,
+    pub length: Length,
+    pub is_vectorised: bool,
     /// The index of the target's phi that counts, what a pass adds to it, and what ends the loop.
-    counter: usize,
-    step: i64,
-    limit: Option<Limit<'m>>,
+    pub counter: usize,
+    pub step: i64,
+    pub limit: Option<Limit<'m>>,
     /// What a pass adds to the progress. It is the counter's step if every other step is a multiple of that, so that the
     /// counter itself is the unknown, and else 1.
     unit: i64,
 }
 
+/// How far a pass moves the counter.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Length {
+    Fixed,
+    /// Its step, times `vscale`.
+    Scaled,
+    /// That explicit vector length.
+    Explicit(ValueId),
+}
+
+impl Length {
+    /// What a pass adds to a phi of the target, where `vscale` or the explicit length is 1.
+    fn step<'m>(self, m: &mut SegmentMachine<'_, 'm>, env: &Env, it: &Recurrence<'m>) -> Result<Value> {
+        let t = m.terms();
+        let env = match self {
+            Self::Explicit(id) => env.update(id, scalar(Lane::defined(t.int(32, 1)))),
+            _ => env.clone(),
+        };
+        let step = m.on(Side::Target, |m| it.step(m, &env))?;
+        Ok(match m.slices.filter(|_| self == Self::Scaled) {
+            Some(slices) => step.into_iter().map(|lane| lane.map(|term| slices.at_unit(t, term))).collect(),
+            None => step,
+        })
+    }
+}
+
 /// What the counter is compared with.
 #[derive(Clone, Copy)]
-struct Limit<'m> {
-    value: &'m Operand,
-    is_signed: bool,
+pub struct Limit<'m> {
+    pub value: &'m Operand,
+    pub is_signed: bool,
     /// Whether no pass starts with the counter at the limit.
-    is_strict: bool,
+    pub is_strict: bool,
 }
 
 /// What a phi of the source is.
@@ -56,27 +83,11 @@ pub enum Relation {
     Counted,
     /// What it is after the passes that this loop of the target has stood for.
     Stepped,
+    /// What it is in the first pass.
+    First,
     /// A phi of the target, or its last lane.
     Phi(ValueId),
     Fold(Operator, Vec<ValueId>),
-}
-
-/// What may hold of the counter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Bound {
-    BeforeLimit,
-    AfterStart,
-    /// It gets to the limit exactly.
-    Divides,
-    /// A whole step is left.
-    LeavesStep,
-    /// It is a multiple of its step.
-    Aligned,
-}
-
-impl Bound {
-    pub const ALL: [Self; 5] =
-        [Self::BeforeLimit, Self::AfterStart, Self::Divides, Self::LeavesStep, Self::Aligned];
 }
 
 /// Each lane divided by a number, if nothing remains.
@@ -121,25 +132,39 @@ impl<'a, 'm> Wide<'a, 'm> {
         }) else {
             return Ok(None);
         };
-        if is_copy(codes, outlines) {
+        let [was_scalable, is_scalable] = [0, 1].map(|side| {
+            m.slices.is_some()
+                && codes[side].instructions_in(outlines[side]).any(|it| is_scalable(&codes[side], it))
+        });
+        if was_scalable || is_copy(codes, outlines) || codes[0].emptied.contains(&headers[0]) {
             return Ok(None);
         }
+        let explicit = codes[1].instructions_in(outlines[1]).find(|it| gives_length(&codes[1], it));
+        let length = match explicit.and_then(|it| it.result) {
+            Some(_) if !is_scalable => return Ok(None),
+            Some(id) => Length::Explicit(id),
+            None if is_scalable => Length::Scaled,
+            None => Length::Fixed,
+        };
+        let slices = m.slices.filter(|_| is_scalable);
         let mut constant_step = |side, it: &Recurrence<'m>| -> Result<Option<i64>> {
-            let step = m.on(side, |m| it.step(m, envs[m.half()]))?;
+            let step =
+                if side == Side::Source { it.step(m, envs[0])? } else { length.step(m, envs[1], it)? };
             let is_scalar = !codes[usize::from(side == Side::Target)].body.values[it.phi].ty.is_vector();
             Ok(t.as_const(step[0].bits).and_then(|step| step.to_i64()).filter(|&step| is_scalar && step != 0))
         };
         let (tests, mut counters) = (tests(&codes[1], outlines[1]), Vec::new());
         for (index, it) in theirs.iter().enumerate().filter(|(_, it)| it.is_affine()) {
             let test =
-                tests.iter().find(|test| test.value == it.phi || Some(test.value) == it.next.as_local());
+                tests.iter().find(|test| test.whole == it.phi || Some(test.whole) == it.next.as_local());
             let limit = test.map(|test| {
                 use IntPredicate::{Sge, Sgt, Sle, Slt};
                 let is_signed = [Sge, Sgt, Sle, Slt].contains(&test.predicate);
-                Limit { value: test.limit, is_signed, is_strict: test.value != it.phi }
+                Limit { value: test.limit, is_signed, is_strict: test.whole != it.phi }
             });
             counters.extend(constant_step(Side::Target, it)?.map(|step| (index, step, limit)));
         }
+        counters.retain(|it| it.1 > 0 || !is_scalable);
         let Some((counter, step, mut limit)) = counters.into_iter().min_by_key(|it| it.2.is_none()) else {
             return Ok(None);
         };
@@ -147,6 +172,33 @@ impl<'a, 'm> Wide<'a, 'm> {
             if let Change::Mask(value) = it.change {
                 limit = Some(Limit { value, is_signed: false, is_strict: true });
             }
+        }
+        if let Some(call) = explicit {
+            // The elements that are left are counted down, or are what the counter has not yet reached.
+            let left = call.operands()[1];
+            let all = match left.as_local().and_then(|id| codes[1].body.instruction_of(id)).map(|it| &it.op) {
+                Some(Op::Binary { op: BinaryOp::Sub, lhs, .. }) => Some(lhs),
+                _ => theirs.iter().find(|it| Some(it.phi) == left.as_local()).and_then(|it| it.first),
+            };
+            limit = all.map(|value| Limit { value, is_signed: false, is_strict: true });
+        }
+        if let Some(slices) = slices {
+            let most = explicit.and_then(|call| call.operands()[2].as_constant()?.as_u64());
+            let passes = most.unwrap_or(step.unsigned_abs());
+            let fits = (1..=MAX_PASSES).contains(&passes) && passes.is_multiple_of(slices.per_unit.into());
+            let (phis, passes) = ([ours, theirs], passes as u32);
+            let wide = Self {
+                outlines,
+                phis,
+                passes,
+                length,
+                is_vectorised: true,
+                counter,
+                step,
+                limit,
+                unit: step,
+            };
+            return Ok(fits.then_some(wide));
         }
         // A vectoriser counts the source's passes. An unroller keeps the source's counter, and its accesses tell.
         let [few, many] = [0, 1].map(|side| {
@@ -185,6 +237,7 @@ impl<'a, 'm> Wide<'a, 'm> {
             outlines,
             phis: [ours, theirs],
             passes: passes as u32,
+            length,
             counter,
             step,
             limit,
@@ -195,22 +248,56 @@ impl<'a, 'm> Wide<'a, 'm> {
         Course { outline: self.outlines[0], phis: &self.phis[0], env }
     }
 
-    /// Any progress, and the progress one pass later.
-    pub fn any_progress(&self, m: &mut SegmentMachine<'_, 'm>) -> Result<[Term; 2]> {
+    /// Whether a pass stands for a [span](super::span) of the source's.
+    pub fn is_scalable(&self) -> bool {
+        self.length != Length::Fixed
+    }
+
+    /// The counter at the start of a segment, and how far the pass moves it.
+    pub fn counted(&self, m: &mut SegmentMachine<'_, 'm>, env: &Env) -> Result<[Term; 2]> {
+        let (t, counter) = (m.terms(), &self.phis[1][self.counter]);
+        let next = m.on(Side::Target, |m| operand(m, env, counter.next))?[0];
+        let [now, next] = [env[&counter.phi][0], next].map(|lane| m.plain(lane.bits));
+        Ok([now, t.sub(next, now)])
+    }
+
+    /// What a pass adds to the counter, unless that is an explicit length.
+    pub fn stride(&self, m: &SegmentMachine<'_, 'm>, width: u32) -> Option<Term> {
+        let (t, step) = (m.terms(), m.terms().signed(width, self.step));
+        match self.length {
+            Length::Fixed => Some(step),
+            Length::Scaled => Some(t.mul(step, t.resize(m.slices?.vscale, width))),
+            Length::Explicit(_) => None,
+        }
+    }
+
+    /// The progress one pass later.
+    pub fn later(&self, m: &mut SegmentMachine<'_, 'm>, env: &Env, progress: Term) -> Result<Term> {
+        let (t, width) = (m.terms(), m.terms().width(progress));
+        let added = if self.is_scalable() { self.counted(m, env)?[1] } else { t.signed(width, self.unit) };
+        Ok(t.add(progress, t.resize(added, width)))
+    }
+
+    /// Any progress.
+    pub fn any_progress(&self, m: &mut SegmentMachine<'_, 'm>) -> Result<Term> {
         let (t, env) = (m.terms(), Env::new());
-        let mut plain = |value| m.on(Side::Target, |m| operand(m, &env, value).map(|it| m.plain(it[0].bits)));
         let mut progress = t.var(COUNT_BITS);
-        if self.unit > 1 {
-            let first = plain(self.phis[1][self.counter].first)?;
+        if self.unit > 1 || self.is_scalable() {
+            let first = m.on(Side::Target, |m| self.phis[1][self.counter].first_value(m, &env))?[0];
+            let first = m.plain(first.bits);
+            let mut plain =
+                |value| m.on(Side::Target, |m| operand(m, &env, value).map(|it| m.plain(it[0].bits)));
             let (counter, limit) = (t.var(t.width(first)), self.limit.map(|it| plain(it.value)).transpose()?);
             let limit = limit.filter(|&limit| t.width(limit) == t.width(first));
-            m.segment.last_pass = limit.map(|limit| {
-                let step = t.signed(t.width(first), self.step);
-                LastPass { when: t.eq(t.add(counter, step), limit), counter, value: t.sub(limit, step) }
+            m.segment.counter = Some(counter);
+            m.segment.last_pass = limit.zip(self.stride(m, t.width(first))).map(|(limit, step)| LastPass {
+                when: t.eq(t.add(counter, step), limit),
+                counter,
+                value: t.sub(limit, step),
             });
             progress = t.sub(counter, first);
         }
-        Ok([progress, t.add(progress, t.signed(t.width(progress), self.unit))])
+        Ok(progress)
     }
 
     /// What an affine phi of the target is after that progress.
@@ -221,13 +308,16 @@ impl<'a, 'm> Wide<'a, 'm> {
         it: &Recurrence<'m>,
         progress: Term,
     ) -> Result<Option<Value>> {
-        let (t, first, step) = (m.terms(), operand(m, env, it.first)?, it.step(m, env)?);
+        let (t, first, step) = (m.terms(), it.first_value(m, env)?, self.length.step(m, env, it)?);
         Ok(divided(t, &step, self.unit).map(|step| moved(t, &first, &step, progress)))
     }
 
     /// The relations to try for the source's phi with that index.
     pub fn relations(&self, codes: &[Code<'_>; 2], index: usize) -> Vec<Relation> {
         let ours = &self.phis[0][index];
+        if self.is_scalable() {
+            return Vec::from_iter(ours.is_affine().then_some(Relation::Counted));
+        }
         let ty = &codes[0].body.values[ours.phi].ty;
         let type_of = |side: usize, it: &Recurrence<'_>| &codes[side].body.values[it.phi].ty;
         let is_alike = |side: usize, it: &Recurrence<'_>| {
@@ -254,6 +344,13 @@ impl<'a, 'm> Wide<'a, 'm> {
         relations.extend(theirs.iter().cycle().skip(place).take(theirs.len()).map(|&phi| Relation::Phi(phi)));
         let others = self.phis[1].iter().filter(|it| type_of(1, it) == ty && !theirs.contains(&it.phi));
         relations.extend(others.map(|it| Relation::Phi(it.phi)));
+        // A phi that the target no longer uses tells nothing of what has taken its place.
+        let is_idle = |phi| {
+            let next = self.phis[1].iter().find(|it| it.phi == phi).and_then(|it| it.next.as_local());
+            next.is_some_and(|next| codes[1].are_idle([phi, next]))
+        };
+        relations.retain(|it| !matches!(*it, Relation::Phi(phi) if ours.is_affine() && is_idle(phi)));
+        relations.extend((!ours.is_affine()).then_some(Relation::First));
         // Only a vectoriser's counter is sure to count from the start of the source's loop.
         if !self.is_vectorised && relations.len() > 2 && ours.is_affine() {
             relations.rotate_left(2);
@@ -272,6 +369,16 @@ impl<'a, 'm> Wide<'a, 'm> {
         let (t, it) = (m.terms(), &self.phis[1][index]);
         m.on(Side::Target, |m| match it.change {
             Change::Affine(_) => self.progressed(m, env, it, progress),
+            Change::Shift(shift) if self.unit == 1 => {
+                let (first, counter) =
+                    (it.first_value(m, env)?, self.phis[1][self.counter].first_value(m, env)?[0]);
+                let passes = t.resize(progress, t.width(counter.bits));
+                let shifted = |lane: Lane| Lane {
+                    bits: shift(t, lane.bits, t.resize(passes, t.width(lane.bits))),
+                    ..lane
+                };
+                Ok(Some(first.into_iter().map(shifted).collect()))
+            }
             Change::Mask(bound) => {
                 let Some(counter) = self.progressed(m, env, &self.phis[1][self.counter], progress)? else {
                     return Ok(None);
@@ -279,8 +386,10 @@ impl<'a, 'm> Wide<'a, 'm> {
                 let (first, bound) = (counter[0], operand(m, env, bound)?[0]);
                 let [first, bound] = [first, bound].map(|lane| t.resize(m.plain(lane.bits), COUNT_BITS));
                 let left = t.ite(t.ult(first, bound), t.sub(bound, first), t.zero(COUNT_BITS));
-                let lanes = 0..shape::lane_types(m, &m.code().body.values[it.phi].ty)?.len() as u64;
-                Ok(Some(lanes.map(|lane| Lane::defined(t.ult(t.int(COUNT_BITS, lane), left))).collect()))
+                let ty = &m.code().body.values[it.phi].ty;
+                let count = shape::lane_types(m, ty)?.len();
+                let positions = (0..count).map(|lane| t.zext(place_of(m, ty, count, lane)[0], COUNT_BITS));
+                Ok(Some(positions.map(|position| Lane::defined(t.ult(position, left))).collect()))
             }
             _ => Ok(None),
         })
@@ -301,6 +410,7 @@ impl<'a, 'm> Wide<'a, 'm> {
                 t.resize(progress, COUNT_BITS),
                 t.signed(COUNT_BITS, i64::from(self.passes) / self.unit),
             ),
+            Relation::First => return m.on(Side::Source, |m| self.phis[0][index].first_value(m, ours)),
             Relation::Phi(phi) => {
                 let is_whole =
                     m.codes[0].body.values[self.phis[0][index].phi].ty == m.codes[1].body.values[*phi].ty;
@@ -324,106 +434,9 @@ impl<'a, 'm> Wide<'a, 'm> {
         folds::seed(m, *operator, &m.codes[0].body.values[self.phis[0][index].phi].ty, &value).map(scalar)
     }
 
-    /// That the counter keeps to a bound, if there is such a bound.
-    pub fn bound(&self, m: &mut SegmentMachine<'_, 'm>, env: &Env, bound: Bound) -> Result<Option<Term>> {
-        use IntPredicate::{Sle, Slt, Ule, Ult};
-        let (t, counter) = (m.terms(), &self.phis[1][self.counter]);
-        let Some(Limit { value, is_signed, is_strict }) = self.limit else { return Ok(None) };
-        let (first, limit) =
-            m.on(Side::Target, |m| Ok((operand(m, env, counter.first)?, operand(m, env, value)?)))?;
-        let [first, now, limit] = [first[0], env[&counter.phi][0], limit[0]].map(|lane| m.plain(lane.bits));
-        let before = |a, b, is_strict: bool| {
-            let order = [[Ule, Ult], [Sle, Slt]][usize::from(is_signed)][usize::from(is_strict)];
-            if self.step > 0 { holds(t, order, a, b) } else { holds(t, order, b, a) }
-        };
-        if t.width(limit) != t.width(now) {
-            return Ok(None);
-        }
-        let (left, step) = (
-            if self.step > 0 { t.sub(limit, now) } else { t.sub(now, limit) },
-            t.int(t.width(now), self.step.unsigned_abs()),
-        );
-        Ok(Some(match bound {
-            Bound::BeforeLimit => before(now, limit, is_strict),
-            Bound::AfterStart => before(first, now, false),
-            Bound::Divides => t.is_zero(t.urem(left, step)),
-            Bound::LeavesStep => t.uge(left, step),
-            Bound::Aligned => t.is_zero(t.urem(now, step)),
-        }))
-    }
-
-    /// That the source is as many passes from the limit that it tests as the target is from its own. It is needed where an
-    /// unroller's remainder counts its own passes.
-    pub fn ends_together(
-        &self,
-        m: &mut SegmentMachine<'_, 'm>,
-        [ours, theirs]: [&Env; 2],
-    ) -> Result<Option<Term>> {
-        let (t, test) = (m.terms(), tests(&m.codes[0], self.outlines[0]).into_iter().next());
-        let (Some(test), Some(limit), false, 1) = (test, self.limit, self.is_vectorised, self.passes) else {
-            return Ok(None);
-        };
-        let Some(tested) =
-            self.phis[0].iter().find(|it| it.is_affine() && it.next.as_local() == Some(test.value))
-        else {
-            return Ok(None);
-        };
-        let (our_limit, step) = (operand(m, ours, test.limit)?, tested.step(m, ours)?);
-        let their_limit = m.on(Side::Target, |m| operand(m, theirs, limit.value))?;
-        // A value that is poison may have other bits once the target's has taken its place.
-        let is_poison = t.any([our_limit[0].poison, ours[&tested.phi][0].poison, step[0].poison]);
-        let [our_limit, now, their_limit, counter] =
-            [our_limit[0], ours[&tested.phi][0], their_limit[0], theirs[&self.phis[1][self.counter].phi][0]]
-                .map(|lane| m.plain(lane.bits));
-        if self.step.unsigned_abs() != 1
-            || t.width(our_limit) != t.width(now)
-            || t.width(their_limit) != t.width(counter)
-        {
-            return Ok(None);
-        }
-        let left = t.mul(t.sub(their_limit, counter), t.signed(t.width(counter), self.step));
-        let is_as_far = t.eq(t.sub(our_limit, now), t.mul(t.resize(left, t.width(now)), step[0].bits));
-        Ok(Some(t.and(t.not(is_poison), is_as_far)))
-    }
-
-    /// Guesses at the number of the source's last pass: the limit is likely to be its trip count, rounded.
-    pub fn last_passes(&self, m: &mut SegmentMachine<'_, 'm>, env: &Env) -> Result<Vec<Term>> {
-        let (t, code) = (m.terms(), &m.codes[1]);
-        let Some(limit) = self.limit.map(|limit| limit.value).filter(|it| code.body.type_of(it).is_int())
-        else {
-            return Ok(Vec::new());
-        };
-        let first_operand =
-            |value: &Operand, ops: &[BinaryOp]| match &code.body.instruction_of(value.as_local()?)?.op {
-                Op::Binary { op, lhs, .. } if ops.contains(op) => Some(lhs),
-                _ => None,
-            };
-        let rounded_down = first_operand(limit, &[BinaryOp::Sub, BinaryOp::And]);
-        let rounded_up = rounded_down.and_then(|value| first_operand(value, &[BinaryOp::Add]));
-        let mut guesses = Vec::new();
-        for count in [rounded_down.unwrap_or(limit)].into_iter().chain(rounded_up) {
-            let bits = m.on(Side::Target, |m| operand(m, env, count))?[0].bits;
-            guesses.push(t.sub(m.plain(bits), t.int(t.width(bits), 1)));
-        }
-        Ok(guesses)
-    }
-
     /// The integers and pointers among the target's roots that its loop depends on.
     pub fn inputs(&self, code: &Code<'m>) -> Vec<ValueId> {
-        let outline = self.outlines[1];
-        let mut pending: Vec<&Operand> =
-            code.instructions_in(outline).flat_map(Instruction::operands).collect();
-        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
-        while let Some(used) = pending.pop() {
-            let is_outside = |&id: &ValueId| !outline.blocks.contains(&code.block_of(id));
-            let Some(id) = used.as_local().filter(is_outside).filter(|&id| seen.insert(id)) else { continue };
-            let ty = &code.body.values[id].ty;
-            match code.computation_of(id) {
-                Some(instruction) => pending.extend(instruction.operands()),
-                None => found.extend((ty.is_int() || ty.is_pointer()).then_some(id)),
-            }
-        }
-        found
+        code.inputs(code.instructions_in(self.outlines[1]), |block| !self.outlines[1].blocks.contains(&block))
     }
 
     /// A relation in the user's names.
@@ -439,6 +452,7 @@ impl<'a, 'm> Wide<'a, 'm> {
             {
                 format!("is target {}", name(1, *phi))
             }
+            Relation::First => "keeps its first value".to_owned(),
             Relation::Phi(phi) => format!("is the last lane of target {}", name(1, *phi)),
             Relation::Fold(_, phis) => {
                 let names: Vec<String> = phis.iter().map(|&phi| name(1, phi)).collect();

@@ -98,8 +98,10 @@ pub fn effects_of(name: &str, site: &CallSite<'_>) -> Option<Effects> {
     let accesses: &[ModRef] = match name {
         _ if name.starts_with("memcpy") || name.starts_with("memmove") => &[ModRef::WRITE, ModRef::READ],
         _ if name.starts_with("memset") => &[ModRef::WRITE],
-        "masked.load" | "masked.gather" | "masked.expandload" => &[ModRef::READ],
-        "masked.store" | "masked.scatter" | "masked.compressstore" => &[ModRef::NONE, ModRef::WRITE],
+        "masked.load" | "masked.gather" | "masked.expandload" | "vp.load" | "vp.gather" => &[ModRef::READ],
+        "masked.store" | "masked.scatter" | "masked.compressstore" | "vp.store" | "vp.scatter" => {
+            &[ModRef::NONE, ModRef::WRITE]
+        }
         _ => &of_row,
     };
     let mut uses: Vec<Use> = accesses.iter().map(|&access| Use::through(access)).collect();

@@ -1,8 +1,9 @@
-//! Masked loads and stores, gathers and scatters.
+//! Loads, stores, gathers and scatters under a mask, and perhaps an explicit length.
 
 use refines_ir::{ModRef, Type};
 use refines_term::Term;
 
+use super::predicated::enabled_lanes;
 use crate::machine::Machine;
 use crate::model::{Approximation, CallSite, Place, Result};
 use crate::value::{Lane, Value};
@@ -32,7 +33,14 @@ fn masked_places<'m>(
     m.approximate_when(t.or(pointers[0].poison, misaligned), Approximation::MaskedAccessAlignment);
     let packs = name.ends_with("expandload") || name.ends_with("compressstore");
     let (mut places, mut offset) = (Vec::new(), t.zero(t.width(pointers[0].bits)));
-    for (index, &flag) in site.args[at + 1 + usize::from(has_operand)].iter().enumerate() {
+    let mut mask = site.args[at + 1 + usize::from(has_operand)].clone();
+    if name.starts_with("vp.") {
+        if written.is_none() {
+            return m.unsupported(format!("llvm.{name} without an alignment"));
+        }
+        mask = enabled_lanes(m, &mask, site.args[at + 2][0]);
+    }
+    for (index, flag) in mask.into_iter().enumerate() {
         let enabled = m.require_defined(flag, "the mask is poison", "the mask is undef").bits;
         let (pointer, align) = match pointers[..] {
             [base] if site.call.ty.params[at].is_pointer() => {
@@ -56,8 +64,11 @@ fn masked_places<'m>(
 }
 
 pub fn masked_load<'m>(m: &mut impl Machine<'m>, name: &str, site: &CallSite<'m>) -> Result<Value> {
-    let (ty, otherwise) =
-        (&site.instruction.ty, site.args.last().expect("the last argument fills the other lanes"));
+    let ty = &site.instruction.ty;
+    let otherwise = match name.starts_with("vp.") {
+        true => shape::poison_value(m, ty)?,
+        false => site.args.last().expect("the last argument fills the other lanes").clone(),
+    };
     let mut lanes = Vec::new();
     for (index, (enabled, place)) in
         masked_places(m, name, site, 0, ty, ModRef::READ)?.into_iter().enumerate()

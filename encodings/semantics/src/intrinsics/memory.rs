@@ -83,10 +83,12 @@ pub fn memory_intrinsic<'m>(
         "strip.invariant.group" => return Ok(Some(scalar(invariant_group::strip(m, args[0][0])))),
         "objectsize" => return Ok(Some(scalar(object_size(m, site)))),
         "prefetch" => {}
-        "masked.load" | "masked.gather" | "masked.expandload" => {
+        "masked.load" | "masked.gather" | "masked.expandload" | "vp.load" | "vp.gather" => {
             return masked_load(m, name, site).map(Some);
         }
-        "masked.store" | "masked.scatter" | "masked.compressstore" => masked_store(m, name, site)?,
+        "masked.store" | "masked.scatter" | "masked.compressstore" | "vp.store" | "vp.scatter" => {
+            masked_store(m, name, site)?
+        }
         _ => return Ok(None),
     }
     Ok(Some(Value::new()))

@@ -9,7 +9,7 @@ use super::reduce::{Combine, combine_lanes, first_set_lane, in_any_order};
 use super::value::{Application, expect_signature, immediate_of};
 use super::vector::expect_mask;
 use crate::machine::Machine;
-use crate::model::{PoisonRule, Result};
+use crate::model::{Approximation, PoisonRule, Result};
 use crate::value::{Lane, Value, scalar};
 use crate::{float, integer, operation, shape, vector};
 
@@ -44,6 +44,31 @@ pub fn predicated_intrinsic<'m>(m: &mut impl Machine<'m>, call: &Application<'_>
     let Some(result) = unpredicated(m, &plain, &enabled, length)? else { return Ok(None) };
     expect_signature(m, call, result.len() == enabled.len())?;
     Ok(Some(only_enabled(m, &enabled, &result)))
+}
+
+/// `llvm.experimental.get.vector.length`.
+pub fn vector_length_call<'m>(m: &mut impl Machine<'m>, call: &Application<'_>) -> Result<Lane> {
+    let mut most = immediate_of(m, call, 1)?;
+    if immediate_of(m, call, 2)? != 0 {
+        m.world_mut().uses_vscale = true;
+        most *= i64::from(m.options().vscale);
+    }
+    expect_signature(m, call, i32::try_from(most).is_ok_and(|most| most > 0))?;
+    vector_length(m, call.args[0][0], m.terms().signed(32, most))
+}
+
+/// How many of `count` elements one pass takes, if it can take `most`: all if they fit, and otherwise at least one.
+pub fn vector_length<'m>(m: &mut impl Machine<'m>, count: Lane, most: Term) -> Result<Lane> {
+    let (t, width) = (m.terms(), m.terms().width(count.bits).max(32));
+    if width > 64 {
+        return m.unsupported("a count of elements of over 64 bits");
+    }
+    let wide = t.zext(count.bits, width);
+    let fits = t.ule(wide, t.zext(most, width));
+    let answer = t.apply(m.world().vector_length, &[t.zext(wide, 64), most]);
+    let is_short = t.and(t.is_nonzero(answer), t.ult(answer, most));
+    m.approximate_when(t.and(t.not(fits), is_short), Approximation::ShortVectorLength);
+    Ok(Lane::new(t.ite(fits, t.trunc(wide, 32), t.ite(is_short, answer, most)), count.poison))
 }
 
 /// The mask, with the lanes from `length` on turned off. A length past the last lane is UB.

@@ -5,7 +5,7 @@ use refines_term::Term;
 
 use super::float::{constrained_intrinsic, float_intrinsic, is_float_intrinsic};
 use super::integer::{integer_intrinsic, is_integer_intrinsic};
-use super::predicated::predicated_intrinsic;
+use super::predicated::{predicated_intrinsic, vector_length_call};
 use super::reduce::reduction_intrinsic;
 use super::vector::vector_intrinsic;
 use crate::machine::{Choice, Machine};
@@ -66,6 +66,7 @@ pub fn value_intrinsic<'m>(
         "expect" | "expect.with.probability" | "ssa.copy" => Ok(Some(call.args[0].clone())),
         "is.constant" => Ok(Some(scalar(is_constant(m, &site.call.args[0].value, &call.args[0])))),
         "vscale" => Ok(Some(scalar(vscale_value(m, call.ty)))),
+        "get.vector.length" => Ok(Some(scalar(vector_length_call(m, &call)?))),
         _ if call.args.iter().any(|value| value.is_empty()) || call.ty.is_void() => Ok(None),
         _ => apply_family(m, &call),
     }

@@ -169,6 +169,8 @@ pub enum Approximation {
     RebuiltPointerStrays,
     /// LLVM takes the pointer of a masked access to be aligned whatever the mask
     MaskedAccessAlignment,
+    /// only the upper bounds of an explicit vector length are known
+    ShortVectorLength,
     /// invariant memory is known not to change only where it is read
     InvariantMemory,
     /// an access that only the target makes may break noalias or TBAA

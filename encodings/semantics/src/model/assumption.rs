@@ -43,6 +43,8 @@ pub enum Assumption {
 
     /// the upper half that an SSE4a instruction leaves undefined is poison
     UnspecifiedLanes,
+    /// vscale is no more than the target's architecture allows
+    ArchitecturalVscale,
 
     // Address spaces.
     /// two casts between address spaces in a row do what one does

@@ -1,7 +1,7 @@
 //! The environment in which functions are executed: its objects, its memory, and what is known of it.
 
 use refines_ir::{Function, Type};
-use refines_term::{Term, Terms};
+use refines_term::{Func, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::aliasing::Aliasing;
@@ -46,6 +46,11 @@ pub struct World<'m> {
     pub assumptions: Vec<Assumption>,
     pub release_rules: Vec<(Term, &'static str)>,
     pub uses_vscale: bool,
+    /// If set, a value has only one slice of a scalable vector, of so many slices for each unit of `vscale`. The rules
+    /// are then right only where they work lane by lane.
+    pub slices: Option<u32>,
+    /// The hardware's answer to `llvm.experimental.get.vector.length`.
+    pub vector_length: Func,
     pub ignored_bodies: bool,
     /// For each constant with `inrange`, the name of its global and the addresses at which its range starts and ends.
     /// No rule keeps an access within them.
@@ -87,6 +92,8 @@ impl<'m> World<'m> {
             assumptions: Vec::new(),
             release_rules: Vec::new(),
             uses_vscale: false,
+            slices: None,
+            vector_length: t.func(32),
             ignored_bodies: false,
             ranges: Vec::new(),
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use refines_relation::Candidate;
+use refines_relation::{Candidate, Templates};
 use refines_term::{Evaluator, Term};
 
 use refines_solve::{Answer, Effort, Stop};
@@ -37,11 +37,11 @@ impl Cut {
 }
 
 /// The invariants that are not in the context yet. Nothing if the time runs out.
-pub(super) fn find(discharger: &mut Discharger<'_, '_>, only_basic: bool) -> Option<Vec<Candidate>> {
+pub(super) fn find(discharger: &mut Discharger<'_, '_>, templates: Templates) -> Option<Vec<Candidate>> {
     let t = discharger.terms;
     let mut cuts = Vec::new();
     for index in 0..discharger.encoding.inductions().len() {
-        let mut candidates = discharger.encoding.candidates(t, index, only_basic);
+        let mut candidates = discharger.encoding.candidates(t, index, templates);
         candidates.retain(|candidate| !discharger.context.contains(&candidate.assumed));
         cuts.push(Cut {
             span: discharger.encoding.inductions()[index].span.clone(),

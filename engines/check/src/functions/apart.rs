@@ -1,6 +1,6 @@
 //! The strategies, each on its own, so that a test can hold one against the other.
 
-use refines_relation::LoopPlan;
+use refines_relation::{LoopPlan, has_slices};
 use refines_solve::meter::clock;
 
 use super::pair::PairCheck;
@@ -13,8 +13,15 @@ pub(crate) fn induction_proves([source, target]: [Definition<'_>; 2], settings: 
         .any(|plan| loops::by_induction(pair, plan, 0.5).is_some())
 }
 
+pub(crate) fn likeliest_plan_proves([source, target]: [Definition<'_>; 2], settings: &Settings) -> bool {
+    let pair = &mut start(source, target, settings);
+    let plan = planner::plans(source, target, pair.meter.clone()).next();
+    plan.is_some_and(|plan| loops::by_induction(pair, plan, 1.0).is_some())
+}
+
 pub(crate) fn segments_prove([source, target]: [Definition<'_>; 2], settings: &Settings) -> bool {
-    loops::by_induction(&mut start(source, target, settings), LoopPlan::segments(), 1.0).is_some()
+    let plan = if has_slices(source, target) { LoopPlan::slices() } else { LoopPlan::segments() };
+    loops::by_induction(&mut start(source, target, settings), plan, 1.0).is_some()
 }
 
 /// The proof by regions, whatever the size of the pair.

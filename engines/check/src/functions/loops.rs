@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use refines_relation::{Config, LoopPlan, has_wide_loop, loops_of};
+use refines_relation::{Config, LoopPlan, has_slices, has_wide_loop, loops_of};
 use refines_solve::meter::work;
 
 use super::pair::PairCheck;
@@ -41,9 +41,9 @@ pub(super) fn prove<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
         if [pair.source, pair.target].into_iter().all(|side| loops_of(side, |_| None).is_empty()) {
             return unroll(pair, BOUNDS[0], 1.0);
         }
-        let inducts = pair.settings.uses(Shortcut::Induction);
-        let mut plans = planner::plans(pair.source, pair.target, pair.meter.clone()).take_while(|_| inducts);
-        plans.find_map(|plan| by_induction(pair, plan, 0.7)).unwrap_or_else(|| unroll(pair, BOUNDS[0], 0.3))
+        cutting_plans(pair)
+            .find_map(|plan| by_induction(pair, plan, 0.7))
+            .unwrap_or_else(|| unroll(pair, BOUNDS[0], 0.3))
     };
     pair.metered(attempt).unwrap_or_else(|error| pair.failure(error))
 }
@@ -60,6 +60,9 @@ fn by_plan_or_unrolling<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
             return outcome;
         }
         return beyond_bound(pair).unwrap_or_else(|| deepen(pair, outcome));
+    }
+    if let Some(outcome) = at_every_vscale(pair) {
+        return outcome;
     }
     let is_wide = has_wide_loop(pair.source, pair.target);
     let (likeliest, mut plans) = plans(pair, is_wide);
@@ -91,21 +94,36 @@ fn by_plan_or_unrolling<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
     settled.unwrap_or_else(|| deepen(pair, unrolled))
 }
 
+/// The plans that cut each loop at one block.
+fn cutting_plans<'m>(pair: &PairCheck<'_, 'm>) -> impl Iterator<Item = LoopPlan> + use<'m> {
+    let inducts = pair.settings.uses(Shortcut::Induction);
+    planner::plans(pair.source, pair.target, pair.meter.clone()).take_while(move |_| inducts)
+}
+
 /// The plans to try before unrolling, each with its share of the time that is left, and those to try after it.
 fn plans<'m>(
     pair: &PairCheck<'_, 'm>,
     is_wide: bool,
 ) -> (Vec<(LoopPlan, f64)>, impl Iterator<Item = LoopPlan> + use<'m>) {
-    let inducts = pair.settings.uses(Shortcut::Induction);
-    let mut plans = planner::plans(pair.source, pair.target, pair.meter.clone()).take_while(move |_| inducts);
+    let (inducts, mut plans) = (pair.settings.uses(Shortcut::Induction), cutting_plans(pair));
     // A plan that follows every byte and every use of undef seldom gets through a wide loop.
     let mut likeliest = Vec::from_iter((!is_wide).then(|| plans.next()).flatten().map(|plan| (plan, 0.5)));
-    if inducts && (is_wide || planner::widest_step(pair.target) > planner::widest_step(pair.source).max(1)) {
+    if inducts && (is_wide || planner::suits_segments(pair.source, pair.target)) {
         likeliest.insert(0, (LoopPlan::segments(), if is_wide { 0.8 } else { 0.5 }));
     } else if inducts {
         likeliest.push((LoopPlan::segments(), 0.3));
     }
     (likeliest, plans)
+}
+
+/// The proof for every `vscale` at once, which is sought before that for the least.
+fn at_every_vscale<'m>(pair: &mut PairCheck<'_, 'm>) -> Option<Outcome<'m>> {
+    let least = pair.source.function.attributes.vscale_range().map_or(1, |(least, _)| least);
+    let is_due = pair.config.vscale <= least.max(1) && pair.settings.uses(Shortcut::Induction);
+    let outcome = (is_due && has_slices(pair.source, pair.target))
+        .then(|| by_induction(pair, LoopPlan::slices(), 0.7))??;
+    pair.uses_vscale = false;
+    Some(outcome)
 }
 
 /// Looks at runs that never end, and then at long ones.

@@ -22,7 +22,14 @@ struct Pair([(Module, String); 2]);
 /// Induction is the easiest place to prove something false.
 #[test]
 fn induction_proves_no_mutant_that_unrolling_refutes() {
-    let suites = ["loops", "freeze-recurrence", "loops/idioms", "loops/remainders", "loops/load-to-phi"];
+    let suites = [
+        "loops",
+        "freeze-recurrence",
+        "loops/idioms",
+        "loops/remainders",
+        "loops/load-to-phi",
+        "loops/counted",
+    ];
     let (pairs, settings) = (pairs(&suites), settings());
     Tally::run("induction", pairs.len(), 3, |tally, case| {
         let (pair, mut mutator) = (&pairs[case], Mutator::new(seed_of(case), RELEASE));
@@ -44,7 +51,8 @@ fn induction_proves_no_mutant_that_unrolling_refutes() {
 
 #[test]
 fn segments_prove_no_mutant_that_running_refutes() {
-    let (pairs, fuel) = (pairs(&["loops/vectorised"]), Fuel { steps: 30_000, long_run: 0, count_run: 0 });
+    let suites = ["loops/vectorised", "loops/scalable", "loops/hoisted", "loops/unrolled"];
+    let (pairs, fuel) = (pairs(&suites), Fuel { steps: 30_000, long_run: 0, count_run: 0 });
     Tally::run("segments", pairs.len(), 3, |tally, case| {
         let (pair, mut mutator) = (&pairs[case], Mutator::new(seed_of(case), RELEASE));
         let (target, name) = &pair.0[1];
@@ -62,11 +70,26 @@ fn segments_prove_no_mutant_that_running_refutes() {
 /// Each is written to get past one of the checks of a proof by segments. Refuting them all would take too long.
 #[test]
 fn segments_prove_no_wrong_loop() {
-    let pairs = pairs_in(&refines_ir::parse(include_str!("wrong-loops.ll").to_owned()).unwrap());
+    let mut pairs = pairs_in(&refines_ir::parse(include_str!("wrong-loops.ll").to_owned()).unwrap());
+    pairs.extend(suite_pairs(&["loops/scalable-wrongly", "loops/hoisted-wrongly", "loops/unrolled-wrongly"]));
     Tally::run("wrong loops", pairs.len(), pairs.len(), |tally, case| {
         let (target, name) = &pairs[case].0[1];
         let sides = pairs[case].with(target);
         tally.add(name, sides.map(|it| it.module), true, || by_segments(sides));
+    });
+}
+
+/// Running refutes these before induction is tried.
+#[test]
+fn induction_proves_no_wrong_count() {
+    let (pairs, settings) =
+        (suite_pairs(&["loops/counted-wrongly"]), Settings { timeout: AMPLE, ..settings() });
+    Tally::run("wrong counts", pairs.len(), pairs.len(), |tally, case| {
+        let (target, name) = &pairs[case].0[1];
+        let sides = pairs[case].with(target);
+        tally.add(name, sides.map(|it| it.module), true, || {
+            if apart::likeliest_plan_proves(sides, &settings) { Verdict::Proved } else { Verdict::Open }
+        });
     });
 }
 
@@ -139,7 +162,6 @@ impl Pair {
 
 /// The pairs of some suites, or else those that `REFINES_PAIRS` lists.
 fn pairs(suites: &[&str]) -> Vec<Pair> {
-    let read = |path: &Path| refines_ir::parse_recovering(fs::read_to_string(path).unwrap()).unwrap().0;
     if let Some(list) = variable::<String>("REFINES_PAIRS") {
         let pair = |line: &str| {
             let [before, after, name] = line.split('\t').collect::<Vec<_>>()[..] else {
@@ -149,6 +171,14 @@ fn pairs(suites: &[&str]) -> Vec<Pair> {
         };
         return fs::read_to_string(list).unwrap().lines().filter_map(pair).collect();
     }
+    suite_pairs(suites)
+}
+
+fn read(path: &Path) -> Module {
+    refines_ir::parse_recovering(fs::read_to_string(path).unwrap()).unwrap().0
+}
+
+fn suite_pairs(suites: &[&str]) -> Vec<Pair> {
     let path = |suite| Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../suites/{suite}.ll"));
     suites.iter().flat_map(|suite| pairs_in(&read(&path(suite)))).collect()
 }

@@ -65,6 +65,16 @@ impl<'m> Machine<'_, '_, 'm, '_> {
                 self.bulk(name, call).and(nothing)
             }
             "masked.load" | "masked.store" | "masked.gather" | "masked.scatter" => self.masked(name, call),
+            "vp.load" | "vp.store" | "vp.gather" | "vp.scatter" => self.masked(name, call),
+            "experimental.get.vector.length" => {
+                let units = if call.arg(2).bits == 0 { 1 } else { self.program.vscale };
+                let most = call.arg(1).bits * u128::from(units);
+                if most == 0 || most > mask(31) {
+                    return unsupported("a vector of this length");
+                }
+                // This hardware always takes as many elements as it can.
+                one(Lane::derive(&[first], width, Some(first.bits.min(most)), true, 0))
+            }
 
             "stepvector" => Ok((0..count as u128).map(|index| Lane::new(index & mask(width))).collect()),
             "vector.reverse" => Ok(vector(0).iter().rev().copied().collect()),
@@ -163,16 +173,28 @@ impl<'m> Machine<'_, '_, 'm, '_> {
     }
 
     fn masked(&mut self, name: &str, call: &Invocation<'_, 'm>) -> Flow<Value> {
-        let (writes, is_contiguous) = (
-            matches!(name, "masked.store" | "masked.scatter"),
-            matches!(name, "masked.load" | "masked.store"),
-        );
+        let writes = name.ends_with(".store") || name.ends_with(".scatter");
+        let (is_contiguous, has_length) =
+            (name.ends_with(".load") || name.ends_with(".store"), name.starts_with("vp."));
         // Before LLVM 22 the alignment is an operand, after the pointer.
-        let (pointers, has_operand) = (usize::from(writes), call.args.len() == 4);
+        let (pointers, has_operand) = (usize::from(writes), call.args.len() == 4 && !has_length);
         let Some((enabled, _)) = call.args.get(pointers + 1 + usize::from(has_operand)) else {
             return unsupported("this masked access");
         };
-        let (data, shape) = &call.args[if writes { 0 } else { call.args.len() - 1 }];
+        let (last, poison) = (call.args.len() - 1, smallvec![Lane::poison(self.run.at.start); enabled.len()]);
+        let (data, shape) = match (writes, has_length) {
+            (true, _) => (&call.args[0].0, call.args[0].1),
+            (false, true) => (&poison, call.result),
+            (false, false) => (&call.args[last].0, call.args[last].1),
+        };
+        let length = if has_length {
+            self.require(call.arg(last), "the vector length")?
+        } else {
+            enabled.len() as u128
+        };
+        if length > enabled.len() as u128 {
+            return undefined("the vector length is past the last lane", None);
+        }
         let align = if has_operand {
             call.arg(pointers + 1).bits as u64
         } else {
@@ -182,7 +204,7 @@ impl<'m> Machine<'_, '_, 'm, '_> {
             return unsupported("this masked access");
         }
         let mut result = if writes { Value::new() } else { data.clone() };
-        for (index, &(offset, scalar)) in shape.lanes.iter().enumerate() {
+        for (index, &(offset, scalar)) in shape.lanes.iter().enumerate().take(length as usize) {
             if !enabled[index].is_defined() {
                 self.choose("a lane of the mask is not defined")?;
             }

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use refines_relation::Definition;
 use refines_solve::meter::Meter;
 
-pub(super) use reshaped::widest_step;
+pub(super) use reshaped::{suits_segments, widest_step};
 
 /// How far a loop that is left uncut is unrolled. The proof stands only if that covers it.
 const BOUND: u32 = 8;
@@ -42,8 +42,9 @@ pub(super) fn plans<'m>(
     meter: Arc<Meter>,
 ) -> impl Iterator<Item = LoopPlan> {
     let layout = lay_out(source, target, Heads::ByName, &meter);
-    let special =
-        reshaped::idioms(source, target, &layout).or_else(|| reshaped::chain(source, target, &layout));
+    let special = [reshaped::idioms, reshaped::chain, reshaped::counted, reshaped::peeled]
+        .into_iter()
+        .find_map(|plan| plan(source, target, &layout));
     let likeliest = special.into_iter().chain([plan(&layout, |_, _| {})]);
     likeliest.chain(std::iter::once_with(move || other_plans(source, target, layout, &meter)).flatten())
 }

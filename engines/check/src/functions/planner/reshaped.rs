@@ -1,7 +1,7 @@
-//! Plans for the loops that a pass turned into something else: one call, or a wide loop and its remainder.
+//! Plans for the loops that a pass turned into something else: one call, a wide loop and its remainder, or some passes and a loop.
 
-use refines_ir::{BinaryOp, Instruction, Op};
-use refines_relation::{Cut, Definition, LoopOutline, LoopPlan, Side, loops_of};
+use refines_ir::{BinaryOp, BlockId, ControlFlow, Instruction, Op};
+use refines_relation::{Cut, Definition, LoopOutline, LoopPlan, Side, has_hoisted_writes, loops_of};
 use refines_term::Bits;
 use rustc_hash::FxHashSet;
 
@@ -83,6 +83,57 @@ pub(super) fn chain(source: Definition<'_>, target: Definition<'_>, layout: &Lay
     });
     cuts.into_iter().for_each(|(outline, cut)| plan.insert(Side::Target, outline.header, cut));
     (!chained.is_empty()).then_some(plan)
+}
+
+/// The plan for loops whose passes the target counts beforehand, by counting bits. The first pass shows that it may.
+pub(super) fn counted(source: Definition<'_>, target: Definition<'_>, layout: &Layout) -> Option<LoopPlan> {
+    counts_bits(source, target).then(|| plan(layout, |_, cut| cut.peel = 1))
+}
+
+fn counts_bits(source: Definition<'_>, target: Definition<'_>) -> bool {
+    let [ours, theirs] = [source, target].map(|side| {
+        let counts =
+            |it: &&Instruction| matches!(side.module.intrinsic_of(it), Some("ctlz" | "cttz" | "ctpop"));
+        body(side).instructions().filter(counts).count()
+    });
+    theirs > ours
+}
+
+/// Whether a proof by segments is likelier than one with a cut in each loop, where the target has no new vector loop.
+pub(in crate::functions) fn suits_segments(source: Definition<'_>, target: Definition<'_>) -> bool {
+    is_unrolled(source, target) || counts_bits(source, target) || has_hoisted_writes(source, target)
+}
+
+/// The plan for a function whose only loop has had its first passes peeled off, if it seems to have.
+pub(super) fn peeled(source: Definition<'_>, target: Definition<'_>, layout: &Layout) -> Option<LoopPlan> {
+    let [ours, theirs] = [source, target].map(|side| {
+        let loops = loops_of(side, |_| None);
+        let (outline, flow) = (loops.first().filter(|_| loops.len() == 1)?, ControlFlow::new(body(side)));
+        let work = |is_counted: &dyn Fn(BlockId) -> bool| {
+            let blocks = flow.reverse_postorder().iter().filter(|&&block| is_counted(block));
+            let instructions = blocks.flat_map(|&block| &body(side).blocks[block].instructions);
+            instructions.filter(|it| !matches!(it.op, Op::Phi { .. } | Op::Br { .. })).count()
+        };
+        Some((
+            work(&|block| outline.blocks.contains(&block)),
+            work(&|block| !flow.dominates(outline.header, block)),
+        ))
+    });
+    let ((pass, before), (their_pass, their_before)) = ours.zip(theirs)?;
+    let copies = (their_before.saturating_sub(before) + pass / 4) / pass.max(1);
+    ((2..=MAX_FACTOR as usize).contains(&copies) && their_pass <= pass)
+        .then(|| plan(layout, |side, cut| cut.peel = if side == Side::Source { copies as u32 } else { 0 }))
+}
+
+/// Whether a loop of the target seems to stand for several passes of the source.
+fn is_unrolled(source: Definition<'_>, target: Definition<'_>) -> bool {
+    let [ours, theirs] = [source, target].map(|side| {
+        let is_done = |it: &&LoopOutline| !it.properties(side, "llvm.loop.unroll.disable").is_empty();
+        let loops = loops_of(side, |_| None);
+        (loops.len(), loops.iter().filter(is_done).count())
+    });
+    // The unroller marks the remainder loop that it adds.
+    widest_step(target) > widest_step(source).max(1) || theirs.0 > ours.0 && theirs.1 > ours.1
 }
 
 /// The most passes of the source that one of a loop of the target is likely to stand for.
