@@ -34,8 +34,8 @@ pub(crate) fn for_pair(pair: &Pair, record: &Record, settings: &Settings) -> Sug
         // Any flag would do for a vacuous pair.
         Verdict::Proved if !answer.vacuous => {
             search.assume_only(&answer.assumptions);
-            let needless = search.cumulatively(0.2, usual, strengthen::needless_premises);
-            [search.cumulatively(1.0, usual, strengthen::strongest_flags), needless].concat()
+            let flags = search.cumulatively(0.8, usual, strengthen::strongest_flags);
+            [flags, search.cumulatively(1.0, usual, strengthen::needless_premises)].concat()
         }
         // With the source's flags the two sides may be alike enough for a proof.
         Verdict::Bounded | Verdict::Unknown if !answer.vacuous => {

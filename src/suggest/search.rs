@@ -28,6 +28,8 @@ pub(super) struct Search<'a> {
     pub deadline: Instant,
     timed_out: Vec<Vec<Change>>,
     for_one_trial: Duration,
+    /// The end of the pass, after which no trial starts.
+    last_start: Option<Instant>,
     /// The assumptions that a proof may rest on, if not any.
     assumptions: Option<&'a [String]>,
     verdicts: HashMap<Vec<Change>, Verdict>,
@@ -36,14 +38,23 @@ pub(super) struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn until(sides: Sides<'a>, settings: &'a Settings, deadline: Instant) -> Self {
         let (for_one_trial, verdicts) = (settings.timeout, HashMap::new());
-        Self { sides, settings, deadline, timed_out: Vec::new(), for_one_trial, assumptions: None, verdicts }
+        Self {
+            sides,
+            settings,
+            deadline,
+            timed_out: Vec::new(),
+            last_start: None,
+            for_one_trial,
+            assumptions: None,
+            verdicts,
+        }
     }
 
     /// What `find` gives in the last pass that ends in time. A further pass is made while some trial has timed out.
     pub fn in_passes<T>(&mut self, find: impl Fn(&mut Self) -> T) -> T {
         let mut found = None;
         for trials in TRIALS_BY_PASS {
-            let next = self.pass(self.settings.timeout / trials, self.deadline, &find);
+            let next = self.pass(self.settings.timeout / trials, None, &find);
             found = found.filter(|_| clock::now() >= self.deadline).or(Some(next));
             if self.timed_out.is_empty() {
                 break;
@@ -59,9 +70,13 @@ impl<'a> Search<'a> {
             |end: Instant, share| clock::now() + end.saturating_duration_since(clock::now()).mul_f32(share);
         let (end, earlier, mut found) =
             (after(self.deadline, share), std::mem::take(&mut self.timed_out), None);
-        for (trials, share) in TRIALS_BY_PASS.into_iter().zip(SHARE_BY_PASS) {
-            found =
-                Some(self.pass((self.settings.timeout / trials).max(2 * usual), after(end, share), &find));
+        let budgets = TRIALS_BY_PASS.map(|trials| (self.settings.timeout / trials).max(2 * usual));
+        for (pass, (budget, share)) in budgets.into_iter().zip(SHARE_BY_PASS).enumerate() {
+            // A trial that has timed out is worth repeating only with much more time.
+            if budgets.get(pass + 1).is_some_and(|&next| next < 2 * budget) {
+                continue;
+            }
+            found = Some(self.pass(budget, Some(after(end, share)), &find));
             if self.timed_out.is_empty() {
                 break;
             }
@@ -70,13 +85,17 @@ impl<'a> Search<'a> {
         found.expect("there is a pass")
     }
 
-    /// Runs `find` until `end`, and tries again what has timed out.
-    fn pass<T>(&mut self, for_one_trial: Duration, end: Instant, find: impl Fn(&mut Self) -> T) -> T {
+    /// Runs `find`, and tries again what has timed out.
+    fn pass<T>(
+        &mut self,
+        for_one_trial: Duration,
+        last_start: Option<Instant>,
+        find: impl Fn(&mut Self) -> T,
+    ) -> T {
         self.timed_out.drain(..).for_each(|changes| _ = self.verdicts.remove(&changes));
-        let whole = (self.for_one_trial, self.deadline);
-        (self.for_one_trial, self.deadline) = (for_one_trial, end);
+        (self.for_one_trial, self.last_start) = (for_one_trial, last_start);
         let found = find(self);
-        (self.for_one_trial, self.deadline) = whole;
+        (self.for_one_trial, self.last_start) = (self.settings.timeout, None);
         found
     }
 
@@ -95,7 +114,7 @@ impl<'a> Search<'a> {
         if let Some(&verdict) = self.verdicts.get(changes) {
             return verdict;
         }
-        let has_time = clock::now() < self.deadline;
+        let has_time = clock::now() < self.last_start.unwrap_or(self.deadline).min(self.deadline);
         let assumes_more = |answer: &Answer| {
             self.assumptions.is_some_and(|old| answer.assumptions.iter().any(|it| !old.contains(it)))
         };
