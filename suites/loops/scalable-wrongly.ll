@@ -584,3 +584,51 @@ loop:
 exit:
   ret void
 }
+
+; A store feeds a later lane, under a condition that is the same for all lanes.
+; expect: incorrect
+define void @src_guarded_dependence(ptr noalias %a, ptr noalias %b, i64 %n) vscale_range(2,1024) {
+entry:
+  %c = icmp ne i64 %n, 77
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  %p = getelementptr inbounds i32, ptr %b, i64 %i
+  %v = load i32, ptr %p, align 4
+  %w = add nsw i32 %v, 1
+  %q = getelementptr inbounds i8, ptr %p, i64 8
+  br i1 %c, label %store, label %latch
+store:
+  store i32 %w, ptr %q, align 4
+  br label %latch
+latch:
+  %next = add nuw i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+define void @tgt_guarded_dependence(ptr noalias %a, ptr noalias %b, i64 %n) vscale_range(2,1024) {
+entry:
+  %c = icmp ne i64 %n, 77
+  %cs.0 = insertelement <vscale x 2 x i1> poison, i1 %c, i64 0
+  %cs = shufflevector <vscale x 2 x i1> %cs.0, <vscale x 2 x i1> poison, <vscale x 2 x i32> zeroinitializer
+  br label %wide
+wide:
+  %i = phi i64 [ 0, %entry ], [ %next, %wide ]
+  %left = phi i64 [ %n, %entry ], [ %rest, %wide ]
+  %length = call i32 @llvm.experimental.get.vector.length.i64(i64 %left, i32 2, i1 true)
+  %p = getelementptr inbounds i32, ptr %b, i64 %i
+  %v = call <vscale x 2 x i32> @llvm.vp.load.nxv2i32.p0(ptr align 4 %p, <vscale x 2 x i1> splat (i1 true), i32 %length)
+  %w = add nsw <vscale x 2 x i32> %v, splat (i32 1)
+  %q = getelementptr inbounds i8, ptr %p, i64 8
+  call void @llvm.vp.store.nxv2i32.p0(<vscale x 2 x i32> %w, ptr align 4 %q, <vscale x 2 x i1> %cs, i32 %length)
+  %step = zext i32 %length to i64
+  %next = add i64 %i, %step
+  %rest = sub nuw i64 %left, %step
+  %done = icmp eq i64 %rest, 0
+  br i1 %done, label %exit, label %wide
+exit:
+  ret void
+}

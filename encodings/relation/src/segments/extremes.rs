@@ -6,9 +6,10 @@
 use refines_ir::{Instruction, IntPredicate, Op};
 use refines_semantics::machine::Context;
 use refines_semantics::value::{Lane, Value};
-use refines_term::{Term, Terms};
+use refines_term::Terms;
 
 use super::machine::SegmentMachine;
+use super::values::Operation;
 use crate::side::Side;
 
 /// The result of such a `select`, which has those operands, if the target seems to have the intrinsic in its place.
@@ -31,7 +32,7 @@ pub fn narrowed(
         return None;
     }
     let is_least = [Slt, Sle, Ult, Ule].contains(predicate) == (lhs == *a);
-    let (name, function): (&str, fn(&Terms, Term, Term) -> Term) = match (predicate, is_least) {
+    let (name, function): (&str, Operation) = match (predicate, is_least) {
         (Slt | Sle | Sgt | Sge, true) => ("smin", Terms::smin),
         (Slt | Sle | Sgt | Sge, false) => ("smax", Terms::smax),
         (Ult | Ule | Ugt | Uge, true) => ("umin", Terms::umin),

@@ -30,6 +30,9 @@ const MAX_OPEN: usize = 4;
 /// Up to so many passes, each question is asked with the facts of all.
 const FEW_PASSES: u32 = 4;
 
+/// A choice, whether it is made for each slice, and what it is about.
+type Situation = (Choice, bool, Vec<Term>);
+
 /// Executes segments.
 pub struct SegmentMachine<'a, 'm> {
     /// That of the side in hand, with the world.
@@ -75,7 +78,7 @@ pub struct Segment<'m> {
     pub is_scalable: bool,
     /// Goes up with each pass of a span and each other access. All slices have a turn before any has the next.
     pub turn: u32,
-    choices: FxHashMap<(Choice, bool, Vec<Term>), (Vec<Term>, usize)>,
+    choices: FxHashMap<Situation, (Vec<Term>, usize)>,
     /// The conditions that the source branches on, and when it does.
     pub branches: FxHashMap<Lane, Term>,
     pub accesses: [Vec<Access<'m>>; 2],

@@ -185,6 +185,9 @@ fn require_slices_independent(m: &mut SegmentMachine<'_, '_>) -> Result<()> {
             later.insert(term, t.var(t.width(term)));
         }
     }
+    if uniform.contains(&slices.variable) {
+        return Err(Error::Declined("a scalar depends on the slice"));
+    }
     let is_later = t.ult(slices.index, later.apply(t, slices.index));
     let both = |later: &mut Substitution, facts: &[Term]| {
         let mut all: Vec<Term> = facts.iter().flat_map(|&fact| [fact, later.apply(t, fact)]).collect();

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::code::Code;
 use super::folds::Operator;
 use super::machine::SegmentMachine;
-use super::values::{Env, compute, operand, unknown};
+use super::values::{Env, Operation, compute, operand, unknown};
 use crate::side::Side;
 
 /// The widest induction variable that is followed, and the width of a count of passes.
@@ -35,7 +35,7 @@ pub enum Change<'m> {
     /// It adds the same in each pass: by these instructions, each applied to that operand.
     Affine(Vec<(&'m Instruction, ValueId)>),
     /// It shifts it by one bit, by that operation.
-    Shift(fn(&Terms, Term, Term) -> Term),
+    Shift(Operation),
     /// It is likely to accumulate.
     Fold(Operator),
     /// It is likely to be the mask of the lanes below that bound.
@@ -132,7 +132,7 @@ fn increments<'m>(
     (value == phi).then_some(found)
 }
 
-fn shift_of(code: &Code<'_>, phi: ValueId, next: &Operand) -> Option<fn(&Terms, Term, Term) -> Term> {
+fn shift_of(code: &Code<'_>, phi: ValueId, next: &Operand) -> Option<Operation> {
     let Op::Binary { op, lhs, rhs } = &code.body.instruction_of(next.as_local()?)?.op else { return None };
     match op {
         _ if lhs.as_local() != Some(phi) || rhs.as_constant()?.as_u64() != Some(1) => None,

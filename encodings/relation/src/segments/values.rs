@@ -9,7 +9,7 @@ use refines_semantics::machine::{Context, Machine};
 use refines_semantics::model::{Error, Result};
 use refines_semantics::value::{Lane, Provenance, Reach, Value, scalar};
 use refines_semantics::{execute, shape};
-use refines_term::Term;
+use refines_term::{Term, Terms};
 
 use super::accesses::steps_inside;
 use super::machine::SegmentMachine;
@@ -19,6 +19,9 @@ use crate::side::Side;
 
 /// The values that have been defined since the segment began.
 pub type Env = imbl::OrdMap<ValueId, Value>;
+
+/// An operation on two terms.
+pub type Operation = fn(&Terms, Term, Term) -> Term;
 
 /// The value of an operand.
 pub fn operand(m: &mut SegmentMachine<'_, '_>, env: &Env, operand: &Operand) -> Result<Value> {
@@ -132,8 +135,10 @@ pub fn compute<'m>(m: &mut SegmentMachine<'_, 'm>, env: &Env, instruction: &'m I
     for lane in &mut result {
         let t = m.terms();
         *lane = m.undefs().limit(t, *lane, false).map_or(*lane, |(opaque, _)| opaque);
-        // The source would have UB if such a condition were not one value.
-        if let Some(&guard) = m.segment.branches.get(lane).filter(|_| m.side == Side::Target) {
+        // The source would have UB if such a condition were not one value. When it branches may depend on the slice,
+        // as no scalar that a segment starts from may.
+        let may_depend = m.side == Side::Target && (m.slices.is_none() || !m.segment.is_aside);
+        if let Some(&guard) = m.segment.branches.get(lane).filter(|_| may_depend) {
             *lane = Lane::ite(t, guard, Lane::defined(m.plain(lane.bits)), *lane);
         }
     }
