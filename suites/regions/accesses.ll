@@ -1,6 +1,7 @@
 ; Loads that are forwarded, stores that are overwritten and slots that are promoted, before regions are compared.
 
 declare void @act()
+declare void @stall() memory(none)
 declare void @take(ptr)
 declare void @peek(ptr captures(none)) memory(argmem: read) nounwind willreturn
 declare void @poke(ptr captures(none)) memory(argmem: readwrite) nounwind willreturn
@@ -834,6 +835,144 @@ define void @src_nounwind_from_nowhere() {
 define void @tgt_nounwind_from_nowhere() {
   call void @act() nounwind
   ret void
+}
+
+; expect: proved
+define i32 @src_hoisted(ptr %p, ptr %q, i32 %n, i1 %c) {
+entry:
+  br label %loop
+loop:
+  %v = load i32, ptr %p, !tbaa !4
+  store float 1.0, ptr %q, !tbaa !5
+  %again = icmp ne i32 %v, %n
+  br i1 %again, label %loop, label %exit
+exit:
+  ret i32 %v
+}
+define i32 @tgt_hoisted(ptr %p, ptr %q, i32 %n, i1 %c) {
+entry:
+  %v = load i32, ptr %p, !tbaa !4
+  br label %loop
+loop:
+  store float 1.0, ptr %q, !tbaa !5
+  %again = icmp ne i32 %v, %n
+  br i1 %again, label %loop, label %exit
+exit:
+  ret i32 %v
+}
+
+; expect: incorrect
+define i32 @src_hoisted_past_aliasing_store(ptr %p, ptr %q, i32 %n, i1 %c) {
+entry:
+  br label %loop
+loop:
+  %v = load i32, ptr %p, !tbaa !4
+  store float 1.0, ptr %q, !tbaa !6
+  %again = icmp ne i32 %v, %n
+  br i1 %again, label %loop, label %exit
+exit:
+  ret i32 %v
+}
+define i32 @tgt_hoisted_past_aliasing_store(ptr %p, ptr %q, i32 %n, i1 %c) {
+entry:
+  %v = load i32, ptr %p, !tbaa !4
+  br label %loop
+loop:
+  store float 1.0, ptr %q, !tbaa !6
+  %again = icmp ne i32 %v, %n
+  br i1 %again, label %loop, label %exit
+exit:
+  ret i32 %v
+}
+
+; expect: incorrect
+define i32 @src_hoisted_past_exit(ptr %p, ptr %q, i32 %n, i1 %c) {
+entry:
+  br label %loop
+loop:
+  br i1 %c, label %early, label %body
+early:
+  ret i32 0
+body:
+  %v = load i32, ptr %p, !tbaa !4
+  store float 1.0, ptr %q, !tbaa !5
+  %again = icmp ne i32 %v, %n
+  br i1 %again, label %loop, label %exit
+exit:
+  ret i32 %v
+}
+define i32 @tgt_hoisted_past_exit(ptr %p, ptr %q, i32 %n, i1 %c) {
+entry:
+  %v = load i32, ptr %p, !tbaa !4
+  br label %loop
+loop:
+  br i1 %c, label %early, label %body
+early:
+  ret i32 0
+body:
+  store float 1.0, ptr %q, !tbaa !5
+  %again = icmp ne i32 %v, %n
+  br i1 %again, label %loop, label %exit
+exit:
+  ret i32 %v
+}
+
+; expect: incorrect
+define i32 @src_hoisted_past_spin(ptr %p, ptr %q, i32 %n, i1 %c) {
+entry:
+  br label %loop
+loop:
+  br label %spin
+spin:
+  br i1 %c, label %spin, label %body
+body:
+  %v = load i32, ptr %p, !tbaa !4
+  store float 1.0, ptr %q, !tbaa !5
+  %again = icmp ne i32 %v, %n
+  br i1 %again, label %loop, label %exit
+exit:
+  ret i32 %v
+}
+define i32 @tgt_hoisted_past_spin(ptr %p, ptr %q, i32 %n, i1 %c) {
+entry:
+  %v = load i32, ptr %p, !tbaa !4
+  br label %loop
+loop:
+  br label %spin
+spin:
+  br i1 %c, label %spin, label %body
+body:
+  store float 1.0, ptr %q, !tbaa !5
+  %again = icmp ne i32 %v, %n
+  br i1 %again, label %loop, label %exit
+exit:
+  ret i32 %v
+}
+
+; expect: incorrect
+define i32 @src_hoisted_past_reader(ptr %p, ptr %q, i32 %n, i1 %c) {
+entry:
+  br label %loop
+loop:
+  call void @stall()
+  %v = load i32, ptr %p, !tbaa !4
+  store float 1.0, ptr %q, !tbaa !5
+  %again = icmp ne i32 %v, %n
+  br i1 %again, label %loop, label %exit
+exit:
+  ret i32 %v
+}
+define i32 @tgt_hoisted_past_reader(ptr %p, ptr %q, i32 %n, i1 %c) {
+entry:
+  %v = load i32, ptr %p, !tbaa !4
+  br label %loop
+loop:
+  call void @stall()
+  store float 1.0, ptr %q, !tbaa !5
+  %again = icmp ne i32 %v, %n
+  br i1 %again, label %loop, label %exit
+exit:
+  ret i32 %v
 }
 
 !0 = !{!"root"}

@@ -26,7 +26,7 @@ pub(crate) fn segments_prove([source, target]: [Definition<'_>; 2], settings: &S
 
 /// The proof by regions, whatever the size of the pair.
 pub(crate) fn by_regions([source, target]: [Definition<'_>; 2], settings: &Settings) -> Option<Proof> {
-    regions::prove_in_parts(&mut start(source, target, settings), 1.0, 1)
+    regions::prove_in_parts(&mut start(source, target, settings), 1.0, 1.0)
 }
 
 /// Whether unrolling refutes the pair, or a deep run on fixed arguments does.

@@ -375,6 +375,7 @@ pub(super) fn escapes(code: &Code<'_>) -> Vec<(ValueId, BlockId, usize)> {
                 (Op::Load { access, .. }, _) => !access.volatile,
                 (Op::Store { access, .. }, _) => position == 1 && !access.volatile,
                 (Op::ICmp { .. }, _) => true,
+                (_, _) if code.module.intrinsic_of(instruction) == Some("ssa.copy") => false,
                 (Op::GetElementPtr { .. }, _) => instruction.result.is_some_and(|it| origins[it].is_some()),
                 (_, Some(effects)) => position.checked_sub(1).is_some_and(|at| {
                     let is_kept = |it: &refines_semantics::model::Use| {

@@ -80,10 +80,18 @@ impl<'m> Alike<'m> {
     /// The hints of loops are left to the partition.
     fn attachments(&mut self, ours: &[Attachment], theirs: &[Attachment]) -> bool {
         let matters = |it: &&Attachment| has_meaning(it) && &*it.kind != "llvm.loop";
-        theirs
-            .iter()
-            .filter(matters)
-            .all(|b| ours.iter().any(|a| a.kind == b.kind && self.nodes(a.node, b.node)))
+        theirs.iter().filter(matters).all(|b| {
+            ours.iter().filter(|a| a.kind == b.kind).any(|a| match &*a.kind {
+                "noalias" => self.has_scopes(a.node, b.node, &mut Vec::new()),
+                _ => self.nodes(a.node, b.node),
+            })
+        })
+    }
+
+    /// Whether each scope in the target's list is in the source's.
+    fn has_scopes(&mut self, ours: NodeId, theirs: NodeId, open: &mut Vec<(NodeId, NodeId)>) -> bool {
+        let (xs, ys) = (self.source.node(ours).operands(), self.target.node(theirs).operands());
+        ys.iter().all(|y| xs.iter().any(|x| self.metadata(x, y, open)))
     }
 
     /// `open` has the pairs of nodes that are being compared, which a cycle may take to be equal.
@@ -103,6 +111,10 @@ impl<'m> Alike<'m> {
         }
         let (x, y) = (self.source.node(a), self.target.node(b));
         let (NodeKind::Tuple(xs), NodeKind::Tuple(ys)) = (&x.kind, &y.kind) else { return false };
+        if is_scope_list(self.source, a) && is_scope_list(self.target, b) {
+            let count = |all: &[Metadata]| all.iter().collect::<FxHashSet<_>>().len();
+            return count(xs) == count(ys) && self.has_scopes(a, b, open);
+        }
         let has_identity = x.distinct || xs.contains(ours);
         let [forward, backward] = &self.identities;
         let is_free = !has_identity || !forward.contains_key(&a) && !backward.contains_key(&b);
@@ -195,6 +207,16 @@ impl<'m> Alike<'m> {
                 _ => false,
             }
     }
+}
+
+/// Whether a node lists scopes: nodes that name themselves, and then a domain. Their order means nothing.
+fn is_scope_list(module: &Module, list: NodeId) -> bool {
+    let is_scope = |it: &Metadata| {
+        let operands = it.as_node().filter(|&it| it != list).map(|it| module.node(it).operands());
+        matches!(operands, Some([own, Metadata::Node(domain), ..]) if own == it && *domain != list)
+    };
+    let members = module.node(list).operands();
+    !members.is_empty() && members.iter().all(is_scope)
 }
 
 fn have_same_signature(ours: &Function, theirs: &Function) -> bool {

@@ -40,6 +40,10 @@ impl<'p, 'a> Comparer<'p, 'a> {
         };
         let [ours, theirs] = [(&codes[0], ours), (&codes[1], theirs)]
             .map(|(code, block)| Vec::from_iter(code.instructions(block, Kind::Pinned)));
+        // The source's checks of inlined arguments only add UB.
+        let is_check = |it: &&Instruction| codes[0].module.intrinsic_of(it) == Some("ssa.copy");
+        let has_surplus = ours.len() > theirs.len();
+        let ours = Vec::from_iter(ours.into_iter().filter(|it| !(has_surplus && is_check(it))));
         let successors = theirs.last()?.successors().into_iter().map(|it| self.partition.cut_at(1, it));
         if ours.len() != theirs.len() || !ours.last()?.successors().into_iter().map(Some).eq(successors) {
             return None;

@@ -1,8 +1,9 @@
 //! One side in normal form, and the kinds of its values.
 
 use refines_ir::{
-    Attachment, BinaryOp, BlockId, Body, Call, CallingConvention, CastOp, ControlFlow, Definition, Flags,
-    Function, Instruction, Keyword, MemoryEffects, ModRef, Module, Op, Operand, Type, ValueId,
+    Attachment, Attributes, BinaryOp, BlockId, Body, Call, CallingConvention, CastOp, ControlFlow,
+    Definition, Flags, Function, Instruction, Keyword, MemoryEffects, ModRef, Module, Op, Operand, Type,
+    ValueId,
 };
 use refines_semantics::intrinsics::effects_of;
 use refines_semantics::model::{CallSite, Effects, Use};
@@ -167,6 +168,16 @@ impl<'m> Code<'m> {
     pub fn is_arithmetic(&self, instruction: &Instruction) -> bool {
         let Op::Call(call) = &instruction.op else { return false };
         match self.module.intrinsic_called(call) {
+            // What it says of an object would need memory.
+            Some("ssa.copy") => {
+                let mut kinds = call
+                    .args
+                    .iter()
+                    .map(|it| &it.attributes)
+                    .chain([&call.return_attributes])
+                    .flat_map(Attributes::kinds);
+                kinds.all(|it| ["noundef", "nonnull", "align", "range", "nofpclass"].contains(&it.name()))
+            }
             Some("assume") => {
                 call.bundles.iter().all(|it| matches!(&*it.tag, "nonnull" | "noundef" | "align"))
             }

@@ -12,14 +12,22 @@ use super::changes::Comparer;
 use super::code::{Code, Kind, locals_of};
 use super::matching::{Matching, is_numbered};
 use super::partition::Partition;
-use super::{duplication, forwarding, narrowing, normal, redundant, splitting};
+use super::{duplication, forwarding, hoisting, narrowing, normal, redundant, splitting};
 
 /// An edge may be threaded through several blocks in a row.
 const MAX_DUPLICATIONS: usize = 3;
 
+/// The address of one load that leaves a loop may come from another.
+const MAX_HOISTINGS: usize = 2;
+
 /// The source and the target, in the forms that differ least.
 pub(super) fn closest<'m>(source: Definition<'m>, target: Definition<'m>) -> [Code<'m>; 2] {
     let mut codes = [source, target].map(|side| Code::new(side.module, normal::form(side)));
+    let has_copies =
+        codes[1].body().instructions().any(|it| target.module.intrinsic_of(it) == Some("ssa.copy"));
+    if let Some(function) = redundant::without_copies(&codes[0]).filter(|_| !has_copies) {
+        codes[0] = rewritten(&codes[0], &function);
+    }
     if let Some(function) = without_lost_slots(&codes) {
         codes[0] = rewritten(&codes[0], &function);
     }
@@ -40,6 +48,18 @@ pub(super) fn closest<'m>(source: Definition<'m>, target: Definition<'m>) -> [Co
             codes[0] = other;
             break;
         }
+    }
+    let mut hoisted: Option<[Code<'m>; 2]> = None;
+    for _ in 0..MAX_HOISTINGS {
+        let Some(functions) = hoisting::hoisted(hoisted.as_ref().unwrap_or(&codes)) else { break };
+        let forward = |side: usize| {
+            let code = rewritten(&codes[side], &functions[side]);
+            rewritten(&code, &forwarding::forwarded(&code))
+        };
+        hoisted = Some([0, 1].map(forward));
+    }
+    if let Some(other) = hoisted.filter(|it| distance(it) < distance(&codes)) {
+        codes = other;
     }
     remove_accesses(&mut codes, |it| matches!(it.op, Op::Load { .. }), forwarding::forwarded);
     remove_accesses(&mut codes, |it| matches!(it.op, Op::Store { .. }), redundant::without_dead_stores);

@@ -39,6 +39,12 @@ pub(super) fn is_numbered(name: &str) -> bool {
     name.parse::<u32>().is_ok()
 }
 
+/// The names that inlining has given to several things, and that so say nothing.
+fn repeated<'n>(names: impl Iterator<Item = &'n str>) -> Vec<&'n str> {
+    let mut seen = FxHashSet::default();
+    names.filter(|&it| !seen.insert(it)).collect()
+}
+
 /// By name, and then as the successors of partners.
 pub(super) fn match_blocks([source, target]: &[Code<'_>; 2]) -> FxHashMap<BlockId, BlockId> {
     let (ours, theirs) = (source.body(), target.body());
@@ -49,11 +55,14 @@ pub(super) fn match_blocks([source, target]: &[Code<'_>; 2]) -> FxHashMap<BlockI
         .map(|(id, it)| (&*it.name, id))
         .filter(|it| !is_numbered(it.0))
         .collect();
+    repeated(ours.blocks.values().map(|it| &*it.name)).into_iter().for_each(|it| _ = by_name.remove(it));
     let named = ours.blocks.iter().skip(1).filter_map(|(id, it)| Some((id, by_name.remove(&*it.name)?)));
     let mut blocks: FxHashMap<_, _> = named.chain([(ours.entry(), theirs.entry())]).collect();
     let mut taken: FxHashSet<BlockId> = blocks.values().copied().collect();
     let calls = |code: &Code<'_>, block| {
-        let pinned = code.instructions(block, Kind::Pinned).filter(|it| it.op.as_call().is_some());
+        let pinned = code
+            .instructions(block, Kind::Pinned)
+            .filter(|it| it.op.as_call().is_some() && !code.is_arithmetic(it));
         Vec::from_iter(pinned.map(|it| outline_of(code, it)))
     };
     for &block in source.flow.reverse_postorder() {
@@ -119,8 +128,9 @@ impl Guesser<'_, '_> {
         for position in 0..source.function.params.len() {
             self.matching.values.insert(ours.argument(position), Operand::Local(theirs.argument(position)));
         }
-        let by_name: FxHashMap<&str, ValueId> =
+        let mut by_name: FxHashMap<&str, ValueId> =
             theirs.values.iter().map(|(id, it)| (&*it.name, id)).collect();
+        repeated(ours.values.values().map(|it| &*it.name)).into_iter().for_each(|it| _ = by_name.remove(it));
         for (id, value) in ours.values.iter().filter(|it| !is_numbered(&it.1.name)) {
             let namesake = by_name.get(&*value.name).filter(|&&it| {
                 let [a, b] =
@@ -239,6 +249,7 @@ impl Guesser<'_, '_> {
             let key = |it: &Instruction| {
                 it.result.map_or_else(|| hash_instruction(code, hashes, it), |it| hashes[it])
             };
+            let all = all.filter(|it| code.module.intrinsic_of(it.1) != Some("ssa.copy"));
             Vec::from_iter(all.map(|(index, it)| (index, outline_of(code, it), key(it))))
         });
         let same = a.iter().zip(&b).take_while(|(a, b)| (a.1, a.2) == (b.1, b.2)).count();

@@ -7,7 +7,7 @@
 //!
 //! This only proves: a region knows less than its function, so its counterexample means nothing.
 //!
-//! - `forms` brings the two sides closer, by `normal`, `forwarding`, `redundant`, `narrowing`, `duplication` and
+//! - `forms` brings the two sides closer, by `normal`, `hoisting`, `forwarding`, `redundant`, `narrowing`, `duplication` and
 //!   `splitting`. `aliasing` tells them which bytes an instruction may touch.
 //! - `code` sorts the values of the result.
 //! - `matching` guesses which blocks and values are partners. Nothing trusts it.
@@ -27,6 +27,7 @@ mod duplication;
 mod facts;
 mod forms;
 mod forwarding;
+mod hoisting;
 mod inputs;
 mod invariants;
 mod markers;
@@ -62,6 +63,9 @@ const SMALL: usize = 30;
 /// In a function of fewer instructions, a region with memory is no easier than the whole.
 const LARGE: usize = 70;
 
+/// Nor is one that takes up more of its function than this.
+const LARGEST_WITH_MEMORY: f64 = 0.3;
+
 /// The larger a function, the less likely its whole is to be proved in time. At this size regions get the most.
 const HUGE: usize = 600;
 
@@ -77,12 +81,12 @@ pub(super) fn prove(pair: &mut PairCheck<'_, '_>) -> Option<Proof> {
         && pair.settings.uses(Shortcut::Regions)
         // A proof by segments needs the branches and the arguments that lead to a wide loop.
         && !has_wide_loop(pair.source, pair.target))
-    .then(|| prove_in_parts(pair, share, if size >= LARGE { 2 } else { usize::MAX }))
+    .then(|| prove_in_parts(pair, share, if size >= LARGE { LARGEST_WITH_MEMORY } else { 0.0 }))
     .flatten()
 }
 
-/// Encodes no memory once fewer than `least` regions are left.
-pub(super) fn prove_in_parts(pair: &mut PairCheck<'_, '_>, share: f64, least: usize) -> Option<Proof> {
+/// `largest` is the share of the function up to which a region may have its memory encoded.
+pub(super) fn prove_in_parts(pair: &mut PairCheck<'_, '_>, share: f64, largest: f64) -> Option<Proof> {
     let deadline = pair.config_for(Default::default(), share).deadline;
     let mut alike = Alike::new(pair.source.module, pair.target.module);
     if ![pair.source, pair.target].into_iter().all(can_be_cut)
@@ -95,7 +99,7 @@ pub(super) fn prove_in_parts(pair: &mut PairCheck<'_, '_>, share: f64, least: us
     let codes = forms::closest(pair.source, pair.target);
     let matching = Matching::new(&codes);
     let partition = Partition::new(&codes, &matching, alike)?;
-    let proof = Search::new(pair, partition, deadline, least).run()?;
+    let proof = Search::new(pair, partition, deadline, largest).run()?;
     pair.stats.settled_by = "regions";
     Some(proof)
 }

@@ -1,8 +1,11 @@
-//! Removes what plainly makes no difference to a function: stores that are overwritten, and idle `tail` markers.
+//! Removes what plainly makes no difference to a function: stores that are overwritten, copies of values, and idle `tail` markers.
 
 use cranelift_entity::SecondaryMap;
-use refines_ir::{BlockId, Draft, Function, Instruction, Location, ModRef, Op, TailKind};
-use rustc_hash::FxHashSet;
+use refines_ir::{
+    AttributeKind, BlockId, Draft, Function, Instruction, Keyword, Location, ModRef, Op, Operand, TailKind,
+    ValueId,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::aliasing::{Analysis, escapes, is_on_stack, origins};
 use super::code::{Code, Kind};
@@ -98,6 +101,35 @@ pub(super) fn without_idle_tails(code: &Code<'_>) -> Option<Function> {
                 instruction.op.as_call_mut().into_iter().for_each(|call| call.tail = None);
             }
         }
+    }
+    Some(draft.finish())
+}
+
+/// The function with the operand of each `llvm.ssa.copy` in the place of its result, which can only remove poison.
+/// A call stays for as much as it requires of the value. Nothing if there is none.
+pub(super) fn without_copies(code: &Code<'_>) -> Option<Function> {
+    let is_copy =
+        |it: &Instruction| matches!(it.op, Op::Call(_)) && code.module.intrinsic_of(it) == Some("ssa.copy");
+    let copies = code.body().instructions().filter(|it| is_copy(it));
+    let operands: FxHashMap<ValueId, &Operand> =
+        copies.filter_map(|it| Some((it.result?, &it.op.as_call()?.args.first()?.value))).collect();
+    let mut draft = (!operands.is_empty()).then(|| Draft::new(&code.function))?;
+    for operand in draft.operands_mut() {
+        while let Some(&original) = operand.as_local().and_then(|it| operands.get(&it)) {
+            operand.clone_from(original);
+        }
+    }
+    let is_about_object = |it: &AttributeKind| {
+        matches!(it, AttributeKind::Dereferenceable(_) | AttributeKind::DereferenceableOrNull(_))
+    };
+    for block in draft.body.blocks.values_mut() {
+        block.instructions.retain_mut(|instruction| {
+            let is_copy = is_copy(instruction);
+            let Some(call) = instruction.op.as_call_mut().filter(|_| is_copy) else { return true };
+            let attributes = &mut call.args[0].attributes;
+            *attributes = attributes.iter().filter(|it| !is_about_object(&it.kind)).cloned().collect();
+            attributes.has(Keyword::NoUndef)
+        });
     }
     Some(draft.finish())
 }

@@ -33,7 +33,7 @@ const SHARE_OF_CLAIM: f64 = 0.05;
 /// How often a region is widened before its memory is encoded.
 const MAX_WIDENINGS: usize = 4;
 
-/// A region that has been widened to more values than this is given up.
+/// A region that has been widened to more values than this, or to a loop, is given up.
 const MAX_WIDENED: usize = 160;
 
 /// How many plans the loops of a region are tried with.
@@ -63,8 +63,8 @@ struct Detour {
 pub(super) struct Search<'s, 'p, 'm, 'a> {
     prover: Prover<'s, 'p, 'm>,
     partition: Partition<'a>,
-    /// With fewer regions than this, none has its memory encoded.
-    least: usize,
+    /// The largest share of the function that a region with memory may be.
+    largest: f64,
     proved: FxHashMap<Subject, Proof>,
     /// The proofs of the invariants.
     lemmas: Proof,
@@ -87,11 +87,11 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
         pair: &'s mut PairCheck<'p, 'm>,
         partition: Partition<'a>,
         deadline: Instant,
-        least: usize,
+        largest: f64,
     ) -> Self {
         let (proved, tried, with_memory) = Default::default();
         let (prover, lemmas) = (Prover { pair, deadline }, Proof::of_same_code());
-        Self { prover, partition, least, proved, lemmas, tried, with_memory, detour: None, failures: 0 }
+        Self { prover, partition, largest, proved, lemmas, tried, with_memory, detour: None, failures: 0 }
     }
 
     pub fn run(mut self) -> Option<Proof> {
@@ -188,7 +188,10 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
         if found.is_ok() || !self.needs_memory(root) {
             return found;
         }
-        if self.partition.len() < self.least {
+        let source = self.partition.codes[0].body();
+        let size: usize =
+            self.partition.blocks(0, root).iter().map(|&it| source.blocks[it].instructions.len()).sum();
+        if size as f64 > self.largest * source.instructions().count() as f64 {
             return Err(Failure::Hopeless);
         }
         let mut tried = None;
@@ -216,8 +219,34 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
             return Ok(proof);
         }
         let outlined = outline::region(&mut self.partition, root, Depth::Deep, Memory::Uninterpreted);
-        let outlined = outlined.filter(|it| self.detour.is_none() || it.size()[0] <= MAX_WIDENED);
-        self.attempt(root, "the values of", outlined.ok_or(Failure::Hopeless)?, SHARE_WITHOUT_MEMORY)
+        let outlined = outlined.ok_or(Failure::Hopeless)?;
+        let [ours, theirs] = self.accesses_in_loops(root);
+        let is_too_wide = self.detour.is_some() && (ours.is_some() || outlined.size()[0] > MAX_WIDENED);
+        // Only memory can tell that an access may leave a loop.
+        if is_too_wide || theirs.is_some() && ours > theirs {
+            return Err(Failure::Hopeless);
+        }
+        // A loop seeks invariants of its own.
+        let found = self.attempt(root, "the values of", outlined, SHARE_WITHOUT_MEMORY);
+        found.map_err(|it| if ours.is_some() { Failure::Hopeless } else { it })
+    }
+
+    /// For each side, how many loads and stores lie in the loops inside a region, if it has any.
+    fn accesses_in_loops(&self, root: BlockId) -> [Option<usize>; 2] {
+        [0, 1].map(|side| {
+            let (code, blocks) = (&self.partition.codes[side], self.partition.blocks(side, root));
+            let is_header =
+                |&it: &BlockId| code.flow.predecessors(it).iter().any(|&from| code.flow.dominates(it, from));
+            blocks[1..].iter().any(is_header).then(|| {
+                let loops = loops_of(Definition { module: code.module, function: &code.function }, |_| None);
+                let is_inside = |block: &&BlockId| {
+                    loops.iter().any(|it| it.blocks.contains(block) && blocks[1..].contains(&it.header))
+                };
+                let instructions =
+                    blocks.iter().filter(is_inside).flat_map(|&it| &code.body().blocks[it].instructions);
+                instructions.filter(|it| code.access(it).is_some()).count()
+            })
+        })
     }
 
     /// Whether the target's region has a load whose value nothing uses.
