@@ -249,6 +249,73 @@ define void @tgt_wrong_output() {
   ret void
 }
 
+; A bit-field that straddles two limbs is written into fresh memory, and read back with its sign.
+define i32 @src_wrong_wide_field(i32 %x, i1 %c) {
+entry:
+  %p = alloca i168
+  %old = load i168, ptr %p
+  %hole = xor i168 u0xff0000000000000000000000000000000, -1
+  %kept = and i168 %old, %hole
+  %negated = sub i32 0, %x
+  %byte = trunc i32 %negated to i8
+  %wide = zext i8 %byte to i168
+  %field = shl nuw i168 %wide, 124
+  %new = or disjoint i168 %kept, %field
+  store i168 %new, ptr %p
+  %read = load i168, ptr %p
+  br label %next
+next:
+  %merged = phi i168 [ %read, %entry ]
+  %picked = select i1 %c, i168 %merged, i168 poison
+  %top = shl i168 %picked, 36
+  %down = ashr i168 %top, 160
+  %r = trunc nsw i168 %down to i32
+  ret i32 %r
+}
+define i32 @tgt_wrong_wide_field(i32 %x, i1 %c) {
+  ret i32 253
+}
+
+; The limbs lie in memory as one integer, and a carry passes between them.
+define i8 @src_wide_bytes(i8 %x) {
+  ret i8 3
+}
+define i8 @tgt_wide_bytes(i8 %x) {
+  %p = alloca i136
+  %wide = sext i8 %x to i136
+  %sum = add i136 %wide, u0x2ffffffffffffffffffffffffffffffff
+  store i136 %sum, ptr %p
+  %last = getelementptr i8, ptr %p, i64 16
+  %r = load i8, ptr %last
+  ret i8 %r
+}
+
+; An overflow in the last limb makes poison of the first.
+define i8 @src_wrong_wide_poison(i8 %x) {
+  ret i8 0
+}
+define i8 @tgt_wrong_wide_poison(i8 %x) {
+  %wide = zext i8 %x to i160
+  %high = shl nuw i160 %wide, 159
+  %r = trunc i160 %high to i8
+  ret i8 %r
+}
+
+; So does one poison byte of a load.
+define i8 @src_wide_poison_byte() {
+  %p = alloca i136
+  store i136 0, ptr %p
+  %last = getelementptr i8, ptr %p, i64 16
+  store i8 poison, ptr %last
+  %read = load i136, ptr %p
+  store i136 %read, ptr %p
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+define i8 @tgt_wide_poison_byte() {
+  ret i8 1
+}
+
 !0 = !{!"root"}
 !1 = !{!"one", !0, i64 0}
 !2 = !{!"another", !0, i64 0}

@@ -13,6 +13,9 @@ use crate::stop::{Flow, Limit, Remark, Stop, stop, undefined, unsupported};
 use crate::storage::{Byte, Storage, decode, encode};
 use crate::value::{Lane, Provenance, Scalar, State, Table, mask};
 
+pub(super) const PARTLY_POISON: &str =
+    "a load of bytes of which some are poison, as when LLVM copies memory as an integer";
+
 /// Bytes that may be accessed.
 #[derive(Clone, Copy)]
 pub(super) struct Place {
@@ -202,7 +205,7 @@ impl Machine<'_, '_, '_, '_> {
         }
         let lane = decode(bytes, scalar);
         if lane.is_poison() && bytes.iter().any(|byte| byte.state != State::Poison) {
-            self.doubt("a load of bytes of which some are poison, as when LLVM copies memory as an integer")?;
+            self.doubt(PARTLY_POISON)?;
         }
         if lane.provenance.table().is_some() || bytes.iter().all(|byte| byte.provenance() == Provenance::NONE)
         {

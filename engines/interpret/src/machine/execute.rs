@@ -3,9 +3,11 @@
 use refines_ir::{BinaryOp, CastOp, Flags};
 use smallvec::SmallVec;
 
+use super::access::PARTLY_POISON;
 use super::{COUNTERS, Machine, Role};
+use crate::operations::wide::{self, Wide};
 use crate::operations::{self, cast, float, integer};
-use crate::program::code::{Action, CONSTANT, Code, Edge, FastMath, Slot, Step};
+use crate::program::code::{Action, CONSTANT, Code, Edge, FastMath, Slot, Step, WideOp};
 use crate::stop::{Flow, Remark, Stop, undefined, unsupported};
 use crate::value::{Lane, State, Value, mask};
 
@@ -173,6 +175,8 @@ impl<'m> Machine<'_, '_, 'm, '_> {
                 );
                 self.set_value(cx, step, &lanes)?;
             }
+            Action::Wide { op, flags, width, operands } => self.wide(cx, step, op, flags, width, operands)?,
+            Action::JoinLimbs => self.join_limbs(cx, step)?,
             Action::Select { condition, if_true, if_false, ref shape } => lanewise!(|i| {
                 let width = shape.lanes[i as usize].1.width();
                 operations::select(
@@ -271,6 +275,39 @@ impl<'m> Machine<'_, '_, 'm, '_> {
             }
         }
         Ok(integer::binary(op, flags, width, a, b, self.run.at.start))
+    }
+
+    #[inline(never)]
+    fn wide(
+        &mut self,
+        cx: Context<'_, 'm>,
+        step: &Step<'m>,
+        op: WideOp,
+        flags: Flags,
+        width: u32,
+        operands: [Slot; 2],
+    ) -> Flow<()> {
+        let (count, at) = (wide::limb_widths(width).count(), step.span.start);
+        self.spend(8 * count as u64)?;
+        let [a, b] = operands.map(|slot| Wide::of(&self.value(cx, slot, count), width));
+        let result = match op {
+            WideOp::Binary(op) => wide::binary(op, flags, &a, &b, at),
+            WideOp::Compare(predicate) => wide::compare(predicate, flags, &a, &b, at),
+            WideOp::Cast(op, to) => wide::cast(op, flags, &a, to, at),
+        };
+        self.set_value(cx, step, &result.limbs())
+    }
+
+    #[inline(never)]
+    fn join_limbs(&mut self, cx: Context<'_, 'm>, step: &Step<'m>) -> Flow<()> {
+        let limbs = self.value(cx, step.out, step.lanes as usize);
+        match limbs.iter().find(|limb| limb.is_poison()) {
+            Some(&poison) if !limbs.iter().all(|limb| limb.is_poison()) => {
+                self.doubt(PARTLY_POISON)?;
+                self.set_value(cx, step, &vec![poison; limbs.len()])
+            }
+            _ => Ok(()),
+        }
     }
 
     fn fast_math(&self, cx: Context<'_, 'm>, step: &Step<'m>, rules: &FastMath, lane: u32) -> Lane {

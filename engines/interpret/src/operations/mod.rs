@@ -3,6 +3,7 @@
 pub(crate) mod cast;
 pub(crate) mod float;
 pub(crate) mod integer;
+pub(crate) mod wide;
 
 use crate::value::{Lane, Provenance, State};
 

@@ -88,6 +88,15 @@ pub(crate) enum Action<'m> {
         old: u32,
         new: u32,
     },
+    /// An operation on integers, of which an operand or the result is held in limbs. A cast has its one operand twice.
+    Wide {
+        op: WideOp,
+        flags: Flags,
+        width: u32,
+        operands: [Slot; 2],
+    },
+    /// Spreads the poison of any limb that the step before has loaded to all of them.
+    JoinLimbs,
     Select {
         condition: Spread,
         if_true: Slot,
@@ -192,6 +201,14 @@ pub(crate) enum Action<'m> {
 
     Doubt(&'static str),
     Unsupported(String),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum WideOp {
+    Binary(BinaryOp),
+    Compare(IntPredicate),
+    /// `trunc`, `zext` or `sext`, to that width.
+    Cast(CastOp, u32),
 }
 
 /// An operand that is either a vector, or one lane that stands for all.

@@ -6,7 +6,8 @@ use refines_ir::{
 use smallvec::smallvec;
 
 use super::Program;
-use crate::operations::{cast, integer};
+use super::shape::wide_width;
+use crate::operations::{cast, integer, wide};
 use crate::stop::{Flow, unsupported};
 use crate::storage::{Byte, Storage, encode};
 use crate::value::{Lane, Provenance, Value, mask, signed};
@@ -45,6 +46,19 @@ impl<'m> Program<'m> {
                 smallvec![self.expression(module, op, *flags, constant.ty(), at)?]
             }
             _ => return unsupported("this kind of constant"),
+        })
+    }
+
+    /// As [`Self::constant`], but a wide integer gives its limbs.
+    pub(crate) fn constant_or_limbs(&self, module: &'m Module, constant: &Constant, at: u32) -> Flow<Value> {
+        let Some(width) = wide_width(constant.ty()) else { return self.constant(module, constant, at) };
+        let each = wide::limb_widths(width);
+        Ok(match constant.kind() {
+            ConstantKind::Int(value) => wide::Wide::new(value.clone(), width).limbs(),
+            ConstantKind::Zero => each.map(|_| Lane::ZERO).collect(),
+            ConstantKind::Undef => each.map(|width| Lane::undef(width, at)).collect(),
+            ConstantKind::Poison => each.map(|_| Lane::poison(at)).collect(),
+            _ => return unsupported("a constant expression of over 128 bits"),
         })
     }
 
@@ -142,12 +156,12 @@ impl<'m> Program<'m> {
                 }
             }
             _ => {
-                let shape = self.shape(ty)?;
+                let shape = self.shape_or_limbs(ty)?;
                 if shape.is_packed {
                     return unsupported(format!("{ty} in memory"));
                 }
                 for (lane, &(start, scalar)) in
-                    self.constant(self.module, constant, at)?.into_iter().zip(&shape.lanes)
+                    self.constant_or_limbs(self.module, constant, at)?.into_iter().zip(&shape.lanes)
                 {
                     let bytes = &mut [Byte::ZERO; 16][..scalar.size()];
                     encode(lane, scalar, bytes);

@@ -5,10 +5,13 @@ use std::rc::Rc;
 use refines_ir::{FloatKind, Type, TypeKind};
 
 use super::Program;
+use crate::operations::wide;
 use crate::stop::{Flow, unsupported};
 use crate::value::Scalar;
 
 const MOST_LANES: usize = 1 << 14;
+
+const WIDEST: u32 = 4096;
 
 /// A type, flattened.
 #[derive(Default)]
@@ -28,6 +31,14 @@ impl Shape {
     }
 }
 
+/// The width of an integer type that is held in limbs.
+pub(super) fn wide_width(ty: &Type) -> Option<u32> {
+    match *ty.kind() {
+        TypeKind::Int(width @ 129..=WIDEST) => Some(width),
+        _ => None,
+    }
+}
+
 impl Program<'_> {
     pub(crate) fn shape(&self, ty: &Type) -> Flow<Rc<Shape>> {
         if let Some(shape) = self.shapes.borrow().get(ty) {
@@ -37,6 +48,18 @@ impl Program<'_> {
             Shape { size: self.scaled(ty, self.module.layout().store_size(ty)), ..Shape::default() };
         self.flatten(ty, 0, &mut shape)?;
         Ok(self.shapes.borrow_mut().entry(ty.clone()).or_insert(Rc::new(shape)).clone())
+    }
+
+    /// As [`Self::shape`], but a wide integer has a lane for each limb. Only what knows of limbs asks for this.
+    pub(crate) fn shape_or_limbs(&self, ty: &Type) -> Flow<Rc<Shape>> {
+        let Some(width) = wide_width(ty) else { return self.shape(ty) };
+        let size = self.module.layout().store_size(ty);
+        let place = |(limb, start): (u32, u64)| {
+            let scalar = Scalar::Int(limb);
+            (if self.is_big_endian { size - start - scalar.size() as u64 } else { start }, scalar)
+        };
+        let lanes = wide::limb_widths(width).zip((0..).step_by(16)).map(place).collect();
+        Ok(Rc::new(Shape { lanes, size, is_packed: false }))
     }
 
     /// The type of each lane of a value, if the interpreter covers the type.

@@ -1,5 +1,7 @@
 //! Turns a body into steps. An instruction that is not covered becomes a step that says so when it is reached.
 
+mod wide;
+
 use std::rc::Rc;
 
 use refines_ir::{
@@ -59,7 +61,7 @@ pub(super) fn compile<'m>(
     };
     for value in body.values.values() {
         compiler.slots.push(compiler.code.slots as Slot);
-        compiler.code.slots += program.shape(&value.ty).map_or(0, |shape| shape.lanes.len());
+        compiler.code.slots += program.shape_or_limbs(&value.ty).map_or(0, |shape| shape.lanes.len());
     }
     if compiler.code.slots > 1 << 24 {
         return unsupported("a function of over 16 million lanes");
@@ -138,6 +140,9 @@ impl<'m> Compiler<'_, 'm> {
         }
         if metadata::is_unchecked(self.module, instruction) {
             self.emit(instruction, 0, Action::Doubt("metadata whose rules are not checked"));
+        }
+        if self.on_wide_integers(instruction)? {
+            return Ok(());
         }
         let shape = self.program.shape(&instruction.ty)?;
         if let Some(action) = self.action(instruction, &shape)? {
@@ -396,9 +401,9 @@ impl<'m> Compiler<'_, 'm> {
             let by_block = || incoming.iter().map(|(value, from)| (*from, value)).collect();
             let value = self.incoming.entry(result).or_insert_with(by_block)[&self.block];
             self.at = phi.span.start;
-            let (from, into) = (self.slot(value)?, self.slots[result.as_u32() as usize]);
-            moves
-                .extend((0..self.shape_of(value)?.lanes.len() as u32).map(|lane| (into + lane, from + lane)));
+            let (from, into) = (self.slot_or_limbs(value)?, self.slots[result.as_u32() as usize]);
+            let count = self.program.shape_or_limbs(&phi.ty)?.lanes.len() as u32;
+            moves.extend((0..count).map(|lane| (into + lane, from + lane)));
         }
         self.at = jump;
         Ok(Edge { block: to.as_u32(), moves: moves.into() })
