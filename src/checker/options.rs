@@ -65,7 +65,7 @@ pub(crate) struct CheckFlags {
 }
 
 /// Each shortcut, with its name on the command line and its help.
-const SHORTCUTS: [(Shortcut, &str, &str); 7] = [
+const SHORTCUTS: [(Shortcut, &str, &str); 8] = [
     (Shortcut::Rewrites, "rewrites", "Simplifying terms as they are built"),
     (Shortcut::Witnesses, "witnesses", "Guessing the source's picks of undef, in place of Z3's quantifiers"),
     (
@@ -77,6 +77,7 @@ const SHORTCUTS: [(Shortcut, &str, &str); 7] = [
     (Shortcut::Regions, "regions", "Encoding only the regions of a large function that have changed"),
     (Shortcut::Induction, "induction", "Proving loops for every trip count"),
     (Shortcut::Running, "running", "Running both functions on many inputs, in search of a counterexample"),
+    (Shortcut::Prover, "prover", "All encoding and solving, which leaves only running"),
 ];
 
 fn shortcut_parser() -> impl TypedValueParser<Value = Shortcut> {

@@ -33,3 +33,15 @@ fn without_induction_a_loop_is_only_bounded() {
     assert_eq!(sandbox.run(command).fields(&["verdict"]), ["proved"]);
     assert_eq!(sandbox.run(&format!("{command} --without=induction")).fields(&["verdict"]), ["bounded"]);
 }
+
+#[test]
+fn without_the_prover_a_pair_is_only_run() {
+    let pairs = "
+        define i8 @src_right(i8 %x) {\n %r = mul i8 %x, 2\n ret i8 %r\n}
+        define i8 @tgt_right(i8 %x) {\n %r = shl i8 %x, 1\n ret i8 %r\n}
+        define i8 @src_wrong(i8 %x) {\n %r = mul i8 %x, 2\n ret i8 %r\n}
+        define i8 @tgt_wrong(i8 %x) {\n %r = shl i8 %x, 2\n ret i8 %r\n}";
+    let sandbox = Sandbox::with(&[("pairs.ll", pairs)]);
+    let command = "refines pairs.ll --format=json --timeout=60 --without=prover";
+    assert_eq!(sandbox.run(command).fields(&["verdict"]), ["unknown", "incorrect"]);
+}

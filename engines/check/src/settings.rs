@@ -64,7 +64,7 @@ pub enum Liberties {
     Refused,
 }
 
-/// A method that only makes a verdict cheaper. Each can be switched off, to find which is at fault
+/// A method of reaching a verdict. Each can be switched off, to find which is at fault
 /// when a verdict is in doubt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shortcut {
@@ -82,4 +82,6 @@ pub enum Shortcut {
     Induction,
     /// Running both functions on many inputs, in search of a counterexample
     Running,
+    /// All encoding and solving, which leaves only running
+    Prover,
 }

@@ -17,7 +17,7 @@ use std::time::Instant;
 
 use refines_relation::{Config, Definition, LoopPlan, is_lanewise, loops_of};
 
-use crate::discharge::BoundedProof;
+use crate::discharge::{BoundedProof, Proof};
 use crate::outcome::{Checked, Outcome};
 use crate::reason::Reason;
 use crate::settings::{Liberties, Settings, Shortcut};
@@ -47,7 +47,7 @@ pub fn decide<'m>(
     deadline: Instant,
 ) -> Outcome<'m> {
     let mut pair = PairCheck::new(source, target, settings, first_config(source, settings, deadline), false);
-    regions::prove(&mut pair).map_or_else(|| by_running::around(&mut pair, as_a_whole), Outcome::Proved)
+    in_regions(&mut pair).map_or_else(|| by_running::around(&mut pair, as_a_whole), Outcome::Proved)
 }
 
 /// What a check may know of a callee that has a body.
@@ -70,7 +70,7 @@ pub(crate) fn check_with<'m>(
     let config = first_config(source, settings, deadline);
     let mut pair = PairCheck::new(source, target, settings, config, wants_counterexample);
     pair.may_run_bodies = callees == Callees::MayBeRun;
-    let outcome = match regions::prove(&mut pair) {
+    let outcome = match in_regions(&mut pair) {
         Some(proof) => Outcome::Proved(proof),
         // The interpreter runs every body, and can only refute.
         None if pair.may_run_bodies && wants_counterexample => by_running::around(&mut pair, as_a_whole),
@@ -79,7 +79,14 @@ pub(crate) fn check_with<'m>(
     Checked { outcome, stats: pair.stats }
 }
 
+fn in_regions(pair: &mut PairCheck<'_, '_>) -> Option<Proof> {
+    if pair.settings.uses(Shortcut::Prover) { regions::prove(pair) } else { None }
+}
+
 fn as_a_whole<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
+    if !pair.settings.uses(Shortcut::Prover) {
+        return Outcome::Unknown(Reason::NoCounterexample);
+    }
     liberties::decide(pair, at_each_vscale)
 }
 
@@ -93,8 +100,11 @@ pub fn refute<'m>(
     let mut pair = PairCheck::new(source, target, settings, first_config(source, settings, deadline), true);
     let has_loops = [source, target].into_iter().any(|side| !loops_of(side, |_| None).is_empty());
     let (bounds, share) = if has_loops { (&REFUTING_BOUNDS[..], 0.5) } else { (&REFUTING_BOUNDS[..1], 1.0) };
-    let outcome = by_running::at_length(&mut pair, 0.6)
-        .or_else(|| simple_inputs::refute(&mut pair, bounds.iter().copied(), share))?;
+    let outcome = by_running::at_length(&mut pair, 0.6).or_else(|| {
+        settings
+            .uses(Shortcut::Prover)
+            .then(|| simple_inputs::refute(&mut pair, bounds.iter().copied(), share))?
+    })?;
     Some(Checked { outcome, stats: pair.stats })
 }
 
