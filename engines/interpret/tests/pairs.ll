@@ -1,5 +1,6 @@
 ; The interpreter must find a difference in the pairs whose names start with `wrong`, and in no other.
 
+@word = private constant [4 x i8] c"aab\00"
 @letter = private constant [2 x i8] c"a\00"
 
 declare i8 @reads() memory(read) willreturn nounwind
@@ -8,6 +9,10 @@ declare void @any(i8)
 declare i32 @toascii(i32)
 declare i32 @printf(ptr, ...)
 declare i32 @putchar(i32)
+declare i32 @memcmp(ptr, ptr, i64)
+declare i32 @bcmp(ptr, ptr, i64)
+declare i64 @strspn(ptr, ptr)
+declare i64 @strcspn(ptr, ptr)
 
 ; A `freeze` may give 7.
 define i8 @src_freeze() {
@@ -247,6 +252,58 @@ define void @src_wrong_output() {
 define void @tgt_wrong_output() {
   %n = call i32 @putchar(i32 98)
   ret void
+}
+
+; The library fixes the sign of memcmp, and whether bcmp gives zero.
+define i1 @src_wrong_sign(ptr %p) {
+  %n = call i32 @memcmp(ptr %p, ptr @letter, i64 1)
+  %r = icmp slt i32 %n, 0
+  ret i1 %r
+}
+define i1 @tgt_wrong_sign(ptr %p) {
+  %n = call i32 @bcmp(ptr %p, ptr @letter, i64 1)
+  %r = icmp eq i32 %n, 0
+  ret i1 %r
+}
+
+; It does not fix the sign of bcmp,
+define i1 @src_sign(ptr %p) {
+  %n = call i32 @bcmp(ptr %p, ptr @letter, i64 1)
+  %r = icmp slt i32 %n, 0
+  ret i1 %r
+}
+define i1 @tgt_sign(ptr %p) {
+  ret i1 false
+}
+
+; or the magnitude of memcmp.
+define i1 @src_magnitude(ptr %p) {
+  %n = call i32 @memcmp(ptr %p, ptr @letter, i64 1)
+  %r = icmp slt i32 %n, -1
+  ret i1 %r
+}
+define i1 @tgt_magnitude(ptr %p) {
+  ret i1 false
+}
+
+; The spans are 2 and 0.
+define i64 @src_span() {
+  %inside = call i64 @strspn(ptr @word, ptr @letter)
+  %outside = call i64 @strcspn(ptr @word, ptr @letter)
+  %r = sub i64 %inside, %outside
+  ret i64 %r
+}
+define i64 @tgt_span() {
+  ret i64 2
+}
+
+define i64 @src_wrong_span() {
+  %r = call i64 @strspn(ptr @word, ptr @letter)
+  ret i64 %r
+}
+define i64 @tgt_wrong_span() {
+  %r = call i64 @strcspn(ptr @word, ptr @letter)
+  ret i64 %r
 }
 
 ; A bit-field that straddles two limbs is written into fresh memory, and read back with its sign.

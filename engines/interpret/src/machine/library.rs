@@ -1,6 +1,7 @@
 //! The C library's allocators, strings and process control, and C++'s `new` and `delete`.
 
 use refines_ir::{AllocKind, Function, Keyword};
+use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
 use super::access::advance;
@@ -9,6 +10,7 @@ use super::library_names::is_library;
 use super::{Machine, Role};
 use crate::memory::{Allocation, Kind, key_of};
 use crate::operations::integer;
+use crate::program::code::Interest;
 use crate::stop::{Flow, Remark, Stop, undefined, unsupported};
 use crate::storage::Byte;
 use crate::value::{Lane, Scalar, Value, mask};
@@ -94,11 +96,23 @@ impl<'m> Machine<'_, '_, 'm, '_> {
             ("memcpy" | "memmove", "pppi") | ("memset", "ppii") => self.bulk(name, call).map(|()| a)?,
             ("memcmp" | "bcmp" | "strncmp", "ippi") | ("strcmp", "ipp") => {
                 let limit = if name == "strcmp" { u64::MAX } else { self.number(call, 2)? };
-                self.compare_bytes(a, b, limit, name.starts_with("str"), width)?
+                let difference = self.compare_bytes(a, b, limit, name.starts_with("str"))?;
+                let fixed = if name == "bcmp" { Interest::IsZero } else { Interest::Sign };
+                let is_unseen = call.site.is_some_and(|site| site.interest <= fixed)
+                    && !call.contract.result.may_poison();
+                if difference != 0 && !is_unseen {
+                    self.doubt("a comparison of bytes, of whose result the library may choose what is used")?;
+                }
+                Lane::new(difference as u128)
             }
             ("strlen", "ip") => Lane::new(self.string(a, u64::MAX)?.len() as u128),
             ("strnlen", "ipi") => {
                 Lane::new(self.number(call, 1).and_then(|limit| self.string(a, limit))?.len() as u128)
+            }
+            ("strspn" | "strcspn", "ipp") => {
+                let (text, set) = (self.string(a, u64::MAX)?, self.string(b, u64::MAX)?);
+                let set = FxHashSet::from_iter(set);
+                Lane::new(text.iter().take_while(|it| set.contains(it) == (name == "strspn")).count() as u128)
             }
             ("strcpy" | "stpcpy" | "strcat", "ppp") => {
                 let start = if name == "strcat" { self.string(a, u64::MAX)?.len() as u64 } else { 0 };
@@ -310,23 +324,23 @@ impl<'m> Machine<'_, '_, 'm, '_> {
         self.copy(to, from, size, false, None)
     }
 
-    /// Only the sign of the result is fixed.
-    fn compare_bytes(&mut self, a: Lane, b: Lane, limit: u64, are_strings: bool, width: u32) -> Flow<Lane> {
+    /// The difference of the first bytes that differ, or 0.
+    fn compare_bytes(&mut self, a: Lane, b: Lane, limit: u64, are_strings: bool) -> Flow<i128> {
         if !are_strings && limit > 0 {
             self.access(a, limit, 1, false, None)?;
             self.access(b, limit, 1, false, None)?;
         }
+        let mut difference = 0;
         for offset in 0..limit {
             let (x, y) = (self.byte(a, offset)?, self.byte(b, offset)?);
-            if x != y {
-                return self
-                    .doubt("a comparison of bytes, of whose result only the sign is fixed")
-                    .map(|()| Lane::new((i128::from(x) - i128::from(y)) as u128 & mask(width)));
+            if difference == 0 {
+                difference = i128::from(x) - i128::from(y);
             }
-            if x == 0 && are_strings {
+            // LLVM may expand `memcmp` so that poison after the first difference still reaches the result.
+            if are_strings && (x == 0 || difference != 0) || self.role == Role::Program && difference != 0 {
                 break;
             }
         }
-        Ok(Lane::ZERO)
+        Ok(difference)
     }
 }

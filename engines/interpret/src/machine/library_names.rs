@@ -42,6 +42,7 @@ pub(super) fn is_library(name: &str) -> bool {
     static SET: std::sync::LazyLock<rustc_hash::FxHashSet<&str>> =
         std::sync::LazyLock::new(|| NAMES.split(' ').collect());
     let is_listed = |suffix: &&str| name.strip_suffix(suffix).is_some_and(|stem| SET.contains(stem));
-    PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+    // glibc's `<ctype.h>` gets its tables from functions that mean nothing to LLVM.
+    PREFIXES.iter().any(|prefix| name.starts_with(prefix)) && !name.starts_with("__ctype_")
         || ["", "f", "l", "ll", "64", "_unlocked"].iter().any(is_listed)
 }

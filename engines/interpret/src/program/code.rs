@@ -260,6 +260,14 @@ pub(crate) struct FastMath {
     pub is_loose: bool,
 }
 
+/// How much of a value its uses can tell.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Interest {
+    IsZero,
+    Sign,
+    Bits,
+}
+
 /// A `call` or `invoke`.
 pub(crate) struct Site<'m> {
     pub call: &'m Call,
@@ -269,6 +277,7 @@ pub(crate) struct Site<'m> {
     pub direct: Option<Callee<'m>>,
     pub args: Vec<(Slot, Rc<Shape>)>,
     pub result: Rc<Shape>,
+    pub interest: Interest,
     pub label: Option<Label>,
     pub fields: Vec<(u64, u64, Label)>,
     /// Where an `invoke` goes on, and where it unwinds to.

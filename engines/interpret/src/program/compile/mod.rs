@@ -6,12 +6,14 @@ use std::rc::Rc;
 
 use refines_ir::{
     BinaryOp, BlockId, Body, Call, CastOp, Constant, Flags, FloatKind, FpClass, Function, Instruction,
-    Module, Op, Operand, Type, TypeKind, ValueId,
+    IntPredicate, Module, Op, Operand, Type, TypeKind, ValueId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Program;
-use super::code::{Access, Action, CONSTANT, Callee, Code, Edge, FastMath, Index, Site, Slot, Spread, Step};
+use super::code::{
+    Access, Action, CONSTANT, Callee, Code, Edge, FastMath, Index, Interest, Site, Slot, Spread, Step,
+};
 use super::constant::element_of;
 use super::contract::{Contract, Promises, has_loose_floats};
 use super::metadata;
@@ -30,6 +32,8 @@ struct Compiler<'p, 'm> {
     escaping: FxHashSet<ValueId>,
     /// The values that `llvm.lifetime.start` is called on.
     started: FxHashSet<ValueId>,
+    /// What the uses of each value can tell of it.
+    interests: Vec<Interest>,
     /// What each phi takes from each block.
     incoming: FxHashMap<ValueId, FxHashMap<BlockId, &'m Operand>>,
     has_loose_floats: bool,
@@ -53,6 +57,7 @@ pub(super) fn compile<'m>(
         slots: Vec::new(),
         escaping: FxHashSet::default(),
         started: FxHashSet::default(),
+        interests: vec![Interest::IsZero; body.values.len()],
         incoming: FxHashMap::default(),
         has_loose_floats: has_loose_floats(function)
             || body.blocks.values().any(|block| metadata::forces_vectors(module, block.terminator())),
@@ -97,6 +102,19 @@ impl<'m> Compiler<'_, 'm> {
             (Op::Store { value, .. }, _) => self.escaping.extend(value.as_local()),
             (_, Some("lifetime.start")) => self.started.extend(locals()),
             _ => self.escaping.extend(locals()),
+        }
+        let interest = match &instruction.op {
+            Op::ICmp { predicate, rhs, .. }
+                if instruction.flags.is_empty()
+                    && rhs.as_constant().and_then(Constant::as_u64) == Some(0) =>
+            {
+                if *predicate >= IntPredicate::Sgt { Interest::Sign } else { Interest::IsZero }
+            }
+            _ => Interest::Bits,
+        };
+        for value in locals() {
+            let known = &mut self.interests[value.as_u32() as usize];
+            *known = interest.max(*known);
         }
     }
 
@@ -464,6 +482,7 @@ impl<'m> Compiler<'_, 'm> {
             direct,
             args,
             result: result.clone(),
+            interest: instruction.result.map_or(Interest::IsZero, |it| self.interests[it.as_u32() as usize]),
             label,
             fields,
             edges,
