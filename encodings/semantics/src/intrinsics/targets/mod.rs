@@ -54,7 +54,7 @@ pub fn is_target_intrinsic(name: &str) -> bool {
 /// The row of a call. Rows describe the default floating-point environment only.
 fn row_of(name: &str, site: &CallSite<'_>) -> Option<&'static Row> {
     let has_floats = site.call.ty.params.iter().any(|ty| ty.scalar().is_float());
-    let is_plain = !site.call.has_bundles_for_callee() && !(has_floats && site.has(Keyword::StrictFp));
+    let is_plain = !(site.call.has_bundles_for_callee() || has_floats && site.has(Keyword::StrictFp));
     // A name that is not overloaded may still end in a type.
     let whole = || table::find(site.name()?.strip_prefix("llvm.")?, site.call);
     table::find(name, site.call).or_else(whole).filter(|_| is_plain)

@@ -33,10 +33,10 @@ impl Inliner<'_> {
             for &block in blocks {
                 for instruction in &mut self.draft.body.blocks[block].instructions {
                     match &mut instruction.op {
-                        Op::CatchSwitch { parent, .. } | Op::CleanupPad { parent, .. } => {
-                            if parent.as_local().is_none() {
-                                parent.clone_from(token);
-                            }
+                        Op::CatchSwitch { parent, .. } | Op::CleanupPad { parent, .. }
+                            if parent.as_local().is_none() =>
+                        {
+                            parent.clone_from(token);
                         }
                         Op::Call(call) | Op::Invoke { call, .. } => {
                             let is_inline = matches!(call.callee, Operand::InlineAsm(_))
