@@ -5,15 +5,15 @@ use std::process::{Command, Stdio};
 use crate::sandbox::{REFINES, Sandbox, right, wrong};
 
 /// A pair that is left to Z3's quantifiers.
-const FOR_Z3: &str = "define i8 @src_hard(i8 noundef %x) {
-  %any = mul i8 undef, 3
-  %mixed = xor i8 %any, %x
-  %r = mul i8 %mixed, 5
-  ret i8 %r
+const FOR_Z3: &str = "define i32 @src_hard(i32 noundef %x) {
+  %any = mul i32 undef, 3
+  %mixed = xor i32 %any, %x
+  %r = mul i32 %mixed, 5
+  ret i32 %r
 }
-define i8 @tgt_hard(i8 noundef %x) {
-  %r = mul i8 %x, %x
-  ret i8 %r
+define i32 @tgt_hard(i32 noundef %x) {
+  %r = mul i32 %x, %x
+  ret i32 %r
 }
 ";
 

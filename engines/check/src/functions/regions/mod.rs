@@ -77,7 +77,12 @@ pub(super) fn prove(pair: &mut PairCheck<'_, '_>) -> Option<Proof> {
     let size = |function: &Function| function.body.iter().flat_map(|body| body.instructions()).count();
     let size = size(pair.source.function).max(size(pair.target.function));
     let share = (size as f64 / HUGE as f64).clamp(SHARES[0], SHARES[1]);
+    // One block without stores has nothing to gain, and only as a whole is it tested for vacuity.
+    let has_parts = pair.source.function.body.as_ref().is_some_and(|body| {
+        body.blocks.len() > 1 || body.instructions().any(|it| matches!(it.op, Op::Store { .. }))
+    });
     (size >= SMALL
+        && has_parts
         && pair.settings.uses(Shortcut::Regions)
         // A proof by segments needs the branches and the arguments that lead to a wide loop.
         && !has_wide_loop(pair.source, pair.target))
