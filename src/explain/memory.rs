@@ -270,7 +270,9 @@ impl Replay<'_> {
             self.run(side).effects_of(writer.step).any(|effect| matches!(effect, Effect::Clobber(_)))
         };
         let since = match self.supplier(point) {
+            // Poison that the load's own metadata makes was never in memory.
             _ if object.is_zero()
+                || !self.values(point).poison_causes.is_empty()
                 || self.first_undefined().is_some_and(|it| (side, it.0) == (Side::Target, point.step)) =>
             {
                 return None;
