@@ -63,6 +63,10 @@ pub fn approximate_if_added(m: &mut PairMachine<'_, '_>, name: &str, reason: &Ap
 
 /// Notes that the current call has a count that is poison or undef if `condition` holds.
 pub fn note_undefined_count(m: &mut PairMachine<'_, '_>, condition: Term) {
+    // Poison stands for any count, and the call has been given just one.
+    if m.side == Side::Source {
+        m.approximate_when(condition, Approximation::UndefinedCount);
+    }
     let when = m.terms().and(m.active(), condition);
     m.pair.library.undefined_counts.push((m.side, when));
 }
