@@ -2,7 +2,8 @@
 
 use refines_check::{Execution, Side};
 use refines_interpret::{
-    Difference, Draw, Event, Lane, Place, Provenance, Remark, Scalar, State, Stop, signed, to_f64,
+    Difference, Draw, Event, Exit, Lane, Operation, Ordered, Outsider, Place, Provenance, Remark, Route,
+    Scalar, Sight, State, Stop, signed, to_f64,
 };
 use refines_ir::{FloatKind, Module, Span};
 
@@ -34,6 +35,18 @@ pub(super) fn describe(execution: &Execution<'_>) -> (String, Explanation) {
     let (fault, headline) = teller.fault();
     let mut notes = teller.memory();
     notes.extend(teller.answers());
+    let exits = execution.runs[0].events.iter().zip(1..).filter_map(|(event, call)| {
+        let how = if event.exit? == Exit::Halt {
+            "never returns"
+        } else {
+            "throws an exception that no typed clause catches"
+        };
+        Some(("calls", format!("in call {call}, {} {how}", callee(event))))
+    });
+    notes.extend(exits);
+    if matches!(execution.runs[0].stop, Stop::Endless) {
+        notes.push(("loop", format!("{} never ends: each pass leads to another", teller.names[0])));
+    }
     let ([ours, theirs], [a, b]) = (&teller.names, execution.runs.each_ref().map(|run| run.steps));
     notes.push(("run", format!("found by running both: {ours} takes {a} steps, and {theirs} {b}")));
     let is_scalable = |it: &refines_check::Definition<'_>| {
@@ -72,6 +85,14 @@ pub(crate) fn value_text(scalars: &[Scalar], lanes: &[Lane]) -> String {
 
 fn together(lanes: Vec<String>) -> String {
     if lanes.len() == 1 { lanes.concat() } else { format!("<{}>", lanes.join(", ")) }
+}
+
+fn type_text(scalar: Scalar) -> String {
+    match scalar {
+        Scalar::Int(width) => format!("i{width}"),
+        Scalar::Float(kind) => kind.to_string(),
+        Scalar::Pointer(_) => "ptr".to_owned(),
+    }
 }
 
 fn lane_text(scalar: Scalar, lane: Lane) -> String {
@@ -146,6 +167,33 @@ impl Teller<'_, '_> {
                 let [a, b] = self.doings(index);
                 (Fault::Event, format!("after {index} matching calls, {theirs} {b} where {ours} {a}"))
             }
+            Difference::Convention(index) => {
+                self.doings(index);
+                let callee = callee(&runs[0].events[index]);
+                let call = index + 1;
+                (
+                    Fault::Event,
+                    format!(
+                        "in call {call}, {theirs} passes the arguments of {callee} by another convention than {ours}"
+                    ),
+                )
+            }
+            Difference::Sight(sight) => self.sight(sight),
+            Difference::Volatile(accesses) => {
+                let [a, b] = [0, 1].map(|side| {
+                    let text =
+                        accesses[side].map_or("no further volatile access".to_owned(), |it| self.ordered(it));
+                    self.label(side, accesses[side].map_or(runs[side].at, |it| it.span), text.clone());
+                    text
+                });
+                (Fault::Event, format!("{theirs} has {b} where {ours} has {a}"))
+            }
+            Difference::Weakened(operations) => {
+                let [a, b] = operations.map(|it| self.ordered(it));
+                self.label(1, operations[1].span, "orders less".to_owned());
+                self.label(0, operations[0].span, "orders more".to_owned());
+                (Fault::Event, format!("{theirs} has only {b} where {ours} has {a}"))
+            }
             Difference::Ending => {
                 let [a, b] = self.doings(usize::MAX);
                 (Fault::Ending, format!("{theirs} {b} where {ours} {a}"))
@@ -203,6 +251,47 @@ impl Teller<'_, '_> {
         }
     }
 
+    fn sight(&mut self, Sight { outsider, spans, route, offset, scalar, lanes }: Sight) -> (Fault, String) {
+        let (who, given) = match outsider {
+            Outsider::Callee(index) => {
+                (format!("in call {}, {}", index + 1, callee(&self.execution.runs[0].events[index])), None)
+            }
+            Outsider::Thread => {
+                ("another thread that acquires the store".to_owned(), Some("the stored pointer"))
+            }
+            Outsider::Caller => ("the caller".to_owned(), Some("the result")),
+        };
+        let pointer = match route {
+            Route::Own { object, address } => self.place(object, address),
+            Route::Given(position) => given.map_or(format!("its argument {}", position + 1), str::to_owned),
+            Route::Kept { event, position } => format!("argument {} of call {}", position + 1, event + 1),
+            Route::Found(_) => "a pointer that it loads".to_owned(),
+        };
+        let place = if offset == 0 { pointer } else { format!("offset {offset} from {pointer}") };
+        let ([ours, theirs], ty) = (self.names.clone(), type_text(scalar));
+        let (_, [a, b]) = self.values(scalar, lanes, spans, "shows");
+        (Fault::Memory, format!("{who} finds {ty} {b} at {place} in {theirs}, and {a} in {ours}"))
+    }
+
+    /// Such as "a volatile store of 1 to @flag".
+    fn ordered(&self, Ordered { operation, order, place, size, stored, .. }: Ordered) -> String {
+        let mut words = Vec::from_iter(order.is_volatile.then_some("volatile"));
+        words.extend(order.is_single_thread.then_some("single-thread"));
+        words.extend(order.ordering.map(|ordering| ordering.name()));
+        let place = place.map_or(String::new(), |(object, address)| self.place(object, address));
+        let what = match (operation, stored) {
+            (Operation::Fence, _) => "fence".to_owned(),
+            (Operation::Load, _) => format!("load of {size} bytes from {place}"),
+            (Operation::Store, Some((scalar, lane))) if scalar.size() as u64 == size => {
+                format!("store of {} {} to {place}", type_text(scalar), self.text(scalar, lane))
+            }
+            (Operation::Store, _) => format!("store of {size} bytes to {place}"),
+            (Operation::Update, _) => format!("update of {size} bytes at {place}"),
+        };
+        let words = words.join(" ");
+        format!("{} {words} {what}", if words.starts_with(['a', 'u']) { "an" } else { "a" })
+    }
+
     /// Marks where the two sides give their lanes.
     fn values(
         &mut self,
@@ -238,6 +327,8 @@ impl Teller<'_, '_> {
             (None, Stop::Exited(status)) => {
                 (run.at, format!("exits with {}", lane_text(Scalar::Int(32), *status)))
             }
+            (None, Stop::Unwound) => (run.at, "lets an exception out".to_owned()),
+            (None, Stop::Endless) => (run.at, "loops for ever".to_owned()),
             (None, _) => (run.at, "stops".to_owned()),
         });
         for side in [1, 0] {
@@ -312,11 +403,7 @@ impl Teller<'_, '_> {
         });
         let stretch = |stretch: &[((Provenance, u64), &Draw)]| {
             let ((object, address), first) = stretch[0];
-            let ty = match first.scalar {
-                Scalar::Int(width) => format!("i{width}"),
-                Scalar::Float(kind) => kind.to_string(),
-                Scalar::Pointer(_) => "ptr".to_owned(),
-            };
+            let ty = type_text(first.scalar);
             let values = match stretch.len() {
                 count @ 2.. if stretch.iter().all(|(_, draw)| draw.lane == first.lane) => {
                     format!("{}, {count} times", self.text(first.scalar, first.lane))

@@ -1,14 +1,19 @@
 //! Runs a source and a target on the same inputs, and finds a difference that no choice of the source explains.
 
-use refines_ir::Function;
+use refines_ir::{Call, Function, TypeAttribute};
 
-use crate::environment::{Environment, InputObject, Oracle, Place};
+use crate::environment::{Environment, Oracle};
 use crate::machine::{Event, Limits, Machine, Role, Run};
 use crate::memory::Memory;
+use crate::ordered::{Ordered, first_other_volatile, first_weakened};
 use crate::program::Program;
+use crate::script::{Exit, Outline, Outsider, Sight, Spot};
 use crate::stop::{Flow, Stop};
 use crate::storage::{Byte, PAGE, decode};
-use crate::value::{Lane, Provenance, Scalar, State, Table};
+use crate::value::{Lane, Provenance, Scalar, Table, differs};
+
+/// How many places outsiders look at that are written, and how many that are only read.
+const SPOTS: [usize; 2] = [16, 8];
 
 /// Two runs on one environment.
 pub struct Comparison<'o, 'm> {
@@ -19,6 +24,8 @@ pub struct Comparison<'o, 'm> {
     pub difference: Option<Difference>,
     /// Whether both ran to an end and could be compared.
     pub is_conclusive: bool,
+    /// The steps of all the runs that it took.
+    pub steps: u64,
 }
 
 /// The first way in which a target fails to refine its source. Pairs of lanes have the source's first.
@@ -33,6 +40,14 @@ pub enum Difference {
         event: usize,
         entry: usize,
     },
+    /// The event at this position passes its arguments by another convention.
+    Convention(usize),
+    /// A callee, another thread or the caller reads another value.
+    Sight(Sight),
+    /// The first volatile accesses that differ, of which one may be missing.
+    Volatile([Option<Ordered>; 2]),
+    /// An atomic operation orders less.
+    Weakened([Ordered; 2]),
     /// The runs end in different ways, or with different statuses.
     Ending,
     /// The printed text differs.
@@ -59,36 +74,87 @@ pub fn run_pair<'o, 'm>(
     limits: Limits,
     watch: Option<(Provenance, u64)>,
 ) -> Comparison<'o, 'm> {
-    let run = |side: usize, environment: &mut Environment<'o>, halt_at, limits| {
+    let conduct = oracle.conduct();
+    let plain = run_outlined(sides, oracle, Outline::default(), limits, watch);
+    let events = plain.source.events.len();
+    let exit = conduct.exit.and_then(|(index, exit)| Some((index.checked_rem(events)?, exit)));
+    let exit = exit.filter(|&(index, exit)| exit != Exit::Halt || plain.source.events[index].may_halt);
+    let Some(target) = &plain.target else { return plain };
+    let has_outsiders = [&plain.source, target].iter().any(|run| run.meets_outsiders());
+    if plain.difference.is_some() || exit.is_none() && !(conduct.pries && has_outsiders) {
+        return plain;
+    }
+    // The plain runs have shown which places and calls there are.
+    let at = |wanted| exit.filter(|exit| exit.1 == wanted).map(|exit| exit.0);
+    let spots = pick_spots([&plain.source, target]);
+    let outline =
+        Outline { pries: conduct.pries, spots, halt_at: at(Exit::Halt), unwind_at: at(Exit::Unwind) };
+    let mut second = run_outlined(sides, oracle, outline, limits, watch);
+    second.steps += plain.steps;
+    second
+}
+
+/// Some of the places that the runs have accessed, spread evenly over them.
+fn pick_spots(runs: [&Run<'_>; 2]) -> Vec<Spot> {
+    let mut picked = Vec::new();
+    for (is_only_read, most) in [false, true].into_iter().zip(SPOTS) {
+        let mut fresh = Vec::<Spot>::new();
+        for spot in runs.iter().flat_map(|run| &run.spots).filter(|spot| spot.is_only_read == is_only_read) {
+            if !picked.iter().chain(&fresh).any(|it| (it.object, it.address) == (spot.object, spot.address)) {
+                fresh.push(*spot);
+            }
+        }
+        picked.extend(fresh.iter().step_by(fresh.len().div_ceil(most).max(1)));
+    }
+    picked
+}
+
+fn run_outlined<'o, 'm>(
+    sides: [(&Program<'m>, &'m Function); 2],
+    oracle: &'o dyn Oracle,
+    outline: Outline,
+    limits: Limits,
+    watch: Option<(Provenance, u64)>,
+) -> Comparison<'o, 'm> {
+    let notes_spots = oracle.conduct().pries && !outline.pries;
+    let run = |side: usize, environment: &mut Environment<'o>, limits| {
         let mut machine =
             Machine::new(sides[side].0, [Role::Source, Role::Target][side], Some(environment), limits);
-        (machine.halt_at, machine.watch) = (halt_at, watch);
+        (machine.notes_spots, machine.watch) = (notes_spots, watch);
         machine.run_side(sides[side].1)
     };
-    let mut environment = Environment::new(oracle, sides[0].0.regions());
-    let (mut source, mut source_memory) = run(0, &mut environment, None, limits);
+    let mut environment = Environment::new(oracle, sides[0].0.regions(), outline.clone());
+    let (mut source, mut source_memory) = run(0, &mut environment, limits);
     // What went before an event still counts if that event never returns.
     let halt_at = source.events.iter().rposition(|event| event.may_halt).filter(|_| !has_ended(&source.stop));
     if halt_at.is_some() {
         let spent = source.steps;
-        environment = Environment::new(oracle, sides[0].0.regions());
-        (source, source_memory) = run(0, &mut environment, halt_at, limits);
+        environment = Environment::new(oracle, sides[0].0.regions(), Outline { halt_at, ..outline });
+        (source, source_memory) = run(0, &mut environment, limits);
         source.steps += spent;
     }
     if !has_ended(&source.stop)
         || sides[0].1.ty != sides[1].1.ty
         || sides[0].0.module.layout() != sides[1].0.module.layout()
     {
-        return Comparison { environment, source, target: None, difference: None, is_conclusive: false };
+        return Comparison {
+            steps: source.steps,
+            environment,
+            source,
+            target: None,
+            difference: None,
+            is_conclusive: false,
+        };
     }
     for (index, object) in environment.objects.iter_mut().enumerate() {
         object.extent = source_memory.reached.get(index).cloned().unwrap_or(object.origin..object.origin);
     }
     let (target, target_memory) =
-        run(1, &mut environment, halt_at, Limits { steps: limits.steps.saturating_mul(2), ..limits });
+        run(1, &mut environment, Limits { steps: limits.steps.saturating_mul(2), ..limits });
     let results = sides[0].0.scalars(&sides[0].1.ty.result).unwrap_or_default();
     let found = compare(&results, [&source, &target], [source_memory, target_memory], &mut environment);
     Comparison {
+        steps: source.steps + target.steps,
         environment,
         source,
         target: Some(target),
@@ -98,18 +164,20 @@ pub fn run_pair<'o, 'm>(
 }
 
 fn has_ended(stop: &Stop) -> bool {
-    matches!(stop, Stop::Returned(_) | Stop::Exited(_) | Stop::Aborted | Stop::Halted)
+    matches!(
+        stop,
+        Stop::Returned(_) | Stop::Exited(_) | Stop::Aborted | Stop::Halted | Stop::Unwound | Stop::Endless
+    )
 }
 
-/// Whether no choice of the source gives what the target has.
-fn differs(source: Lane, target: Lane) -> bool {
-    match (source.state, target.state) {
-        (State::Poison | State::Doubtful, _) | (_, State::Doubtful) => false,
-        (State::Defined, State::Poison | State::Undef) => true,
-        // LLVM takes the liberty of leaving poison where memory was undef.
-        (_, State::Poison) => false,
-        _ => (source.bits ^ target.bits) & !(source.open | target.open) != 0,
-    }
+/// Whether two calls are sure to put their arguments in different places.
+fn have_other_conventions([ours, theirs]: [&Call; 2]) -> bool {
+    let named = |call: &Call| call.ty.variadic.then_some(call.ty.params.len());
+    let slot =
+        |arg: &refines_ir::Argument| arg.attributes.typed(TypeAttribute::ByVal).and(arg.attributes.align());
+    named(ours) != named(theirs)
+        || ours.calling_convention != theirs.calling_convention
+        || ours.args.iter().zip(&theirs.args).any(|(a, b)| slot(a).zip(slot(b)).is_some_and(|(a, b)| a != b))
 }
 
 /// The difference if there is one, or `None` if the runs cannot be compared.
@@ -133,6 +201,8 @@ fn compare<'m>(
     {
         return None;
     }
+    let sight =
+        |outsider| target.sights.iter().find(|it| it.outsider == outsider).map(|&it| Difference::Sight(it));
     for (index, (ours, theirs)) in source.events.iter().zip(&target.events).enumerate() {
         if ours.address != theirs.address {
             return Some(Some(Difference::Event(index)));
@@ -144,14 +214,18 @@ fn compare<'m>(
         {
             return Some(Some(Difference::Argument { event: index, entry }));
         }
-        // One side may know that the callee does not return.
-        let is_last = |run: &Run<'_>| matches!(run.stop, Stop::Halted) && index + 1 == run.events.len();
-        if ours.writes != theirs.writes || is_last(source) != is_last(target) {
-            return None;
+        if ours.call.zip(theirs.call).is_some_and(|calls| have_other_conventions(calls.into())) {
+            return Some(Some(Difference::Convention(index)));
+        }
+        if let Some(sight) = sight(Outsider::Callee(index)) {
+            return Some(Some(sight));
         }
     }
+    if source.omits_effects || target.omits_effects {
+        return matches!(target.stop, Stop::Undefined(_)).then_some(Some(Difference::Undefined));
+    }
     let matched = source.events.len().min(target.events.len());
-    Some(match (&source.stop, &target.stop) {
+    let by_ending = match (&source.stop, &target.stop) {
         _ if target.events.len() > matched => Some(Difference::Event(matched)),
         (_, Stop::Undefined(_)) => Some(Difference::Undefined),
         (_, other) if !has_ended(other) => return None,
@@ -167,11 +241,19 @@ fn compare<'m>(
                 None => compare_memory(&mut memories, environment).ok()?,
             }
         }
+        (Stop::Unwound, Stop::Unwound) => compare_memory(&mut memories, environment).ok()?,
         (Stop::Exited(ours), Stop::Exited(theirs)) => differs(*ours, *theirs).then_some(Difference::Ending),
         (ours, theirs) => {
             (std::mem::discriminant(ours) != std::mem::discriminant(theirs)).then_some(Difference::Ending)
         }
-    })
+    };
+    Some(by_ending.or_else(|| sight(Outsider::Caller)).or_else(|| {
+        runs.iter().all(|run| run.lists_all_ordered).then_some(())?;
+        let ordered = runs.map(|run| &run.ordered[..]);
+        (first_other_volatile(ordered).map(Difference::Volatile))
+            .or_else(|| first_weakened(ordered).map(Difference::Weakened))
+            .or_else(|| sight(Outsider::Thread).filter(|_| source.atomic_stores == target.atomic_stores))
+    }))
 }
 
 /// The globals that either run has touched, without those that the caller cannot see.
@@ -211,10 +293,8 @@ fn compare_memory(
     memories: &mut [Memory<'_, '_>; 2],
     environment: &mut Environment<'_>,
 ) -> Flow<Option<Difference>> {
-    // The caller cannot reach what a call gave as `noalias`.
-    let is_visible =
-        |object: &&InputObject| !object.is_apart || matches!(object.place, Place::Argument { .. });
-    let mut roots = Vec::from_iter(environment.objects.iter().filter(is_visible).map(|it| it.provenance));
+    let visible = environment.objects.iter().filter(|it| it.is_callers() && it.freed_as.is_none());
+    let mut roots = Vec::from_iter(visible.map(|it| it.provenance));
     let is_written = |&root: &Provenance| {
         memories
             .iter()

@@ -8,7 +8,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::program::Regions;
-use crate::program::contract::Promises;
+use crate::program::contract::{Contract, Promises};
+use crate::script::{Conduct, Outline, Script};
 use crate::stop::{Flow, Limit, Stop, stop};
 use crate::storage::{Byte, Storage, encode};
 use crate::value::{Lane, Provenance, Scalar, Table, mask};
@@ -28,6 +29,11 @@ pub trait Oracle {
 
     /// Whether unknown callees write through the pointers that they are given.
     fn callees_write(&self) -> bool;
+
+    /// What else unknown callees, other threads and the caller do.
+    fn conduct(&self) -> Conduct {
+        Conduct::default()
+    }
 }
 
 /// A place where the environment provides a lane. It stays the same when the oracle changes other places.
@@ -85,6 +91,15 @@ pub struct InputObject {
     pub extent: Range<u64>,
     /// Whether the first pointer to it is `noalias`.
     pub(crate) is_apart: bool,
+    /// The family of allocators that the source frees it with, and the size that it gives for it.
+    pub(crate) freed_as: Option<(u64, Option<u64>)>,
+}
+
+impl InputObject {
+    /// Whether the caller can reach it. It cannot reach what a call gave as `noalias`.
+    pub(crate) fn is_callers(&self) -> bool {
+        !self.is_apart || matches!(self.place, Place::Argument { .. })
+    }
 }
 
 pub struct Environment<'o> {
@@ -96,12 +111,31 @@ pub struct Environment<'o> {
     /// What each object held at the start, as far as it was asked for.
     contents: FxHashMap<Provenance, Storage>,
     answers: FxHashMap<(Place, Scalar), Lane>,
+    pub(crate) script: Script,
+    /// What the source's header promises.
+    pub(crate) promised: Contract,
 }
 
 impl<'o> Environment<'o> {
-    pub(crate) fn new(oracle: &'o dyn Oracle, regions: Regions) -> Self {
-        let (objects, draws, contents, answers) = Default::default();
-        Self { oracle, regions, objects, draws, contents, answers }
+    pub(crate) fn new(oracle: &'o dyn Oracle, regions: Regions, outline: Outline) -> Self {
+        let (objects, draws, contents, answers, promised) = Default::default();
+        let script = Script { outline, ..Script::default() };
+        Self { oracle, regions, objects, draws, contents, answers, script, promised }
+    }
+
+    /// A coin that follows the oracle's inputs, and is not listed among them.
+    pub(crate) fn flips_heads(&self, key: u64) -> bool {
+        let choice = self.oracle.choose(Place::Answer { call: key, lane: 1 }, Scalar::Int(8));
+        matches!(choice, Choice::Bits(bits) if bits & 1 == 1)
+    }
+
+    /// Makes an input take up these bytes too, unless the source has freed it, and gives its new extent.
+    pub(crate) fn grow(&mut self, object: Provenance, address: u64, size: u64) -> Option<Range<u64>> {
+        let reach = self.regions.input_size / 4;
+        self.object(object).filter(|it| it.freed_as.is_none() && it.origin.abs_diff(address) < reach)?;
+        let extent = &mut self.objects[object.index()].extent;
+        *extent = extent.start.min(address)..extent.end.max(address + size);
+        Some(extent.clone())
     }
 
     /// The object with that provenance, if the environment provided it.
@@ -213,6 +247,7 @@ impl<'o> Environment<'o> {
             origin,
             extent: start + 1..start + size - 1,
             is_apart,
+            freed_as: None,
         });
         Ok(Lane::pointer(origin, provenance))
     }

@@ -19,6 +19,8 @@ pub enum Stop {
     Unwound,
     /// An unknown callee did not return.
     Halted,
+    /// It is sure to stay in a loop for ever.
+    Endless,
     Undefined(Undefined),
     Unsupported(String),
     Limit(Limit),

@@ -35,7 +35,8 @@ pub struct Lane {
     /// The bits that a choice may change.
     pub open: u128,
     pub state: State,
-    /// For an integer, the object whose address plus a fixed offset it is.
+    /// For a chosen integer, the object whose address plus a fixed offset it is. For a defined one, the pointer
+    /// whose address it tells of.
     pub provenance: Provenance,
     /// Where in the module's text the poison or undef arose, or 0.
     pub origin: u32,
@@ -186,6 +187,17 @@ impl State {
             (Self::Chosen, Self::Undef) => Self::Doubtful,
             (_, worse) => worse,
         }
+    }
+}
+
+/// Whether no choice of the source gives what the target has.
+pub(crate) fn differs(source: Lane, target: Lane) -> bool {
+    match (source.state, target.state) {
+        (State::Poison | State::Doubtful, _) | (_, State::Doubtful) => false,
+        (State::Defined, State::Poison | State::Undef) => true,
+        // LLVM takes the liberty of leaving poison where memory was undef.
+        (_, State::Poison) => false,
+        _ => (source.bits ^ target.bits) & !(source.open | target.open) != 0,
     }
 }
 

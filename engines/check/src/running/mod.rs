@@ -98,5 +98,5 @@ pub(crate) fn has_usual_rules(sides: [Definition<'_>; 2], settings: &Settings) -
     let reorders_floats = settings.forced_vectorization && has(|it| it.ty.scalar().is_float());
     let has_undef_lanes = settings.llvm_version <= 16
         && has(|it| matches!(&it.op, Op::ShuffleVector { mask, .. } if mask.contains(&None)));
-    !reorders_floats && !has_undef_lanes
+    !reorders_floats && !has_undef_lanes && !settings.source_loops_end
 }

@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use fastrand::Rng;
-use refines_interpret::{Choice, Oracle, Place, Scalar, from_f64};
+use refines_interpret::{Choice, Conduct, Exit, Oracle, Place, Scalar, from_f64};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::constants::Constants;
@@ -20,6 +20,7 @@ pub(super) struct Plan<'c> {
     pub overlaps: u8,
     pub keeps_initializers: bool,
     pub callees_write: bool,
+    pub conduct: Conduct,
     pub exceptions: FxHashMap<Place, Choice>,
 }
 
@@ -63,6 +64,7 @@ impl<'c> Plan<'c> {
             overlaps: pick(rng, &[0, 0, 10]),
             keeps_initializers: rng.u8(..3) == 0,
             callees_write: rng.bool(),
+            conduct: conduct(rng),
             exceptions: FxHashMap::default(),
         }
     }
@@ -79,6 +81,7 @@ impl<'c> Plan<'c> {
             overlaps: 0,
             keeps_initializers: true,
             callees_write: false,
+            conduct: Conduct::default(),
             exceptions,
         }
     }
@@ -148,6 +151,16 @@ impl Oracle for Plan<'_> {
     fn callees_write(&self) -> bool {
         self.callees_write
     }
+
+    fn conduct(&self) -> Conduct {
+        self.conduct
+    }
+}
+
+pub(super) fn conduct(rng: &mut Rng) -> Conduct {
+    let exit =
+        pick(rng, &[None, None, None, None, None, Some(Exit::Halt), Some(Exit::Unwind), Some(Exit::Unwind)]);
+    Conduct { pries: rng.u8(..3) == 0, exit: exit.map(|exit| (rng.usize(..1 << 16), exit)) }
 }
 
 /// A pointer into one of the latest few objects.

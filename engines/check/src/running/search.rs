@@ -26,6 +26,9 @@ const STEPS_A_SECOND: f64 = 4e6;
 /// After so many trials without a new edge or a run to compare, no more are likely to give one.
 const PATIENCE: u32 = 300;
 
+/// How many trials a short pair without inputs gets.
+const CONDUCTS: u32 = 40;
+
 pub(super) struct Search<'a, 'm> {
     sides: [Definition<'m>; 2],
     vscale: u32,
@@ -49,6 +52,7 @@ pub(super) struct Trial<'a> {
     pub is_wrong: bool,
     is_conclusive: bool,
     is_cut_short: bool,
+    is_short: bool,
     has_new_edges: bool,
 }
 
@@ -103,7 +107,8 @@ impl<'a, 'm> Search<'a, 'm> {
             if trial.is_cut_short && cut_short.is_none() {
                 cut_short = Some(trial.plan.clone());
             }
-            let has_no_inputs = trial.draws.is_empty() && trials > 4;
+            // Unknown callees have many ways to behave, even if they are asked for no value.
+            let has_no_inputs = trial.draws.is_empty() && trials > if trial.is_short { CONDUCTS } else { 4 };
             if has_no_inputs || trials == 8 && conclusive == 0 && cut_short.is_some() && fuel.long_run > 0 {
                 let long = cut_short
                     .take()
@@ -159,9 +164,10 @@ impl<'a, 'm> Search<'a, 'm> {
         let is_wrong = comparison.difference.is_some()
             && (!may_blame_callee || self.compare(&plan, 2, limit, None).difference.is_some());
         let is_cut_short = runs().any(|run| matches!(run.stop, Stop::Limit(Limit::Steps)));
+        let is_short = comparison.steps < SHORT_RUN / 20;
         let (is_conclusive, draws) = (comparison.is_conclusive, comparison.environment.draws);
         let compared = comparison.source.compared;
-        Trial { plan, limit, draws, compared, is_wrong, is_conclusive, is_cut_short, has_new_edges }
+        Trial { plan, limit, draws, compared, is_wrong, is_conclusive, is_cut_short, is_short, has_new_edges }
     }
 
     fn compare<'o>(
@@ -175,8 +181,7 @@ impl<'a, 'm> Search<'a, 'm> {
             [(&self.programs[0], self.sides[0].function), (&self.programs[target], self.sides[1].function)];
         let comparison =
             run_pair(sides, plan, Limits { steps, depth: 100, memory: (1 << 20) + steps / 2 }, watch);
-        self.spent +=
-            OVERHEAD + comparison.source.steps + comparison.target.as_ref().map_or(0, |run| run.steps);
+        self.spent += OVERHEAD + comparison.steps;
         comparison
     }
 

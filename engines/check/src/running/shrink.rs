@@ -19,6 +19,8 @@ struct Shrinker<'s, 'a, 'm> {
 
 pub(super) fn shrink<'a>(search: &mut Search<'a, '_>, found: Trial<'a>) -> Trial<'a> {
     let mut shrinker = Shrinker { until: search.spent + FUEL, search, best: found };
+    shrinker.try_with(|plan| plan.conduct.pries = false);
+    shrinker.try_with(|plan| plan.conduct.exit = None);
     shrinker.try_with(|plan| plan.callees_write = false);
     shrinker.try_with(|plan| plan.keeps_initializers = true);
     shrinker.try_with(|plan| (plan.overlaps, plan.nulls) = (0, 0));

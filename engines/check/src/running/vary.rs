@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use refines_interpret::{Choice, Compared, Draw, Place, mask};
 
-use super::plan::{Plan, Values, near, pick};
+use super::plan::{Plan, Values, conduct, near, pick};
 
 pub(super) fn vary<'a>(plan: &Plan<'a>, draws: &[Draw], compared: &[Compared], rng: &mut Rng) -> Plan<'a> {
     let mut varied = plan.clone();
@@ -12,6 +12,8 @@ pub(super) fn vary<'a>(plan: &Plan<'a>, draws: &[Draw], compared: &[Compared], r
         let (place, choice) = guided.unwrap_or_else(|| at_random(plan, draws, rng));
         varied.exceptions.insert(place, choice);
     }
+    // Prying costs a second pair of runs, so it is not passed on.
+    varied.conduct = conduct(rng);
     varied
 }
 

@@ -2,9 +2,10 @@
 
 use refines_ir::{BinaryOp, Flags, FloatOp, IntPredicate, RmwOp};
 
-use super::Machine;
+use super::{Machine, Role};
 use crate::memory::{Allocation, Kind};
 use crate::operations::{float, integer};
+use crate::ordered::Operation;
 use crate::program::code::Access;
 use crate::program::contract::Promises;
 use crate::program::metadata::Label;
@@ -21,9 +22,16 @@ pub(super) const PARTLY_POISON: &str =
 pub(super) struct Place {
     pub root: Provenance,
     pub address: u64,
+    /// Where the promise is made by which a read gives poison, or 0.
+    blinded_by: u32,
 }
 
 impl Place {
+    #[inline]
+    pub fn new(root: Provenance, address: u64) -> Self {
+        Self { root, address, blinded_by: 0 }
+    }
+
     #[inline]
     pub fn plus(self, offset: u64) -> Self {
         Self { address: self.address + offset, ..self }
@@ -44,7 +52,7 @@ impl Machine<'_, '_, '_, '_> {
             return self.fault(root, address, size);
         }
         self.memory.reach(root, address, address + size);
-        Ok(Place { root, address })
+        Ok(Place::new(root, address))
     }
 
     #[cold]
@@ -98,9 +106,14 @@ impl Machine<'_, '_, '_, '_> {
         writes: bool,
         label: Option<Label>,
     ) -> Flow<Place> {
-        let place = self.locate(pointer, size)?;
+        let mut place = self.locate(pointer, size)?;
+        if writes && !(self.uninitialised.is_empty() && self.invariants.is_empty()) {
+            self.note_write(place, size)?;
+        }
         let object = self.memory.object_mut(place.root);
-        object.is_written |= writes;
+        if writes {
+            (object.is_written, object.written_at) = (true, self.run.steps);
+        }
         let object_has_history = object.history.is_some();
         if place.address & (align - 1) != 0
             || align > object.align
@@ -111,7 +124,10 @@ impl Machine<'_, '_, '_, '_> {
             self.check_unusual(place, align, writes)?;
         }
         if place.root.table() != Some(Table::Private) || label.is_some() || object_has_history {
-            self.check_promises(pointer, place, size, writes, label)?;
+            // What a function has written it may read again.
+            let promise = self.check_promises(pointer, place, size, writes, label)?;
+            place.blinded_by =
+                promise.filter(|_| !self.memory.object(place.root).is_written).map_or(0, |it| it.start);
         }
         if writes
             && self.watch.is_some_and(|(root, address)| {
@@ -145,30 +161,34 @@ impl Machine<'_, '_, '_, '_> {
 
     /// The place that a load, a store or an atomic operation accesses.
     #[inline]
-    pub(super) fn place(&mut self, pointer: Lane, access: &Access, writes: bool) -> Flow<Place> {
-        if access.is_ordered {
-            self.synchronise()?;
-            if pointer.provenance.table().is_none() && pointer.is_defined() {
-                self.doubt("a volatile or atomic access of a bare address")?;
-            }
+    pub(super) fn place(&mut self, pointer: Lane, access: &Access, operation: Operation) -> Flow<Place> {
+        let size = access.shape.size;
+        if let Some(order) = access.order {
+            self.order(operation, order, Some(pointer), size)?;
         }
-        if access.shape.size == 0 {
+        if size == 0 {
             return unsupported("an access of no bytes");
         }
         if access.is_invariant
             && let Some(root) = self.root_of(pointer)?
         {
-            self.memory.object_mut(root).is_invariant = true;
+            match self.role {
+                Role::Target => self.pledge_invariance(Place::new(root, pointer.bits as u64), size)?,
+                _ => self.memory.object_mut(root).is_invariant = true,
+            }
         }
-        self.access(pointer, access.shape.size, access.align, writes, access.label)
+        self.access(pointer, size, access.align, operation != Operation::Load, access.label)
     }
 
-    /// There is one thread, so a fence or an ordered access can only break a promise not to have one.
-    pub(super) fn synchronise(&self) -> Flow<()> {
-        if self.promised.no_sync {
-            self.doubt("an ordered access under nosync")?
+    /// Where the poison comes from, if a read of this place gives nothing else.
+    #[inline]
+    pub(super) fn blinding(&self, place: Place) -> Option<u32> {
+        let object = self.memory.object(place.root);
+        match place.blinded_by {
+            _ if object.is_dormant => Some(object.ended.start.max(object.created.start)),
+            0 => None,
+            promise => Some(promise),
         }
-        self.touch_world()
     }
 
     #[inline]
@@ -188,10 +208,10 @@ impl Machine<'_, '_, '_, '_> {
         scalar: Scalar,
         promises: Option<&Promises>,
     ) -> Flow<Lane> {
-        let object = self.memory.object(place.root);
-        if object.is_dormant {
-            return Ok(Lane::poison(object.ended.start.max(object.created.start)));
+        if let Some(origin) = self.blinding(place) {
+            return Ok(Lane::poison(origin));
         }
+        self.note_spot(place, scalar, false);
         let bytes = &mut [Byte::ZERO; 16][..scalar.size()];
         self.memory.read(
             place.root,
@@ -214,7 +234,7 @@ impl Machine<'_, '_, '_, '_> {
         // The bytes of a pointer are read as something else.
         let whole = decode(bytes, Scalar::Pointer(scalar.width()));
         if scalar == Scalar::Int(self.program.pointer_width) && whole.provenance.table().is_some() {
-            return self.address_as_integer(whole, scalar.width());
+            return self.expose(whole, scalar.width());
         }
         let is_chosen = bytes.iter().any(|byte| self.memory.has_chosen_address(byte.provenance()));
         Ok(if is_chosen { lane.doubtful() } else { lane })
@@ -223,7 +243,16 @@ impl Machine<'_, '_, '_, '_> {
     #[inline]
     pub(super) fn write_lane(&mut self, place: Place, scalar: Scalar, lane: Lane) -> Flow<()> {
         let bytes = &mut [Byte::ZERO; 16][..scalar.size()];
-        encode(lane, scalar, bytes);
+        self.note_spot(place, scalar, true);
+        if self.role == Role::Target && !self.invariants.is_empty() {
+            self.check_invariance(place, scalar, lane)?;
+        }
+        // LLVM takes the liberty of copying a pointer as an integer.
+        let is_address = lane.state == State::Chosen && scalar == Scalar::Int(self.program.pointer_width);
+        match (is_address && self.role == Role::Target).then(|| self.pointer_from(lane)).flatten() {
+            Some(pointer) => encode(pointer, Scalar::Pointer(scalar.width()), bytes),
+            None => encode(lane, scalar, bytes),
+        }
         if self.program.is_big_endian {
             bytes.reverse();
         }
@@ -273,7 +302,7 @@ impl Machine<'_, '_, '_, '_> {
         let mut bytes = vec![Byte::ZERO; size as usize];
         for (part, offset) in bytes.chunks_mut(8).zip((0..).step_by(8)) {
             let scalar = Scalar::Int(8 * part.len() as u32);
-            if self.memory.object(place.root).is_dormant {
+            if self.blinding(place).is_some() {
                 encode(self.read_lane(place, scalar, None)?, scalar, part);
             } else {
                 self.memory.read(
@@ -308,6 +337,7 @@ impl Machine<'_, '_, '_, '_> {
         {
             return undefined("the source and the destination of the copy overlap", None);
         }
+        self.note_range(destination, size);
         let bytes = self.read_bytes(source, size)?;
         self.memory.write(destination.root, destination.address, &bytes)
     }
@@ -318,14 +348,17 @@ impl Machine<'_, '_, '_, '_> {
         is_weak: bool,
         access: &Access,
     ) -> Flow<[Lane; 2]> {
-        let (place, scalar) = (self.place(pointer, access, true)?, access.shape.scalar());
+        let (place, scalar) = (self.place(pointer, access, Operation::Update)?, access.shape.scalar());
         let old = self.read_lane(place, scalar, None)?;
         let mut is_equal = integer::compare(IntPredicate::Eq, Flags::NONE, scalar.width(), old, expected, 0);
         if scalar.is_pointer() {
             is_equal = self.compare_pointers(IntPredicate::Eq, Flags::NONE, [old, expected], is_equal)?;
         }
-        if !is_equal.is_defined() || is_weak && is_equal.bits != 0 {
+        let may_fail = is_weak && is_equal.bits != 0;
+        if !is_equal.is_defined() || may_fail && self.role != Role::Target {
             self.choose("this exchange may succeed or fail")?;
+        } else if may_fail && self.script().outline.pries && !self.has_failed_spuriously {
+            (is_equal, self.has_failed_spuriously) = (Lane::ZERO, true);
         }
         if is_equal.bits != 0 {
             self.write_lane(place, scalar, new)?;
@@ -334,7 +367,7 @@ impl Machine<'_, '_, '_, '_> {
     }
 
     pub(super) fn update(&mut self, op: RmwOp, pointer: Lane, value: Lane, access: &Access) -> Flow<Lane> {
-        let (place, scalar) = (self.place(pointer, access, true)?, access.shape.scalar());
+        let (place, scalar) = (self.place(pointer, access, Operation::Update)?, access.shape.scalar());
         let (old, width) = (self.read_lane(place, scalar, None)?, scalar.width());
         let binary = |op, a, b| integer::binary(op, Flags::NONE, width, a, b, 0);
         let named = |name| integer::intrinsic(name, width, width, &[old, value], 0);
@@ -395,6 +428,7 @@ impl Machine<'_, '_, '_, '_> {
             self.spend(size.min(1 << 14) / 64)?;
             self.memory.reset(root, Storage::new(size, Byte::undef(at.start)));
         }
+        self.kept.retain(|kept| self.memory.root(kept.1.provenance) != root || self.role == Role::Target);
         let object = self.memory.object_mut(root);
         (object.is_dormant, object.ended) = (!starts, if starts { Default::default() } else { at });
         Ok(())

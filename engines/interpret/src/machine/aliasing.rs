@@ -1,15 +1,26 @@
 //! What attributes and metadata promise of accesses: `memory`, `readonly`, `captures`, `noalias`, TBAA and scopes.
 
-use refines_ir::{Location, ModRef};
+use refines_ir::{CaptureComponents, Location, ModRef, Span};
 
 use super::access::Place;
-use super::{Machine, Role};
-use crate::memory::history::{Accesses, Labelled, chunks};
+use super::{Machine, Role, broken};
+use crate::memory::Kind;
+use crate::memory::history::{Accesses, Guard, Labelled, chunks};
 use crate::program::metadata::Label;
 use crate::stop::{Flow, Remark, undefined};
 use crate::value::{Lane, Provenance};
 
+/// A promise that an access goes against.
+#[derive(Clone, Copy)]
+enum Bar {
+    /// It is UB, for this reason.
+    Undefined(&'static str, Span),
+    /// It is a read that gives poison.
+    Blind(Span),
+}
+
 impl Machine<'_, '_, '_, '_> {
+    /// Gives the promise, if the access is a read that it makes poison.
     #[inline]
     pub(super) fn check_promises(
         &mut self,
@@ -18,75 +29,108 @@ impl Machine<'_, '_, '_, '_> {
         size: u64,
         writes: bool,
         label: Option<Label>,
-    ) -> Flow<()> {
+    ) -> Flow<Option<Span>> {
         // It is not known which arguments a pointer is based on that was made from an integer.
-        if self.role == Role::Target || pointer.provenance == Provenance::WILDCARD {
-            return Ok(());
+        if pointer.provenance == Provenance::WILDCARD {
+            return Ok(None);
         }
-        if pointer.provenance != place.root {
-            self.check_loans(pointer.provenance, writes)?;
+        if pointer.provenance != place.root || !self.restrictions.is_empty() {
+            match self.bar_on_access(pointer.provenance, place.root, writes) {
+                Some(Bar::Undefined(why, span)) => return broken(why, span),
+                Some(Bar::Blind(span)) if self.role == Role::Target => return Ok(Some(span)),
+                Some(Bar::Blind(_)) => self.doubt("a read that an attribute does not allow")?,
+                None => {}
+            }
         }
         let object = self.memory.object(place.root);
         if object.is_constant {
-            return Ok(());
-        }
-        if !self.restrictions.is_empty() {
-            self.check_effects(pointer.provenance, object.born, writes)?;
+            return Ok(None);
         }
         if object.history.as_ref().is_some_and(|history| !history.guards.is_empty()) {
             self.check_noalias(pointer.provenance, place, size, writes)?;
         }
         match label {
-            Some(label) => return self.check_label(label, place, size, writes),
+            Some(label) if self.role != Role::Target => self.check_label(label, place, size, writes)?,
             None if writes => self.forget_types(place, size),
-            None => {}
+            _ => {}
         }
-        Ok(())
+        Ok(None)
     }
 
-    fn check_loans(&self, provenance: Provenance, writes: bool) -> Flow<()> {
-        for (_, loan) in self.memory.loans_of(provenance) {
+    fn bar_on_access(&self, provenance: Provenance, root: Provenance, writes: bool) -> Option<Bar> {
+        let object = self.memory.object(root);
+        let by_loan = self.memory.loans_of(provenance).find_map(|(_, loan)| {
+            let kept = loan.captures.map_or(CaptureComponents::PROVENANCE, |captures| captures.ret);
             let why = match (loan.is_active, writes) {
                 (true, true) if loan.never_written => {
                     "memory is written through an argument that is only to be read"
                 }
-                (true, false) if loan.never_read => {
-                    return self.doubt("a read through an argument that is not to be read");
+                (true, false) if loan.never_read => return Some(Bar::Blind(loan.span)),
+                (false, _) if !kept.intersects(CaptureComponents::PROVENANCE) => {
+                    "the pointer outlived a call that was not to capture it"
                 }
-                (false, _) if loan.not_captured => "the pointer outlived a call that was not to capture it",
-                _ => continue,
+                (false, true) if !kept.contains(CaptureComponents::PROVENANCE) => {
+                    "the pointer was captured only for reading"
+                }
+                _ => return None,
             };
-            return undefined(why, [Remark { span: loan.span, text: "the promise is made here" }]);
+            Some(Bar::Undefined(why, loan.span))
+        });
+        if by_loan.is_some() || object.is_constant {
+            return by_loan;
         }
-        Ok(())
-    }
-
-    fn check_effects(&self, provenance: Provenance, born: u64, writes: bool) -> Flow<()> {
         let mut loans = self.memory.loans_of(provenance).peekable();
-        for restriction in self.restrictions.iter().rev().take_while(|restriction| born < restriction.call) {
+        self.restrictions.iter().rev().take_while(|it| object.born < it.call).find_map(|restriction| {
             while loans.next_if(|(_, loan)| loan.call > restriction.call).is_some() {}
             let is_argument = loans.peek().is_some_and(|(_, loan)| loan.call == restriction.call);
             let allowed =
                 restriction.effects.at(if is_argument { Location::Argument } else { Location::Other });
-            if writes && !allowed.contains(ModRef::WRITE) {
-                let promise = Remark { span: restriction.span, text: "the promise is made here" };
-                return undefined("a `memory` attribute does not allow this write", [promise]);
+            match writes {
+                true if !allowed.contains(ModRef::WRITE) => {
+                    Some(Bar::Undefined("a `memory` attribute does not allow this write", restriction.span))
+                }
+                false if !allowed.contains(ModRef::READ) => Some(Bar::Blind(restriction.span)),
+                _ => None,
             }
-            if !writes && !allowed.contains(ModRef::READ) {
-                self.doubt("a read that a memory attribute does not allow")?;
-            }
-        }
-        Ok(())
+        })
     }
 
-    /// Whether every running call may access, in that way, the part of the world that no object holds.
-    pub(super) fn may_access_world(&self, access: ModRef) -> bool {
-        self.restrictions.iter().all(|it| it.effects.at(Location::Inaccessible).contains(access))
+    /// Whether an outsider may access these bytes, with no harm to any promise about them.
+    pub(super) fn may_touch(&mut self, pointer: Lane, size: u64, writes: bool) -> Flow<bool> {
+        let Some(root) = self.root_of(pointer)?.filter(|_| pointer.is_defined()) else { return Ok(false) };
+        let (object, address) = (self.memory.object(root), pointer.bits as u64);
+        let is_through =
+            |guard: &Guard| self.memory.loans_of(pointer.provenance).any(|it| it.0 == guard.loan);
+        let is_fixed =
+            object.is_constant || object.is_invariant || self.is_pledged_invariant(root, address, size);
+        // A `tail` call may not access its caller's `byval` arguments either.
+        let is_hidden =
+            object.is_hidden || object.kind == Kind::Stack && object.born < self.promised.tail_call;
+        Ok(object.is_alive
+            && object.kind != Kind::Function
+            && object.holds(address, size)
+            && !(object.is_dormant || object.is_blurred || is_hidden || writes && is_fixed)
+            && object.history.iter().flat_map(|history| &history.guards).all(is_through)
+            && self.bar_on_access(pointer.provenance, root, writes).is_none())
+    }
+
+    /// The promise, if there is one, that these parts of a pointer are not captured now.
+    pub(super) fn bar_on_capture(&self, provenance: Provenance, parts: CaptureComponents) -> Option<Span> {
+        self.memory.loans_of(provenance).find_map(|(_, loan)| {
+            let captures = loan.captures?;
+            (!if loan.is_active { captures.other } else { captures.ret }.contains(parts)).then_some(loan.span)
+        })
+    }
+
+    /// The promise, if there is one, that the part of the world which no object holds is not accessed in that way.
+    pub(super) fn bar_on_world(&self, access: ModRef) -> Option<Span> {
+        let mut restrictions = self.restrictions.iter();
+        restrictions.find(|it| !it.effects.at(Location::Inaccessible).contains(access)).map(|it| it.span)
     }
 
     /// For an effect that no object holds, such as output.
     pub(super) fn touch_world(&self) -> Flow<()> {
-        if self.role != Role::Source || self.may_access_world(ModRef::WRITE) {
+        if self.role != Role::Source || self.bar_on_world(ModRef::WRITE).is_none() {
             Ok(())
         } else {
             self.doubt("an effect that a memory attribute does not allow")
@@ -106,6 +150,7 @@ impl Machine<'_, '_, '_, '_> {
                         text: "the promise is made here",
                     };
                     let why = "memory that is modified is accessed both through a `noalias` argument and through another pointer";
+                    self.memory.object_mut(place.root).history = Some(history);
                     return undefined(
                         why,
                         [Remark { span: other.latest, text: "the other pointer is used here" }, promise],

@@ -5,17 +5,16 @@ use std::ops::Range;
 use refines_ir::{Function, Keyword, Module, TailKind};
 use smallvec::SmallVec;
 
-use super::access::Place;
 use super::execute::Context;
-use super::library_names::is_library;
-use super::{Frame, Machine, Promised, Restriction, Role};
+use super::library_names::{has_meaning, is_library};
+use super::{Frame, Machine, Promised, Restriction, Role, broken};
+use crate::memory::Kind;
 use crate::memory::history::Guard;
 use crate::operations::float;
 use crate::program::code::{Callee, Site};
-use crate::program::contract::{Contract, Promises};
+use crate::program::contract::{Contract, Promises, with_reads};
 use crate::program::shape::Shape;
 use crate::stop::{Flow, Limit, Remark, Stop, stop, undefined, unsupported};
-use crate::storage::Byte;
 use crate::value::{Lane, Provenance, Scalar, State, Table, Value, mask};
 
 /// A call that is being made.
@@ -30,6 +29,14 @@ pub(super) struct Invocation<'c, 'm> {
 }
 
 impl Invocation<'_, '_> {
+    /// Whether a script stands in for the callee.
+    fn is_unknown(&self) -> bool {
+        match self.callee {
+            Callee::Declared(function) => !has_meaning(function),
+            callee => matches!(callee, Callee::Foreign),
+        }
+    }
+
     /// The first lane of an argument.
     pub fn arg(&self, position: usize) -> Lane {
         self.args.get(position).and_then(|arg| arg.0.first().copied()).unwrap_or(Lane::poison(0))
@@ -116,19 +123,27 @@ impl<'m> Machine<'_, '_, 'm, '_> {
         (module, function): (&'m Module, &'m Function),
         args: Vec<Value>,
     ) -> Flow<Value> {
+        self.call_under(&Contract::new(self.program, None, Some(function))?, (module, function), args)
+    }
+
+    pub(super) fn call_under(
+        &mut self,
+        contract: &Contract,
+        (module, function): (&'m Module, &'m Function),
+        args: Vec<Value>,
+    ) -> Flow<Value> {
         let shapes = function.ty.params.iter().map(|ty| self.program.shape(ty)).collect::<Flow<Vec<_>>>()?;
         if args.len() < shapes.len()
             || args.iter().zip(&shapes).any(|(arg, shape)| arg.len() != shape.lanes.len())
         {
             return unsupported(format!("a call of @{} with other arguments than it takes", function.name));
         }
-        let (contract, result) =
-            (Contract::new(self.program, None, Some(function))?, self.program.shape(&function.ty.result)?);
+        let result = self.program.shape(&function.ty.result)?;
         let args = args.into_iter().zip(shapes.iter().map(|shape| &**shape)).collect();
         self.call(&mut Invocation {
             callee: Callee::of((module, function)),
             address: 0,
-            contract: &contract,
+            contract,
             args,
             result: &result,
             site: None,
@@ -155,6 +170,11 @@ impl<'m> Machine<'_, '_, 'm, '_> {
         }
         let (number, loans, allocas) = (self.calls + 1, self.memory.loans.len(), self.allocas.len());
         self.calls = number;
+        // A target's loads are held only against its header, and against what it says of unknown callees.
+        let is_unknown = call.is_unknown();
+        let forgives_reads = self.role == Role::Target && call.site.is_some() && !is_unknown;
+        let checks_noalias =
+            self.role != Role::Target || is_unknown || matches!(call.callee, Callee::Intrinsic(_));
         for ((value, shape), promises) in call.args.iter_mut().zip(&contract.params) {
             if let Some(size) = promises.byval {
                 let copy = self.alloca(size, promises.align.max(8), false)?;
@@ -166,9 +186,19 @@ impl<'m> Machine<'_, '_, 'm, '_> {
                     *lane = self.keep(*lane, scalar, promises, "the argument")?;
                 }
                 if scalar.is_pointer() {
-                    *lane = self.pass_pointer(*lane, promises, contract.memory.is_some(), number)?;
+                    let lent = self.pass_pointer(*lane, promises, contract.memory.is_some(), number)?;
+                    if lent.provenance != lane.provenance {
+                        self.memory.loans[lent.provenance.index()].never_read &= !forgives_reads;
+                        if promises.noalias && checks_noalias || promises.is_newly_apart {
+                            self.guard(lent.provenance);
+                        }
+                    }
+                    *lane = lent;
                 }
             }
+        }
+        if !is_unknown {
+            self.begin_initialising(call)?;
         }
         let is_tail =
             call.site.is_some_and(|site| matches!(site.call.tail, Some(TailKind::Tail | TailKind::MustTail)));
@@ -182,14 +212,15 @@ impl<'m> Machine<'_, '_, 'm, '_> {
             hidden,
         };
         self.restrictions.extend(contract.memory.map(|(effects, span)| Restriction {
-            effects,
+            effects: with_reads(effects, |_| forgives_reads),
             call: number,
             span,
         }));
         self.promised = Promised {
             will_return: contract.willreturn.or(self.promised.will_return),
             no_free: contract.nofree.map(|span| (number, span)).or(self.promised.no_free),
-            no_sync: contract.nosync || self.promised.no_sync,
+            no_sync: contract.nosync.or(self.promised.no_sync),
+            tail_call: if is_tail { number } else { 0 },
         };
         Ok(entered)
     }
@@ -212,39 +243,25 @@ impl<'m> Machine<'_, '_, 'm, '_> {
         if promises.writable && self.memory.object(root).is_constant {
             return self.undefined_for(root, "a `writable` argument points to a constant");
         }
-        for &(start, end) in &promises.initializes {
-            let (address, size) = ((pointer.bits as u64).wrapping_add_signed(start), end.abs_diff(start));
-            let object = self.memory.object(root);
-            if !object.holds(address, size) || !object.is_alive || object.is_constant {
-                self.doubt("an `initializes` range that cannot be written")?;
-                continue;
-            }
-            self.memory.reach(root, address, address + size);
-            self.fill(Place { root, address }, size, Byte::ZERO.doubtful())?;
-        }
-        if self.role == Role::Target || !is_restricted && !promises.restricts_access() {
+        if !is_restricted && !promises.restricts_access() {
             return Ok(pointer);
         }
-        let loan = self.memory.lend(pointer.provenance, call, promises)?;
-        if promises.noalias {
-            self.memory
-                .object_mut(root)
-                .history
-                .get_or_insert_default()
-                .guards
-                .push(Guard { loan, accesses: Default::default() });
-        }
-        Ok(Lane { provenance: loan, ..pointer })
+        Ok(Lane { provenance: self.memory.lend(pointer.provenance, call, promises)?, ..pointer })
+    }
+
+    /// Starts to hold the accesses through a `noalias` argument against all others.
+    fn guard(&mut self, loan: Provenance) {
+        let history = self.memory.object_mut(self.memory.root(loan)).history.get_or_insert_default();
+        history.guards.push(Guard { loan, accesses: Default::default() });
     }
 
     #[inline(never)]
     fn leave(&mut self, call: &Invocation<'_, 'm>, entered: Entered, result: Flow<Value>) -> Flow<Value> {
         let contract = call.contract;
-        let promise = |span| [Remark { span, text: "the promise is made here" }];
         let mut result = match (result, contract.noreturn, contract.nounwind) {
-            (Ok(_), Some(span), _) => return undefined("a `noreturn` function returns", promise(span)),
+            (Ok(_), Some(span), _) => return broken("a `noreturn` function returns", span),
             (Err(stop), _, Some(span)) if matches!(*stop, Stop::Unwound) => {
-                return undefined("an exception leaves a `nounwind` function", promise(span));
+                return broken("an exception leaves a `nounwind` function", span);
             }
             (Err(stop), ..) if !matches!(*stop, Stop::Unwound) => return Err(stop),
             (result, ..) => result,
@@ -267,14 +284,15 @@ impl<'m> Machine<'_, '_, 'm, '_> {
                 self.memory.object_mut(root).is_blurred = true;
             }
             if promises.returned
-                && result.as_ref().is_ok_and(|result| {
-                    result.len() != 1
-                        || !result[0].is_defined()
-                        || !value[0].is_defined()
-                        || result[0].bits != value[0].bits
-                })
+                && let Ok(result) = &result
             {
-                self.doubt("a result that may not be the `returned` argument")?;
+                let [given, result] =
+                    [value, result].map(|it| it.first().filter(|lane| it.len() == 1 && lane.is_defined()));
+                match given.zip(result) {
+                    Some((given, result)) if given.bits == result.bits => {}
+                    Some(_) => self.breach("the result is not the `returned` argument", promises.span)?,
+                    None => self.doubt("a result that may not be the `returned` argument")?,
+                }
             }
         }
         self.release_allocas(entered.allocas);
@@ -332,7 +350,8 @@ impl<'m> Machine<'_, '_, 'm, '_> {
         }
         if call.site.is_some()
             && self.role != Role::Program
-            && (module.global(function.id).is_interposable() || is_library(&function.name))
+            && (module.global(function.id).is_interposable()
+                || is_library(&function.name) && !module.global(function.id).linkage.is_local())
         {
             self.doubt("a call of a body that the linker or the C library may replace")?;
         }
@@ -340,10 +359,7 @@ impl<'m> Machine<'_, '_, 'm, '_> {
             && self.frames.iter().any(|frame| std::ptr::eq(frame.function, function))
         {
             self.doubt("recursion under norecurse")?;
-            return undefined(
-                "a `norecurse` function is entered again",
-                [Remark { span, text: "the promise is made here" }],
-            );
+            return broken("a `norecurse` function is entered again", span);
         }
         self.spend(slots as u64 / 16)?;
         let (base, named) = (self.registers.len(), function.params.len());
@@ -385,6 +401,9 @@ impl<'m> Machine<'_, '_, 'm, '_> {
                 || !lane.bits.is_multiple_of(promises.align.max(1).into())
                 || promises.ranges.iter().any(|ranges| !ranges.iter().any(is_inside))
                 || matches!(scalar, Scalar::Float(kind) if promises.nofpclass.intersects(float::class(kind, lane.bits)));
+            // The target may be given any address, so this one will do.
+            let is_by_chance = is_by_chance
+                && !(self.role == Role::Target && object.is_some_and(|it| matches!(it.kind, Kind::Heap(_))));
             if !lane.is_defined() || is_by_chance {
                 lane = lane.doubtful();
             } else if is_broken {

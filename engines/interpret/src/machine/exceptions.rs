@@ -1,15 +1,16 @@
 //! Exceptions, with the runtime of the Itanium C++ ABI. A handler matches a type, or a base by single inheritance.
 //!
 //! Every landing pad on the way is entered. One that neither catches nor cleans up resumes at once.
+//! In a pair, only an unknown callee's exception is followed, and it passes such a pad by.
 
 use smallvec::smallvec;
 
-use super::Machine;
 use super::access::advance;
 use super::call::Invocation;
+use super::{Machine, Role};
 use crate::stop::{Flow, Stop, stop, unsupported};
 use crate::storage::Byte;
-use crate::value::{Lane, Scalar};
+use crate::value::{Lane, Scalar, State};
 
 const FAMILY: &str = "__cxa_allocate_exception";
 
@@ -102,16 +103,34 @@ impl<'m> Machine<'_, '_, 'm, '_> {
     }
 
     pub(super) fn throw<T>(&mut self, object: Lane) -> Flow<T> {
-        self.doubt("an exception")?;
+        if self.role == Role::Program || self.exceptions.flying != Some(object) {
+            self.doubt("an exception")?;
+        }
+        self.throw_foreign(object)
+    }
+
+    /// Throws an object of a type that the module does not know.
+    pub(super) fn throw_foreign<T>(&mut self, object: Lane) -> Flow<T> {
         self.exceptions.flying = Some(object);
         stop(Stop::Unwound)
     }
 
     /// The exception, and the selector of the first clause that catches it.
-    pub(super) fn landing_pad(&mut self, catches: &[Lane]) -> Flow<[Lane; 2]> {
+    pub(super) fn landing_pad(&mut self, catches: &[Lane], is_cleanup: bool) -> Flow<[Lane; 2]> {
         let Some(object) = self.exceptions.flying else {
             return unsupported("a landing pad without an exception");
         };
+        if self.role != Role::Program {
+            if is_cleanup || catches.contains(&Lane::ZERO) {
+                // The selector is that of a cleanup or of a catch-all, which may be a caller's.
+                return Ok([object, Lane::partly(0, 1, State::Chosen, 0)]);
+            }
+            // The inliner gives a pad the clauses of its callers, so the source's may be entered after all.
+            if self.role == Role::Source {
+                self.doubt("a landing pad that may be passed by")?;
+            }
+            return stop(Stop::Unwound);
+        }
         let type_info = self.thrown(object)?.type_info;
         for &clause in catches {
             if clause.bits == 0 || self.derives_from(type_info, clause)? {

@@ -7,9 +7,10 @@ use super::access::PARTLY_POISON;
 use super::{COUNTERS, Machine, Role};
 use crate::operations::wide::{self, Wide};
 use crate::operations::{self, cast, float, integer};
+use crate::ordered::Operation;
 use crate::program::code::{Action, CONSTANT, Code, Edge, FastMath, Slot, Step, WideOp};
 use crate::stop::{Flow, Remark, Stop, undefined, unsupported};
-use crate::value::{Lane, State, Value, mask};
+use crate::value::{Lane, Scalar, State, Value, mask};
 
 /// A running function's code, and where its lanes start among the registers.
 #[derive(Clone, Copy)]
@@ -88,11 +89,14 @@ impl<'m> Machine<'_, '_, 'm, '_> {
                 }
             };
             next = self.follow(cx, step, edge);
+            if self.run.steps >= self.next_probe {
+                self.probe(cx, edge.block)?;
+            }
         }
     }
 
     #[inline]
-    fn follow(&mut self, cx: Context<'_, 'm>, step: &Step<'m>, edge: &Edge) -> usize {
+    pub(super) fn follow(&mut self, cx: Context<'_, 'm>, step: &Step<'m>, edge: &Edge) -> usize {
         let counter = (step.span.start ^ edge.block << 20).wrapping_mul(0x9e37_79b1) as usize >> 16;
         let count = &mut self.run.coverage[counter % COUNTERS];
         *count = count.saturating_add(1);
@@ -109,7 +113,7 @@ impl<'m> Machine<'_, '_, 'm, '_> {
     }
 
     #[inline(never)]
-    fn compute(&mut self, cx: Context<'_, 'm>, step: &Step<'m>) -> Flow<()> {
+    pub(super) fn compute(&mut self, cx: Context<'_, 'm>, step: &Step<'m>) -> Flow<()> {
         let at = step.span.start;
         macro_rules! lanewise {
             (|$lane:ident| $result:expr) => {{
@@ -155,7 +159,10 @@ impl<'m> Machine<'_, '_, 'm, '_> {
             Action::FastMath(ref rules) => lanewise!(|i| self.fast_math(cx, step, rules, i)),
             Action::Cast { op: op @ (CastOp::PtrToInt | CastOp::PtrToAddr), from, to, value, .. } => {
                 lanewise!(|i| {
-                    let address = self.address_as_integer(self.get(cx, value + i), from.width())?;
+                    let address = match op {
+                        CastOp::PtrToInt => self.expose(self.get(cx, value + i), from.width())?,
+                        _ => self.address_as_integer(self.get(cx, value + i), from.width())?,
+                    };
                     if from.width() == to.width() {
                         address
                     } else {
@@ -163,6 +170,11 @@ impl<'m> Machine<'_, '_, 'm, '_> {
                     }
                 })
             }
+            Action::Cast { op: op @ CastOp::IntToPtr, flags, from, to, value } => lanewise!(|i| {
+                let address = self.get(cx, value + i);
+                let known = (from == Scalar::Int(to.width())).then(|| self.pointer_from(address));
+                known.flatten().unwrap_or_else(|| cast::cast(op, flags, from, to, address, at))
+            }),
             Action::Cast { op, flags, from, to, value } => {
                 lanewise!(|i| cast::cast(op, flags, from, to, self.get(cx, value + i), at))
             }
@@ -210,14 +222,17 @@ impl<'m> Machine<'_, '_, 'm, '_> {
                 self.lifetime(self.get(cx, pointer), size, starts)?
             }
             Action::Load { pointer, ref access } => {
-                let place = self.place(self.get(cx, pointer), access, false)?;
+                let place = self.place(self.get(cx, pointer), access, Operation::Load)?;
                 lanewise!(|i| self.load_member(place, access, i as usize)?)
             }
             Action::Store { pointer, value, ref access } => {
-                let place = self.place(self.get(cx, pointer), access, true)?;
+                let place = self.place(self.get(cx, pointer), access, Operation::Store)?;
                 self.clear_padding(place, &access.shape)?;
                 for (&(offset, scalar), slot) in access.shape.lanes.iter().zip(value..) {
                     self.write_lane(place.plus(offset), scalar, self.get(cx, slot))?;
+                }
+                if let (Some(order), [(_, scalar), ..]) = (access.order, &access.shape.lanes[..]) {
+                    self.publish(order, place, *scalar, self.get(cx, value))?;
                 }
             }
             Action::Offset { base, ref indices, flags } => {
@@ -231,7 +246,7 @@ impl<'m> Machine<'_, '_, 'm, '_> {
             Action::Update { op, pointer, value, ref access } => {
                 lanewise!(|_i| self.update(op, self.get(cx, pointer), self.get(cx, value), access)?)
             }
-            Action::Fence => self.synchronise()?,
+            Action::Fence(order) => self.order(Operation::Fence, order, None, 0)?,
             Action::DeclareScope => self.declare_scope(),
             Action::Assume { value, scalar, ref promises } => {
                 _ = self.keep(self.get(cx, value), scalar, promises, "the operand")?
@@ -240,9 +255,9 @@ impl<'m> Machine<'_, '_, 'm, '_> {
             Action::VaArg { list, ref shape } => {
                 lanewise!(|_i| self.next_variadic(self.get(cx, list), shape)?)
             }
-            Action::LandingPad { ref catches } => {
+            Action::LandingPad { ref catches, is_cleanup } => {
                 let catches: SmallVec<[Lane; 4]> = catches.iter().map(|&slot| self.get(cx, slot)).collect();
-                let caught = self.landing_pad(&catches)?;
+                let caught = self.landing_pad(&catches, is_cleanup)?;
                 self.set_value(cx, step, &caught)?;
             }
             Action::Resume { value } => return self.throw(self.get(cx, value)),

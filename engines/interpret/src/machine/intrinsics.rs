@@ -19,15 +19,18 @@ impl<'m> Machine<'_, '_, 'm, '_> {
         let vector = |position: usize| call.args.get(position).map_or(&[][..], |arg| &arg.0);
         let one = |lane| Ok(smallvec![lane]);
         match name {
-            "donothing" | "sideeffect" | "prefetch" | "fake.use" | "va_end" | "invariant.end"
-            | "pseudoprobe" => nothing,
+            "donothing" | "sideeffect" | "prefetch" | "fake.use" | "va_end" | "pseudoprobe" => nothing,
             "assume" if self.require(first, "the assumption")? == 0 => {
                 undefined("the assumption is false", None)
             }
             "assume" => nothing,
             "expect" | "expect.with.probability" | "ssa.copy" | "threadlocal.address" => Ok(vector(0).into()),
             "trap" | "ubsantrap" => self.end_process(Stop::Aborted),
-            "invariant.start" => self.doubt("llvm.invariant.start").and(one(Lane::chosen(0, width))),
+            "invariant.start" => self.start_invariance(first, call.arg(1)).and(one(Lane::chosen(0, width))),
+            "invariant.end" => {
+                self.end_invariance();
+                nothing
+            }
             "is.constant" => one(Lane::chosen(0, width)),
             "objectsize" => one(Lane::chosen(if call.arg(1).bits == 0 { mask(width) } else { 0 }, width)),
             "vscale" if u128::from(self.program.vscale) <= mask(width) => {
@@ -144,6 +147,7 @@ impl<'m> Machine<'_, '_, 'm, '_> {
         let size = self.require(length, "the length")?.try_into().unwrap_or(u64::MAX);
         let label = call.site.and_then(|site| site.label);
         if call.args.get(3).is_some_and(|_| call.arg(3).bits != 0) {
+            self.run.lists_all_ordered = false;
             self.synchronise()?;
         }
         if size == 0 {
@@ -156,6 +160,7 @@ impl<'m> Machine<'_, '_, 'm, '_> {
                 Scalar::Int(8),
                 byte,
             );
+            self.note_range(place, size);
             return self.fill(place, size, byte[0]);
         }
         self.copy(to, from, size, name == "memmove", label)?;

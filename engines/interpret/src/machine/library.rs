@@ -4,14 +4,14 @@ use refines_ir::{AllocKind, Function, Keyword};
 use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
-use super::access::advance;
+use super::access::{Place, advance};
 use super::call::Invocation;
-use super::library_names::is_library;
-use super::{Machine, Role};
+use super::library_names::has_meaning;
+use super::{Machine, Role, broken};
 use crate::memory::{Allocation, Kind, key_of};
 use crate::operations::integer;
 use crate::program::code::Interest;
-use crate::stop::{Flow, Remark, Stop, undefined, unsupported};
+use crate::stop::{Flow, Stop, undefined, unsupported};
 use crate::storage::Byte;
 use crate::value::{Lane, Scalar, Value, mask};
 
@@ -24,7 +24,7 @@ impl<'m> Machine<'_, '_, 'm, '_> {
         let name = &*function.name;
         let is_allocator =
             function.attributes.alloc_kind().is_some() || function.attributes.alloc_size().is_some();
-        if !is_library(name) && !is_allocator {
+        if !has_meaning(function) {
             return self.unknown(Some(function), call);
         }
         let signature = self.signature(function, call);
@@ -90,8 +90,10 @@ impl<'m> Machine<'_, '_, 'm, '_> {
             ("_Znwm" | "_Znam" | "_Znwj" | "_Znaj", "pi") => {
                 self.number(call, 0).and_then(|size| self.allocate(&name[3..4], size, 16, undef))?
             }
-            ("_ZdlPv" | "_ZdlPvm" | "_ZdlPvj", "vp" | "vpi") => self.free("w", a).map(|()| a)?,
-            ("_ZdaPv" | "_ZdaPvm" | "_ZdaPvj", "vp" | "vpi") => self.free("a", a).map(|()| a)?,
+            ("_ZdlPv" | "_ZdlPvm" | "_ZdlPvj" | "_ZdaPv" | "_ZdaPvm" | "_ZdaPvj", "vp" | "vpi") => {
+                let size = b.is_defined().then_some(b.bits as u64);
+                self.free_sized(if &name[3..4] == "l" { "w" } else { "a" }, a, size).map(|()| a)?
+            }
 
             ("memcpy" | "memmove", "pppi") | ("memset", "ppii") => self.bulk(name, call).map(|()| a)?,
             ("memcmp" | "bcmp" | "strncmp", "ippi") | ("strcmp", "ipp") => {
@@ -160,6 +162,17 @@ impl<'m> Machine<'_, '_, 'm, '_> {
                     .take_while(|&(at, it)| it.is_ascii_digit() || at == 0 && "+-".contains(it))
                     .count();
                 Lane::new(text[..digits].parse::<i64>().unwrap_or(0) as u128)
+            }
+            ("isdigit", "ii") => {
+                let is_digit = u8::try_from(self.number(call, 0)?).is_ok_and(|it| it.is_ascii_digit());
+                let is_unseen = call.site.is_some_and(|site| site.interest == Interest::IsZero);
+                if self.role == Role::Source && (is_digit && !is_unseen || a.bits > 255)
+                    || call.contract.result.may_poison()
+                {
+                    self.doubt("an answer of isdigit that the library may choose")?;
+                }
+                // Its true is glibc's.
+                Lane::new(u128::from(is_digit) << 11)
             }
             ("abs" | "labs" | "llabs", "ii") => {
                 let result = integer::intrinsic("abs", width, width, &[a, Lane::new(1)], self.run.at.start);
@@ -260,22 +273,34 @@ impl<'m> Machine<'_, '_, 'm, '_> {
             return unsupported("a reallocation to no bytes");
         }
         let new = self.allocate(family, size, align, Byte::undef(self.run.at.start))?;
-        if let Some(root) = self.root_of(old)?
-            && matches!(self.memory.object(root).kind, Kind::Heap(_))
-        {
-            self.copy(new, old, size.min(self.memory.object(root).size()), false, None)?;
+        if let Some(root) = self.root_of(old)? {
+            match self.memory.object(root).kind {
+                Kind::Heap(_) => {
+                    self.copy(new, old, size.min(self.memory.object(root).size()), false, None)?
+                }
+                Kind::Input => return unsupported("reallocating an object that the caller provides"),
+                _ => {}
+            }
         }
         self.free(family, old).map(|()| new)
     }
 
     pub(super) fn free(&mut self, family: &str, pointer: Lane) -> Flow<()> {
+        self.free_sized(family, pointer, None)
+    }
+
+    fn free_sized(&mut self, family: &str, pointer: Lane, size: Option<u64>) -> Flow<()> {
         if self.require(pointer, "the pointer")? == 0 {
             return Ok(());
         }
         let place = self.locate(pointer, 0)?;
-        let (root, object) = (place.root, self.memory.object(place.root));
+        let (root, is_input) = (place.root, self.memory.object(place.root).kind == Kind::Input);
+        if is_input {
+            self.free_input(place, (key_of(family), size))?;
+        }
+        let object = self.memory.object(root);
         match object.kind {
-            Kind::Input => return unsupported("freeing an object that the caller provides"),
+            Kind::Input => {}
             Kind::Heap(_) if place.address != object.extent.start => {
                 return self.undefined_for(root, "the pointer is not the start of the object");
             }
@@ -291,15 +316,45 @@ impl<'m> Machine<'_, '_, 'm, '_> {
             .find(|(_, loan)| loan.is_active && loan.never_freed)
             .map(|(_, loan)| loan.span);
         let by_function = self.promised.no_free.filter(|&(call, _)| object.born < call).map(|(_, span)| span);
-        if let Some(span) = by_argument.or(by_function).filter(|_| self.role != Role::Target) {
-            return undefined(
-                "the object is freed under `nofree`",
-                [Remark { span, text: "the promise is made here" }],
-            );
+        if let Some(span) = by_argument.or(by_function) {
+            return broken("the object is freed under `nofree`", span);
         }
-        self.check_promises(pointer, place, object.size(), true, None)?;
-        self.memory.end_life(root, self.run.at);
+        let end = if is_input { self.memory.reached[root.index()].end } else { object.extent.end };
+        self.check_promises(pointer, place, end.max(place.address + 1) - place.address, true, None)?;
+        // Up to LLVM 22, `dereferenceable` lets the target load from an input after this.
+        if !is_input || self.role == Role::Source {
+            self.memory.end_life(root, self.run.at);
+        }
         Ok(())
+    }
+
+    /// An input comes from the allocator that the source frees it with, and has the size that the source gives.
+    fn free_input(&mut self, place: Place, (family, size): (u64, Option<u64>)) -> Flow<()> {
+        let (index, role) = (place.root.index(), self.role);
+        let reached = self.memory.reached[index].clone();
+        let input = &mut self.outside().objects[index];
+        let is_start = place.address == input.origin;
+        if role == Role::Source {
+            input.freed_as = Some((family, size));
+            let end = size
+                .map_or(input.extent.end, |size| place.address.saturating_add(size).min(input.extent.end));
+            self.memory.object_mut(place.root).extent = place.address..end;
+            if !is_start || reached.start < place.address || reached.end > end {
+                self.doubt("an input is freed that is also used outside the allocation")?;
+            }
+            return Ok(());
+        }
+        match input.freed_as {
+            None => unsupported("freeing an input that the source does not free"),
+            Some(_) if !is_start => undefined("the pointer is not the start of the object", None),
+            Some((own, _)) if own != family => {
+                undefined("the object is of another family of allocators", None)
+            }
+            Some((_, own)) if own.zip(size).is_some_and(|(own, size)| own != size) => {
+                undefined("the object has another size than `delete` is given", None)
+            }
+            Some(_) => Ok(()),
+        }
     }
 
     fn byte(&mut self, pointer: Lane, offset: u64) -> Flow<u8> {

@@ -38,6 +38,12 @@ const NAMES: &str = "abort abs access acos acosh asin asinh atan atan2 atanh ate
     stat statvfs system tan tanh tgamma times tmpfile toascii trunc uname ungetc unlink unsetenv utime utimes valloc \
     vfprintf vfscanf vprintf vscanf vsnprintf vsprintf vsscanf write";
 
+/// Whether a function that is only declared belongs to the library, or is an allocator.
+pub(super) fn has_meaning(function: &refines_ir::Function) -> bool {
+    let attributes = &function.attributes;
+    is_library(&function.name) || attributes.alloc_kind().is_some() || attributes.alloc_size().is_some()
+}
+
 pub(super) fn is_library(name: &str) -> bool {
     static SET: std::sync::LazyLock<rustc_hash::FxHashSet<&str>> =
         std::sync::LazyLock::new(|| NAMES.split(' ').collect());

@@ -3,15 +3,19 @@
 mod access;
 mod aliasing;
 mod call;
+mod contents;
+mod deeds;
+mod endless;
 mod exceptions;
 mod execute;
 mod intrinsics;
 mod library;
 mod library_names;
+mod ordered;
 mod pointer;
 mod printf;
 mod process;
-mod script;
+mod unknown;
 mod variadic;
 
 use std::cell::Cell;
@@ -22,10 +26,12 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 pub use self::process::{Argument, run_program};
-pub use self::script::Event;
+pub use self::unknown::Event;
 use crate::environment::Environment;
 use crate::memory::Memory;
+use crate::ordered::Ordered;
 use crate::program::Program;
+use crate::script::{Route, Script, Sight, Spot};
 use crate::stop::{Flow, Limit, Remark, Stop, stop, undefined};
 use crate::value::{Lane, Provenance, Scalar, State};
 
@@ -59,8 +65,8 @@ pub(crate) enum Role {
     Program,
     /// It stops at anything that might be UB in some run.
     Source,
-    /// It stops at doubts too, but does not check what attributes and metadata promise of accesses: LLVM's
-    /// speculated loads break those promises, and the run is a possible one either way.
+    /// It stops at doubts too, and reports the broken promises that are certain. LLVM speculates loads past those about
+    /// accesses, so a load at most gives poison for one, and aliasing metadata is not checked.
     Target,
 }
 
@@ -90,6 +96,25 @@ pub struct Run<'m> {
     pub watched: Option<(Span, Option<StoredLane>)>,
     /// The unknown callees that were called in a way that is no event.
     pub(crate) quiet_callees: FxHashSet<u64>,
+    /// The first ordered operations, and the address of each atomic store among them.
+    pub(crate) ordered: Vec<Ordered>,
+    pub(crate) atomic_stores: Vec<u64>,
+    pub(crate) lists_all_ordered: bool,
+    /// Whether it never ends, and has more events or ordered operations than are listed.
+    pub(crate) omits_effects: bool,
+    pub(crate) spots: Vec<Spot>,
+    /// For a target, the first difference that each outsider sees.
+    pub(crate) sights: Vec<Sight>,
+}
+
+impl Run<'_> {
+    /// Whether outsiders that pry may find more than a comparison of results and memory does.
+    pub(crate) fn meets_outsiders(&self) -> bool {
+        let gives_pointer = matches!(&self.stop, Stop::Returned(it) if it.iter().any(|lane| lane.open != 0 || lane.provenance != Provenance::NONE));
+        gives_pointer
+            || self.spots.iter().any(|spot| spot.scalar.is_pointer() && !spot.is_only_read)
+            || !(self.events.is_empty() && self.quiet_callees.is_empty() && self.ordered.is_empty())
+    }
 }
 
 /// Two operands that were compared. Making them equal may open a narrow branch.
@@ -125,7 +150,9 @@ struct Promised {
     will_return: Option<Span>,
     /// The latest call that frees nothing older than itself.
     no_free: Option<(u64, Span)>,
-    no_sync: bool,
+    no_sync: Option<Span>,
+    /// The number of the latest call, if it is a `tail` call, or else 0.
+    tail_call: u64,
 }
 
 pub(crate) struct Machine<'a, 'p, 'm, 'o> {
@@ -147,8 +174,19 @@ pub(crate) struct Machine<'a, 'p, 'm, 'o> {
     exceptions: exceptions::Exceptions,
     /// The functions that run at exit, each with its argument.
     exit_handlers: Vec<(Lane, Option<Lane>)>,
-    /// The event that does not return.
-    pub halt_at: Option<usize>,
+    /// The pointers that unknown callees have kept.
+    kept: Vec<(Route, Lane)>,
+    /// Whether the target has made a call that the source's script does not have.
+    is_off_script: bool,
+    uninitialised: Vec<contents::Pledged>,
+    invariants: Vec<contents::Pledged>,
+    /// The step of the latest release fence, or 0.
+    released_at: u64,
+    /// Whether a weak `cmpxchg` has failed although it found the value that it expected.
+    has_failed_spuriously: bool,
+    /// The step from which to test again whether the run ever ends.
+    next_probe: u64,
+    pub notes_spots: bool,
     pub watch: Option<(Provenance, u64)>,
 }
 
@@ -173,6 +211,12 @@ impl<'a, 'p, 'm, 'o> Machine<'a, 'p, 'm, 'o> {
             events,
             output,
             quiet_callees,
+            ordered: Vec::new(),
+            atomic_stores: Vec::new(),
+            lists_all_ordered: true,
+            omits_effects: false,
+            spots: Vec::new(),
+            sights: Vec::new(),
         };
         let (registers, frames, allocas, restrictions, promised, exceptions, exit_handlers) =
             Default::default();
@@ -192,7 +236,14 @@ impl<'a, 'p, 'm, 'o> Machine<'a, 'p, 'm, 'o> {
             memory: Memory::new(program, limits.memory),
             streams: None,
             calls: 0,
-            halt_at: None,
+            kept: Vec::new(),
+            is_off_script: false,
+            uninitialised: Vec::new(),
+            invariants: Vec::new(),
+            released_at: 0,
+            has_failed_spuriously: false,
+            next_probe: if role == Role::Program { u64::MAX } else { endless::FIRST_PROBE },
+            notes_spots: false,
             watch: None,
         }
     }
@@ -200,6 +251,18 @@ impl<'a, 'p, 'm, 'o> Machine<'a, 'p, 'm, 'o> {
     fn finish(self, ending: Stop) -> (Run<'m>, Memory<'p, 'm>) {
         let stack = self.frames.iter().map(|frame| (frame.function, frame.entered_at)).collect();
         (Run { stop: ending, stack, ..self.run }, self.memory)
+    }
+
+    fn outside(&mut self) -> &mut Environment<'o> {
+        self.environment.as_deref_mut().expect("a pair has an environment")
+    }
+
+    fn script(&mut self) -> &mut Script {
+        &mut self.outside().script
+    }
+
+    fn callees_write(&self) -> bool {
+        self.environment.as_ref().is_some_and(|environment| environment.oracle.callees_write())
     }
 
     #[inline]
@@ -225,6 +288,12 @@ impl<'a, 'p, 'm, 'o> Machine<'a, 'p, 'm, 'o> {
         if self.role == Role::Program { Ok(()) } else { stop(Stop::Doubt(why)) }
     }
 
+    /// A broken promise, which refutes a target and rules out a source.
+    #[cold]
+    fn breach(&self, why: &'static str, promise: Span) -> Flow<()> {
+        if self.role == Role::Target { broken(why, promise) } else { self.doubt(why) }
+    }
+
     /// Notes that a choice decides how the run goes on.
     #[cold]
     fn choose(&mut self, text: &'static str) -> Flow<()> {
@@ -244,4 +313,10 @@ impl<'a, 'p, 'm, 'o> Machine<'a, 'p, 'm, 'o> {
         }
         Ok(lane.bits)
     }
+}
+
+/// The UB of breaking the promise at `span`.
+#[cold]
+fn broken<T>(why: &str, span: Span) -> Flow<T> {
+    undefined(why, [Remark { span, text: "the promise is made here" }])
 }

@@ -2,12 +2,12 @@
 
 use refines_ir::{Flags, IntPredicate};
 
-use super::Machine;
 use super::execute::Context;
+use super::{Machine, Role};
 use crate::memory::Kind;
 use crate::program::code::Index;
 use crate::stop::Flow;
-use crate::value::{Lane, Provenance, State, mask, signed};
+use crate::value::{Lane, Provenance, State, Table, mask, signed};
 
 impl<'m> Machine<'_, '_, 'm, '_> {
     /// The object that a pointer has provenance for, ready to be looked at.
@@ -140,12 +140,33 @@ impl<'m> Machine<'_, '_, 'm, '_> {
         Ok(answer)
     }
 
+    /// As [`Self::address_as_integer`], for a `ptrtoint` or a load, after which an integer may lead to the object.
+    pub(super) fn expose(&mut self, pointer: Lane, width: u32) -> Flow<Lane> {
+        if let Some(root) = self.root_of(pointer)? {
+            self.memory.object_mut(root).is_exposed = true;
+        }
+        self.address_as_integer(pointer, width)
+    }
+
+    /// The pointer that an integer stands for, if it is an address in an exposed local of which nothing is promised.
+    pub(super) fn pointer_from(&self, address: Lane) -> Option<Lane> {
+        let is_local = address.state == State::Chosen && address.provenance.table() == Some(Table::Local);
+        let object =
+            (is_local && self.role != Role::Program).then(|| self.memory.object(address.provenance))?;
+        (object.is_exposed && !object.is_lent && object.is_alive && object.holds(address.bits as u64, 1))
+            .then(|| Lane::pointer(address.bits as u64, address.provenance))
+    }
+
     /// A pointer's address, of which only the alignment is known if the run chose it.
     pub(super) fn address_as_integer(&mut self, pointer: Lane, width: u32) -> Flow<Lane> {
         let plain = Lane { provenance: Provenance::NONE, ..pointer };
         let Some(root) = self.root_of(pointer)?.filter(|&root| self.memory.object(root).has_chosen_address)
         else {
-            return Ok(plain);
+            return Ok(if pointer.is_defined() && pointer.provenance.table().is_some() {
+                pointer
+            } else {
+                plain
+            });
         };
         if !pointer.is_defined() {
             return Ok(plain.doubtful());

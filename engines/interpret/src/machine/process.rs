@@ -1,14 +1,14 @@
 //! The start and the end of a run: arguments, constructors, `exit` and destructors.
 
-use refines_ir::{Constant, ConstantKind, Function, Module};
+use refines_ir::{CaptureComponents, Constant, ConstantKind, Function, Module};
 use smallvec::smallvec;
 
-use super::{Limits, Machine, Role, Run, Streams};
+use super::{Limits, Machine, Role, Run, Streams, broken};
 use crate::environment::Place;
 use crate::memory::Memory;
 use crate::program::Program;
 use crate::program::contract::Contract;
-use crate::stop::{Flow, Remark, Stop, stop, undefined};
+use crate::stop::{Flow, Stop, stop};
 use crate::storage::{Byte, Storage};
 use crate::value::{Lane, Scalar, Value};
 
@@ -41,12 +41,15 @@ impl<'p, 'm> Machine<'_, 'p, 'm, '_> {
     pub(crate) fn run_side(mut self, function: &'m Function) -> (Run<'m>, Memory<'p, 'm>) {
         self.run.at = function.header_span;
         let ending = self.side(function).map_or_else(|stop| *stop, Stop::Returned);
+        if self.role == Role::Source {
+            self.strike_out_races();
+        }
         self.finish(ending)
     }
 
     fn side(&mut self, function: &'m Function) -> Flow<Value> {
         let (program, mut args) = (self.program, Vec::new());
-        let (contract, result) =
+        let (mut contract, result) =
             (Contract::new(program, None, Some(function))?, program.shape(&function.ty.result)?);
         let environment = self.environment.as_deref_mut().expect("a pair has an environment");
         for (position, (ty, promises)) in function.ty.params.iter().zip(&contract.params).enumerate() {
@@ -59,7 +62,23 @@ impl<'p, 'm> Machine<'_, 'p, 'm, '_> {
         if program.is_at_start {
             self.run_constructors()?;
         }
-        let value = self.call_function((program.module, function), args)?;
+        if self.role == Role::Target {
+            contract.set_against(&self.outside().promised);
+        }
+        let value = self.call_under(&contract, (program.module, function), args);
+        self.outside().promised = contract;
+        let value = value?;
+        self.end_initialising()?;
+        let is_address = |lane: &&Lane| lane.is_defined() && lane.provenance.table().is_some();
+        let mut addresses = value.iter().filter(is_address);
+        if let Some(span) =
+            addresses.find_map(|it| self.bar_on_capture(it.provenance, CaptureComponents::ADDRESS))
+        {
+            self.breach("the result shows an address that is not to be captured", span)?;
+        }
+        self.meet_caller(
+            value.iter().zip(&result.lanes).map(|(&lane, it)| it.1.is_pointer().then_some(lane)).collect(),
+        )?;
         Ok(value
             .into_iter()
             .zip(&result.lanes)
@@ -142,10 +161,7 @@ impl<'p, 'm> Machine<'_, 'p, 'm, '_> {
     pub(super) fn end_process<T>(&mut self, ending: Stop) -> Flow<T> {
         self.touch_world()?;
         match self.promised.will_return {
-            Some(span) if self.role != Role::Target => undefined(
-                "the program ends inside a `willreturn` function",
-                [Remark { span, text: "the promise is made here" }],
-            ),
+            Some(span) => broken("the program ends inside a `willreturn` function", span),
             _ => stop(ending),
         }
     }

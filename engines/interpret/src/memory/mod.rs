@@ -5,7 +5,7 @@ pub(crate) mod history;
 use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 
-use refines_ir::{GlobalKind, Span};
+use refines_ir::{Captures, GlobalKind, Span};
 use rustc_hash::FxBuildHasher;
 
 use self::history::History;
@@ -51,6 +51,11 @@ pub(crate) struct Object {
     /// Whether an attribute has made its contents unreliable.
     pub is_blurred: bool,
     pub is_written: bool,
+    /// The step of the latest write.
+    pub written_at: u64,
+    /// Whether its address has been taken as an integer, and whether it has ever had a [`Loan`].
+    pub is_exposed: bool,
+    pub is_lent: bool,
     pub is_invariant: bool,
     /// The number of the latest call when it was allocated.
     pub born: u64,
@@ -70,7 +75,9 @@ pub(crate) struct Loan {
     pub never_read: bool,
     pub never_written: bool,
     pub never_freed: bool,
-    pub not_captured: bool,
+    /// What may be captured, if not everything.
+    pub captures: Option<Captures>,
+    pub is_newly_initialised: bool,
     pub span: Span,
 }
 
@@ -105,6 +112,9 @@ impl Object {
             is_hidden: false,
             is_blurred: false,
             is_written: false,
+            written_at: 0,
+            is_exposed: false,
+            is_lent: false,
             is_invariant: false,
             born: 0,
             ended: Span::default(),
@@ -159,11 +169,15 @@ impl<'p, 'm> Memory<'p, 'm> {
         if self.loans.len() == MOST_LOANS {
             return stop(Stop::Limit(Limit::Memory));
         }
-        let Promises { never_read, never_written, never_freed, not_captured, span, .. } = *promises;
+        let Promises { never_read, never_written, never_freed, captures, is_newly_initialised, span, .. } =
+            *promises;
         let object = self.root(parent);
         // A loan that is over and allowed captures says no more, and would only lengthen the chain.
-        let parent =
-            self.loans_of(parent).find(|(_, it)| it.is_active || it.not_captured).map_or(object, |it| it.0);
+        let parent = self
+            .loans_of(parent)
+            .find(|(_, it)| it.is_active || it.captures.is_some())
+            .map_or(object, |it| it.0);
+        self.object_mut(object).is_lent = true;
         self.loans.push(Loan {
             object,
             parent,
@@ -172,7 +186,8 @@ impl<'p, 'm> Memory<'p, 'm> {
             never_read,
             never_written,
             never_freed,
-            not_captured,
+            captures,
+            is_newly_initialised,
             span,
         });
         Ok(Provenance::new(Table::Loan, self.loans.len() - 1))

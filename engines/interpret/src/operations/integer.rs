@@ -78,6 +78,9 @@ fn with_open_bits(op: BinaryOp, flags: Flags, width: u32, a: Lane, b: Lane, bits
             return Some(Lane { bits, ..a });
         }
         BinaryOp::Add | BinaryOp::Sub if flags.is_empty() && (a.open == all || b.open == all) => all,
+        BinaryOp::Add | BinaryOp::Sub if flags.is_empty() && state == State::Chosen => {
+            all & u128::MAX.checked_shl((a.open | b.open).trailing_zeros()).unwrap_or(0)
+        }
         BinaryOp::And => (a.open | b.open) & may_a & may_b,
         BinaryOp::Or if flags.is_empty() || may_a & may_b == 0 => {
             (a.open | b.open) & !(a.bits & !a.open) & !(b.bits & !b.open)

@@ -10,6 +10,7 @@ use refines_ir::{
 use super::contract::{Contract, Promises};
 use super::metadata::Label;
 use super::shape::Shape;
+use crate::ordered::Order;
 use crate::value::{Lane, Scalar};
 
 /// The first lane of an operand: its place in the frame, or with [`CONSTANT`] among the constants.
@@ -159,7 +160,7 @@ pub(crate) enum Action<'m> {
         value: Slot,
         access: Box<Access>,
     },
-    Fence,
+    Fence(Order),
     /// An execution of `llvm.experimental.noalias.scope.decl`.
     DeclareScope,
     /// An operand bundle of `llvm.assume`.
@@ -177,6 +178,7 @@ pub(crate) enum Action<'m> {
     /// The types that it catches. A null one catches all.
     LandingPad {
         catches: Box<[Slot]>,
+        is_cleanup: bool,
     },
     Resume {
         value: Slot,
@@ -243,7 +245,8 @@ pub(crate) struct Access {
     pub shape: Rc<Shape>,
     pub align: u64,
     pub label: Option<Label>,
-    pub is_ordered: bool,
+    /// Present if it is volatile or atomic.
+    pub order: Option<Order>,
     pub is_invariant: bool,
     pub promises: Option<Promises>,
 }

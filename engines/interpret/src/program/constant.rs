@@ -84,7 +84,8 @@ impl<'m> Program<'m> {
                 }
                 Ok(cast::cast(*op, flags, from, to, lane, at))
             }
-            Op::GetElementPtr { source, base, indices, .. } => {
+            Op::GetElementPtr { source, base, indices, in_range } => {
+                self.has_inrange.set(self.has_inrange.get() || in_range.is_some());
                 let (base, mut offset, mut within) = (operand(base)?.0, 0i128, None::<&Type>);
                 let global = self.global(base.provenance);
                 let is_inside = |offset: i128| {

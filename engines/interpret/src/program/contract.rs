@@ -1,8 +1,8 @@
 //! What the attributes of a call and of its callee promise, gathered in one place.
 
 use refines_ir::{
-    Attribute, AttributeKind, Attributes, Call, CaptureComponents, DenormalEnv, FpClass, Function, Keyword,
-    Location, MemoryEffects, ModRef, Span, TypeAttribute,
+    Attribute, AttributeKind, Attributes, Call, CaptureComponents, Captures, DenormalEnv, FpClass, Function,
+    Keyword, Location, MemoryEffects, ModRef, Span, TypeAttribute,
 };
 
 use super::Program;
@@ -28,12 +28,15 @@ pub(crate) struct Promises {
     pub never_read: bool,
     pub never_written: bool,
     pub never_freed: bool,
-    /// Whether no copy of the pointer may be used once the call is over.
-    pub not_captured: bool,
+    /// What may be captured, if not everything.
+    pub captures: Option<Captures>,
     pub writable: bool,
     pub returned: bool,
     pub byval: Option<u64>,
     pub initializes: Vec<(i64, i64)>,
+    /// Whether it is the header of a target that adds `initializes`, or `noalias`.
+    pub is_newly_initialised: bool,
+    pub is_newly_apart: bool,
     pub dead_on_return: bool,
     pub dead_on_unwind: bool,
 }
@@ -48,7 +51,7 @@ pub(crate) struct Contract {
     pub nounwind: Option<Span>,
     pub willreturn: Option<Span>,
     pub nofree: Option<Span>,
-    pub nosync: bool,
+    pub nosync: Option<Span>,
     /// An attribute whose rules are not checked.
     pub doubt: Option<&'static str>,
 }
@@ -56,7 +59,12 @@ pub(crate) struct Contract {
 impl Promises {
     /// Whether accesses through the pointer must be told apart from others.
     pub fn restricts_access(&self) -> bool {
-        self.noalias || self.never_read || self.never_written || self.never_freed || self.not_captured
+        self.noalias
+            || self.never_read
+            || self.never_written
+            || self.never_freed
+            || self.captures.is_some()
+            || self.is_newly_initialised
     }
 
     /// Whether it says anything of the value itself.
@@ -85,12 +93,25 @@ impl Contract {
         if let Some(callee) = callee {
             let params = callee.params.iter().map(|param| &param.attributes);
             contract.add(program, &callee.attributes, &callee.return_attributes, params)?;
-            if callee.is_intrinsic() {
+            if callee.intrinsic_name().is_some_and(|name| name != "memmove") {
                 // The operands of `llvm.memcpy` are `noalias`, and yet may be equal.
                 contract.params.iter_mut().for_each(|param| param.noalias = false);
             }
         }
         Ok(contract)
+    }
+
+    /// Marks what a target's header adds to its source's. Its loads are held only against that, since LLVM
+    /// speculates them past the promises that it finds.
+    pub fn set_against(&mut self, source: &Self) {
+        for (own, old) in self.params.iter_mut().zip(&source.params) {
+            own.never_read &= !old.never_read;
+            own.is_newly_apart = own.noalias && !old.noalias;
+            own.is_newly_initialised = !own.initializes.is_empty() && old.initializes.is_empty();
+        }
+        if let Some((effects, _)) = &mut self.memory {
+            *effects = with_reads(*effects, |location| !source.allows(location, ModRef::READ));
+        }
     }
 
     pub fn allows(&self, location: Location, access: ModRef) -> bool {
@@ -117,7 +138,7 @@ impl Contract {
                 AttributeKind::Keyword(Keyword::NoUnwind) => self.nounwind = Some(*span),
                 AttributeKind::Keyword(Keyword::WillReturn) => self.willreturn = Some(*span),
                 AttributeKind::Keyword(Keyword::NoFree) => self.nofree = Some(*span),
-                AttributeKind::Keyword(Keyword::NoSync) => self.nosync = true,
+                AttributeKind::Keyword(Keyword::NoSync) => self.nosync = Some(*span),
                 AttributeKind::Keyword(Keyword::Convergent) => self.doubt = Some("a convergent call"),
                 AttributeKind::String { key, .. }
                     if matches!(&**key, "vector-function-abi-variant" | "modular-format") =>
@@ -143,6 +164,12 @@ impl Contract {
         }
         Ok(())
     }
+}
+
+/// The effects, with reads allowed in those kinds of objects that `is_forgiven` picks.
+pub(crate) fn with_reads(effects: MemoryEffects, is_forgiven: impl Fn(Location) -> bool) -> MemoryEffects {
+    let locations = [Location::Argument, Location::Other].into_iter().filter(|&it| is_forgiven(it));
+    locations.fold(effects, |effects, location| effects.with(location, effects.at(location) | ModRef::READ))
 }
 
 fn add_promise(program: &Program<'_>, promises: &mut Promises, attribute: &Attribute) -> Flow<()> {
@@ -181,8 +208,13 @@ fn add_promise(program: &Program<'_>, promises: &mut Promises, attribute: &Attri
         }
         AttributeKind::NoFpClass(classes) => promises.nofpclass = promises.nofpclass | *classes,
         AttributeKind::Captures(captures) => {
-            promises.not_captured |=
-                !(captures.other | captures.ret).intersects(CaptureComponents::PROVENANCE);
+            let everything = CaptureComponents::ADDRESS | CaptureComponents::PROVENANCE;
+            let Captures { other, ret } = promises.captures.unwrap_or(*captures);
+            let both = Captures {
+                other: other & captures.other,
+                ret: (ret | other) & (captures.ret | captures.other),
+            };
+            promises.captures = Some(both).filter(|both| both.other != everything);
         }
         AttributeKind::Initializes(ranges) => promises.initializes.extend(ranges),
         AttributeKind::Typed(TypeAttribute::ByVal, ty) => promises.byval = Some(program.stride(ty)),

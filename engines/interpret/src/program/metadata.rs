@@ -1,6 +1,6 @@
 //! What metadata promises of a value, and which accesses it says do not alias.
 
-use refines_ir::{Instruction, Metadata, Module, NodeId};
+use refines_ir::{Instruction, Metadata, Module, NodeId, Op, Span};
 use rustc_hash::FxHashMap;
 
 use super::contract::Promises;
@@ -155,10 +155,10 @@ pub(super) fn is_unchecked(module: &Module, instruction: &Instruction) -> bool {
         | "alias.scope"
         | "noalias"
         | "tbaa.struct"
-        | "invariant.load"
         | "fpmath" => false,
         "dbg" | "DIAssignID" | "prof" | "unpredictable" | "nontemporal" | "annotation" | "srcloc"
         | "nosanitize" => false,
+        "invariant.load" => !matches!(instruction.op, Op::Load { .. }),
         "llvm.loop" => {
             module.node(attachment.node).operands().iter().filter_map(Metadata::as_node).any(|hint| {
                 // It lets accesses be reordered that may alias.
@@ -168,6 +168,14 @@ pub(super) fn is_unchecked(module: &Module, instruction: &Instruction) -> bool {
         }
         _ => true,
     })
+}
+
+/// The metadata by which a latch promises that its loop makes progress.
+pub(crate) fn progress_promise(module: &Module, latch: &Instruction) -> Option<Span> {
+    let attachment = latch.attachment("llvm.loop")?;
+    let hints = module.node(attachment.node).operands().iter();
+    let mut names = hints.filter_map(|hint| module.node(hint.as_node()?).operands().first()?.as_str());
+    names.any(|name| name == "llvm.loop.mustprogress").then_some(attachment.span)
 }
 
 /// Whether a loop's hints ask for vectorisation, which lets its floating-point operations be reordered.

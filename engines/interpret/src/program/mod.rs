@@ -7,7 +7,7 @@ pub(crate) mod contract;
 pub(crate) mod metadata;
 pub(crate) mod shape;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use refines_ir::{Function, Global, GlobalId, GlobalKind, Module, Type, UnnamedAddr};
@@ -33,6 +33,8 @@ pub struct Program<'m> {
     pub(crate) vscale: u64,
     pub(crate) pointer_width: u32,
     pub(crate) is_big_endian: bool,
+    /// Whether a constant with `inrange` has been met, whose limits are not followed.
+    pub(crate) has_inrange: Cell<bool>,
     pub(crate) labels: RefCell<Labels<'m>>,
     symbols: Rc<RefCell<Symbols<'m>>>,
     codes: RefCell<FxHashMap<*const Function, Rc<Code<'m>>>>,
@@ -57,6 +59,7 @@ impl<'m> Program<'m> {
             vscale: vscale.into(),
             pointer_width: module.layout().pointer_bits(0),
             is_big_endian: module.layout().is_big_endian(),
+            has_inrange: Cell::new(false),
             labels: RefCell::default(),
             symbols: Rc::default(),
             codes: RefCell::default(),
@@ -106,6 +109,14 @@ impl<'m> Program<'m> {
         let own = self.global(provenance)?.1.as_function()?;
         let lent = self.lender.and_then(|lender| Some((lender, lender.find_function(&own.name)?)));
         Some(lent.filter(|(_, lent)| lent.body.is_some()).unwrap_or((self.module, own)))
+    }
+
+    /// The module of a function that is run.
+    pub(crate) fn module_of(&self, function: &Function) -> &'m Module {
+        let owns = |module: &&Module| {
+            module.find_function(&function.name).is_some_and(|it| std::ptr::eq(it, function))
+        };
+        self.lender.filter(owns).unwrap_or(self.module)
     }
 
     /// The address of a variable or function.

@@ -18,6 +18,7 @@ use super::constant::element_of;
 use super::contract::{Contract, Promises, has_loose_floats};
 use super::metadata;
 use super::shape::Shape;
+use crate::ordered::Order;
 use crate::stop::{Flow, Stop, unsupported};
 use crate::value::{Lane, Scalar};
 
@@ -295,7 +296,7 @@ impl<'m> Compiler<'_, 'm> {
             Op::GetElementPtr { source, base, indices, .. } => {
                 Action::Offset { base: self.spread(base)?, indices: self.indices(source, indices)?, flags }
             }
-            Op::Fence { .. } => Action::Fence,
+            Op::Fence { atomic } => Action::Fence(Order::new(false, Some(atomic))),
             Op::CmpXchg { pointer, expected, new, access, weak, .. } => Action::Exchange {
                 pointer: self.slot(pointer)?,
                 expected: self.slot(expected)?,
@@ -316,11 +317,12 @@ impl<'m> Compiler<'_, 'm> {
                 return self.call(instruction, call, shape, Some(edges));
             }
             Op::VaArg { list } => Action::VaArg { list: self.slot(list)?, shape: shape.clone() },
-            Op::LandingPad { clauses, .. }
+            Op::LandingPad { clauses, cleanup }
                 if lanes == 2 && clauses.iter().all(|clause| !clause.is_filter) =>
             {
                 Action::LandingPad {
                     catches: clauses.iter().map(|clause| self.slot(&clause.value)).collect::<Flow<_>>()?,
+                    is_cleanup: *cleanup,
                 }
             }
             Op::Resume { value } if self.shape_of(value)?.lanes.len() == 2 => {
@@ -406,7 +408,8 @@ impl<'m> Compiler<'_, 'm> {
             shape,
             align: access.align,
             label: self.program.labels.borrow_mut().of(self.module, instruction),
-            is_ordered: access.volatile || access.atomic.is_some(),
+            order: (access.volatile || access.atomic.is_some())
+                .then(|| Order::new(access.volatile, access.atomic.as_ref())),
             is_invariant: instruction.attachment("invariant.load").is_some(),
             promises: promises.restricts_value().then_some(promises),
         }))
