@@ -1,10 +1,10 @@
 //! What unknown callees, other threads and the caller do. The source's run writes the script, within all that the
 //! source promises of them, and the target's run meets the same deeds.
 
-use refines_ir::Span;
+use refines_ir::{CaptureComponents, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::value::{Lane, Provenance, Scalar};
+use crate::value::{Lane, Provenance, Scalar, Value};
 
 /// How far the world outside a function goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,8 +65,8 @@ pub(crate) enum Act {
     Write(Scalar, Lane),
     /// Loads a pointer.
     Follow,
-    /// Captures the address and the provenance.
-    Keep,
+    /// Captures these parts of the pointer.
+    Keep(CaptureComponents),
     /// Reads a byte with this alignment.
     Align(u64),
 }
@@ -131,6 +131,8 @@ pub(crate) struct Script {
     /// One for each atomic write, with the step of the release that goes before it.
     pub releases: Vec<(Scene, u64)>,
     pub caller: Scene,
+    /// What the source returns.
+    pub result: Value,
     pub replies: FxHashMap<u64, Reply>,
     /// A hash of the attributes with which the source declares each callee.
     pub declarations: FxHashMap<u64, u64>,

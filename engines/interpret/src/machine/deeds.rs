@@ -7,10 +7,11 @@ use super::call::Invocation;
 use super::{Machine, Role, broken};
 use crate::memory::{Kind, key_of};
 use crate::program::contract::Promises;
+use crate::program::shape::Shape;
 use crate::script::{Act, Deed, Outsider, Route, Scene, Sight, Spot};
 use crate::stop::{Flow, Stop, stop};
 use crate::storage::{Byte, decode};
-use crate::value::{Lane, Provenance, Scalar, Table, differs};
+use crate::value::{Lane, Provenance, Scalar, Table, Value, differs};
 
 /// How many bytes of a local or a constant are read or written, from a pointer to it.
 const BYTES_OF_A_LOCAL: u64 = 64;
@@ -71,8 +72,21 @@ impl<'m> Machine<'_, '_, 'm, '_> {
     }
 
     /// The caller looks at what it is given, and at the objects that the function has linked into its memory.
-    pub(super) fn meet_caller(&mut self, given: Vec<Option<Lane>>) -> Flow<()> {
-        let mut stage = Stage::new(Outsider::Caller, given);
+    pub(super) fn meet_caller(&mut self, result: &Value, shape: &Shape) -> Flow<()> {
+        if self.role == Role::Source {
+            self.script().result = result.clone();
+        }
+        for (lane, expected) in result.iter().zip(self.script().result.clone()) {
+            // Where the source has poison, LLVM takes any value that is at hand.
+            if lane.is_defined()
+                && expected.is_defined()
+                && let Some(span) = self.bar_on_capture(lane.provenance, CaptureComponents::ADDRESS)
+            {
+                self.breach("the result shows an address that is not to be captured", span)?;
+            }
+        }
+        let given = result.iter().zip(&shape.lanes).map(|(&lane, it)| it.1.is_pointer().then_some(lane));
+        let mut stage = Stage::new(Outsider::Caller, given.collect());
         if self.role == Role::Target {
             let scene = std::mem::take(&mut self.script().caller);
             return self.play(stage, &scene);
@@ -197,17 +211,16 @@ impl<'m> Machine<'_, '_, 'm, '_> {
         for (position, promises) in call.contract.params.iter().enumerate() {
             let Some(pointer) = stage.given[position].filter(|it| it.is_defined()) else { continue };
             let Some(object) = self.root_of(pointer)? else { continue };
-            if promises.byval.is_none() && self.bar_on_keeping(pointer).is_none() {
-                let deed = Deed { route: Route::Given(position), offset: 0, act: Act::Keep, object };
+            let is_allowed = |&parts: &_| self.bar_on_capture(pointer.provenance, parts).is_none();
+            let parts =
+                [CaptureComponents::ADDRESS | CaptureComponents::PROVENANCE, CaptureComponents::ADDRESS];
+            if let Some(parts) = parts.into_iter().find(is_allowed).filter(|_| promises.byval.is_none()) {
+                let deed = Deed { route: Route::Given(position), offset: 0, act: Act::Keep(parts), object };
                 self.perform(stage, stage.deeds.len(), deed, pointer)?;
                 stage.deeds.push(Some(deed));
             }
         }
         Ok(())
-    }
-
-    fn bar_on_keeping(&self, pointer: Lane) -> Option<refines_ir::Span> {
-        self.bar_on_capture(pointer.provenance, CaptureComponents::ADDRESS | CaptureComponents::PROVENANCE)
     }
 
     /// The latest pointers that callees have kept.
@@ -292,23 +305,26 @@ impl<'m> Machine<'_, '_, 'm, '_> {
         match act {
             Act::Read(scalar, _) | Act::Write(scalar, _) => scalar.size() as u64,
             Act::Follow => (self.program.pointer_width / 8).into(),
-            Act::Keep | Act::Align(_) => 1,
+            Act::Keep(_) | Act::Align(_) => 1,
         }
     }
 
     /// Gives the lane that the deed reads, if any.
     fn perform(&mut self, stage: &mut Stage, number: usize, deed: Deed, pointer: Lane) -> Flow<Lane> {
         self.spend(1)?;
-        if let (Act::Keep, Outsider::Callee(event), Route::Given(position)) =
+        if let (Act::Keep(parts), Outsider::Callee(event), Route::Given(position)) =
             (deed.act, stage.outsider, deed.route)
         {
             // Another object may stand in for a local of the source, for as long as the call lasts.
-            if let Some(span) =
-                self.bar_on_keeping(pointer).filter(|_| deed.object.table() != Some(Table::Local))
+            if let Some(span) = self
+                .bar_on_capture(pointer.provenance, parts)
+                .filter(|_| deed.object.table() != Some(Table::Local))
             {
                 return broken("it is not to be captured", span);
             }
-            self.kept.push((Route::Kept { event, position }, pointer));
+            if parts.contains(CaptureComponents::PROVENANCE) {
+                self.kept.push((Route::Kept { event, position }, pointer));
+            }
             return Ok(Lane::ZERO);
         }
         let align = if let Act::Align(align) = deed.act { align } else { 1 };
@@ -321,7 +337,7 @@ impl<'m> Machine<'_, '_, 'm, '_> {
                 let found = self.read_lane(place, Scalar::Pointer(self.program.pointer_width), None)?;
                 stage.found.push((number, found));
             }
-            Act::Keep | Act::Align(_) => {}
+            Act::Keep(_) | Act::Align(_) => {}
         }
         Ok(Lane::ZERO)
     }
@@ -358,7 +374,7 @@ fn retell(mut stop: Box<Stop>, outsider: Outsider, deed: Deed) -> Box<Stop> {
     let Stop::Undefined(undefined) = &mut *stop else { return stop };
     let who = if outsider == Outsider::Caller { "the caller" } else { "the callee" };
     let does = match deed.act {
-        Act::Keep => "keeps",
+        Act::Keep(_) => "keeps",
         Act::Write(..) => "writes through",
         Act::Read(..) | Act::Follow | Act::Align(_) => "reads through",
     };

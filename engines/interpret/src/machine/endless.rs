@@ -145,7 +145,7 @@ impl<'m> Machine<'_, '_, 'm, '_> {
         let by_loop = loops.iter().find(|(latch, head, _)| is_on_cycle(*latch) && is_on_cycle(*head));
         if !cycle.has_effects {
             if let Some(span) = by_function.or(by_loop.map(|it| it.2)) {
-                self.breach("this loop never ends and has no effect, under `mustprogress`", span)?;
+                self.breach("this loop must make progress, but never ends and has no effect", span)?;
             }
             // The promise of a loop around this one, or of only some latches, may count too.
             let is_marked = |frame: &super::Frame<'m>| {

@@ -1,6 +1,6 @@
 //! The start and the end of a run: arguments, constructors, `exit` and destructors.
 
-use refines_ir::{CaptureComponents, Constant, ConstantKind, Function, Module};
+use refines_ir::{Constant, ConstantKind, Function, Module};
 use smallvec::smallvec;
 
 use super::{Limits, Machine, Role, Run, Streams, broken};
@@ -69,16 +69,7 @@ impl<'p, 'm> Machine<'_, 'p, 'm, '_> {
         self.outside().promised = contract;
         let value = value?;
         self.end_initialising()?;
-        let is_address = |lane: &&Lane| lane.is_defined() && lane.provenance.table().is_some();
-        let mut addresses = value.iter().filter(is_address);
-        if let Some(span) =
-            addresses.find_map(|it| self.bar_on_capture(it.provenance, CaptureComponents::ADDRESS))
-        {
-            self.breach("the result shows an address that is not to be captured", span)?;
-        }
-        self.meet_caller(
-            value.iter().zip(&result.lanes).map(|(&lane, it)| it.1.is_pointer().then_some(lane)).collect(),
-        )?;
+        self.meet_caller(&value, &result)?;
         Ok(value
             .into_iter()
             .zip(&result.lanes)
