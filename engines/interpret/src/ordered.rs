@@ -85,11 +85,12 @@ pub(crate) fn first_other_volatile(runs: [&[Ordered]; 2]) -> Option<[Option<Orde
         (a.operation, a.place, a.size) == (b.operation, b.place, b.size)
             && stored.is_none_or(|(a, b)| !differs(a.1, b.1))
     };
-    // An update may be expanded to a loop, or become a store.
-    let comparable = ours.iter().position(|it| it.operation == Operation::Update);
     let same = ours.iter().zip(&theirs).take_while(|(a, b)| is_alike(a, b)).count();
     let first = [ours.get(same).copied(), theirs.get(same).copied()];
-    (first.iter().any(Option::is_some) && comparable.is_none_or(|count| same < count)).then_some(first)
+    // An atomic access may be expanded to a loop of updates, and an update may become a store.
+    let is_update = |it: &Ordered| it.operation == Operation::Update;
+    let is_unsure = [&ours, &theirs].iter().any(|run| run.iter().take(same + 1).any(is_update));
+    (first.iter().any(Option::is_some) && !is_unsure).then_some(first)
 }
 
 /// An atomic operation of the source, and one of the target's that stand for it, if those together guarantee less.

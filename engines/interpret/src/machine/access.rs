@@ -177,7 +177,9 @@ impl Machine<'_, '_, '_, '_> {
                 _ => self.memory.object_mut(root).is_invariant = true,
             }
         }
-        self.access(pointer, size, access.align, operation != Operation::Load, access.label)
+        let place = self.access(pointer, size, access.align, operation != Operation::Load, access.label)?;
+        // Any function may read memory that never changes.
+        Ok(if access.is_invariant { Place::new(place.root, place.address) } else { place })
     }
 
     /// Where the poison comes from, if a read of this place gives nothing else.

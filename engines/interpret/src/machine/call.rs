@@ -218,6 +218,7 @@ impl<'m> Machine<'_, '_, 'm, '_> {
         }));
         self.promised = Promised {
             will_return: contract.willreturn.or(self.promised.will_return),
+            must_progress: contract.mustprogress.or(self.promised.must_progress),
             no_free: contract.nofree.map(|span| (number, span)).or(self.promised.no_free),
             no_sync: contract.nosync.or(self.promised.no_sync),
             tail_call: if is_tail { number } else { 0 },

@@ -6,7 +6,7 @@ use super::access::{Place, advance};
 use super::call::Invocation;
 use super::{Machine, Role, broken};
 use crate::memory::{Kind, key_of};
-use crate::program::contract::Promises;
+use crate::program::contract::{Promises, whole_pointer};
 use crate::program::shape::Shape;
 use crate::script::{Act, Deed, Outsider, Route, Scene, Sight, Spot};
 use crate::stop::{Flow, Stop, stop};
@@ -212,8 +212,7 @@ impl<'m> Machine<'_, '_, 'm, '_> {
             let Some(pointer) = stage.given[position].filter(|it| it.is_defined()) else { continue };
             let Some(object) = self.root_of(pointer)? else { continue };
             let is_allowed = |&parts: &_| self.bar_on_capture(pointer.provenance, parts).is_none();
-            let parts =
-                [CaptureComponents::ADDRESS | CaptureComponents::PROVENANCE, CaptureComponents::ADDRESS];
+            let parts = [whole_pointer(), CaptureComponents::ADDRESS];
             if let Some(parts) = parts.into_iter().find(is_allowed).filter(|_| promises.byval.is_none()) {
                 let deed = Deed { route: Route::Given(position), offset: 0, act: Act::Keep(parts), object };
                 self.perform(stage, stage.deeds.len(), deed, pointer)?;

@@ -2,7 +2,7 @@
 //!
 //! The set is one state with open bits. It starts as the run's own state, and is widened by whatever a pass changes.
 
-use refines_ir::{BlockId, Body, ControlFlow, Keyword, Location, ModRef, Span};
+use refines_ir::{BlockId, Body, ControlFlow, Location, ModRef, Span};
 
 use super::execute::Context;
 use super::library_names::has_meaning;
@@ -81,7 +81,8 @@ impl<'m> Machine<'_, '_, 'm, '_> {
                     cycle.has_effects |= self.idle_call(cx, step, site)?;
                     continue;
                 }
-                Action::Load { access, .. } => {
+                // Whether an atomic load is progress depends on who else can reach its object.
+                Action::Load { access, .. } if access.order.is_none_or(|order| order.is_volatile) => {
                     cycle.has_effects |= access.order.is_some();
                     self.compute(cx, step).ok()?;
                     continue;
@@ -140,11 +141,9 @@ impl<'m> Machine<'_, '_, 'm, '_> {
         let is_on_cycle = |block: BlockId| cycle.blocks.contains(&block.as_u32());
         let promise = |block: BlockId| progress_promise(module, body.blocks[block].terminator());
         let loops = loops_that_promise(body, promise);
-        let by_function =
-            self.frames.iter().find_map(|it| it.function.attributes.span_of(Keyword::MustProgress));
         let by_loop = loops.iter().find(|(latch, head, _)| is_on_cycle(*latch) && is_on_cycle(*head));
         if !cycle.has_effects {
-            if let Some(span) = by_function.or(by_loop.map(|it| it.2)) {
+            if let Some(span) = self.promised.must_progress.or(by_loop.map(|it| it.2)) {
                 self.breach("this loop must make progress, but never ends and has no effect", span)?;
             }
             // The promise of a loop around this one, or of only some latches, may count too.

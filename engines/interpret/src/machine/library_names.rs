@@ -8,6 +8,7 @@ const PREFIXES: &[&str] = &[
     "_ZSt9terminate",
     "_ZGV",
     "_IO_",
+    "_Unwind_",
     "??",
     "\u{1}",
     "objc_",

@@ -148,6 +148,7 @@ struct Restriction {
 #[derive(Clone, Copy, Default)]
 struct Promised {
     will_return: Option<Span>,
+    must_progress: Option<Span>,
     /// The latest call that frees nothing older than itself.
     no_free: Option<(u64, Span)>,
     no_sync: Option<Span>,

@@ -3,14 +3,14 @@
 //! A call that may change the world is an event, and its script goes by its place among the events. Any other is a
 //! function of its arguments and of what they point to.
 
-use refines_ir::{CaptureComponents, Function, Location, ModRef, Span};
+use refines_ir::{Function, Location, ModRef, Span};
 
 use super::call::Invocation;
 use super::deeds::Stage;
 use super::{Machine, Role, broken};
 use crate::environment::Place;
 use crate::memory::key_of;
-use crate::program::contract::Promises;
+use crate::program::contract::{Promises, whole_pointer};
 use crate::script::{Exit, Outsider, Reply, Scene};
 use crate::stop::{Flow, Limit, Stop, stop, unsupported};
 use crate::value::{Lane, Provenance, Scalar, Value};
@@ -226,8 +226,7 @@ impl<'m> Machine<'_, '_, 'm, '_> {
             if is_quiet && self.may_touch(*pointer, 4, false)? {
                 reply.reads.get_or_insert(position);
             }
-            let everything = CaptureComponents::ADDRESS | CaptureComponents::PROVENANCE;
-            if self.bar_on_capture(pointer.provenance, everything).is_some()
+            if self.bar_on_capture(pointer.provenance, whole_pointer()).is_some()
                 || call.contract.params[position].byval.is_some()
             {
                 continue;

@@ -11,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 use self::history::History;
 use crate::environment::{Environment, Site};
 use crate::program::Program;
-use crate::program::contract::Promises;
+use crate::program::contract::{Promises, whole_pointer};
 use crate::stop::{Flow, Limit, Stop, stop, unsupported};
 use crate::storage::{Byte, Storage};
 use crate::value::{Lane, Provenance, Scalar, State, Table};
@@ -175,7 +175,9 @@ impl<'p, 'm> Memory<'p, 'm> {
         // A loan that is over and allowed captures says no more, and would only lengthen the chain.
         let parent = self
             .loans_of(parent)
-            .find(|(_, it)| it.is_active || it.captures.is_some())
+            .find(|(_, it)| {
+                it.is_active || it.captures.is_some_and(|captures| captures.ret != whole_pointer())
+            })
             .map_or(object, |it| it.0);
         self.object_mut(object).is_lent = true;
         self.loans.push(Loan {

@@ -50,6 +50,7 @@ pub(crate) struct Contract {
     pub noreturn: Option<Span>,
     pub nounwind: Option<Span>,
     pub willreturn: Option<Span>,
+    pub mustprogress: Option<Span>,
     pub nofree: Option<Span>,
     pub nosync: Option<Span>,
     /// An attribute whose rules are not checked.
@@ -137,6 +138,7 @@ impl Contract {
                 AttributeKind::Keyword(Keyword::NoReturn) => self.noreturn = Some(*span),
                 AttributeKind::Keyword(Keyword::NoUnwind) => self.nounwind = Some(*span),
                 AttributeKind::Keyword(Keyword::WillReturn) => self.willreturn = Some(*span),
+                AttributeKind::Keyword(Keyword::MustProgress) => self.mustprogress = Some(*span),
                 AttributeKind::Keyword(Keyword::NoFree) => self.nofree = Some(*span),
                 AttributeKind::Keyword(Keyword::NoSync) => self.nosync = Some(*span),
                 AttributeKind::Keyword(Keyword::Convergent) => self.doubt = Some("a convergent call"),
@@ -164,6 +166,11 @@ impl Contract {
         }
         Ok(())
     }
+}
+
+/// All that can be captured of a pointer.
+pub(crate) fn whole_pointer() -> CaptureComponents {
+    CaptureComponents::ADDRESS | CaptureComponents::PROVENANCE
 }
 
 /// The effects, with reads allowed in those kinds of objects that `is_forgiven` picks.
@@ -208,13 +215,12 @@ fn add_promise(program: &Program<'_>, promises: &mut Promises, attribute: &Attri
         }
         AttributeKind::NoFpClass(classes) => promises.nofpclass = promises.nofpclass | *classes,
         AttributeKind::Captures(captures) => {
-            let everything = CaptureComponents::ADDRESS | CaptureComponents::PROVENANCE;
             let Captures { other, ret } = promises.captures.unwrap_or(*captures);
             let both = Captures {
                 other: other & captures.other,
                 ret: (ret | other) & (captures.ret | captures.other),
             };
-            promises.captures = Some(both).filter(|both| both.other != everything);
+            promises.captures = Some(both).filter(|both| both.other != whole_pointer());
         }
         AttributeKind::Initializes(ranges) => promises.initializes.extend(ranges),
         AttributeKind::Typed(TypeAttribute::ByVal, ty) => promises.byval = Some(program.stride(ty)),
