@@ -90,8 +90,8 @@ define void @tgt_readonly_through_local(ptr readonly %p, ptr %q) {
   ret void
 }
 
-; And for a callee that finds it there. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; And for a callee that finds it there.
+; expect: incorrect
 define void @src_readonly_through_callee(ptr %p, ptr %q) {
   %a = alloca ptr
   store ptr %p, ptr %a

@@ -168,7 +168,7 @@ define void @tgt_less_aligned_local(i32 %k) {
   ret void
 }
 
-; expect: unknown, temporary
+; expect: incorrect
 define void @src_shared_destination(ptr writable dereferenceable(16) align 8 %out, i32 %k) {
   %temporary = alloca [16 x i8], align 8
   call void @fill(ptr captures(none) %temporary, i32 %k) nounwind
@@ -181,7 +181,7 @@ define void @tgt_shared_destination(ptr writable dereferenceable(16) align 8 %ou
   ret void
 }
 
-; expect: unknown, temporary
+; expect: incorrect
 define void @src_escaped_destination(i32 %k) {
   %temporary = alloca [16 x i8], align 8
   %out = alloca [16 x i8], align 8
@@ -226,7 +226,7 @@ define void @tgt_other_argument_may_alias(ptr writable dereferenceable(16) align
   ret void
 }
 
-; expect: unknown, temporary
+; expect: incorrect
 define void @src_destination_in_other_argument(i32 %k) {
   %temporary = alloca [16 x i8], align 8
   %out = alloca [16 x i8], align 8
@@ -292,7 +292,7 @@ define void @tgt_was_not_undef(ptr noalias writable dereferenceable(16) align 8 
   ret void
 }
 
-; expect: unknown, temporary
+; expect: incorrect
 define void @src_part_copied(ptr noalias writable dereferenceable(16) align 8 %out, i32 %k) {
   %temporary = alloca [16 x i8], align 8
   call void @fill(ptr captures(none) %temporary, i32 %k) nounwind
@@ -318,7 +318,7 @@ define void @tgt_other_argument_changed(ptr noalias writable dereferenceable(16)
   ret void
 }
 
-; expect: unknown, temporary
+; expect: incorrect
 define void @src_read_in_between(ptr noalias writable dereferenceable(16) align 8 %out, i32 %k) {
   %temporary = alloca [16 x i8], align 8
   call void @fill(ptr captures(none) %temporary, i32 %k) nounwind
@@ -335,7 +335,7 @@ define void @tgt_read_in_between(ptr noalias writable dereferenceable(16) align 
   ret void
 }
 
-; expect: unknown, temporary
+; expect: incorrect
 define void @src_written_in_between(ptr noalias writable dereferenceable(16) align 8 %out, i32 %k) {
   %temporary = alloca [16 x i8], align 8
   call void @fill(ptr captures(none) %temporary, i32 %k) nounwind
@@ -366,7 +366,7 @@ define void @tgt_old_bytes_kept(ptr noalias writable dereferenceable(16) align 8
   ret void
 }
 
-; expect: unknown, temporary
+; expect: incorrect
 define void @src_dead_destination(i32 %k) {
   %temporary = alloca [16 x i8], align 8
   %out = alloca [16 x i8], align 8

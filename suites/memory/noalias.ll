@@ -189,8 +189,8 @@ define i8 @tgt_added_over_call(ptr noalias %p, ptr %q) {
   ret i8 %r
 }
 
-; A callee may make both accesses. The pair is wrong, and lies beyond what the checker can refute.
-; expect: unknown
+; A callee may make both accesses.
+; expect: incorrect
 define void @src_added_with_callee_access(ptr %p) {
   call void @escape(ptr %p)
   ret void

@@ -72,7 +72,7 @@ define void @tgt_outlined_speculatable(i8 %x) {
 }
 
 ; What is not checked is not taken on trust.
-; expect: unknown, does not vouch
+; expect: incorrect
 define void @src_outlined_captures(ptr %p, ptr %q) {
   store ptr %p, ptr %q
   ret void

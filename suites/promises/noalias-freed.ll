@@ -3,7 +3,7 @@
 declare void @free(ptr allocptr) allockind("free") "alloc-family"="malloc"
 
 ; Another pointer may free what the argument reads.
-; expect: unknown
+; expect: incorrect
 define void @src_noalias_freed(ptr %p, ptr %q) {
   %v = load i8, ptr %p
   call void @free(ptr %q)

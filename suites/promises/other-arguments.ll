@@ -42,7 +42,7 @@ define linkonce_odr i32 @callee_through_inexact() {
   ret i32 3
 }
 
-; expect: unknown
+; expect: incorrect
 define void @src_body_memory_new_site(ptr %p) {
   call void @callee_memory(ptr %p, i1 false)
   store i32 1, ptr %p
@@ -53,7 +53,7 @@ define void @tgt_body_memory_new_site(ptr %p) {
   ret void
 }
 
-; expect: unknown
+; expect: incorrect
 define void @src_body_captures_new_site(ptr %p) {
   call void @callee_captures(ptr %p, i1 false)
   store ptr %p, ptr @P
@@ -64,7 +64,7 @@ define void @tgt_body_captures_new_site(ptr %p) {
   ret void
 }
 
-; expect: unknown
+; expect: incorrect
 define void @src_body_nofree_new_site(ptr %p) {
   call void @callee_nofree(ptr %p, i1 false)
   call void @free(ptr %p)
@@ -75,7 +75,7 @@ define void @tgt_body_nofree_new_site(ptr %p) {
   ret void
 }
 
-; expect: unknown
+; expect: incorrect
 define void @src_body_breaks_by_memory(ptr %p) {
   store i1 false, ptr @G
   call void @callee_breaks_by_memory(ptr %p)
