@@ -33,6 +33,9 @@ pub(super) fn describe(execution: &Execution<'_>) -> (String, Explanation) {
     };
     let mut teller = Teller { execution, names, labels: Vec::new() };
     let (fault, headline) = teller.fault();
+    for remark in &execution.runs[1].remarks {
+        teller.label(1, remark.span, remark.text.to_owned());
+    }
     let mut notes = teller.memory();
     notes.extend(teller.answers());
     let exits = execution.runs[0].events.iter().zip(1..).filter_map(|(event, call)| {
@@ -265,7 +268,7 @@ impl Teller<'_, '_> {
             Route::Own { object, address } => self.place(object, address),
             Route::Given(position) => given.map_or(format!("its argument {}", position + 1), str::to_owned),
             Route::Kept { event, position } => format!("argument {} of call {}", position + 1, event + 1),
-            Route::Found(_) => "a pointer that it loads".to_owned(),
+            Route::Found(_) => "the address that it loads".to_owned(),
         };
         let place = if offset == 0 { pointer } else { format!("offset {offset} from {pointer}") };
         let ([ours, theirs], ty) = (self.names.clone(), type_text(scalar));

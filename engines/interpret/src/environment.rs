@@ -233,7 +233,7 @@ impl<'o> Environment<'o> {
         Ok(lane)
     }
 
-    fn allocate(&mut self, place: Place, is_apart: bool) -> Flow<Lane> {
+    pub(crate) fn allocate(&mut self, place: Place, is_apart: bool) -> Flow<Lane> {
         let (index, size) = (self.objects.len(), self.regions.input_size);
         if index == MOST_OBJECTS {
             return stop(Stop::Limit(Limit::Memory));

@@ -16,7 +16,7 @@ pub struct Conduct {
 }
 
 /// How an unknown callee ends, if it does not return.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Exit {
     Halt,
     /// It throws an exception that no typed clause matches, and that some caller outside catches.
@@ -67,6 +67,8 @@ pub(crate) enum Act {
     Follow,
     /// Captures these parts of the pointer.
     Keep(CaptureComponents),
+    /// Frees the object, and then never returns.
+    Free,
     /// Reads a byte with this alignment.
     Align(u64),
 }

@@ -260,6 +260,26 @@ define void @tgt_wrong_nofree() nofree {
   ret void
 }
 
+; It may free its argument.
+define void @src_wrong_nofree_argument(ptr %p) {
+  call void @use(ptr %p)
+  ret void
+}
+define void @tgt_wrong_nofree_argument(ptr nofree %p) {
+  call void @use(ptr %p)
+  ret void
+}
+
+; Not one that it only reads.
+define void @src_nofree_argument(ptr %p) {
+  call void @use(ptr readonly captures(none) %p)
+  ret void
+}
+define void @tgt_nofree_argument(ptr nofree %p) {
+  call void @use(ptr readonly captures(none) %p)
+  ret void
+}
+
 ; It may synchronise.
 define void @src_wrong_nosync_call() {
   call void @any()

@@ -361,6 +361,7 @@ impl Machine<'_, '_, '_, '_> {
             self.choose("this exchange may succeed or fail")?;
         } else if may_fail && self.script().outline.pries && !self.has_failed_spuriously {
             (is_equal, self.has_failed_spuriously) = (Lane::ZERO, true);
+            self.remark("this weak exchange fails although it finds the expected value");
         }
         if is_equal.bits != 0 {
             self.write_lane(place, scalar, new)?;

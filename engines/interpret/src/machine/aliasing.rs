@@ -122,6 +122,14 @@ impl Machine<'_, '_, '_, '_> {
         })
     }
 
+    /// The promise, if there is one, that an object which was born in that call is not freed through this pointer.
+    pub(super) fn bar_on_freeing(&self, provenance: Provenance, born: u64) -> Option<Span> {
+        let by_argument =
+            self.memory.loans_of(provenance).find(|(_, loan)| loan.is_active && loan.never_freed);
+        let by_function = self.promised.no_free.filter(|&(call, _)| born < call);
+        by_argument.map(|(_, loan)| loan.span).or(by_function.map(|(_, span)| span))
+    }
+
     /// The promise, if there is one, that the part of the world which no object holds is not accessed in that way.
     pub(super) fn bar_on_world(&self, access: ModRef) -> Option<Span> {
         let mut restrictions = self.restrictions.iter();

@@ -222,6 +222,26 @@ impl<'m> Machine<'_, '_, 'm, '_> {
         Ok(())
     }
 
+    /// Frees an input that it is given. Only a callee that never returns does so, since LLVM speculates loads past others.
+    pub(super) fn free_argument(&mut self, stage: &mut Stage) -> Flow<()> {
+        for route in stage.given_routes() {
+            let Some(pointer) = self.pointer_for(stage, route) else { continue };
+            let root = self.memory.root(pointer.provenance);
+            let origin = self.outside().object(root).map(|input| input.origin);
+            let is_start = |start: u64| {
+                pointer.bits == start.into()
+                    && self.memory.reached.get(root.index()).is_some_and(|it| it.start == start)
+            };
+            if origin.is_some_and(is_start)
+                && self.bar_on_freeing(pointer.provenance, 0).is_none()
+                && self.attempt(stage, route, 0, Act::Free)?.is_some()
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// The latest pointers that callees have kept.
     fn kept_routes(&self, stage: &Stage) -> Vec<Route> {
         let is_callee = matches!(stage.outsider, Outsider::Callee(_));
@@ -256,7 +276,7 @@ impl<'m> Machine<'_, '_, 'm, '_> {
     fn attempt(&mut self, stage: &mut Stage, route: Route, offset: i64, mut act: Act) -> Flow<Option<Place>> {
         let Some(start) = self.pointer_for(stage, route) else { return Ok(None) };
         let pointer = advance(start, offset as u64);
-        if !self.may_touch(pointer, self.size_for(act), matches!(act, Act::Write(..)))? {
+        if !self.may_touch(pointer, self.size_for(act), matches!(act, Act::Write(..) | Act::Free))? {
             return Ok(None);
         }
         let object = self.memory.root(pointer.provenance);
@@ -304,7 +324,7 @@ impl<'m> Machine<'_, '_, 'm, '_> {
         match act {
             Act::Read(scalar, _) | Act::Write(scalar, _) => scalar.size() as u64,
             Act::Follow => (self.program.pointer_width / 8).into(),
-            Act::Keep(_) | Act::Align(_) => 1,
+            Act::Keep(_) | Act::Free | Act::Align(_) => 1,
         }
     }
 
@@ -326,6 +346,10 @@ impl<'m> Machine<'_, '_, 'm, '_> {
             }
             return Ok(Lane::ZERO);
         }
+        if let Act::Free = deed.act {
+            let promise = self.bar_on_freeing(pointer.provenance, 0);
+            return promise.map_or(Ok(Lane::ZERO), |span| broken("it is under `nofree`", span));
+        }
         let align = if let Act::Align(align) = deed.act { align } else { 1 };
         let place =
             self.access(pointer, self.size_for(deed.act), align, matches!(deed.act, Act::Write(..)), None)?;
@@ -336,7 +360,7 @@ impl<'m> Machine<'_, '_, 'm, '_> {
                 let found = self.read_lane(place, Scalar::Pointer(self.program.pointer_width), None)?;
                 stage.found.push((number, found));
             }
-            Act::Keep(_) | Act::Align(_) => {}
+            Act::Keep(_) | Act::Free | Act::Align(_) => {}
         }
         Ok(Lane::ZERO)
     }
@@ -374,6 +398,7 @@ fn retell(mut stop: Box<Stop>, outsider: Outsider, deed: Deed) -> Box<Stop> {
     let who = if outsider == Outsider::Caller { "the caller" } else { "the callee" };
     let does = match deed.act {
         Act::Keep(_) => "keeps",
+        Act::Free => "frees",
         Act::Write(..) => "writes through",
         Act::Read(..) | Act::Follow | Act::Align(_) => "reads through",
     };

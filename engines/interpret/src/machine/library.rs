@@ -310,13 +310,7 @@ impl<'m> Machine<'_, '_, 'm, '_> {
             }
             _ => return self.undefined_for(root, "the object is not on the heap"),
         }
-        let by_argument = self
-            .memory
-            .loans_of(pointer.provenance)
-            .find(|(_, loan)| loan.is_active && loan.never_freed)
-            .map(|(_, loan)| loan.span);
-        let by_function = self.promised.no_free.filter(|&(call, _)| object.born < call).map(|(_, span)| span);
-        if let Some(span) = by_argument.or(by_function) {
+        if let Some(span) = self.bar_on_freeing(pointer.provenance, object.born) {
             return broken("the object is freed under `nofree`", span);
         }
         let end = if is_input { self.memory.reached[root.index()].end } else { object.extent.end };

@@ -86,6 +86,8 @@ pub struct Run<'m> {
     /// Whether it met something that may be UB, or made a choice. A whole program goes on past that.
     pub has_doubt: Cell<bool>,
     pub events: Vec<Event<'m>>,
+    /// The first place of each kind where the environment has done what its inputs do not show.
+    pub remarks: Vec<Remark>,
     /// What the run of one side of a pair printed.
     pub output: Vec<u8>,
     /// How often each edge was taken, by a hash of the edge.
@@ -212,6 +214,7 @@ impl<'a, 'p, 'm, 'o> Machine<'a, 'p, 'm, 'o> {
             events,
             output,
             quiet_callees,
+            remarks: Vec::new(),
             ordered: Vec::new(),
             atomic_stores: Vec::new(),
             lists_all_ordered: true,
@@ -287,6 +290,12 @@ impl<'a, 'p, 'm, 'o> Machine<'a, 'p, 'm, 'o> {
     fn doubt(&self, why: &'static str) -> Flow<()> {
         self.run.has_doubt.set(true);
         if self.role == Role::Program { Ok(()) } else { stop(Stop::Doubt(why)) }
+    }
+
+    fn remark(&mut self, text: &'static str) {
+        if self.run.remarks.iter().all(|remark| remark.text != text) {
+            self.run.remarks.push(Remark { span: self.run.at, text });
+        }
     }
 
     /// A broken promise, which refutes a target and rules out a source.

@@ -99,9 +99,9 @@ impl<'m> Machine<'_, '_, 'm, '_> {
         match exit {
             Some(Exit::Halt) => self.end_process(Stop::Halted),
             Some(Exit::Unwind) => {
-                let pointer = Scalar::Pointer(self.program.pointer_width);
-                let promises = Promises { nonnull: true, ..Promises::default() };
-                let exception = self.provide(key_of((index, "exception")), 0, pointer, &promises)?;
+                let exception = self
+                    .outside()
+                    .allocate(Place::Answer { call: key_of((index, Exit::Unwind)), lane: 0 }, false)?;
                 self.throw_foreign(exception)
             }
             None => {
@@ -131,6 +131,9 @@ impl<'m> Machine<'_, '_, 'm, '_> {
             }
             if pries {
                 self.keep_arguments(&mut stage, call)?;
+            }
+            if pries && exit == Some(Exit::Halt) {
+                self.free_argument(&mut stage)?;
             }
         }
         let may_write =
@@ -195,6 +198,7 @@ impl<'m> Machine<'_, '_, 'm, '_> {
             }
             let place = self.access(call.arg(position), 4, 1, false, None)?;
             let word = self.peek(place, WORD)?;
+            self.remark("this callee answers by the word that a pointer argument points to");
             (key, is_sure) = (key_of((key, word.bits)), word.is_defined());
         }
         let answer = self.answer(key, reply, call)?;
