@@ -16,7 +16,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use refines_check::{Checked, Outcome, Settings, Stats};
-use refines_solve::meter::{Resources, clock};
+use refines_solve::meter::{Resources, clock, work};
 
 use self::cache::Cache;
 use crate::diagnostic::error::{Context, Error, Result, catch_panic};
@@ -30,6 +30,8 @@ use crate::system::files;
 use crate::system::interrupt::Interrupt;
 use crate::verdict::{Explanation, Side, Verdict};
 use crate::{explain, suggest};
+
+const LEAST_WORK_FOR_HINTS: Duration = Duration::from_millis(20);
 
 /// How pairs are checked.
 #[derive(Clone)]
@@ -103,11 +105,9 @@ impl Checker {
         let mut effort = Effort::default();
         let (mut answer, cached) = self.recall_or_answer(pair, &mut effort);
         let step = pair.step.as_ref().filter(|_| answer.verdict == Verdict::Incorrect);
-        match step.and_then(|step| step.in_whole_module(&pair.source.function().name)) {
+        match step.and_then(|step| step.in_whole_module()).map(|it| it?.pair(&pair.source.function().name)) {
             Some(Ok(whole)) => return self.record(&whole),
-            Some(Err(error)) => {
-                answer = Answer::new(Verdict::Unknown, format!("the module cannot be read: {error}"))
-            }
+            Some(Err(error)) => answer = modules::unreadable(&error),
             None => {}
         }
         let mut record =
@@ -192,7 +192,7 @@ impl Checker {
         let sides = if reversed { [Side::Target, Side::Source] } else { [Side::Source, Side::Target] };
         let [source, target] = sides.map(|side| pair.side(side).definition());
         let settings = Settings { timeout, ..self.settings_for(pair) };
-        let start = clock::now();
+        let (start, work_before) = (clock::now(), work::done());
         let (Checked { outcome, stats }, setbacks) = race::check(source, target, &settings);
         add_effort(effort, &stats);
         let answer = Answer { reversed, ..Answer::from_outcome(&outcome).despite(&setbacks) };
@@ -200,8 +200,10 @@ impl Checker {
         let (reason, mut explanation) = explain::describe(&evidence);
         // A hint may cost about as much as the verdict did.
         let deadline = start + timeout.min(3 * clock::since(start) + Duration::from_secs(1));
-        explanation.hints =
-            suggest::hints(sides.map(|side| pair.side(side)), &explanation.suspects, &settings, deadline);
+        let allowance = 3 * (work::done() - work_before) + LEAST_WORK_FOR_HINTS;
+        let hints =
+            || suggest::hints(sides.map(|side| pair.side(side)), &explanation.suspects, &settings, deadline);
+        explanation.hints = work::limited(allowance, hints);
         let documents = [&pair.source.document, &pair.target.document];
         Answer {
             reason,

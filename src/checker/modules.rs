@@ -5,7 +5,7 @@ use refines_check::{Outcome, Settings};
 use refines_solve::meter::{clock, setbacks};
 
 use super::{Checker, add_effort, both_ways, example, reproducer, warn_on_error};
-use crate::diagnostic::error::catch_panic;
+use crate::diagnostic::error::{Error, catch_panic};
 use crate::explain;
 use crate::input::modules::Modules;
 use crate::input::pair::Pair;
@@ -53,6 +53,11 @@ pub(super) fn has_calls(answer: &Answer) -> bool {
     answer.counterexample.iter().flat_map(|it| &it.notes).any(|note| note.name == CALLS)
 }
 
+/// The answer on a step that fails in a part of a module, where the whole cannot be read.
+pub(super) fn unreadable(error: &Error) -> Answer {
+    Answer::new(Verdict::Unknown, format!("the module cannot be read: {error}"))
+}
+
 /// Checks a pair as a part of its modules.
 pub(super) fn check(pair: &Pair, reversed: bool, settings: &Settings, effort: &mut Effort) -> Answer {
     let modules = pair.modules.as_ref().expect("the pair has modules");
@@ -89,13 +94,19 @@ impl Checker {
                 setbacks::during(|| modules.comparison(reversed).check_rest(&self.settings, report));
             answer.despite(&setbacks)
         };
-        let answer = catch_panic(|| {
+        let mut answer = catch_panic(|| {
             if self.equivalent { both_ways(one_way(false), one_way(true)) } else { one_way(false) }
         })
         .unwrap_or_else(|error| Answer {
             internal_error: true,
             ..Answer::new(Verdict::Unknown, error.message)
         });
+        let step = modules.step.as_ref().filter(|_| answer.verdict == Verdict::Incorrect);
+        match step.and_then(|step| step.in_whole_module()) {
+            Some(Ok(whole)) => return self.check_rest(&whole),
+            Some(Err(error)) => answer = unreadable(&error),
+            None => {}
+        }
         let mut record = match &modules.step {
             Some(step) => step.record(WHOLE_MODULE, answer),
             None => Record::new(WHOLE_MODULE, &modules.before.name, answer),

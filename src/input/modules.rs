@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 use refines_check::modules::{Comparison, Origin};
 use refines_ir::Function;
 
-use crate::diagnostic::error::catch_panic;
+use crate::diagnostic::error::{Error, Result, catch_panic};
 use crate::input::document::Document;
+use crate::input::pair::{Pair, Version};
 use crate::input::passes::Step;
 
 /// Two files, or the dumps around one step. All their pairs share one comparison.
@@ -22,6 +23,20 @@ impl Modules {
     pub fn new(before: &Arc<Document>, after: &Arc<Document>, step: Option<&Arc<Step>>) -> Arc<Self> {
         let (before, after) = (Arc::clone(before), Arc::clone(after));
         Arc::new(Self { before, after, step: step.cloned(), comparisons: Default::default() })
+    }
+
+    /// The two versions of a function.
+    pub fn pair(self: &Arc<Self>, function: &str) -> Result<Pair> {
+        let [source, target] = [&self.before, &self.after].map(|document| {
+            let found = document.definition(function).filter(|it| !it.is_broken);
+            found.map(|it| Version::new(document, it)).ok_or_else(|| Error::new("the function is lost"))
+        });
+        Ok(Pair {
+            source: source?,
+            target: target?,
+            step: self.step.clone(),
+            modules: Some(Arc::clone(self)),
+        })
     }
 
     pub fn comparison(&self, reversed: bool) -> &Comparison {

@@ -115,7 +115,7 @@ impl Failure {
         if record.answer.verdict != Verdict::Incorrect {
             return Err(Box::new(record));
         }
-        let whole = pair.and_then(|pair| pair.step?.in_whole_module(&record.function)?.ok()?.modules);
+        let whole = pair.and_then(|pair| pair.step?.in_whole_module()?.ok());
         let (before, after) = whole.or(modules).map(|it| (it.before.clone(), it.after.clone())).unzip();
         Ok(Self { record, before, after })
     }

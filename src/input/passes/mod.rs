@@ -63,20 +63,13 @@ impl Step {
         }
     }
 
-    /// The same step of `function` in the whole module, if it was given in a part that can refute nothing.
-    pub fn in_whole_module(&self, function: &str) -> Option<Result<Pair>> {
-        let [source, target] = self.surroundings.as_ref()?.texts().map(|text| {
-            let document = Document::parse("the dump".to_owned(), &text)?;
-            let found = document.definition(function).filter(|it| !it.is_broken);
-            found.map(|it| Version::new(&document, it)).ok_or_else(|| Error::new("the function is lost"))
-        });
+    /// The same step in the whole module, if it was given in a part that can refute nothing.
+    pub fn in_whole_module(&self) -> Option<Result<Arc<Modules>>> {
+        let [before, after] =
+            self.surroundings.as_ref()?.texts().map(|text| Document::parse("the dump".to_owned(), &text));
         let (pass, pipeline) = (self.pass.clone(), Arc::clone(&self.pipeline));
-        let step = Some(Arc::new(Self { pass, pipeline, surroundings: None, ..*self }));
-        Some(source.and_then(|source| {
-            let target = target?;
-            let modules = Some(Modules::new(&source.document, &target.document, step.as_ref()));
-            Ok(Pair { source, target, step, modules })
-        }))
+        let step = Arc::new(Self { pass, pipeline, surroundings: None, ..*self });
+        Some(before.and_then(|before| Ok(Modules::new(&before, &after?, Some(&step)))))
     }
 
     /// Whether the pass ran on the module, or on a component of the call graph.

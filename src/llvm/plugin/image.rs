@@ -3,9 +3,10 @@
 //! A **closed** part holds all that its globals refer to, and every user of those that are local. The rest of
 //! the module can do no more to it than any outside code can, so it serves as the whole module does.
 //!
-//! An **open** part holds one function, its callees as declarations, and the variables that it refers to.
-//! The address of each local one is given to outside code. That allows all that the real module can do and
-//! more, so a proof stands, but a counterexample must be found again in the whole module.
+//! An **open** part holds the changed functions and the variables that they refer to. Callees are declarations,
+//! except those that a pass on the call graph may have inlined. The address of each local global that has a user
+//! outside the part is given to outside code. That allows all that the real module can do and more, so a proof
+//! stands, but a counterexample must be found again in the whole module.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -14,8 +15,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::piece::{Joiner, Name, Piece};
 
-/// A function's step is checked in a closed part of up to this many bytes more than twice the function.
+/// A step is checked in a closed part of up to this many bytes more than twice what has changed: that of a pass on a
+/// function, and that of a pass on the call graph.
 const CLOSED_BYTES: usize = 32 << 10;
+const CLOSED_BYTES_OF_COMPONENT: usize = 128 << 10;
 
 pub(super) struct Global {
     pub piece: Piece,
@@ -73,11 +76,15 @@ impl Image {
     /// The text before and after the current step, which ran on `function` if on only one.
     pub fn step(&self, function: Option<Name>) -> ([String; 2], Option<Surroundings>) {
         let roots: Vec<Name> = self.changed.iter().chain(&function).cloned().collect();
-        let limit = function.map_or(usize::MAX, |name| CLOSED_BYTES + 2 * self.size(&name));
+        let limit = match &function {
+            Some(name) => CLOSED_BYTES + 2 * self.size(name),
+            None => CLOSED_BYTES_OF_COMPONENT + 2 * roots.iter().map(|it| self.size(it)).sum::<usize>(),
+        };
         if let Some(part) = self.closed_part(&roots, limit) {
             return (self.sides.each_ref().map(|side| side.text(&part)), None);
         }
-        let part = self.open_part(&roots);
+        let callees = if function.is_none() { self.needed_callees(&roots) } else { Vec::new() };
+        let part = self.open_part(&[roots, callees].concat());
         let escapes = self.escapes(&part);
         let texts = self.sides.each_ref().map(|side| side.text(&part) + &escapes);
         (texts, Some(Surroundings(self.sides.clone())))
@@ -108,15 +115,55 @@ impl Image {
             if size > limit {
                 return None;
             }
-            waiting.extend(self.versions(name).flat_map(|global| &global.piece.references));
+            waiting.extend(self.references(name));
             if self.versions(name).any(|global| global.local_space.is_some()) {
-                let uses = |user: &&Name| {
-                    self.versions(user).any(|it| it.piece.references.binary_search(name).is_ok())
-                };
-                waiting.extend(self.users.get(name).into_iter().flatten().filter(uses));
+                waiting.extend(self.users_of(name));
             }
         }
         Some(part)
+    }
+
+    /// What a global refers to, on either side.
+    fn references(&self, name: &Name) -> impl Iterator<Item = &Name> {
+        self.versions(name).flat_map(|global| &global.piece.references)
+    }
+
+    /// What refers to a global, on either side.
+    fn users_of<'a>(&'a self, name: &'a Name) -> impl Iterator<Item = &'a Name> {
+        let uses =
+            |user: &&Name| self.versions(user).any(|it| it.piece.references.binary_search(name).is_ok());
+        self.users.get(name).into_iter().flatten().filter(uses)
+    }
+
+    /// The functions whose bodies a step on the call graph needs, beside those that it has changed.
+    fn needed_callees(&self, roots: &[Name]) -> Vec<Name> {
+        let after = roots.iter().filter_map(|name| self.sides[1].globals.get(name));
+        let kept: FxHashSet<&Name> = after.flat_map(|global| &global.piece.references).collect();
+        let is_function = |name: &&Name| self.versions(name).any(|global| global.declaration.is_some());
+        let mut found: FxHashSet<&Name> = FxHashSet::default();
+        for root in roots {
+            let (mut seen, mut waiting) = (FxHashSet::default(), Vec::from_iter(self.references(root)));
+            // A declaration that says `norecurse` would hide that the function calls back.
+            let needs_all = self.gains_norecurse(root);
+            while let Some(name) = waiting.pop() {
+                if !seen.insert(name) {
+                    continue;
+                }
+                if needs_all {
+                    waiting.extend(self.references(name));
+                } else if is_function(&name) && !kept.contains(name) {
+                    // It has been inlined, and so may be a callee of its own that is named no more.
+                    waiting.extend(self.references(name).filter(|it| !kept.contains(it)));
+                }
+            }
+            found.extend(seen);
+        }
+        found.into_iter().filter(is_function).cloned().collect()
+    }
+
+    fn gains_norecurse(&self, name: &Name) -> bool {
+        let header = |side: usize| self.sides[side].globals.get(name)?.declaration.as_ref();
+        [0, 1].map(|side| header(side).is_some_and(|it| it.has_attribute("norecurse"))) == [false, true]
     }
 
     fn open_part(&self, roots: &[Name]) -> Part {
@@ -136,9 +183,11 @@ impl Image {
         part
     }
 
-    /// Visible variables that hold the address of each local global that both sides of an open part define.
+    /// Visible variables that hold the address of each local global that both sides of an open part define, and that
+    /// something outside it refers to.
     fn escapes(&self, part: &Part) -> String {
-        let defined = part.iter().filter(|&(_, &is_whole)| is_whole);
+        let is_used_outside = |name| self.users_of(name).any(|user| part.get(user) != Some(&true));
+        let defined = part.iter().filter(|&(name, &is_whole)| is_whole && is_used_outside(name));
         let locals = defined.filter_map(|(name, _)| {
             let global = self.versions(name).nth(1)?;
             Some((global.local_space?, &global.piece.spelling))
@@ -226,5 +275,45 @@ mod tests {
             surroundings.unwrap().texts().map(definitions),
             [["callee", "f", "reader", "stranger"]; 2]
         );
+    }
+
+    /// A chain of calls from `@f` to `@big`, which is too large for a closed part and calls `@f` again.
+    fn chain() -> Image {
+        let mut image = Image::default();
+        set(&mut image, "f", "", "call void @first()");
+        set(&mut image, "first", "internal", "call void @second()\n  call void @kept()");
+        set(&mut image, "second", "internal", "");
+        set(&mut image, "kept", "internal", "call void @big()");
+        let body =
+            format!("call void @second()\n  call void @f(){}", " ".repeat(2 * CLOSED_BYTES_OF_COMPONENT));
+        set(&mut image, "big", "internal", &body);
+        image.end_step();
+        image
+    }
+
+    #[test]
+    fn an_open_part_of_the_call_graph_has_what_was_inlined() {
+        let mut image = chain();
+        set(&mut image, "f", "", "call void @kept()");
+        let ([before, _], surroundings) = image.step(None);
+        assert!(surroundings.is_some());
+        let escapes = Vec::from_iter(before.lines().filter_map(|it| it.split_once("ptr addrspace(0) ")));
+        assert_eq!(Vec::from_iter(escapes.iter().map(|it| it.1)), ["@second"]);
+        assert_eq!(definitions(before), ["f", "first", "kept", "second"]);
+    }
+
+    #[test]
+    fn a_function_that_gains_norecurse_comes_with_all_that_it_leads_to() {
+        let mut image = chain();
+        let attributes = "attributes #0 = { norecurse \"a\" }\n";
+        let global = Global {
+            piece: Piece::new(&format!(
+                "define void @f() #0 {{\n  call void @first()\n  ret void\n}}\n{attributes}"
+            )),
+            declaration: Some(Piece::new(&format!("declare void @f() #0\n{attributes}"))),
+            local_space: None,
+        };
+        image.set(b"f"[..].into(), global);
+        assert_eq!(image.step(None).0.map(definitions), [["big", "f", "first", "kept", "second"]; 2]);
     }
 }

@@ -87,6 +87,14 @@ impl Piece {
         self.text.len()
     }
 
+    /// Whether one of its attribute groups has the keyword.
+    pub fn has_attribute(&self, keyword: &str) -> bool {
+        let mut groups = self.text.lines().filter(|line| line.starts_with("attributes #"));
+        // Keywords come before the first string.
+        groups
+            .any(|line| line.split(' ').take_while(|word| !word.starts_with('"')).any(|word| word == keyword))
+    }
+
     fn add_line(&mut self, line: &str, wanted: &mut Wanted) {
         let mut copied = 0;
         for (sigil, range) in mentions(line) {
