@@ -92,7 +92,8 @@ pub(crate) enum FailureKind {
 pub(super) enum Header {
     Start,
     Changed(PassRun),
-    Unchanged(PassRun),
+    /// The pass changed nothing, or is filtered out.
+    Omitted(PassRun),
     /// The pass destroyed its unit, so whatever it did is not printed.
     Invalidated(String),
     /// A pass manager or an adaptor, which changes nothing itself.
@@ -335,10 +336,15 @@ impl Header {
             return Some(Self::Start);
         }
         if let Some(run) = inner.strip_prefix("Dump After ") {
-            return Some(match run.strip_suffix(" omitted because no change") {
-                Some(run) => Self::Unchanged(PassRun::parse(run)),
-                None => Self::Changed(PassRun::parse(run.trim_end_matches(" (invalidated)"))),
-            });
+            return Some(
+                match [" omitted because no change", " filtered out"]
+                    .iter()
+                    .find_map(|it| run.strip_suffix(it))
+                {
+                    Some(run) => Self::Omitted(PassRun::parse(run)),
+                    None => Self::Changed(PassRun::parse(run.trim_end_matches(" (invalidated)"))),
+                },
+            );
         }
         let run = inner.strip_prefix("Pass ").unwrap_or(inner);
         let is_wrapper =

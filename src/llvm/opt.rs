@@ -99,7 +99,9 @@ impl Opt {
     /// Most tests are of this kind, and hold hundreds of functions: printing the whole module after each of
     /// them would take quadratic time.
     fn ends(&self, args: &[OsString]) -> std::result::Result<Option<Vec<Dump>>, Failure> {
-        let Some(mut process) = self.start(args, &["-print-changed", "-S"]) else { return Ok(None) };
+        // Printing even one function takes time in proportion to its module, so each pass is only named.
+        let flags = ["-print-changed", "-filter-passes=none", "-S"];
+        let Some(mut process) = self.start(args, &flags) else { return Ok(None) };
         let (start, pass) = match Passes::read(BufReader::new(&mut process)) {
             Passes::Several => return Ok(None),
             Passes::Silent => (None, None),
@@ -232,7 +234,7 @@ impl Passes {
         for line in log.split(b'\n').map_while(io::Result::ok) {
             let line = files::decode(&line);
             match Header::parse(&line) {
-                Some(Header::Changed(pass) | Header::Unchanged(pass)) if !is_bystander(&pass.name) => {
+                Some(Header::Changed(pass) | Header::Omitted(pass)) if !is_bystander(&pass.name) => {
                     let unit = if pass.unit == Unit::Several { pass.unit } else { Unit::EACH_FUNCTION };
                     let pass = PassRun { unit, ..pass };
                     if *only.get_or_insert_with(|| pass.clone()) != pass {
