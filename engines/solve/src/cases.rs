@@ -1,5 +1,5 @@
 //! Splits a small query into cases that rewriting can make much simpler: one for each value of a
-//! shift amount, or for each value of the condition of an if-then-else.
+//! shift amount, of the condition of an if-then-else, or of a word's lowest set bit.
 
 use std::cmp::Reverse;
 
@@ -9,6 +9,8 @@ use rustc_hash::FxHashMap;
 use super::{Decision, Query, Stop};
 
 const DEEPEST: u32 = 5;
+/// A product that becomes a constant is worth more than any number of choices.
+const LOWEST_BIT_VOTES: u32 = 1000;
 /// A shift of a wider word has too many amounts to try.
 const WIDEST_SHIFT: u32 = 128;
 
@@ -49,8 +51,12 @@ impl Splitter<'_> {
             subjects(t, query).into_iter().max_by_key(|&(subject, (votes, _))| (votes, Reverse(subject)));
         let (subject, (_, last)) = best.filter(|_| depth < DEEPEST).ok_or(Stop::Effort)?;
         let number = |value| t.int(t.width(subject), value);
-        let beyond = t.ugt(subject, number(last));
-        for value in (0..=last).map(|value| Some(number(value))).chain([None]) {
+        let (values, beyond) = if is_lowest_set_bit(t, subject) {
+            (Vec::from_iter((0..t.width(subject)).map(|bit| 1 << bit).chain([0])), Term::FALSE)
+        } else {
+            (Vec::from_iter(0..=last), t.ugt(subject, number(last)))
+        };
+        for value in values.into_iter().map(|value| Some(number(value))).chain([None]) {
             let mut substitution = Substitution::anywhere();
             let mut conjuncts: Vec<Term> = query.conjuncts().collect();
             if let Some(value) = value {
@@ -85,12 +91,28 @@ fn subjects(t: &Terms, query: &Query) -> FxHashMap<Term, (u32, u64)> {
             Op::Shl | Op::Lshr | Op::Ashr if width <= WIDEST_SHIFT => {
                 (origin(t, operands[1]), 3, width.into())
             }
+            Op::Mul => match operands.iter().find(|&&it| is_lowest_set_bit(t, it)) {
+                Some(&factor) => (factor, LOWEST_BIT_VOTES, 0),
+                None => continue,
+            },
             _ => continue,
         };
         let (total, largest) = votes.entry(subject).or_default();
         (*total, *largest) = (*total + weight, last.max(*largest).min((1 << t.width(subject).min(16)) - 1));
     }
     votes
+}
+
+/// Whether a term is `x & -x`, which is zero or a power of two.
+fn is_lowest_set_bit(t: &Terms, term: Term) -> bool {
+    t.op(term) == Op::And
+        && t.width(term) <= u64::BITS
+        && matches!(t.operands(term)[..], [a, b] if t.neg(a) == b || t.neg(b) == a)
+}
+
+/// Whether a query multiplies by a lowest set bit, as a lookup in a de Bruijn sequence does.
+pub(super) fn has_few_products(t: &Terms, query: &Query) -> bool {
+    subjects(t, query).keys().any(|&it| t.width(it) > 1 && is_lowest_set_bit(t, it))
 }
 
 /// What a shift amount is computed from, if that is one term of the same small range.

@@ -69,7 +69,7 @@ pub(super) fn decide(
 
     let mut local = solver.stage("local", |_| LocalSearch::new(terms, query, seed));
     attempt!(solver.stage("local", |_| found(local.run(PATIENCE, deadline))));
-    if query.is_small {
+    if query.is_small || cases::has_few_products(terms, query) {
         attempt!(solver.stage("cases", |_| lazy.by_cases(query, FEW_CASES, Limits::BRIEF)));
     }
     attempt!(solver.stage("lazy", |_| search.run(Limits::BRIEF, deadline)));
