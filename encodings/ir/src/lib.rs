@@ -59,7 +59,7 @@ pub fn parse_recovering(text: String) -> Result<(Module, Vec<Error>), Error> {
 /// As [`parse_recovering`], and calls `watcher` every few thousand tokens. It may unwind to stop the work.
 pub fn parse_watched(text: String, watcher: &dyn Fn()) -> Result<(Module, Vec<Error>), Error> {
     let parser::Parsed { mut module, mut errors, global_uses } = parser::parse(&text, watcher)?;
-    module.text = text;
+    module.text = text.into();
     errors.extend(verify::module(&mut module, &global_uses)?);
     errors.sort_by_cached_key(|error| error.function().and_then(|name| module.find_global(name)));
     Ok((module, errors))

@@ -22,7 +22,8 @@ use crate::{
 /// A verified module, with the text that it was read from.
 #[derive(Clone, Debug, Default)]
 pub struct Module {
-    pub(crate) text: String,
+    /// Shared with the copies that are edited.
+    pub(crate) text: Arc<String>,
     pub(crate) triple: Option<String>,
     pub(crate) assembly: Vec<String>,
     pub(crate) layout: DataLayout,

@@ -2,14 +2,14 @@
 
 use refines_ir::{
     Attribute, AttributeKind, Attributes, Captures, Constant, ConstantKind, Draft, Function, GlobalId,
-    IntRange, Keyword, Module, Operand, Parameter, Span,
+    IntRange, Keyword, Module, Op, Operand, Parameter, Span, ValueId,
 };
 use rustc_hash::FxHashMap;
 
 use super::build::{only, union};
-use super::program::{Globals, Programs, sorted};
+use super::program::{Globals, Programs, callee_of, sorted};
 use super::promises::{added, adds_progress, is_safety_promise, is_value_fact, lists, lists_mut};
-use super::signatures::{constant_argument, constant_result, is_argument_used};
+use super::signatures::{constant_argument, constant_fields, constant_result, is_argument_used};
 
 /// What is assumed of functions. None of it is proved here.
 pub(super) struct Contracts {
@@ -25,10 +25,12 @@ pub(super) struct Contracts {
     pub with_preconditions: FxHashMap<GlobalId, String>,
     /// The functions whose headers in `target` lack what only their own proofs have to answer for.
     pub relaxed: Globals,
+    /// By the names of the `assumed`, the fields of the result that their partners make constant.
+    fields: FxHashMap<String, Vec<(u32, Constant)>>,
 }
 
 impl Contracts {
-    pub fn guess(programs: &Programs, changed: &Globals) -> Self {
+    pub fn guess(programs: &Programs, changed: &Globals, recursive: &Globals) -> Self {
         let mut contracts = Self {
             source: Module::clone(&programs.source.module),
             target: Module::clone(&programs.target.module),
@@ -36,6 +38,7 @@ impl Contracts {
             assumed: FxHashMap::default(),
             with_preconditions: FxHashMap::default(),
             relaxed: Globals::default(),
+            fields: FxHashMap::default(),
         };
         for (before, after) in sorted(changed.iter().copied()).into_iter().filter_map(|id| programs.pair(id))
         {
@@ -43,13 +46,13 @@ impl Contracts {
             let is_exact = programs.source.global(before.id).has_exact_definition()
                 && programs.target.global(after.id).has_exact_definition();
             if before.ty == after.ty && is_exact {
-                contracts.add(programs, before, after);
+                contracts.add(programs, before, after, recursive.contains(&before.id));
             }
         }
         contracts
     }
 
-    fn add(&mut self, programs: &Programs, before: &Function, after: &Function) {
+    fn add(&mut self, programs: &Programs, before: &Function, after: &Function, is_recursive: bool) {
         let (id, span) = (before.id, before.header_span);
         let mut gains: Vec<Attributes> =
             lists(before).zip(lists(after)).map(|(old, new)| added(old, new)).collect();
@@ -71,7 +74,8 @@ impl Contracts {
             preconditions[position + 2] = union(&only(&gains[position + 2], is_value_fact), &range);
         }
         let is_guarded = preconditions.iter().any(|it| !it.is_empty());
-        if !is_guarded && gains.iter().all(Attributes::is_empty) {
+        let fields = constant_fields(after);
+        if !is_guarded && gains.iter().all(Attributes::is_empty) && fields.is_empty() {
             return;
         }
         let mut seen = before.clone();
@@ -84,7 +88,10 @@ impl Contracts {
             }
             // Callers gain nothing from what only makes poison of their arguments, so their proofs need not rest on it.
             let makes_poison = |list: &Attributes| list.kinds().all(is_poison_fact);
-            if gains[..2].iter().all(Attributes::is_empty) && gains[2..].iter().all(makes_poison) {
+            if gains[..2].iter().all(Attributes::is_empty)
+                && gains[2..].iter().all(makes_poison)
+                && fields.is_empty()
+            {
                 let theirs = self.target.global_mut(after.id).as_function_mut().expect("it is a function");
                 for (new, old) in theirs.params.iter_mut().zip(&before.params) {
                     let kept = only(&new.attributes, |kind| !is_poison_fact(kind));
@@ -96,7 +103,7 @@ impl Contracts {
                 return;
             }
         }
-        if programs.is_recursive(id) {
+        if is_recursive {
             // Only what shows in a call that has ended, or after finitely many steps, can be assumed of a
             // recursive call. That it ends cannot, nor that its arguments are fit.
             for (place, list) in gains.iter_mut().enumerate() {
@@ -114,7 +121,32 @@ impl Contracts {
         }
         strengthen(&mut seen, &gains);
         self.source.replace_function(seen);
-        self.assumed.insert(id, in_words(before, &[gains, preconditions].concat()));
+        let lists = [gains, preconditions].concat();
+        let words = match lists.iter().all(Attributes::is_empty) && !fields.is_empty() {
+            true => format!("@{} returns a constant field", before.name),
+            false => in_words(before, &lists),
+        };
+        self.assumed.insert(id, words);
+        self.fields.insert(before.name.clone(), fields);
+    }
+
+    /// Uses the constant in the place of each such field that one side takes from the result of a call.
+    pub fn use_known_fields(&self, module: &Module, draft: &mut Draft) {
+        let results = draft.body.instructions().filter_map(|it| {
+            let call = it.op.as_call()?;
+            let callee = callee_of(module, call).filter(|callee| callee.ty == call.ty)?;
+            Some((it.result?, self.fields.get(&callee.name)?))
+        });
+        let results: FxHashMap<ValueId, _> = results.collect();
+        let known = draft.body.instructions().filter_map(|it| {
+            let Op::ExtractValue { aggregate, indices } = &it.op else { return None };
+            let (_, constant) =
+                results.get(&aggregate.as_local()?)?.iter().find(|it| [it.0] == indices[..])?;
+            Some((it.result?, Operand::Constant(constant.clone())))
+        });
+        for (value, constant) in Vec::from_iter(known) {
+            draft.replace_uses(value, &constant);
+        }
     }
 }
 

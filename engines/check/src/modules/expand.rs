@@ -44,14 +44,14 @@ impl<'a> Expanded<'a> {
     }
 
     /// `forced` are source functions whose calls must go from both sides.
-    pub fn expand(&mut self, expansion: Expansion, forced: &Globals, changed: &Globals) {
+    pub fn expand(&mut self, expansion: Expansion, forced: &Globals, changed: &Globals, recursive: &Globals) {
         let programs = self.programs;
         let mut both = forced.clone();
         if expansion == Expansion::Changed {
             let reached = programs.source.reach([self.sides[0].draft.header.id]);
             both.extend(
                 reached.into_iter().filter(|&id| {
-                    changed.contains(&id) && programs.is_closed(id) && !programs.is_recursive(id)
+                    changed.contains(&id) && programs.is_closed(id) && !recursive.contains(&id)
                 }),
             );
         }
@@ -60,7 +60,7 @@ impl<'a> Expanded<'a> {
             self.inline_everywhere(&both);
             let depth = self.sides[1].inlined.len().clamp(1, MAX_LEVELS);
             self.sides[0].run(|callee, running| {
-                if running.len() < depth && programs.is_recursive(callee.id) {
+                if running.len() < depth && recursive.contains(&callee.id) {
                     Choice::Inline
                 } else {
                     Choice::Keep

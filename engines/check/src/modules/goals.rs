@@ -274,13 +274,16 @@ impl Prover<'_> {
         let views = contracts
             .map_or([&*programs.source.module, &*programs.target.module], |it| [&it.source, &it.target]);
         let before = contracts.and_then(|it| it.guarded.global(id).as_function()).unwrap_or(plain);
-        let mut after = after.clone();
-        if contracts.is_some_and(|it| it.assumed.contains_key(&id)) && programs.is_recursive(id) {
+        let (mut after, is_recursive) = (after.clone(), state.recursive().contains(&id));
+        if contracts.is_some_and(|it| it.assumed.contains_key(&id)) && is_recursive {
             drop_implied_progress(plain, &mut after);
         }
         let mut expanded = Expanded::new(programs, views, [before, &after]);
         use_known_arguments(&mut expanded.sides[0].draft, &after);
-        expanded.expand(expansion, forced, &state.changed);
+        expanded.expand(expansion, forced, &state.changed, state.recursive());
+        for side in &mut expanded.sides {
+            contracts.into_iter().for_each(|it| it.use_known_fields(&side.module, &mut side.draft));
+        }
         let inlined = expanded.sides.each_ref().map(|side| sorted_with_repeats(&side.inlined));
         if tried.contains(&inlined) {
             return None;
@@ -289,9 +292,9 @@ impl Prover<'_> {
         tried.push(inlined.clone());
         let [ours, theirs] = inlined.map(sorted);
         // Under `mustprogress`, a call that is assumed not to write would be assumed to return, which is circular.
-        if contracts.is_some_and(|it| {
-            programs.is_recursive(id) && it.assumed.keys().any(|&it| programs.is_recursive(it))
-        }) {
+        if contracts
+            .is_some_and(|it| is_recursive && it.assumed.keys().any(|it| state.recursive().contains(it)))
+        {
             let [source, target] = expanded.sides.each_mut().map(|side| &mut side.draft);
             let calls = source.instructions_mut().filter_map(|it| it.op.as_call_mut());
             calls.for_each(|call| drop_mustprogress(&mut call.attributes));
@@ -355,7 +358,8 @@ impl Prover<'_> {
         {
             Some(Gap::Recursion)
         } else {
-            (adds_progress(before, after) && programs.is_recursive(before.id)).then_some(Gap::Termination)
+            (adds_progress(before, after) && self.state.recursive().contains(&before.id))
+                .then_some(Gap::Termination)
         }
     }
 
@@ -383,17 +387,18 @@ impl Prover<'_> {
                 .filter(|&it| programs.pair(it).is_some() && state.may_be_inlined_away(it))
                 .collect()
         };
-        let below = |id| {
-            let first: Vec<GlobalId> = callees(id);
-            closure(first, callees)
-        };
+        let first: Vec<GlobalId> = callees(caller);
         let is_unproved = |id: &GlobalId| {
             forced.contains(id) || !state.is_untouched(*id) && self.prove_for_all_inputs(*id).is_err()
         };
-        let reached = sorted(below(caller));
-        let unproved: Globals = reached.iter().copied().filter(is_unproved).collect();
-        let leading = reached.into_iter().filter(|&it| !below(it).is_disjoint(&unproved));
-        leading.chain(unproved.iter().chain(forced).copied()).collect()
+        let reached = sorted(closure(first, callees));
+        let mut callers: FxHashMap<GlobalId, Vec<GlobalId>> = FxHashMap::default();
+        for &id in &reached {
+            callees(id).into_iter().for_each(|callee| callers.entry(callee).or_default().push(id));
+        }
+        let unproved = reached.into_iter().filter(is_unproved);
+        let leading = closure(unproved, |id| callers.get(&id).cloned().unwrap_or_default());
+        leading.into_iter().chain(forced.iter().copied()).collect()
     }
 
     /// Proves a closed function for the calls that it gets, by inlining it on both sides into each of its callers.
@@ -406,6 +411,9 @@ impl Prover<'_> {
         for _ in 0..MAX_CALLER_LEVELS {
             let (mut proof, mut failed) = (Proof::of_same_code(), Vec::new());
             for caller in state.callers_to_check(&forced)? {
+                if self.is_out_of_time() {
+                    return None;
+                }
                 let inlined = self.share(0.5).with_unproved_callees(caller, &forced);
                 let attempt =
                     |assumes| self.refines(caller, assumes, &inlined).and_then(|claim| self.settle(claim));

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graphmap::DiGraphMap;
 use refines_ir::{
     Body, Call, Constant, Draft, Function, Global, GlobalId, GlobalKind, Linkage, Module, Operand, TailKind,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 /// A set of the globals of one module.
 pub(super) type Globals = FxHashSet<GlobalId>;
@@ -214,14 +216,15 @@ impl Programs {
         constant.map_globals(&|id| self.origin(id))
     }
 
-    /// Whether a source function may come to call itself, by what either side names.
-    pub fn is_recursive(&self, id: GlobalId) -> bool {
-        let next = |id| {
+    /// The source's functions that may come to call themselves, by what either side names.
+    pub fn recursive(&self) -> Globals {
+        let mut graph = DiGraphMap::<GlobalId, (), FxBuildHasher>::default();
+        for id in self.source.ids() {
             let theirs = self.partner(id).into_iter().flat_map(|it| self.target_references(it));
-            self.source.references(id).iter().copied().chain(theirs).collect()
-        };
-        let first: Vec<GlobalId> = next(id);
-        closure(first, next).contains(&id)
+            graph.extend(self.source.references(id).iter().copied().chain(theirs).map(|it| (id, it)));
+        }
+        let components = kosaraju_scc(&graph).into_iter();
+        components.filter(|it| it.len() > 1 || graph.contains_edge(it[0], it[0])).flatten().collect()
     }
 
     /// The source's globals whose partners a target global names, directly or through globals that are new.

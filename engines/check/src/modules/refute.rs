@@ -1,5 +1,7 @@
 //! Seeks a counterexample that an outside program can bring about.
 
+use std::cell::Cell;
+
 use refines_ir::{GlobalId, Keyword, Op, UnnamedAddr};
 use refines_relation::Definition;
 
@@ -7,7 +9,7 @@ use super::constructors;
 use super::driver::{self, Driver, Scenario};
 use super::goals::{Prover, trusted_modules};
 use super::pointers::{Role, Use, is_handed_out, uses_of_global};
-use super::program::{Globals, Program, Programs, sorted};
+use super::program::{Globals, Program, Programs, closure, sorted};
 use super::state::{Origin, State};
 use crate::functions::{self, Callees};
 use crate::outcome::Checked;
@@ -137,9 +139,13 @@ pub(super) fn refute<R>(
 }
 
 pub(super) fn is_small(programs: &Programs, id: GlobalId) -> bool {
-    let bodies =
-        programs.source.reach([id]).into_iter().filter_map(|it| programs.source.defined(it)?.body.as_ref());
-    bodies.map(|body| body.instructions().count()).sum::<usize>() <= MAX_SIZE
+    let (source, size) = (&programs.source, Cell::new(0));
+    closure([id], |id| {
+        let body = source.defined(id).and_then(|it| it.body.as_ref());
+        size.update(|size| size + body.map_or(0, |it| it.instructions().count()));
+        if size.get() <= MAX_SIZE { source.references(id).to_vec() } else { Vec::new() }
+    });
+    size.get() <= MAX_SIZE
 }
 
 /// Checks an entry that leads to no private state, for all inputs.
@@ -166,7 +172,7 @@ fn one_call<R>(
     if checked.outcome.is_incorrect() {
         return Some(report(checked, calls));
     }
-    if !programs.is_recursive(id) || !is_small(programs, id) {
+    if !prover.state.recursive().contains(&id) || !is_small(programs, id) {
         return None;
     }
     let source = Driver { calls, ..driver::unroll(&modules[0], before, true) };

@@ -4,7 +4,7 @@
 
 use refines_ir::{
     AttributeKind, Attributes, Constant, ConstantKind, Function, GlobalId, Keyword, Location, Op, Operand,
-    Type, TypeAttribute, ValueId,
+    Type, TypeAttribute, TypeKind, ValueId,
 };
 use rustc_hash::FxHashSet;
 
@@ -100,6 +100,43 @@ pub(super) fn constant_result(program: &Program, id: GlobalId, is_refined: bool)
         }
     }
     the_one(program, constants, is_refined)
+}
+
+/// The fields of a function's result that are one integer at every return, with their positions.
+pub(super) fn constant_fields(function: &Function) -> Vec<(u32, Constant)> {
+    let TypeKind::Struct { fields, .. } = function.ty.result.kind() else { return Vec::new() };
+    let field = |position: u32| {
+        let (mut waiting, mut seen, mut found) =
+            (Vec::from_iter(returned(function)), FxHashSet::default(), None);
+        while let Some(operand) = waiting.pop() {
+            let constant = match operand.as_local() {
+                Some(value) if !seen.insert(value) => continue,
+                Some(value) => {
+                    match &body_of(function).instruction_of(value).filter(|it| it.flags.is_empty())?.op {
+                        Op::InsertValue { element, indices, .. } if indices[0] == position => {
+                            element.as_constant()?
+                        }
+                        Op::InsertValue { aggregate, .. } => {
+                            waiting.push(aggregate);
+                            continue;
+                        }
+                        op @ Op::Phi { .. } => {
+                            waiting.extend(op.operands());
+                            continue;
+                        }
+                        _ => return None,
+                    }
+                }
+                None => match operand.as_constant()?.kind() {
+                    ConstantKind::Aggregate(members) => &members[position as usize],
+                    _ => return None,
+                },
+            };
+            (constant.as_int().is_some() && *found.get_or_insert(constant) == constant).then_some(())?;
+        }
+        Some((position, found?.clone()))
+    };
+    (0..fields.len() as u32).filter(|&it| fields[it as usize].is_int()).filter_map(field).collect()
 }
 
 fn returned(function: &Function) -> impl Iterator<Item = &Operand> {

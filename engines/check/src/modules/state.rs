@@ -39,6 +39,7 @@ pub(super) struct State {
     /// How the source was rewritten, in words.
     pub notes: Vec<String>,
     contracts: OnceLock<Contracts>,
+    recursive: OnceLock<Globals>,
 }
 
 impl State {
@@ -88,11 +89,17 @@ impl State {
             live,
             notes,
             contracts: OnceLock::new(),
+            recursive: OnceLock::new(),
         }
     }
 
     pub fn contracts(&self) -> &Contracts {
-        self.contracts.get_or_init(|| Contracts::guess(&self.programs, &self.changed))
+        self.contracts.get_or_init(|| Contracts::guess(&self.programs, &self.changed, self.recursive()))
+    }
+
+    /// The source's functions that may come to call themselves.
+    pub fn recursive(&self) -> &Globals {
+        self.recursive.get_or_init(|| self.programs.recursive())
     }
 
     /// Whether a function is the same on both sides, and all that it names has a partner that it can use alike.
