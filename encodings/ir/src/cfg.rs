@@ -65,6 +65,11 @@ impl ControlFlow {
         self.tree[dominator]
             .is_some_and(|outer| (outer.first..outer.first + outer.size).contains(&inner.first))
     }
+
+    /// Whether a back edge leads to `block`: one from a block that it dominates.
+    pub fn is_loop_header(&self, block: BlockId) -> bool {
+        self.predecessors(block).iter().any(|&from| self.dominates(block, from))
+    }
 }
 
 /// The spanning tree of a depth-first search from the entry, which numbers blocks in preorder.

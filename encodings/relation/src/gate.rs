@@ -30,3 +30,8 @@ pub fn open<'m>(
     note_unchecked_changes(&mut world, [source, target]);
     Ok(world)
 }
+
+/// Whether a pair can be compared, and differs in nothing that no encoder checks. A proof of its parts needs that.
+pub fn may_be_proved(source: Definition<'_>, target: Definition<'_>, config: &Config) -> bool {
+    open(&Terms::new(), source, target, config).is_ok_and(|world| world.unchecked.is_empty())
+}

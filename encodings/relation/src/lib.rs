@@ -35,10 +35,10 @@ mod state;
 mod sweep;
 mod witness;
 
-pub use comparable::added_promise;
 pub use config::{Config, Prover};
 pub use encode::encode;
 pub use encoding::{Encoding, Error};
+pub use gate::may_be_proved;
 pub use invariants::{Candidate, Templates};
 pub use obligation::{Convention, Mismatch, Obligation};
 pub use plan::{Cut, Link, LinkKind, LoopPlan};

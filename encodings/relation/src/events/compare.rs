@@ -37,7 +37,10 @@ pub fn has_same_operands(m: &mut PairMachine<'_, '_>, ours: &Event, theirs: &Eve
             };
             t.all([t.ne(a.object, b.object), is_global(a), is_global(b)]) == Term::TRUE
         });
-        t.any([is_open, a.poison, t.and(t.bool(!is_other_global), t.eq(a.bits, b.bits))])
+        // A region's accesses are calls, of which several may have one address and lead to different objects.
+        let objects = a.provenance.zip(b.provenance).filter(|_| m.config.is_region);
+        let is_same_object = objects.map_or(t.bool(!is_other_global), |(a, b)| t.eq(a.object, b.object));
+        t.any([is_open, a.poison, t.and(is_same_object, t.eq(a.bits, b.bits))])
     }))
 }
 

@@ -169,8 +169,10 @@ fn match_pure_call(
         .iter()
         .enumerate()
         .filter(|(_, (theirs, _))| event.is_like(&theirs.event) && !theirs.event.effects.writes());
-    let alike: Vec<(usize, Rc<PureCall>)> =
+    let mut alike: Vec<(usize, Rc<PureCall>)> =
         alike.map(|(index, (theirs, _))| (index, theirs.clone())).collect();
+    // The first that matches gives the answer.
+    alike.sort_by_key(|(_, theirs)| theirs.event.operands != event.operands);
     let is_same = |theirs: &PureCall| {
         theirs.event.operands == event.operands
             && theirs.event.callee == event.callee

@@ -12,17 +12,20 @@ use crate::state::{call_sites, reached_functions};
 
 /// A change that rests on a declaration for which neither the source nor the library vouches.
 pub fn unvouched_declaration(source: Definition<'_>, target: Definition<'_>) -> Option<String> {
-    if std::ptr::eq(source.module, target.module) {
+    let is_same = |(old, new): (&Attributes, &Attributes)| old.kinds().eq(new.kinds());
+    let is_unchanged = |after: &Function| {
+        let before = source.module.find_function(&after.name);
+        after.is_intrinsic() || before.is_some_and(|it| positions(it).zip(positions(after)).all(is_same))
+    };
+    if std::ptr::eq(source.module, target.module) || target.module.declarations().all(is_unchanged) {
         return None;
     }
     let functions = reached_functions(target).into_iter();
     let mut sites = functions.flat_map(|function| call_sites(Definition { function, ..target }));
     sites.find_map(|site| {
-        let after = site.callee.filter(|it| it.body.is_none() && !it.is_intrinsic())?;
+        let after = site.callee.filter(|it| it.body.is_none() && !is_unchanged(it))?;
         let before = source.module.find_function(&after.name);
-        let is_same = |(old, new): (&Attributes, &Attributes)| old.kinds().eq(new.kinds());
         let is_unvouched = match before {
-            Some(before) if positions(before).zip(positions(after)).all(is_same) => false,
             _ if is_library_function(&after.name) => {
                 let is_total = |it: &Function| it.attributes.has(Keyword::Speculatable);
                 misstates_allocator(&site, before, after)

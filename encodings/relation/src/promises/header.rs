@@ -37,6 +37,7 @@ pub fn note_unchecked_changes(world: &mut World<'_>, sides: [Definition<'_>; 2])
 fn check_processor(world: &mut World<'_>, [source, target]: [Definition<'_>; 2], key: &str) {
     let names_it = |function: &Function| function.attributes.string(key).is_some();
     let change = match (names_it(source.function), names_it(target.function)) {
+        (true, false) if has_only_baseline_features(source) => return,
         (true, false) => "drops",
         (false, true) if target.module.functions().all(|it| it.body.is_none() || names_it(it)) => {
             return world.assume(Assumption::ProcessorFromCommandLine);
@@ -45,6 +46,14 @@ fn check_processor(world: &mut World<'_>, [source, target]: [Definition<'_>; 2],
         _ => return,
     };
     world.leave_unchecked(Approximation::UncheckedChange(format!("{change} \"{key}\"")));
+}
+
+/// Whether a function names no processor, and no feature but those that its triple brings.
+fn has_only_baseline_features(Definition { module, function }: Definition<'_>) -> bool {
+    let [processor, features] = roles::PROCESSOR.map(|key| function.attributes.string(key));
+    processor.is_none()
+        && module.triple().is_some_and(|it| it.starts_with("x86_64-"))
+        && features.is_some_and(|all| all.split(',').all(|it| matches!(it, "+sse" | "+sse2")))
 }
 
 fn narrows_vscale(source: &Function, target: &Function) -> bool {

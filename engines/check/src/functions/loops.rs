@@ -27,6 +27,8 @@ const LARGE: usize = 60;
 /// How many passes a loop may make that are sure to be followed by another.
 const CERTAIN_PASSES: u32 = 70;
 
+const LIKELIEST_PLANS: usize = 2;
+
 /// How often a plan is revised before it is given up.
 const MAX_REVISIONS: u32 = 24;
 
@@ -35,15 +37,20 @@ pub(super) fn decide<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
     pair.metered(by_plan_or_unrolling).unwrap_or_else(|error| pair.failure(error))
 }
 
-/// Seeks only a proof for every trip count.
+/// Seeks only a proof for every trip count. A pair with a loop on both sides is not unrolled, and gets only the first plans.
 pub(super) fn prove<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
     let attempt = |pair: &mut PairCheck<'_, 'm>| {
-        if [pair.source, pair.target].into_iter().all(|side| loops_of(side, |_| None).is_empty()) {
-            return unroll(pair, BOUNDS[0], 1.0);
+        let has_loops = [pair.source, pair.target].map(|side| !loops_of(side, |_| None).is_empty());
+        let mut plans = cutting_plans(pair);
+        match has_loops {
+            [false, false] => unroll(pair, BOUNDS[0], 1.0),
+            [true, true] if pair.settings.uses(Shortcut::Induction) => (plans.take(LIKELIEST_PLANS))
+                .find_map(|plan| by_induction(pair, plan, 0.8))
+                .unwrap_or(Outcome::Unknown(Reason::NoCounterexample)),
+            _ => plans
+                .find_map(|plan| by_induction(pair, plan, 0.7))
+                .unwrap_or_else(|| unroll(pair, BOUNDS[0], 0.3)),
         }
-        cutting_plans(pair)
-            .find_map(|plan| by_induction(pair, plan, 0.7))
-            .unwrap_or_else(|| unroll(pair, BOUNDS[0], 0.3))
     };
     pair.metered(attempt).unwrap_or_else(|error| pair.failure(error))
 }
@@ -70,10 +77,15 @@ fn by_plan_or_unrolling<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
         return outcome;
     }
     let size = pair.source.function.body.iter().flat_map(|body| body.instructions()).count();
-    if size > LARGE
-        && let Some(outcome) = simple_inputs::refute(pair, 0..=BOUNDS[0], 0.45)
-    {
-        return outcome;
+    if size > LARGE {
+        match simple_inputs::refute(pair, 0..=BOUNDS[0], 0.45) {
+            // Any other encoding would be harder still.
+            Some(stalled) if stalled.timed_out() => {
+                return by_running::after_unrolling(pair).unwrap_or(stalled);
+            }
+            Some(refuted) => return refuted,
+            None => {}
+        }
     }
     let unrolled = unroll(pair, BOUNDS[0], 0.5);
     if !matches!(unrolled, Outcome::Bounded(_) | Outcome::Unknown(_)) {
@@ -81,6 +93,9 @@ fn by_plan_or_unrolling<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
     }
     if let Some(outcome) = by_running::after_unrolling(pair) {
         return outcome;
+    }
+    if size > LARGE && unrolled.timed_out() && !is_wide {
+        return unrolled;
     }
     let unrolled = match unrolled {
         Outcome::Unknown(Reason::LoopOutOfReach { .. }) if is_wide => match into_wide_loop(pair, 0.6) {

@@ -104,6 +104,7 @@ pub fn refute<'m>(
         settings
             .uses(Shortcut::Prover)
             .then(|| simple_inputs::refute(&mut pair, bounds.iter().copied(), share))?
+            .filter(Outcome::is_incorrect)
     })?;
     Some(Checked { outcome, stats: pair.stats })
 }

@@ -7,7 +7,7 @@ use crate::outcome::Outcome;
 use crate::reason::Reason;
 
 /// A counterexample without undef or poison inputs, and without aliasing that the code does not spell
-/// out. Each of the bounds on loops may take `share` of the time that is left.
+/// out, or else the timeout at the first bound that has one. Each bound on loops may take `share` of the time that is left.
 pub(super) fn refute<'m>(
     pair: &mut PairCheck<'_, 'm>,
     bounds: impl IntoIterator<Item = u32>,
@@ -22,6 +22,6 @@ pub(super) fn refute<'m>(
             ..pair.config_for(LoopPlan::unrolling(bound, 0), share)
         };
         let outcome = pair.decide(&config, |_| Outcome::Unknown(Reason::NoCounterexample));
-        outcome.is_incorrect().then_some(outcome)
+        (outcome.is_incorrect() || outcome.timed_out()).then_some(outcome)
     })
 }

@@ -4,14 +4,14 @@
 
 use cranelift_entity::SecondaryMap;
 use refines_ir::{
-    BlockId, CaptureComponents, Constant, ConstantKind, Definition, GlobalId, Instruction, Keyword, Location,
-    ModRef, Op, Operand, Type, TypeAttribute, TypeKind, ValueId,
+    BlockId, CaptureComponents, CastOp, Constant, ConstantKind, Definition, GlobalId, Instruction, Keyword,
+    Location, ModRef, Op, Operand, Type, TypeAttribute, TypeKind, ValueId,
 };
 use refines_semantics::model::{AliasNodes, Aliasing, Ancestry, types_differ};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::alike::bare;
-use super::code::{Code, has_meaning};
+use super::code::{Code, is_about_value};
 
 /// Floating values are numbered to this depth.
 const MAX_DEPTH: u32 = 40;
@@ -47,6 +47,8 @@ pub(super) struct Range {
     pub object: Object,
     base: Number,
     offset: i64,
+    /// The pointer to which `base` adds its indices, and the most that they add, if they are known to be small.
+    spread: Option<(Number, u64)>,
     /// Nothing for all of the object.
     size: Option<u64>,
 }
@@ -100,6 +102,15 @@ impl<'c, 'm> Analysis<'c, 'm> {
         Some(self.range(pointer, Some(self.code.module.layout().store_size(&ty))))
     }
 
+    /// The bytes that a plain store, a copy or a fill is sure to write.
+    pub fn written(&mut self, instruction: &Instruction) -> Option<Range> {
+        match (&instruction.op, self.code.transfer_length(instruction)) {
+            (Op::Store { .. }, _) => self.accessed(instruction),
+            (Op::Call(call), Some(length)) => Some(self.range(&call.args[0].value, Some(length))),
+            _ => None,
+        }
+    }
+
     /// Whether the address of `second`, which has the bytes of `first`, is poison only where that of `first` is. Their
     /// range tells nothing of flags, nor of the steps on the way.
     pub fn is_as_defined(&self, first: &Instruction, second: &Instruction) -> bool {
@@ -134,9 +145,7 @@ impl<'c, 'm> Analysis<'c, 'm> {
             self.code.body().type_of(self.code.access(load)?.0),
             ConstantKind::Global(id),
         ));
-        let is_bare = load.metadata.iter().all(|it| {
-            !has_meaning(it) || matches!(&*it.kind, "tbaa" | "alias.scope" | "noalias" | "noundef")
-        });
+        let is_bare = load.metadata.iter().all(|it| !is_about_value(it) || &*it.kind == "noundef");
         (is_bare && load.ty == Type::int(8) && self.range(&start, None).base == range.base).then_some(())?;
         let byte = *bytes.get(usize::try_from(range.offset).ok()?)?;
         Some(Operand::Constant(Constant::new(Type::int(8), ConstantKind::Int(byte.into()))))
@@ -158,7 +167,9 @@ impl<'c, 'm> Analysis<'c, 'm> {
     ) -> bool {
         let code = self.code;
         if let Some(theirs) = self.accessed(other) {
+            let read = if kind == ModRef::WRITE { range } else { &theirs };
             return other.ty.is_void() == (kind == ModRef::WRITE)
+                && !self.is_constant(read.object)
                 && self.may_overlap(&theirs, range)
                 && !self.tag(own).zip(self.tag(other)).is_some_and(|(a, b)| types_differ(&a, &b));
         }
@@ -185,15 +196,31 @@ impl<'c, 'm> Analysis<'c, 'm> {
             })
     }
 
+    /// Whether an instruction may write some of the bytes, whatever its type.
+    pub fn may_overwrite(&mut self, other: &Instruction, range: &Range) -> bool {
+        let untyped = Instruction::new(Op::Unreachable, other.span);
+        self.may_access(other, ModRef::WRITE, &untyped, range)
+    }
+
     /// Whether only its own address plus an offset leads to an object.
     pub fn is_private(&self, object: Object) -> bool {
         matches!(object, Object::Slot(it) | Object::NoAliasArgument(it) if !self.escaped.contains(&it))
+    }
+
+    /// Whether it is UB to write to an object.
+    fn is_constant(&self, object: Object) -> bool {
+        matches!(object, Object::Global(id) if self.code.module.global(id).as_variable().is_some_and(|it| it.is_constant))
     }
 
     fn may_overlap(&self, a: &Range, b: &Range) -> bool {
         if a.base == b.base {
             let (Some(x), Some(y)) = (a.size, b.size) else { return true };
             return i128::from(b.offset) < a.end(x) && i128::from(a.offset) < b.end(y);
+        }
+        if let (Some((start, x)), Some((other, y)), Some(m), Some(n)) = (a.spread, b.spread, a.size, b.size)
+            && start == other
+        {
+            return i128::from(b.offset) < a.end(x + m) && i128::from(a.offset) < b.end(y + n);
         }
         match (a.object, b.object) {
             (Object::Unknown, other) | (other, Object::Unknown) => !self.is_private(other),
@@ -210,7 +237,7 @@ impl<'c, 'm> Analysis<'c, 'm> {
 
     fn range(&mut self, pointer: &Operand, size: Option<u64>) -> Range {
         let (code, mut pointer) = (self.code, self.resolve(pointer));
-        let (mut offset, mut indices) = (0i64, Vec::new());
+        let (mut offset, mut indices, mut spread) = (0i64, Vec::new(), Some(0u64));
         while let Some((base, parts)) = self.definition(&pointer).and_then(|op| offsets(code, op)) {
             for (index, scale) in parts {
                 let index = index.map(|it| self.resolve(it));
@@ -222,6 +249,9 @@ impl<'c, 'm> Analysis<'c, 'm> {
                 match bytes.and_then(|it| it.checked_add(offset)).filter(|it| it.unsigned_abs() < 1 << 28) {
                     Some(sum) => offset = sum,
                     None => {
+                        let most = index.as_ref().and_then(|it| self.largest(it)?.checked_mul(scale));
+                        spread =
+                            spread.zip(most).and_then(|(a, b)| a.checked_add(b)).filter(|&it| it < 1 << 28);
                         let one =
                             Operand::Constant(Constant::new(Type::int(8), ConstantKind::Int(1u8.into())));
                         indices.push((self.number(&index.unwrap_or(one), 0), scale));
@@ -234,7 +264,14 @@ impl<'c, 'm> Analysis<'c, 'm> {
         let start = self.number(&pointer, 0);
         let parts = Vec::from_iter(indices.iter().map(|it| it.0).chain([start]));
         let base = self.intern(Expression::Sum(start, indices), &parts, None);
-        Range { object: self.object(&pointer), base, offset, size: size.filter(|&it| it < 1 << 28) }
+        let (spread, size) = (spread.map(|it| (start, it)), size.filter(|&it| it < 1 << 28));
+        Range { object: self.object(&pointer), base, offset, spread, size }
+    }
+
+    /// The largest value of an index that is widened from a few bits, and so is not negative.
+    fn largest(&self, index: &Operand) -> Option<u64> {
+        let Op::Cast { op: CastOp::ZExt, value } = self.definition(index)? else { return None };
+        self.code.body().type_of(value).int_width().filter(|&it| it <= 16).map(|width| (1 << width) - 1)
     }
 
     fn definition(&self, operand: &Operand) -> Option<&'c Op> {

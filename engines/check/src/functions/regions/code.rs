@@ -1,13 +1,17 @@
 //! One side in normal form, and the kinds of its values.
 
+use std::cell::OnceCell;
+
 use refines_ir::{
     Attachment, Attributes, BinaryOp, BlockId, Body, Call, CallingConvention, CastOp, ControlFlow,
     Definition, Flags, Function, Instruction, Keyword, MemoryEffects, ModRef, Module, Op, Operand, Type,
     ValueId,
 };
+use refines_relation::{LoopOutline, loops_of};
 use refines_semantics::intrinsics::effects_of;
 use refines_semantics::model::{CallSite, Effects, Use};
 use refines_semantics::roles::{self, Role};
+use rustc_hash::FxHashSet;
 
 /// The intrinsics that only compute, by the first word of their names.
 const ARITHMETIC: &str = "abs bitreverse bswap ceil copysign ctlz ctpop cttz expect fabs floor fma fmuladd fshl fshr \
@@ -25,6 +29,8 @@ pub(super) struct Code<'m> {
     pub module: &'m Module,
     pub function: Function,
     pub flow: ControlFlow,
+    loops: OnceCell<Vec<LoopOutline>>,
+    used: OnceCell<FxHashSet<ValueId>>,
 }
 
 /// How a value is tied to a place in the code.
@@ -94,7 +100,18 @@ impl<'m> Code<'m> {
 
     pub fn new(module: &'m Module, function: Function) -> Self {
         let flow = ControlFlow::new(function.body.as_ref().expect("the function has a body"));
-        Self { module, function, flow }
+        Self { module, function, flow, loops: OnceCell::new(), used: OnceCell::new() }
+    }
+
+    pub fn loops(&self) -> &[LoopOutline] {
+        let side = refines_relation::Definition { module: self.module, function: &self.function };
+        self.loops.get_or_init(|| loops_of(side, |_| None))
+    }
+
+    /// Whether it is a load whose value nothing uses.
+    pub fn is_idle_load(&self, instruction: &Instruction) -> bool {
+        let used = || self.used.get_or_init(|| self.body().instructions().flat_map(locals_of).collect());
+        matches!(instruction.op, Op::Load { .. }) && instruction.result.is_none_or(|it| !used().contains(&it))
     }
 
     pub fn body(&self) -> &Body {
@@ -269,4 +286,9 @@ pub(super) fn locals_of(instruction: &Instruction) -> impl Iterator<Item = Value
 pub(super) fn incoming(phi: &Instruction, from: BlockId) -> Option<&Operand> {
     let Op::Phi { incoming } = &phi.op else { return None };
     incoming.binary_search_by_key(&from, |entry| entry.1).ok().map(|at| &incoming[at].0)
+}
+
+/// Whether metadata on a load says something of its value, and not only of what it may alias.
+pub(super) fn is_about_value(attachment: &Attachment) -> bool {
+    has_meaning(attachment) && !matches!(&*attachment.kind, "tbaa" | "alias.scope" | "noalias")
 }

@@ -30,11 +30,10 @@ pub(super) fn threaded(codes: &[Code<'_>; 2]) -> Option<Function> {
             (_, to) => to.is_none(),
         });
         edges.dedup();
-        let is_header = source.flow.predecessors(block).iter().any(|&it| source.flow.dominates(block, it));
         let mut neighbours =
             edges.iter().copied().chain(source.body().blocks[block].terminator().successors());
         if (1..=MAX_COPIES).contains(&edges.len())
-            && !(is_header && partners.contains_key(&block))
+            && !(source.flow.is_loop_header(block) && partners.contains_key(&block))
             && !neighbours.any(|it| busy.contains(&it))
         {
             busy.insert(block);

@@ -9,22 +9,21 @@ use rustc_hash::FxHashSet;
 
 use super::alike::Alike;
 use super::changes::Comparer;
-use super::code::{Code, Kind, locals_of};
+use super::code::{Code, Kind};
 use super::matching::{Matching, is_numbered};
 use super::partition::Partition;
-use super::{duplication, forwarding, hoisting, narrowing, normal, redundant, splitting};
+use super::{duplication, forwarding, hoisting, narrowing, normal, redundant, selects, splitting, stores};
 
-/// An edge may be threaded through several blocks in a row.
-const MAX_DUPLICATIONS: usize = 3;
+/// An edge may be threaded through several blocks in a row, and one branch may lie within another.
+const MAX_ROUNDS: usize = 3;
 
 /// The address of one load that leaves a loop may come from another.
 const MAX_HOISTINGS: usize = 2;
 
 /// The source and the target, in the forms that differ least.
-pub(super) fn closest<'m>(source: Definition<'m>, target: Definition<'m>) -> [Code<'m>; 2] {
-    let mut codes = [source, target].map(|side| Code::new(side.module, normal::form(side)));
-    let has_copies =
-        codes[1].body().instructions().any(|it| target.module.intrinsic_of(it) == Some("ssa.copy"));
+pub(super) fn closest<'m>(mut codes: [Code<'m>; 2]) -> [Code<'m>; 2] {
+    let [source, target] = codes.each_ref().map(|it| it.module);
+    let has_copies = codes[1].body().instructions().any(|it| target.intrinsic_of(it) == Some("ssa.copy"));
     if let Some(function) = redundant::without_copies(&codes[0]).filter(|_| !has_copies) {
         codes[0] = rewritten(&codes[0], &function);
     }
@@ -34,21 +33,16 @@ pub(super) fn closest<'m>(source: Definition<'m>, target: Definition<'m>) -> [Co
     let [ours, theirs] =
         counts(&codes, |it| it.op.as_call().is_some_and(|it| it.tail == Some(TailKind::Tail)));
     if let Some(function) = (theirs > ours).then(|| redundant::without_idle_tails(&codes[1])).flatten() {
-        codes[1] = Code::new(target.module, function);
+        codes[1] = Code::new(target, function);
     }
     if let Some(function) = narrowing::narrowed(&codes) {
-        codes[1] = Code::new(target.module, function);
+        codes[1] = Code::new(target, function);
     }
-    for _ in 0..MAX_DUPLICATIONS {
-        let Some(function) = duplication::threaded(&codes) else { break };
-        let before = distance(&codes);
-        let other = rewritten(&codes[0], &function);
-        let other = std::mem::replace(&mut codes[0], other);
-        if distance(&codes) >= before {
-            codes[0] = other;
-            break;
-        }
+    let [ours, theirs] = counts(&codes, |it| matches!(it.op, Op::CondBr { .. }));
+    if ours > theirs {
+        approach(&mut codes, selects::converted);
     }
+    approach(&mut codes, duplication::threaded);
     let mut hoisted: Option<[Code<'m>; 2]> = None;
     for _ in 0..MAX_HOISTINGS {
         let Some(functions) = hoisting::hoisted(hoisted.as_ref().unwrap_or(&codes)) else { break };
@@ -61,26 +55,44 @@ pub(super) fn closest<'m>(source: Definition<'m>, target: Definition<'m>) -> [Co
     if let Some(other) = hoisted.filter(|it| distance(it) < distance(&codes)) {
         codes = other;
     }
-    remove_accesses(&mut codes, |it| matches!(it.op, Op::Load { .. }), forwarding::forwarded);
-    remove_accesses(&mut codes, |it| matches!(it.op, Op::Store { .. }), redundant::without_dead_stores);
+    forward_loads(&mut codes);
+    let [ours, theirs] = counts(&codes, |it| matches!(it.op, Op::Store { .. }));
+    if let Some(function) = (ours > theirs).then(|| stores::without_dead(&codes)).flatten() {
+        codes[0] = rewritten(&codes[0], &function);
+    }
+    if let Some(function) = stores::with_repeated(&codes) {
+        codes[0] = rewritten(&codes[0], &function);
+    }
     match splitting::split(&codes) {
         Some([ours, theirs]) => {
-            [Code::new(source.module, normal::sorted(ours)), Code::new(target.module, normal::sorted(theirs))]
+            [Code::new(source, normal::sorted(ours)), Code::new(target, normal::sorted(theirs))]
         }
         None => codes,
     }
 }
 
-/// Rewrites both sides, if the source has more of some accesses and that brings them closer.
-fn remove_accesses(
-    codes: &mut [Code<'_>; 2],
-    is_counted: fn(&Instruction) -> bool,
-    rewrite: fn(&Code<'_>) -> Function,
-) {
-    let [ours, theirs] = counts(codes, is_counted);
+/// Rewrites the source for as long as that brings it closer.
+fn approach(codes: &mut [Code<'_>; 2], rewrite: fn(&[Code<'_>; 2]) -> Option<Function>) {
+    let mut known = None;
+    for _ in 0..MAX_ROUNDS {
+        let Some(function) = rewrite(codes) else { break };
+        let before = known.unwrap_or_else(|| distance(codes));
+        let other = rewritten(&codes[0], &function);
+        let other = std::mem::replace(&mut codes[0], other);
+        if *known.insert(distance(codes)) >= before {
+            codes[0] = other;
+            break;
+        }
+    }
+}
+
+/// Forwards the loads of both sides, if the source has more and that brings them closer.
+fn forward_loads(codes: &mut [Code<'_>; 2]) {
+    let is_load = |it: &Instruction| matches!(it.op, Op::Load { .. });
+    let [ours, theirs] = counts(codes, is_load);
     if ours > theirs {
-        let other = codes.each_ref().map(|it| rewritten(it, &rewrite(it)));
-        let [a, b] = counts(&other, is_counted);
+        let other = codes.each_ref().map(|it| rewritten(it, &forwarding::forwarded(it)));
+        let [a, b] = counts(&other, is_load);
         if a.abs_diff(b) < ours - theirs && (a == b || distance(&other) <= distance(codes)) {
             *codes = other;
         }
@@ -93,13 +105,10 @@ fn rewritten<'m>(code: &Code<'m>, function: &Function) -> Code<'m> {
 
 /// A load whose value is not used does not count.
 fn counts(codes: &[Code<'_>; 2], is_counted: fn(&Instruction) -> bool) -> [usize; 2] {
-    codes.each_ref().map(|code| {
-        let used: FxHashSet<_> = code.body().instructions().flat_map(locals_of).collect();
-        let is_idle = |it: &Instruction| {
-            matches!(it.op, Op::Load { .. }) && it.result.is_none_or(|it| !used.contains(&it))
-        };
-        code.body().instructions().filter(|it| is_counted(it) && !is_idle(it)).count()
-    })
+    let count = |code: &Code<'_>| {
+        code.body().instructions().filter(|it| is_counted(it) && !code.is_idle_load(it)).count()
+    };
+    codes.each_ref().map(count)
 }
 
 /// The source with those `alloca`s promoted that the target seems to lack.

@@ -10,7 +10,7 @@ use refines_ir::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::aliasing::{Analysis, Object, Range, origins};
-use super::code::{Code, Kind, has_meaning};
+use super::code::{Code, Kind, has_meaning, is_about_value};
 
 /// How many blocks the search for one load may visit, unless its `alloca` is being promoted.
 const MAX_BLOCKS: usize = 48;
@@ -152,11 +152,7 @@ impl<'c, 'm> Forwarder<'c, 'm> {
                 .iter()
                 .all(|it| it.is_some_and(|it| subsumes(it, load) && self.analysis.is_as_defined(it, load)));
         // Without `!noundef`, metadata may make the value poison.
-        let changes_value = load.attachment("noundef").is_none()
-            && load
-                .metadata
-                .iter()
-                .any(|it| has_meaning(it) && !matches!(&*it.kind, "tbaa" | "alias.scope" | "noalias"));
+        let changes_value = load.attachment("noundef").is_none() && load.metadata.iter().any(is_about_value);
         (is_subsumed || !changes_value).then_some(())?;
         let value = nearest.unwrap_or_else(|| self.merge(load, range, &given, &passed));
         self.analysis.replace(own, value);
@@ -257,10 +253,7 @@ fn undef(ty: &Type) -> Operand {
 
 /// Whether the first load is poison only where the second would be.
 fn keeps_value(first: &Instruction, second: &Instruction) -> bool {
-    let mut about_value = first
-        .metadata
-        .iter()
-        .filter(|it| has_meaning(it) && !matches!(&*it.kind, "tbaa" | "alias.scope" | "noalias"));
+    let mut about_value = first.metadata.iter().filter(|it| is_about_value(it));
     about_value.all(|it| second.attachment(&it.kind).is_some_and(|own| own.node == it.node))
 }
 

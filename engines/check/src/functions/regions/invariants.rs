@@ -100,7 +100,7 @@ fn variables(partition: &Partition<'_>, root: BlockId) -> Vec<(BlockId, ValueId)
             let (Some(phi), Some(header)) = (code.body().instruction_of(value), code.block_of(value)) else {
                 continue;
             };
-            let is_loop = code.flow.predecessors(header).iter().any(|&it| code.flow.dominates(header, it));
+            let is_loop = code.flow.is_loop_header(header);
             if is_loop && phi.ty.int_width() > Some(1) && code.flow.dominates(header, root) {
                 found.push((header, value));
                 waiting.extend(locals_of(phi));

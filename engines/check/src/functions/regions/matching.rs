@@ -24,12 +24,16 @@ struct Guesser<'a, 'm> {
     matching: Matching,
     /// For each side, a hash of how each value is computed.
     hashes: [SecondaryMap<ValueId, u64>; 2],
+    /// All those of the target.
+    in_target: FxHashSet<u64>,
 }
 
 impl Matching {
     pub fn new(codes: &[Code<'_>; 2]) -> Self {
         let matching = Self { blocks: match_blocks(codes), values: FxHashMap::default() };
-        let mut guesser = Guesser { codes, matching, hashes: codes.each_ref().map(hash_values) };
+        let hashes = codes.each_ref().map(hash_values);
+        let in_target = hashes[1].values().copied().collect();
+        let mut guesser = Guesser { codes, matching, hashes, in_target };
         guesser.match_values();
         guesser.matching
     }
@@ -226,7 +230,11 @@ impl Guesser<'_, '_> {
                         (Operand::Constant(a), Operand::Constant(b)) => a.as_int() == b.as_int(),
                         _ => false,
                     };
-                    if operands.iter().all(is_like) && self.pair(value, theirs) {
+                    // Operands may have been swapped, and then the value itself is elsewhere.
+                    let own = self.hashes[0][value];
+                    let is_elsewhere =
+                        b.result.is_some_and(|it| self.hashes[1][it] != own) && self.in_target.contains(&own);
+                    if !is_elsewhere && operands.iter().all(is_like) && self.pair(value, theirs) {
                         waiting.extend(operands);
                     }
                 }

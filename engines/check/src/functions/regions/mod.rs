@@ -7,8 +7,9 @@
 //!
 //! This only proves: a region knows less than its function, so its counterexample means nothing.
 //!
-//! - `forms` brings the two sides closer, by `normal`, `hoisting`, `forwarding`, `redundant`, `narrowing`, `duplication` and
-//!   `splitting`. `aliasing` tells them which bytes an instruction may touch.
+//! - `parameters` drops the promises of the target's header that are plainly kept.
+//! - `forms` brings the two sides closer, by `normal`, `hoisting`, `forwarding`, `stores`, `redundant`, `narrowing`,
+//!   `selects`, `duplication` and `splitting`. `aliasing` tells them which bytes an instruction may touch.
 //! - `code` sorts the values of the result.
 //! - `matching` guesses which blocks and values are partners. Nothing trusts it.
 //! - `alike` compares what is written, across two modules.
@@ -35,29 +36,37 @@ mod matching;
 mod narrowing;
 mod normal;
 mod outline;
+mod parameters;
 mod partition;
 mod ranges;
 mod redundant;
 mod restrictions;
 mod search;
+mod selects;
 mod splitting;
+mod stores;
 #[cfg(test)]
 mod tests;
 mod uninterpreted;
 
-use refines_ir::{BlockId, Constant, Function, Op};
-use refines_relation::{Definition, added_promise, adds_vectorization_hint, has_wide_loop};
-use refines_semantics::execute::screen;
+use std::time::Duration;
+
+use refines_ir::{BlockId, Constant, ControlFlow, Function, Op};
+use refines_relation::{Assumption, Definition, adds_vectorization_hint, has_wide_loop, may_be_proved};
+use refines_solve::meter::work;
 
 use self::alike::Alike;
+use self::code::Code;
 use self::matching::Matching;
 use self::partition::Partition;
 use self::search::Search;
 use super::pair::PairCheck;
+use super::{liberties, loops};
 use crate::discharge::Proof;
-use crate::settings::Shortcut;
+use crate::outcome::Outcome;
+use crate::settings::{Liberties, Shortcut};
 
-/// A function of fewer instructions is encoded as a whole just as quickly.
+/// A function of fewer instructions is encoded as a whole just as quickly, unless a loop accesses memory.
 const SMALL: usize = 30;
 
 /// In a function of fewer instructions, a region with memory is no easier than the whole.
@@ -72,41 +81,76 @@ const HUGE: usize = 600;
 /// The least and the most of the time that all regions may take.
 const SHARES: [f64; 2] = [0.5, 0.9];
 
-/// The proof of a large pair, if its regions give one.
+/// The work that induction gets on a small function before its regions are tried.
+const GLANCE: Duration = Duration::from_millis(8);
+
+/// The proof of a pair that is large or has a loop, if its regions give one.
 pub(super) fn prove(pair: &mut PairCheck<'_, '_>) -> Option<Proof> {
     let size = |function: &Function| function.body.iter().flat_map(|body| body.instructions()).count();
     let size = size(pair.source.function).max(size(pair.target.function));
+    let body = pair.source.function.body.as_ref().filter(|_| pair.settings.uses(Shortcut::Regions))?;
+    let has = |is_wanted: fn(&Op) -> bool| body.instructions().any(|it| is_wanted(&it.op));
+    let (stores, reads) = (
+        has(|op| matches!(op, Op::Store { .. })),
+        has(|op| matches!(op, Op::Load { .. }) || op.as_call().is_some()),
+    );
+    let has_loop = body.blocks.len() > 1 && {
+        let flow = ControlFlow::new(body);
+        body.blocks.keys().any(|it| flow.is_loop_header(it))
+    };
+    // Mere arithmetic has little to gain, and only as a whole is it tested for vacuity.
+    let is_worthwhile = match size >= SMALL {
+        true => stores || has_loop || body.blocks.len() > 1 && (reads || size >= 2 * LARGE),
+        false => has_loop && (stores || reads),
+    };
+    // A proof by segments needs the branches and the arguments that lead to a wide loop.
+    (is_worthwhile && !has_wide_loop(pair.source, pair.target)).then_some(())?;
     let share = (size as f64 / HUGE as f64).clamp(SHARES[0], SHARES[1]);
-    // One block without stores has nothing to gain, and only as a whole is it tested for vacuity.
-    let has_parts = pair.source.function.body.as_ref().is_some_and(|body| {
-        body.blocks.len() > 1 || body.instructions().any(|it| matches!(it.op, Op::Store { .. }))
-    });
-    (size >= SMALL
-        && has_parts
-        && pair.settings.uses(Shortcut::Regions)
-        // A proof by segments needs the branches and the arguments that lead to a wide loop.
-        && !has_wide_loop(pair.source, pair.target))
-    .then(|| prove_in_parts(pair, share, if size >= LARGE { LARGEST_WITH_MEMORY } else { 0.0 }))
-    .flatten()
+    (size < SMALL)
+        .then(|| at_a_glance(pair))
+        .flatten()
+        .or_else(|| prove_in_parts(pair, share, if size >= LARGE { LARGEST_WITH_MEMORY } else { 0.0 }))
+}
+
+/// The proof of the whole pair if it is easy. That one has its invariants, and is tested for vacuity.
+fn at_a_glance(pair: &mut PairCheck<'_, '_>) -> Option<Proof> {
+    let config = pair.config.clone();
+    let outcome =
+        work::limited(GLANCE, || pair.without_counterexample(|it| liberties::decide(it, loops::prove)));
+    pair.config = config;
+    match outcome {
+        Outcome::Proved(proof) if !pair.uses_vscale => Some(proof),
+        _ => None,
+    }
 }
 
 /// `largest` is the share of the function up to which a region may have its memory encoded.
 pub(super) fn prove_in_parts(pair: &mut PairCheck<'_, '_>, share: f64, largest: f64) -> Option<Proof> {
-    let deadline = pair.config_for(Default::default(), share).deadline;
-    let mut alike = Alike::new(pair.source.module, pair.target.module);
-    if ![pair.source, pair.target].into_iter().all(can_be_cut)
-        || !alike.headers(pair.source.function, pair.target.function)
-        || adds_vectorization_hint(pair.source, pair.target)
-        || added_promise(pair.source, pair.target).is_some()
+    let (source, deadline) = (pair.source, pair.config_for(Default::default(), share).deadline);
+    [source, pair.target].into_iter().all(can_be_cut).then_some(())?;
+    let plainer = parameters::without_kept_promises(source.function, pair.target);
+    let target = Definition { function: plainer.as_ref().unwrap_or(pair.target.function), ..pair.target };
+    let mut alike = Alike::new(source.module, target.module);
+    if !alike.headers(source.function, target.function)
+        || adds_vectorization_hint(source, target)
+        || !may_be_proved(source, target, &pair.config)
     {
         return None;
     }
-    let codes = forms::closest(pair.source, pair.target);
+    let mut codes = [source, target].map(|side| Code::new(side.module, normal::form(side)));
+    let lighter = (pair.settings.liberties == Liberties::Granted)
+        .then(|| stores::without_copies_of_undef(&codes))
+        .flatten();
+    let liberty = lighter.is_some().then_some(Assumption::BytesAsIntegers);
+    if let Some(function) = lighter {
+        codes[0] = Code::new(source.module, function);
+    }
+    let codes = forms::closest(codes);
     let matching = Matching::new(&codes);
     let partition = Partition::new(&codes, &matching, alike)?;
     let proof = Search::new(pair, partition, deadline, largest).run()?;
     pair.stats.settled_by = "regions";
-    Some(proof)
+    Some(liberty.into_iter().fold(proof, Proof::assuming))
 }
 
 /// Whether all that one part of the function does to another goes through values and memory.
@@ -131,8 +175,7 @@ fn can_be_cut(side: Definition<'_>) -> bool {
         };
         is_plain && !instruction.metadata.iter().any(|it| is_parallel(&it.kind))
     };
-    screen(side).is_ok()
-        && !side.function.ty.variadic
+    !side.function.ty.variadic
         && !side.function.has_funclets()
         && !side.module.has_second_returns(side.function)
         && body.blocks.iter().all(|(id, block)| {

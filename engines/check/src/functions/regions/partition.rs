@@ -8,7 +8,7 @@ use cranelift_entity::SecondaryMap;
 use refines_ir::{
     BlockId, Instruction, IntRange, Keyword, Module, NodeId, Op, Operand, TailKind, TypeAttribute, ValueId,
 };
-use refines_relation::{Definition, LoopOutline, loops_of};
+use refines_relation::LoopOutline;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::alike::Alike;
@@ -17,6 +17,7 @@ use super::facts::Comparison;
 use super::matching::Matching;
 use super::normal::effective_scopes;
 use super::restrictions::{self, Wildcards};
+use crate::trace::trace;
 
 /// A value of the source and its partner.
 pub(super) type Pair = (ValueId, Operand);
@@ -44,7 +45,7 @@ pub(super) struct Partition<'a> {
     /// The target's instructions that may break a promise about a pointer, by where their text starts.
     pub doubtful: FxHashSet<u32>,
     /// The loops of each side, if only their own hints make some of the target's end.
-    loops: [Vec<LoopOutline>; 2],
+    loops: [&'a [LoopOutline]; 2],
     /// For each side, the cut that a block is.
     cuts: [SecondaryMap<BlockId, Option<BlockId>>; 2],
     /// For each side, the region of a block.
@@ -71,10 +72,7 @@ impl<'a> Partition<'a> {
             || source.function.params.iter().any(|it| it.attributes.typed(TypeAttribute::ByVal).is_some());
         let has_hints = !source.function.attributes.has(Keyword::MustProgress)
             && target.body().instructions().any(|it| it.attachment("llvm.loop").is_some());
-        let loops = |code: &Code<'_>| match has_hints {
-            true => loops_of(Definition { module: code.module, function: &code.function }, |_| None),
-            false => Vec::new(),
-        };
+        let loops = |code: &'a Code<'a>| if has_hints { code.loops() } else { &[] };
         pair_scopes(codes, matching, &mut alike);
         have_same_frames(codes, matching).then(|| Self {
             scope_names: effective_scopes(target.module, target.body())
@@ -212,16 +210,18 @@ impl<'a> Partition<'a> {
     pub fn settle(&mut self) -> Option<()> {
         loop {
             self.assign_owners();
-            let mut unfit = self.side_entries();
+            let (mut unfit, mut why) = (self.side_entries(), "lead into another region");
             if unfit.is_empty() {
                 unfit = self.regions.keys().flat_map(|&root| self.unfit_cuts(root)).collect();
+                why = "differ in their phis or edges";
             }
             if unfit.is_empty() {
-                unfit = self.export();
+                (unfit, why) = (self.export(), "part a use from a value without a partner");
             }
             if unfit.is_empty() {
                 return self.relied_on.is_subset(&self.established).then_some(());
             }
+            trace!("  no cuts at {:?}: they {why}", Vec::from_iter(unfit.iter().map(|&it| self.name(it))));
             self.uncut(unfit)?;
         }
     }

@@ -1,70 +1,14 @@
-//! Removes what plainly makes no difference to a function: stores that are overwritten, copies of values, and idle `tail` markers.
+//! Removes what plainly makes no difference to a function: copies of values, and idle `tail` markers.
 
 use cranelift_entity::SecondaryMap;
 use refines_ir::{
     AttributeKind, BlockId, Draft, Function, Instruction, Keyword, Location, ModRef, Op, Operand, TailKind,
     ValueId,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::aliasing::{Analysis, escapes, is_on_stack, origins};
-use super::code::{Code, Kind};
-use super::forwarding::subsumes;
-
-/// How many blocks the search for the stores that overwrite one may visit.
-const MAX_BLOCKS: usize = 32;
-
-/// The function without the stores that, on every path, another with the same UB overwrites before anything may look.
-pub(super) fn without_dead_stores(code: &Code<'_>) -> Function {
-    let (mut analysis, mut draft) = (Analysis::new(code), Draft::new(&code.function));
-    let mut order = SecondaryMap::<BlockId, usize>::new();
-    code.flow.reverse_postorder().iter().enumerate().for_each(|(position, &it)| order[it] = position);
-    for (block, instructions) in code.body().blocks.iter().map(|(id, it)| (id, &it.instructions)) {
-        let mut is_dead =
-            (0..instructions.len()).map(|at| is_overwritten(code, &mut analysis, &order, block, at));
-        draft.body.blocks[block].instructions.retain(|_| is_dead.next() != Some(true));
-    }
-    draft.finish()
-}
-
-fn is_overwritten(
-    code: &Code<'_>,
-    analysis: &mut Analysis<'_, '_>,
-    order: &SecondaryMap<BlockId, usize>,
-    block: BlockId,
-    index: usize,
-) -> bool {
-    let store = &code.body().blocks[block].instructions[index];
-    let Some(range) = analysis.accessed(store).filter(|_| store.ty.is_void()) else { return false };
-    let (mut waiting, mut seen) = (vec![(block, index + 1)], FxHashSet::default());
-    'paths: while let Some((at, start)) = waiting.pop() {
-        let instructions = &code.body().blocks[at].instructions;
-        for other in instructions[start..].iter().filter(|it| code.kind_of(it) == Kind::Pinned) {
-            let is_same = |it| range.covers(&it) && it.covers(&range);
-            if other.ty.is_void()
-                && analysis.accessed(other).is_some_and(is_same)
-                && subsumes(other, store)
-                && analysis.is_as_defined(other, store)
-            {
-                continue 'paths;
-            }
-            // A call may also start or end the object's life.
-            let is_call = other.op.as_call().is_some() && !code.is_arithmetic(other);
-            if is_call || analysis.may_access(other, ModRef::READ, store, &range) {
-                return false;
-            }
-        }
-        let successors = code.body().blocks[at].terminator().successors();
-        if successors.is_empty()
-            || successors.iter().any(|&it| order[it] <= order[at])
-            || seen.len() > MAX_BLOCKS
-        {
-            return false;
-        }
-        waiting.extend(successors.into_iter().filter(|&it| seen.insert(it)).map(|it| (it, 0)));
-    }
-    true
-}
+use super::aliasing::{escapes, is_on_stack, origins};
+use super::code::Code;
 
 /// The function without `tail` on the calls that cannot reach its stack. Nothing if it has no such marker.
 pub(super) fn without_idle_tails(code: &Code<'_>) -> Option<Function> {

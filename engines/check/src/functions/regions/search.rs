@@ -6,12 +6,11 @@
 
 use std::time::Instant;
 
-use refines_ir::{BlockId, Op, Operand};
-use refines_relation::{Assumption, Config, Definition, loops_of};
+use refines_ir::{BlockId, Body, ConstantKind, Function, Op, Operand};
+use refines_relation::{Assumption, Config, Definition};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::{Comparer, Operands};
-use super::code::locals_of;
 use super::inputs::Depth;
 use super::invariants;
 use super::outline::{self, Memory, Outlined};
@@ -19,10 +18,9 @@ use super::partition::{Choices, Interface, Partition};
 use super::restrictions::Wildcards;
 use crate::discharge::Proof;
 use crate::functions::pair::{PairCheck, add};
-use crate::functions::{as_thoroughly_as_needed, liberties, loops, planner};
+use crate::functions::{as_thoroughly_as_needed, liberties, loops};
 use crate::outcome::Outcome;
-use crate::reason::Reason;
-use crate::settings::{Settings, Shortcut};
+use crate::settings::Settings;
 use crate::trace::trace;
 
 /// The share of the time that is left which one attempt may take, without memory and with it.
@@ -35,9 +33,6 @@ const MAX_WIDENINGS: usize = 4;
 
 /// A region that has been widened to more values than this, or to a loop, is given up.
 const MAX_WIDENED: usize = 160;
-
-/// How many plans the loops of a region are tried with.
-const MAX_PLANS: usize = 2;
 
 /// What a proof of a region is about: its interface, and the operands that differ.
 type Subject = (Interface, Vec<[Operand; 2]>);
@@ -235,12 +230,11 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
     fn accesses_in_loops(&self, root: BlockId) -> [Option<usize>; 2] {
         [0, 1].map(|side| {
             let (code, blocks) = (&self.partition.codes[side], self.partition.blocks(side, root));
-            let is_header =
-                |&it: &BlockId| code.flow.predecessors(it).iter().any(|&from| code.flow.dominates(it, from));
-            blocks[1..].iter().any(is_header).then(|| {
-                let loops = loops_of(Definition { module: code.module, function: &code.function }, |_| None);
+            blocks[1..].iter().any(|&it| code.flow.is_loop_header(it)).then(|| {
                 let is_inside = |block: &&BlockId| {
-                    loops.iter().any(|it| it.blocks.contains(block) && blocks[1..].contains(&it.header))
+                    code.loops()
+                        .iter()
+                        .any(|it| it.blocks.contains(block) && blocks[1..].contains(&it.header))
                 };
                 let instructions =
                     blocks.iter().filter(is_inside).flat_map(|&it| &code.body().blocks[it].instructions);
@@ -251,12 +245,23 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
 
     /// Whether the target's region has a load whose value nothing uses.
     fn has_idle_load(&self, root: BlockId) -> bool {
-        let body = self.partition.codes[1].body();
-        let used: FxHashSet<_> = body.instructions().flat_map(locals_of).collect();
-        let mut instructions =
-            self.partition.blocks(1, root).iter().flat_map(|&it| &body.blocks[it].instructions);
-        instructions
-            .any(|it| matches!(it.op, Op::Load { .. }) && it.result.is_none_or(|it| !used.contains(&it)))
+        let code = &self.partition.codes[1];
+        let blocks = self.partition.blocks(1, root).iter();
+        blocks.flat_map(|&it| &code.body().blocks[it].instructions).any(|it| code.is_idle_load(it))
+    }
+
+    /// Whether a region stores undef where the source, as it is written, stores some value. The liberty to drop a
+    /// store of undef does not reach that far.
+    fn has_derived_undef(&self, outlined: &Outlined) -> bool {
+        let stores = |function: &Function| {
+            let is_undef =
+                |it: &Operand| it.as_constant().is_some_and(|it| *it.kind() == ConstantKind::Undef);
+            let instructions = function.body.iter().flat_map(Body::instructions);
+            let stores =
+                instructions.filter(|it| matches!(&it.op, Op::Store { value, .. } if is_undef(value)));
+            FxHashSet::from_iter(stores.map(|it| it.span))
+        };
+        !stores(&outlined.functions[0]).is_subset(&stores(self.prover.pair.source.function))
     }
 
     fn attempt(
@@ -269,7 +274,10 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
         trace!("region: {what} {}, with {:?} values", self.partition.name(root), outlined.size());
         let proof = self.prover.prove(&outlined, share)?;
         // A speculated load may give poison, and the users of one that has been forwarded would not see that.
-        if proof.basis().assumptions.contains(&Assumption::SpeculatedLoad) && self.has_idle_load(root) {
+        let assumes = |assumption| proof.basis().assumptions.contains(&assumption);
+        if assumes(Assumption::SpeculatedLoad) && self.has_idle_load(root)
+            || assumes(Assumption::BytesAsIntegers) && self.has_derived_undef(&outlined)
+        {
             return Err(Failure::Undecided);
         }
         self.partition.rely_on(outlined.inputs);
@@ -302,7 +310,7 @@ impl Prover<'_, '_, '_> {
             ..pair.config.clone()
         };
         let mut part = PairCheck::new(source, target, &settings, config, false);
-        let outcome = liberties::decide(&mut part, |part| as_thoroughly_as_needed(part, by_likeliest_plans));
+        let outcome = liberties::decide(&mut part, |part| as_thoroughly_as_needed(part, loops::prove));
         add(&mut pair.stats.time_by_stage, part.stats.time_by_stage);
         let failure = match &outcome {
             Outcome::Proved(proof) if !part.uses_vscale => return Ok(proof.clone()),
@@ -318,19 +326,4 @@ impl Prover<'_, '_, '_> {
         }
         Err(failure)
     }
-}
-
-/// A region with a loop on both sides is not unrolled, and gets only the first plans. The whole function gets the rest.
-fn by_likeliest_plans<'m>(part: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
-    let has_loops = [part.source, part.target].into_iter().all(|side| !loops_of(side, |_| None).is_empty());
-    if !has_loops || !part.settings.uses(Shortcut::Induction) {
-        return loops::prove(part);
-    }
-    let attempt = |part: &mut PairCheck<'_, 'm>| {
-        let mut plans = planner::plans(part.source, part.target, part.meter.clone()).take(MAX_PLANS);
-        plans
-            .find_map(|plan| loops::by_induction(part, plan, 0.8))
-            .unwrap_or(Outcome::Unknown(Reason::NoCounterexample))
-    };
-    part.metered(attempt).unwrap_or_else(|error| part.failure(error))
 }

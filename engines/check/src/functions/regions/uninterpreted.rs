@@ -9,7 +9,7 @@ use refines_ir::{
     AttributeKind, Attributes, BlockId, Call, CastOp, Draft, Instruction, Keyword, Location, MemoryEffects,
     Metadata, ModRef, Op, Operand,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::alike::are_identical;
 use super::code::{Code, Kind};
@@ -46,7 +46,8 @@ enum Effect {
 impl Classes {
     /// Each instruction of the source joins a class of the target that promises no more than it does, if there is one.
     pub fn new(partition: &mut Partition<'_>, root: BlockId) -> Option<Self> {
-        let (mut members, mut theirs): ([FxHashMap<_, _>; 2], Vec<Instruction>) = Default::default();
+        let (mut members, mut theirs): ([FxHashMap<_, Option<Member>>; 2], Vec<Instruction>) =
+            Default::default();
         for side in [1, 0] {
             let code = &partition.codes[side];
             for block in partition.blocks(side, root).to_vec() {
@@ -80,6 +81,15 @@ impl Classes {
                         .insert((block, position), Some(Member { class: FIRST_CLASS + class, ..member }));
                 }
             }
+        }
+        // An instruction of the target may be taken to promise more than it does.
+        let used: FxHashSet<usize> = members[0].values().flatten().map(|it| it.class - FIRST_CLASS).collect();
+        for member in members[1].values_mut().flatten().filter(|it| !used.contains(&(it.class - FIRST_CLASS)))
+        {
+            let own = &theirs[member.class - FIRST_CLASS];
+            let stronger =
+                (0..theirs.len()).find(|it| used.contains(it) && lacks_only_metadata(own, &theirs[*it]));
+            member.class = stronger.map_or(member.class, |it| FIRST_CLASS + it);
         }
         Some(Self(members))
     }
@@ -236,6 +246,13 @@ fn allows(partition: &mut Partition<'_>, ours: &Instruction, theirs: &Instructio
         && a.len() == b.len()
         && partition.alike.instructions(ours, theirs, partition.has_stack)
         && a.iter().zip(&b).all(|(a, b)| a.0 == b.0 && partition.alike.operands(a.1, b.1))
+}
+
+/// Whether an instruction is another of its module, but for some of the other's metadata.
+fn lacks_only_metadata(weaker: &Instruction, stronger: &Instruction) -> bool {
+    let mut stripped = stronger.clone();
+    stripped.metadata.retain(|it| weaker.attachment(&it.kind).is_some());
+    are_identical(weaker, &stripped) && fixed_operands(weaker).eq(fixed_operands(stronger))
 }
 
 fn promises(instruction: &Instruction) -> usize {
