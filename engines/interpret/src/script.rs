@@ -136,6 +136,8 @@ pub(crate) struct Script {
     /// What the source returns.
     pub result: Value,
     pub replies: FxHashMap<u64, Reply>,
+    /// By the same key, the argument that the first call marks as `returned`.
+    pub returned: FxHashMap<u64, Option<usize>>,
     /// A hash of the attributes with which the source declares each callee.
     pub declarations: FxHashMap<u64, u64>,
     /// The callees that the source calls in a way that is no event.

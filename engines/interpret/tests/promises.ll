@@ -616,3 +616,36 @@ done:
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.mustprogress"}
 !2 = !{}
+
+declare i32 @number(i32)
+declare i32 @pure_number(i32) nounwind willreturn memory(none)
+
+; The callee returns its argument, whether or not the target says so.
+define i32 @src_returned_dropped(i32 %x) {
+  %a = call i32 @number(i32 returned %x)
+  %b = call i32 @pure_number(i32 returned %a)
+  ret i32 %b
+}
+define i32 @tgt_returned_dropped(i32 %x) {
+  %a = call i32 @number(i32 %x)
+  %b = call i32 @pure_number(i32 %a)
+  ret i32 %b
+}
+
+define i32 @src_returned_once(i32 %x) {
+  %a = call i32 @pure_number(i32 %x)
+  %b = call i32 @pure_number(i32 returned %x)
+  ret i32 %a
+}
+define i32 @tgt_returned_once(i32 %x) {
+  ret i32 %x
+}
+
+define i32 @src_wrong_returned_added(i32 %x) {
+  %a = call i32 @number(i32 %x)
+  ret i32 %a
+}
+define i32 @tgt_wrong_returned_added(i32 %x) {
+  %a = call i32 @number(i32 returned %x)
+  ret i32 %a
+}

@@ -260,8 +260,14 @@ impl<'m> Machine<'_, '_, 'm, '_> {
     }
 
     fn answer(&mut self, key: u64, reply: Reply, call: &Invocation<'_, 'm>) -> Flow<Value> {
-        let returned = call.contract.params.iter().position(|promises| promises.returned);
-        if let Some(position) = returned.or(reply.returns) {
+        let stated = call.contract.params.iter().position(|promises| promises.returned);
+        let scripted = *self.script().returned.entry(key).or_insert(stated);
+        if self.role == Role::Source && scripted != stated {
+            self.doubt("calls with equal arguments, of which one promises more")?;
+        }
+        let fits =
+            |&position: &usize| call.args.get(position).is_some_and(|it| it.1.lanes == call.result.lanes);
+        if let Some(position) = scripted.filter(fits).or(stated).or(reply.returns) {
             return Ok(call.args[position].0.clone());
         }
         let tells_of = reply.reveals.map_or(Provenance::NONE, |position| call.arg(position).provenance);
