@@ -133,3 +133,16 @@ define <2 x i1> @tgt_implied_by_undef(<2 x i8> noundef %x) {
   %equal = icmp eq <2 x i8> %x, <i8 0, i8 undef>
   ret <2 x i1> %equal
 }
+
+; opt -passes=instcombine
+; expect: incorrect, a noundef value is undef
+define ptr @src_assumed_nonnull(ptr %p) {
+  %v = load ptr, ptr %p
+  %c = icmp ne ptr %v, null
+  call void @llvm.assume(i1 %c)
+  ret ptr %v
+}
+define ptr @tgt_assumed_nonnull(ptr %p) {
+  %v = load ptr, ptr %p, align 8, !nonnull !{}, !noundef !{}
+  ret ptr %v
+}
