@@ -10,7 +10,7 @@ thread_local! {
     static LARGEST: Cell<usize> = const { Cell::new(0) };
 }
 
-/// mimalloc, with the count that `--max-memory` needs.
+/// The allocator mimalloc, with the count that `--max-memory` needs.
 pub struct Allocator;
 
 /// The bytes that this thread has allocated, less those that it has freed. Without [`Allocator`] it is 0.
