@@ -2,6 +2,7 @@
 declare i8 @llvm.ctlz.i8(i8, i1)
 declare i8 @llvm.ctpop.i8(i8)
 declare void @tick()
+; flags: --without=regions
 
 ; The passes are the bits up to the highest.
 ; expect: proved, bit by bit
