@@ -101,7 +101,7 @@ pub(super) fn prove(pair: &mut PairCheck<'_, '_>) -> Option<Proof> {
     // Mere arithmetic has little to gain, and only as a whole is it tested for vacuity.
     let is_worthwhile = match size >= SMALL {
         true => stores || has_loop || body.blocks.len() > 1 && (reads || size >= 2 * LARGE),
-        false => has_loop && (stores || reads),
+        false => has_loop && (stores || reads) && pair.settings.uses(Shortcut::Induction),
     };
     // A proof by segments needs the branches and the arguments that lead to a wide loop.
     (is_worthwhile && !has_wide_loop(pair.source, pair.target)).then_some(())?;
