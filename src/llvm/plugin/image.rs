@@ -7,6 +7,9 @@
 //! except those that a pass on the call graph may have inlined. The address of each local global that has a user
 //! outside the part is given to outside code. That allows all that the real module can do and more, so a proof
 //! stands, but a counterexample must be found again in the whole module.
+//!
+//! Whether a visible function may lose its body, or a declaration say more, depends on its users and on the rest of its
+//! comdat. For a step on the call graph, those are in either kind of part.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -42,6 +45,8 @@ pub(super) struct Image {
     changed: Vec<Name>,
     /// Every global that has ever referred to each.
     users: FxHashMap<Name, FxHashSet<Name>>,
+    /// Every global that has ever been in each comdat.
+    members: FxHashMap<String, FxHashSet<Name>>,
 }
 
 /// The whole module before and after a step that was given in an open part.
@@ -59,6 +64,9 @@ impl Image {
         for used in &global.piece.references {
             self.users.entry(used.clone()).or_default().insert(name.clone());
         }
+        if let Some(comdat) = global.piece.comdat() {
+            self.members.entry(comdat.clone()).or_default().insert(name.clone());
+        }
         self.sides[1].globals.insert(name.clone(), Arc::new(global));
         self.changed.push(name);
     }
@@ -75,7 +83,9 @@ impl Image {
 
     /// The text before and after the current step, which ran on `function` if on only one.
     pub fn step(&self, function: Option<Name>) -> ([String; 2], Option<Surroundings>) {
-        let roots: Vec<Name> = self.changed.iter().chain(&function).cloned().collect();
+        let dependants =
+            self.changed.iter().filter(|_| function.is_none()).flat_map(|it| self.dependants(it));
+        let roots: Vec<Name> = self.changed.iter().chain(&function).chain(dependants).cloned().collect();
         let limit = match &function {
             Some(name) => CLOSED_BYTES + 2 * self.size(name),
             None => CLOSED_BYTES_OF_COMPONENT + 2 * roots.iter().map(|it| self.size(it)).sum::<usize>(),
@@ -101,6 +111,17 @@ impl Image {
 
     fn size(&self, name: &Name) -> usize {
         self.versions(name).map(|global| global.piece.size()).max().unwrap_or(0)
+    }
+
+    /// The users of a visible global that the step has left without code, and the members of its comdat.
+    fn dependants<'a>(&'a self, name: &'a Name) -> impl Iterator<Item = &'a Name> {
+        let [before, after] = self.sides.each_ref().map(|side| side.globals.get(name));
+        let has_no_proof =
+            |it: &&Arc<Global>| it.local_space.is_none() && after.is_none_or(|it| !it.piece.has_code());
+        before.filter(has_no_proof).into_iter().flat_map(|global| {
+            let members = global.piece.comdat().and_then(|it| self.members.get(it));
+            self.users_of(name).chain(members.into_iter().flatten())
+        })
     }
 
     /// The least closed part that holds `roots`, unless it has more than `limit` bytes.
@@ -226,6 +247,8 @@ impl Surroundings {
 
 #[cfg(test)]
 mod tests {
+    use refines_check::modules::{Comparison, Origin};
+
     use super::*;
 
     fn set(image: &mut Image, name: &str, linkage: &str, body: &str) {
@@ -315,5 +338,62 @@ mod tests {
         };
         image.set(b"f"[..].into(), global);
         assert_eq!(image.step(None).0.map(definitions), [["big", "f", "first", "kept", "second"]; 2]);
+    }
+
+    /// Whether nothing is left to prove of the current step, in the part that it is checked in.
+    fn is_accepted(image: &Image) -> bool {
+        let [before, after] = image.step(None).0.map(|text| refines_ir::parse(text).unwrap());
+        let comparison = Comparison::new(&before, &after, Origin::Pass);
+        let shared = before.find_function("shared").unwrap().id;
+        let is_kept = after.find_function("shared").is_some_and(|it| it.body.is_some());
+        !comparison.has_rest() && (!is_kept || comparison.is_left_dead(shared))
+    }
+
+    fn discardable(name: &str, comdat: &str, body: &str) -> Global {
+        let text = format!(
+            "${comdat} = comdat any\ndefine linkonce_odr void @{name}() comdat(${comdat}) {{\n  {body}\n}}\n"
+        );
+        let declaration = Some(Piece::new(&format!("declare void @{name}()\n")));
+        Global { piece: Piece::new(&text), declaration, local_space: None }
+    }
+
+    #[test]
+    fn a_discardable_function_may_lose_its_body_only_if_the_whole_module_has_no_use_for_it() {
+        for (call, is_right) in [("", true), ("call void @shared()", false)] {
+            let piece = Piece::new("declare void @shared()\n");
+            let declared = Global { piece, declaration: None, local_space: None };
+            for after in [discardable("shared", "shared", "unreachable"), declared] {
+                let mut image = Image::default();
+                image.set(b"shared"[..].into(), discardable("shared", "shared", "ret void"));
+                set(&mut image, "user", "", call);
+                image.end_step();
+                image.set(b"shared"[..].into(), after);
+                assert_eq!(is_accepted(&image), is_right);
+            }
+        }
+    }
+
+    #[test]
+    fn a_function_may_not_leave_a_comdat_that_stays() {
+        for (comdat, is_right) in [("other", true), ("shared", false)] {
+            let mut image = Image::default();
+            image.set(b"shared"[..].into(), discardable("shared", "shared", "ret void"));
+            image.set(b"other"[..].into(), discardable("other", comdat, "ret void"));
+            image.end_step();
+            image.delete(b"shared"[..].into());
+            assert_eq!(is_accepted(&image), is_right);
+        }
+    }
+
+    #[test]
+    fn a_declaration_that_says_more_comes_with_its_users() {
+        let declared = |text| Global { piece: Piece::new(text), declaration: None, local_space: None };
+        let mut image = Image::default();
+        image.set(b"v"[..].into(), declared("@v = external global i8\n"));
+        set(&mut image, "user", "", "store i8 1, ptr @v");
+        image.end_step();
+        image.set(b"v"[..].into(), declared("@v = external constant i8\n"));
+        let [before, after] = image.step(None).0.map(|text| refines_ir::parse(text).unwrap());
+        assert!(Comparison::new(&before, &after, Origin::Pass).has_rest());
     }
 }

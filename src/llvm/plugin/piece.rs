@@ -95,6 +95,17 @@ impl Piece {
             .any(|line| line.split(' ').take_while(|word| !word.starts_with('"')).any(|word| word == keyword))
     }
 
+    /// Whether it has an instruction other than `unreachable`.
+    pub fn has_code(&self) -> bool {
+        let mut instructions = self.text.lines().filter_map(|line| line.strip_prefix("  "));
+        instructions.any(|it| !it.starts_with("unreachable"))
+    }
+
+    /// The line that defines its comdat.
+    pub fn comdat(&self) -> Option<&String> {
+        self.shared.iter().find(|line| line.starts_with('$'))
+    }
+
     fn add_line(&mut self, line: &str, wanted: &mut Wanted) {
         let mut copied = 0;
         for (sigil, range) in mentions(line) {
