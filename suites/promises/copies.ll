@@ -75,6 +75,32 @@ define i1 @tgt_null_test(ptr captures(address_is_null) %p) {
   ret i1 %c
 }
 
+; An offset within the object is null only if the argument is.
+; expect: proved
+define i1 @src_inner_null_test(ptr %p, i64 %n) {
+  %q = getelementptr inbounds i8, ptr %p, i64 %n
+  %c = icmp eq ptr %q, null
+  ret i1 %c
+}
+define i1 @tgt_inner_null_test(ptr captures(address_is_null) %p, i64 %n) {
+  %q = getelementptr inbounds i8, ptr %p, i64 %n
+  %c = icmp eq ptr %q, null
+  ret i1 %c
+}
+
+; Any other offset may be the address, negated.
+; expect: incorrect
+define i1 @src_offset_of_object_or_null(ptr dereferenceable_or_null(1) %p, i64 %n) {
+  %q = getelementptr i8, ptr %p, i64 %n
+  %c = icmp eq ptr %q, null
+  ret i1 %c
+}
+define i1 @tgt_offset_of_object_or_null(ptr dereferenceable_or_null(1) captures(none) %p, i64 %n) {
+  %q = getelementptr i8, ptr %p, i64 %n
+  %c = icmp eq ptr %q, null
+  ret i1 %c
+}
+
 ; Another comparison tells more.
 ; expect: incorrect
 define i1 @src_other_test(ptr %p, ptr %q) {

@@ -81,8 +81,29 @@ pub fn check_address_captures(m: &mut PairMachine<'_, '_>, instruction: &Instruc
                 false => (CaptureComponents::ADDRESS, t.ne(of.base(t), of_other.base(t))),
             };
             m.when(t.and(tells, t.not(ours.poison)), |m| leak_address(m, ours, parts, |_| None));
+            if is_null_test(instruction) {
+                let tells = is_offset_to_null(m, ours);
+                m.undefined_when(tells, "the address of the argument is captured");
+            }
         }
     }
+}
+
+/// When a pointer is null and is based on an argument that is not, whose address only the target may not capture. A
+/// test for null then tells that whole address.
+fn is_offset_to_null(m: &mut PairMachine<'_, '_>, pointer: Lane) -> Term {
+    let (t, pointer) = (m.terms(), m.plain_lane(pointer));
+    let mut is_based = Term::FALSE;
+    for (position, (other, _), _) in narrowed_captures(m) {
+        let before = capturable(&m.pair.source.function.params[position].attributes).0;
+        if let Some(of) = pointer.provenance.filter(|_| !other.contains(CaptureComponents::ADDRESS & before))
+        {
+            let given = m.pair.promised.arguments[position].clone();
+            let is_null = t.any(given.iter().map(|&lane| t.is_zero(m.plain_lane(lane).bits)));
+            is_based = t.or(is_based, t.and(of.is_based_on(t, position), t.not(is_null)));
+        }
+    }
+    t.all([is_based, t.is_zero(pointer.bits), t.not(pointer.poison)])
 }
 
 /// Whether a pointer is based on a `dereferenceable_or_null` argument, which LLVM lets be tested for null.
@@ -111,6 +132,11 @@ pub fn check_callee_captures(m: &mut PairMachine<'_, '_>, event: &Event) {
             };
             let seen = if event.result.scalar().is_pointer() { usage.keeps } else { usage.captures };
             leak_address(m, lane, seen & CaptureComponents::ADDRESS, doubt);
+            if seen & CaptureComponents::ADDRESS == CaptureComponents::ADDRESS_IS_NULL {
+                // LLVM takes such a callee to test the argument itself, whatever offset it is given.
+                let tells = is_offset_to_null(m, lane);
+                doubt_capture(m, tells);
+            }
         }
     }
     let adds_nofree = |&at: &usize| {
