@@ -4,6 +4,7 @@ use refines_ir::{
     Attachment, AttributeKind, Attributes, Call, Constant, ConstantKind, Flags, Function, Global, GlobalId,
     GlobalKind, Instruction, Metadata, Module, NodeId, NodeKind, Op, Operand, Span, TailKind, Type,
 };
+use refines_semantics::model::{AliasNodes, Aliasing};
 use refines_semantics::roles::{self, Role};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -17,6 +18,7 @@ pub(super) struct Alike<'m> {
     nodes: FxHashMap<(NodeId, NodeId), bool>,
     /// The nodes that have an identity, such as scopes, are paired one to one as they are met.
     identities: [FxHashMap<NodeId, NodeId>; 2],
+    tags: (Aliasing, [AliasNodes; 2]),
 }
 
 impl<'m> Alike<'m> {
@@ -27,6 +29,7 @@ impl<'m> Alike<'m> {
             globals: FxHashMap::default(),
             nodes: FxHashMap::default(),
             identities: Default::default(),
+            tags: Default::default(),
         }
     }
 
@@ -83,9 +86,19 @@ impl<'m> Alike<'m> {
         theirs.iter().filter(matters).all(|b| {
             ours.iter().filter(|a| a.kind == b.kind).any(|a| match &*a.kind {
                 "noalias" => self.has_scopes(a.node, b.node, &mut Vec::new()),
+                "tbaa" => self.nodes(a.node, b.node) || self.is_more_general(a.node, b.node),
                 _ => self.nodes(a.node, b.node),
             })
         })
+    }
+
+    /// Whether the target's TBAA tag is just a type above the source's, so that it aliases all that the source's does.
+    fn is_more_general(&mut self, ours: NodeId, theirs: NodeId) -> bool {
+        let is_type = matches!(self.target.node(theirs).operands(), [base, access, _] if base == access);
+        let (types, [our_nodes, their_nodes]) = &mut self.tags;
+        let ours = types.ancestry(our_nodes, self.source, ours);
+        let ancestries = ours.zip(types.ancestry(their_nodes, self.target, theirs));
+        is_type && ancestries.is_some_and(|(ours, theirs)| ours.ends_with(&theirs))
     }
 
     /// Whether each scope in the target's list is in the source's.

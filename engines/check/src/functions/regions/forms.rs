@@ -12,7 +12,9 @@ use super::changes::Comparer;
 use super::code::{Code, Kind};
 use super::matching::{Matching, is_numbered};
 use super::partition::Partition;
-use super::{duplication, forwarding, hoisting, narrowing, normal, redundant, selects, splitting, stores};
+use super::{
+    duplication, forwarding, hoisting, narrowing, normal, phis, redundant, selects, splitting, stores,
+};
 
 /// An edge may be threaded through several blocks in a row, and one branch may lie within another.
 const MAX_ROUNDS: usize = 3;
@@ -34,6 +36,12 @@ pub(super) fn closest<'m>(mut codes: [Code<'m>; 2]) -> [Code<'m>; 2] {
         counts(&codes, |it| it.op.as_call().is_some_and(|it| it.tail == Some(TailKind::Tail)));
     if let Some(function) = (theirs > ours).then(|| redundant::without_idle_tails(&codes[1])).flatten() {
         codes[1] = Code::new(target, function);
+    }
+    if let Some(function) = phis::unfolded(&codes) {
+        codes[1] = rewritten(&codes[1], &function);
+    }
+    if let Some(function) = phis::as_selects(&codes) {
+        codes[0] = rewritten(&codes[0], &function);
     }
     if let Some(function) = narrowing::narrowed(&codes) {
         codes[1] = Code::new(target, function);
@@ -62,6 +70,9 @@ pub(super) fn closest<'m>(mut codes: [Code<'m>; 2]) -> [Code<'m>; 2] {
     }
     if let Some(function) = stores::with_repeated(&codes) {
         codes[0] = rewritten(&codes[0], &function);
+    }
+    if let Some(function) = redundant::without_implied_flags(&codes[1]) {
+        codes[1] = Code::new(target, function);
     }
     match splitting::split(&codes) {
         Some([ours, theirs]) => {

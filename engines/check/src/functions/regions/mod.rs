@@ -9,7 +9,7 @@
 //!
 //! - `parameters` drops the promises of the target's header that are plainly kept.
 //! - `forms` brings the two sides closer, by `normal`, `hoisting`, `forwarding`, `stores`, `redundant`, `narrowing`,
-//!   `selects`, `duplication` and `splitting`. `aliasing` tells them which bytes an instruction may touch.
+//!   `phis`, `selects`, `duplication` and `splitting`. `aliasing` tells them which bytes an instruction may touch.
 //! - `code` sorts the values of the result.
 //! - `matching` guesses which blocks and values are partners. Nothing trusts it.
 //! - `alike` compares what is written, across two modules.
@@ -38,6 +38,7 @@ mod normal;
 mod outline;
 mod parameters;
 mod partition;
+mod phis;
 mod ranges;
 mod redundant;
 mod restrictions;

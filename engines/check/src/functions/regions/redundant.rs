@@ -1,9 +1,9 @@
-//! Removes what plainly makes no difference to a function: copies of values, and idle `tail` markers.
+//! Removes what plainly makes no difference to a function: copies of values, idle `tail` markers and implied flags.
 
 use cranelift_entity::SecondaryMap;
 use refines_ir::{
-    AttributeKind, BlockId, Draft, Function, Instruction, Keyword, Location, ModRef, Op, Operand, TailKind,
-    ValueId,
+    AttributeKind, BlockId, CastOp, Draft, Flags, Function, Instruction, Keyword, Location, ModRef, Op,
+    Operand, TailKind, ValueId,
 };
 use rustc_hash::FxHashMap;
 
@@ -76,4 +76,30 @@ pub(super) fn without_copies(code: &Code<'_>) -> Option<Function> {
         });
     }
     Some(draft.finish())
+}
+
+/// The function without `nuw` on each `getelementptr` that is `inbounds` and has no negative index, which implies it.
+/// Nothing if there is none.
+pub(super) fn without_implied_flags(code: &Code<'_>) -> Option<Function> {
+    let is_natural = |index: &Operand| match index.as_constant() {
+        Some(constant) => constant
+            .as_int()
+            .zip(constant.ty().int_width())
+            .is_some_and(|(it, width)| it.bits() < width.into()),
+        None => index
+            .as_local()
+            .and_then(|it| code.floating(it))
+            .is_some_and(|it| matches!(it.op, Op::Cast { op: CastOp::ZExt, .. })),
+    };
+    let is_implied = |it: &Instruction| {
+        it.flags.contains(Flags::INBOUNDS | Flags::NUW)
+            && matches!(&it.op, Op::GetElementPtr { indices, .. } if indices.iter().all(is_natural))
+    };
+    let mut function = code.body().instructions().any(is_implied).then(|| code.function.clone())?;
+    for block in function.body.as_mut()?.blocks.values_mut() {
+        for instruction in block.instructions.iter_mut().filter(|it| is_implied(it)) {
+            instruction.flags = instruction.flags.without(Flags::NUW);
+        }
+    }
+    Some(function)
 }

@@ -74,7 +74,14 @@ impl Classes {
                     } else {
                         let allowed =
                             (0..theirs.len()).rev().filter(|&it| allows(partition, &core, &theirs[it]));
-                        let strongest = allowed.max_by_key(|&it| promises(&theirs[it]));
+                        let allowed = Vec::from_iter(allowed).into_iter();
+                        let strongest = allowed.max_by_key(|&it| {
+                            let tags = core.attachment("tbaa").zip(theirs[it].attachment("tbaa"));
+                            (
+                                tags.is_some_and(|(a, b)| partition.alike.nodes(a.node, b.node)),
+                                promises(&theirs[it]),
+                            )
+                        });
                         strongest.unwrap_or(theirs.len() + members[0].len())
                     };
                     members[side]
