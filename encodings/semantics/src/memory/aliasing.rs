@@ -175,7 +175,10 @@ fn tbaa_tag<'m>(m: &mut impl Machine<'m>, node: NodeId) -> Result<Ancestry> {
     let module = m.module();
     let Execution { scopes: nodes, world, .. } = m.execution_mut();
     let ancestry = world.aliasing.ancestry(nodes, module, node);
-    ancestry.map_or_else(|| m.unsupported("a TBAA type that is cyclic, or in the format with sizes"), Ok)
+    ancestry.map_or_else(
+        || m.unsupported("a TBAA type that is cyclic, distinct, or in the format with sizes"),
+        Ok,
+    )
 }
 
 pub(super) fn number(operand: &Metadata) -> Option<u64> {

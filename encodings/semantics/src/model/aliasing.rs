@@ -119,7 +119,7 @@ impl Aliasing {
         })
     }
 
-    /// Reads a TBAA tag. Nothing if one of its types is cyclic, or in the format with sizes.
+    /// Reads a TBAA tag. Nothing if one of its types is cyclic, `distinct`, or in the format with sizes.
     pub fn ancestry(&mut self, nodes: &mut AliasNodes, module: &Module, node: NodeId) -> Option<Ancestry> {
         if let Some(tag) = nodes.tags.get(&node) {
             return Some(tag.clone());
@@ -154,7 +154,11 @@ impl Aliasing {
             return Some(ty);
         }
         let operands = module.node(node).operands();
-        if depth == 0 || operands.len() > 2 && operands[0].as_node().is_some() {
+        // Types are told apart by how they are written, which would make two anonymous roots one.
+        if depth == 0
+            || module.node(node).distinct
+            || operands.first().is_some_and(|it| it.as_node().is_some())
+        {
             return None;
         }
         let mut members = Vec::new();

@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use refines_ir::{
     AttributeKind, BlockId, CastOp, Draft, Flags, Function, Instruction, Keyword, Location, ModRef, Op,
-    Operand, TailKind, ValueId,
+    Operand, TailKind, Type, TypeKind, ValueId,
 };
 use rustc_hash::FxHashMap;
 
@@ -93,7 +93,8 @@ pub(super) fn without_implied_flags(code: &Code<'_>) -> Option<Function> {
     };
     let is_implied = |it: &Instruction| {
         it.flags.contains(Flags::INBOUNDS | Flags::NUW)
-            && matches!(&it.op, Op::GetElementPtr { indices, .. } if indices.iter().all(is_natural))
+            && matches!(&it.op, Op::GetElementPtr { source, indices, .. }
+                if indices.iter().all(is_natural) && has_natural_sizes(code, &it.ty, source, indices))
     };
     let mut function = code.body().instructions().any(is_implied).then(|| code.function.clone())?;
     for block in function.body.as_mut()?.blocks.values_mut() {
@@ -102,4 +103,18 @@ pub(super) fn without_implied_flags(code: &Code<'_>) -> Option<Function> {
         }
     }
     Some(function)
+}
+
+/// Whether no type that the indices step through is so large that its size is negative as an offset.
+fn has_natural_sizes(code: &Code<'_>, result: &Type, source: &Type, indices: &[Operand]) -> bool {
+    let (layout, Some(space)) = (code.module.layout(), result.scalar().address_space()) else { return false };
+    let is_small = |ty: &Type| {
+        !ty.is_scalable() && u64::BITS - layout.alloc_size(ty).leading_zeros() < layout.index_bits(space)
+    };
+    let innermost = indices.iter().skip(1).try_fold(source, |outer, index| match outer.kind() {
+        _ if !is_small(outer) => None,
+        TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } => Some(element),
+        _ => outer.member(index.as_constant()?.as_u64()?),
+    });
+    innermost.is_some_and(is_small)
 }
