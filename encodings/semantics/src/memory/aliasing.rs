@@ -28,7 +28,10 @@ pub fn aliasing_with_tag<'m>(
     let mut info = m.execution().scopes.invocation.inherited.clone();
     if let Some(node) = tag {
         info.tag = tbaa_tag(m, node)?;
-        info.is_immutable = m.module().node(node).operands().get(3).and_then(number) == Some(1);
+        let operands = m.module().node(node).operands();
+        // A tag of the oldest form starts with its name, and has no offset.
+        let flag = if operands.first().is_some_and(|it| it.as_str().is_some()) { 2 } else { 3 };
+        info.is_immutable = operands.get(flag).and_then(number) == Some(1);
         let of_errno = m.module().named_metadata("llvm.errno.tbaa");
         info.spares_errno = !of_errno.is_empty();
         for &errno in of_errno {

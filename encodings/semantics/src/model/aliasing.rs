@@ -23,6 +23,8 @@ impl AliasId {
 pub struct TbaaType {
     pub name: String,
     pub members: Vec<(u64, u32)>,
+    /// Its numbers as they are written. To LLVM, a node with an offset of zero is not one without.
+    numbers: Vec<String>,
 }
 
 /// A TBAA tag, as the types and offsets on the way from its base type to the root.
@@ -126,11 +128,15 @@ impl Aliasing {
         }
         // A tag of the oldest form is its own type.
         let (base, mut offset) = match module.node(node).operands() {
-            [Metadata::Node(base), _, offset, ..] => (*base, offset_in(offset)),
-            _ => (node, 0),
+            [Metadata::Node(base), _, offset, ..] => {
+                (self.tbaa_type(nodes, module, *base, MAX_TYPE_DEPTH)?, offset_in(offset))
+            }
+            // Its third operand is a flag and no offset.
+            operands @ [_, _, _] => (self.type_of(nodes, module, &operands[..2], MAX_TYPE_DEPTH)?, 0),
+            _ => (self.tbaa_type(nodes, module, node, MAX_TYPE_DEPTH)?, 0),
         };
         let mut ancestry = Vec::new();
-        let mut next = Some(self.tbaa_type(nodes, module, base, MAX_TYPE_DEPTH)?);
+        let mut next = Some(base);
         while let Some(ty) = next {
             ancestry.push((ty, offset));
             let members = &self.types[ty as usize].members;
@@ -161,6 +167,18 @@ impl Aliasing {
         {
             return None;
         }
+        let ty = self.type_of(nodes, module, operands, depth)?;
+        nodes.types.insert(node, ty);
+        Some(ty)
+    }
+
+    fn type_of(
+        &mut self,
+        nodes: &mut AliasNodes,
+        module: &Module,
+        operands: &[Metadata],
+        depth: u32,
+    ) -> Option<u32> {
         let mut members = Vec::new();
         for member in operands.get(1..).unwrap_or_default().chunks(2) {
             if let Some(ty) = member[0].as_node() {
@@ -170,17 +188,17 @@ impl Aliasing {
                 ));
             }
         }
-        // A scalar's third operand, in the oldest form, is a flag and no offset.
+        // A scalar's third operand may be a flag and no offset.
         if let [(offset, _)] = &mut members[..] {
             *offset = 0;
         }
         let name = operands.first().and_then(Metadata::as_str).unwrap_or("").to_owned();
-        let ty = *self.type_numbers.entry(TbaaType { name, members }).or_insert_with_key(|ty| {
+        let numbers =
+            operands.iter().filter_map(Metadata::as_constant).map(|it| module.constant_key(it)).collect();
+        Some(*self.type_numbers.entry(TbaaType { name, members, numbers }).or_insert_with_key(|ty| {
             self.types.push(ty.clone());
             self.types.len() as u32 - 1
-        });
-        nodes.types.insert(node, ty);
-        Some(ty)
+        }))
     }
 
     /// Whether the access says that the memory never changes.
