@@ -2,6 +2,7 @@
 
 use refines_ir::ModRef;
 use refines_semantics::call::is_as_strong;
+use refines_semantics::control;
 use refines_semantics::machine::Context;
 use refines_semantics::model::{Approximation, Event, ObjectKind, Response};
 use refines_semantics::{call, memory};
@@ -69,6 +70,10 @@ pub fn check_claims<'m>(
         let needs_frame = t.and(is, t.bool(may_jump_back(m, ours)));
         let what = "makes a tail call that can jump back to its frame".to_owned();
         forbid_claim(m, what, needs_frame, Some(Approximation::SecondReturn));
+    }
+    // The answer is the target's, which must return. The source's callee need not, so no later UB is an excuse.
+    if defined.may_halt && !stated.may_halt || defined.may_unwind && !stated.may_unwind && !defined.may_halt {
+        control::stop_when(m, is);
     }
 }
 

@@ -250,7 +250,9 @@ fn relate(
             continue;
         };
         if let Some(place) = binding.home {
-            let lanes = vec![(memory::load(m, place, &binding.ty)?[0], ours)];
+            // The source's variable takes what memory holds too, so that may be no less defined than the target's.
+            let held = memory::load(m, place, &binding.ty)?[0];
+            let lanes = vec![(held, ours), (ours, held)];
             let obligation = Obligation { lanes, ..m.obligation(Mismatch::MissingEvent, Term::TRUE) };
             require_link(
                 m,

@@ -308,7 +308,14 @@ impl<'a, 'm> Discharger<'a, 'm> {
             let count = premises.len() - self.encoding.source.cut_offs.len();
             premises[..count].iter_mut().for_each(|premise| *premise = t.implies(within, *premise));
         }
-        let ends = self.encoding.inductions().iter().filter_map(|induction| induction.ends);
+        // What arises within a loop arises in any of its passes, and not only in the last.
+        let is_within = |induction: &&refines_relation::Induction| {
+            let refines_relation::Obligation { source_step, target_step, .. } = obligations[index];
+            let step = if induction.side == Side::Source { source_step } else { target_step };
+            step.is_some_and(|it| induction.steps.contains(&it))
+        };
+        let around = self.encoding.inductions().iter().filter(|it| !is_within(it));
+        let ends = around.filter_map(|induction| induction.ends);
         premises.extend(
             ends.filter(|&(side, _)| if side == Side::Source { source_ends } else { target_ends })
                 .map(|(_, ends)| ends),
