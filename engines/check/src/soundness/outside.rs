@@ -11,12 +11,14 @@ const LIMITS: Limits = Limits { steps: 50_000, depth: 100, memory: 1 << 20 };
 /// Whether some run of `program` goes another way with the target than with the source, where it has no UB.
 pub(super) fn tells_apart(program: &str, pair: &[Module; 2]) -> bool {
     let modules = pair.each_ref().map(|module| linked(program, module));
-    let programs = modules.each_ref().map(|module| Program::new(module, 1));
+    // The address of a visible global is an input, so both sides must have the same.
+    let source = Program::new(&modules[0], 1);
+    let programs = [&source, &source.beside(&modules[1])];
     let run = |side: usize, seed| {
         let (function, mut output) = (modules[side].find_function("outside").unwrap(), Vec::new());
         let streams = Streams { output: &mut output, error: &mut io::sink() };
         let run = run_program(
-            &programs[side],
+            programs[side],
             function,
             &[Argument::Lanes([Lane::new(seed)].into())],
             LIMITS,
