@@ -641,11 +641,11 @@ define i32 @tgt_returned_once(i32 %x) {
   ret i32 %x
 }
 
-define i32 @src_wrong_returned_added(i32 %x) {
-  %a = call i32 @number(i32 %x)
+define i32 @src_wrong_returned_added() {
+  %a = call i32 @number(i32 7)
   ret i32 %a
 }
-define i32 @tgt_wrong_returned_added(i32 %x) {
-  %a = call i32 @number(i32 returned %x)
+define i32 @tgt_wrong_returned_added() {
+  %a = call i32 @number(i32 returned 7)
   ret i32 %a
 }

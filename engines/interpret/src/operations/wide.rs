@@ -141,6 +141,9 @@ fn open_bits(op: BinaryOp, flags: Flags, a: &Wide, b: &Wide) -> Option<BigUint> 
     let (either, may_both) = (&a.open | &b.open, (&a.bits | &a.open) & (&b.bits | &b.open));
     let is_sign_open = a.open.bit((a.width - 1).into());
     match op {
+        BinaryOp::Add | BinaryOp::Sub if flags.is_empty() && a.state.join(b.state) == State::Chosen => {
+            Some(without(&mask(a.width), &mask(either.trailing_zeros()? as u32)))
+        }
         BinaryOp::And => Some(either & may_both),
         BinaryOp::Or if flags.is_empty() || is_zero(&may_both) => {
             Some(without(&either, &(without(&a.bits, &a.open) | without(&b.bits, &b.open))))
