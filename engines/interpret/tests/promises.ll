@@ -649,3 +649,14 @@ define i32 @tgt_wrong_returned_added() {
   %a = call i32 @number(i32 returned 7)
   ret i32 %a
 }
+
+declare noalias ptr @malloc(i64)
+
+; An allocator writes inaccessible memory, so the source may have UB.
+define i32 @src_allocates_under_memory() memory(argmem: read) {
+  %p = call ptr @malloc(i64 4)
+  ret i32 0
+}
+define i32 @tgt_allocates_under_memory() memory(argmem: read) {
+  ret i32 1
+}

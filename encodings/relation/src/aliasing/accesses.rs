@@ -61,9 +61,7 @@ pub fn check_accesses<'m>(m: &mut PairMachine<'_, 'm>, target: &Run<'m>) -> Vec<
         }
         let breaches = all.breaches(m, access, address);
         if access.writes {
-            let obligation =
-                claim(access.step, "makes an access that the source does not", breaches.exclusive);
-            m.require(Obligation { doubt: Some(Approximation::AddedAccess), ..obligation });
+            forbid_added(m, access, breaches.exclusive);
             undefined.extend(all.forbid(m, access, &breaches, Term::TRUE));
             continue;
         }
@@ -81,6 +79,7 @@ pub fn check_accesses<'m>(m: &mut PairMachine<'_, 'm>, target: &Run<'m>) -> Vec<
         let matters =
             if m.options().poison_inputs { t.and(breaches.of_metadata(m), is_touched) } else { broken };
         if !all.may_give_poison(access) {
+            forbid_added(m, access, breaches.exclusive);
             undefined.extend(all.forbid(m, access, &breaches, is_touched));
         } else if !is_poisoned {
             suspects.push((access.span, matters));
@@ -95,6 +94,12 @@ pub fn check_accesses<'m>(m: &mut PairMachine<'_, 'm>, target: &Run<'m>) -> Vec<
         }
     }
     undefined
+}
+
+/// An access that the source does not make may break `noalias`.
+fn forbid_added(m: &mut PairMachine<'_, '_>, access: &MemoryAccess, when: Term) {
+    let obligation = claim(access.step, "makes an access that the source does not", when);
+    m.require(Obligation { doubt: Some(Approximation::AddedAccess), ..obligation });
 }
 
 impl<'a, 'm> Accesses<'a, 'm> {
@@ -237,6 +242,10 @@ impl<'a, 'm> Accesses<'a, 'm> {
             .approximate(t.all([breaches.invariance, is_known, condition]), Approximation::AddedInvariance);
     }
 
+    fn is_load(&self, access: &MemoryAccess) -> bool {
+        access.step.is_some_and(|step| matches!(self.target.steps[step].instruction.op, Op::Load { .. }))
+    }
+
     /// Whether it is a plain `load` whose result may be poison without UB.
     fn may_give_poison(&self, access: &MemoryAccess) -> bool {
         access.step.map(|step| self.target.steps[step].instruction).is_some_and(|it| {
@@ -307,7 +316,7 @@ impl<'a, 'm> Accesses<'a, 'm> {
         let may_have_moved = if access.writes {
             !is_at_risk && !strong.is_empty()
         } else {
-            !strong.is_empty() || !has_clash && !restricts_callers
+            !strong.is_empty() || !has_clash && !restricts_callers && self.is_load(access)
         };
         let stands_for_weak = weak.iter().filter(|ours| {
             (ours.writes == access.writes || rules.separates(own, ours.place.aliasing))
@@ -317,8 +326,7 @@ impl<'a, 'm> Accesses<'a, 'm> {
             true => t.and(missed, t.any(stands_for_weak.map(|ours| ours.active))),
             false => missed,
         };
-        let obligation = claim(access.step, "makes an access that the source does not", when);
-        m.require(Obligation { doubt: Some(Approximation::AddedAccess), ..obligation });
+        forbid_added(m, access, when);
         t.and(t.bool(may_have_moved && !access.writes), missed)
     }
 }

@@ -260,6 +260,7 @@ impl<'m> Machine<'_, '_, 'm, '_> {
         if size == 0 {
             self.doubt("an allocation of no bytes")?;
         }
+        self.touch_world()?;
         self.spend(size.min(1 << 14) / 64)?;
         self.memory.allocate(
             Allocation { kind: Kind::Heap(key_of(family)), size, align, fill, is_private: false },
