@@ -33,3 +33,33 @@ define i8 @tgt_unused(ptr noalias dereferenceable(1) %p, ptr %q, i1 %c) {
   %r = select i1 %c, i8 %x, i8 0
   ret i8 %r
 }
+
+; A load that may not give poison cannot be speculated.
+; expect: unknown
+define void @src_defined_in_loop(ptr noalias noundef %p, ptr align 4 dereferenceable(4) %q, i32 noundef %n) {
+entry:
+  %s = icmp eq ptr %p, %q
+  br i1 %s, label %loop, label %end
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  store i32 %i, ptr %p
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}
+define void @tgt_defined_in_loop(ptr noalias noundef %p, ptr align 4 dereferenceable(4) %q, i32 noundef %n) {
+entry:
+  %s = icmp eq ptr %p, %q
+  br i1 %s, label %loop, label %end
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  store i32 %i, ptr %p
+  %v = load i32, ptr %q, !noundef !{}
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}

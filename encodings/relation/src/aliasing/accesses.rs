@@ -242,10 +242,6 @@ impl<'a, 'm> Accesses<'a, 'm> {
             .approximate(t.all([breaches.invariance, is_known, condition]), Approximation::AddedInvariance);
     }
 
-    fn is_load(&self, access: &MemoryAccess) -> bool {
-        access.step.is_some_and(|step| matches!(self.target.steps[step].instruction.op, Op::Load { .. }))
-    }
-
     /// Whether it is a plain `load` whose result may be poison without UB.
     fn may_give_poison(&self, access: &MemoryAccess) -> bool {
         access.step.map(|step| self.target.steps[step].instruction).is_some_and(|it| {
@@ -316,7 +312,7 @@ impl<'a, 'm> Accesses<'a, 'm> {
         let may_have_moved = if access.writes {
             !is_at_risk && !strong.is_empty()
         } else {
-            !strong.is_empty() || !has_clash && !restricts_callers && self.is_load(access)
+            !strong.is_empty() || !has_clash && !restricts_callers && self.may_give_poison(access)
         };
         let stands_for_weak = weak.iter().filter(|ours| {
             (ours.writes == access.writes || rules.separates(own, ours.place.aliasing))
