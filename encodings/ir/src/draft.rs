@@ -88,6 +88,16 @@ impl Draft {
         rest
     }
 
+    /// Puts a new block with `instructions` on the edges from one block to another.
+    pub fn split_edge(&mut self, [from, to]: [BlockId; 2], mut instructions: Vec<Instruction>, span: Span) {
+        instructions.push(Instruction::new(Op::Br { target: to }, span));
+        let middle = self.body.blocks.push(Block { name: "0".to_owned(), instructions, span });
+        self.order.push(middle);
+        let terminator = self.body.blocks[from].instructions.last_mut().expect("a block has a terminator");
+        terminator.renumber(Some, |it| if it == to { middle } else { it });
+        self.phis_mut(to).flatten().filter(|it| it.1 == from).for_each(|it| it.1 = middle);
+    }
+
     /// The entries of each phi of a block.
     pub fn phis_mut(&mut self, block: BlockId) -> impl Iterator<Item = &mut Vec<(Operand, BlockId)>> {
         self.body.blocks[block].instructions.iter_mut().map_while(|instruction| match &mut instruction.op {

@@ -2,7 +2,7 @@
 //!
 //! Nothing can be seen or written to the bytes in between, so the new load has the value and the UB of the old one.
 
-use refines_ir::{Block, BlockId, Draft, Function, Instruction, ModRef, Op, Operand, ValueId};
+use refines_ir::{BlockId, Draft, Function, Instruction, ModRef, Op, Operand, ValueId};
 use refines_relation::{Definition, LoopOutline, loops_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -54,14 +54,7 @@ fn hoist(code: &Code<'_>, draft: &mut Draft, outline: &LoopOutline) -> Option<()
         }
     }
     let span = instructions.first()?.span;
-    instructions.push(Instruction::new(Op::Br { target: header }, span));
-    let preheader = draft.body.blocks.push(Block { name: "0".to_owned(), instructions, span });
-    draft.order.push(preheader);
-    draft.body.blocks[from]
-        .instructions
-        .last_mut()?
-        .renumber(Some, |it| if it == header { preheader } else { it });
-    draft.phis_mut(header).flatten().filter(|it| it.1 == from).for_each(|it| it.1 = preheader);
+    draft.split_edge([from, header], instructions, span);
     Some(())
 }
 

@@ -1,6 +1,6 @@
 //! Gives the source the stores that the target has: drops dead ones and copies of undef, and repeats those that make up for a speculated one.
 
-use refines_ir::{Block, BlockId, Draft, Function, Instruction, ModRef, Op, Operand, ValueId};
+use refines_ir::{BlockId, Draft, Function, Instruction, ModRef, Op, Operand, ValueId};
 use rustc_hash::FxHashSet;
 
 use super::aliasing::{Analysis, Object, Range, origins};
@@ -130,14 +130,7 @@ pub(super) fn with_repeated(codes: &[Code<'_>; 2]) -> Option<Function> {
         let range = analysis.accessed(store).filter(|_| is_speculated);
         let Some(last) = range.and_then(|it| last_store(source, &mut analysis, head, &it)) else { continue };
         let draft = draft.get_or_insert_with(|| Draft::new(&source.function));
-        let instructions = vec![last, Instruction::new(Op::Br { target: join }, store.span)];
-        let middle = draft.body.blocks.push(Block { name: "0".to_owned(), instructions, span: store.span });
-        draft.order.push(middle);
-        draft.body.blocks[head]
-            .instructions
-            .last_mut()?
-            .renumber(Some, |it| if it == join { middle } else { it });
-        draft.phis_mut(join).flatten().filter(|it| it.1 == head).for_each(|it| it.1 = middle);
+        draft.split_edge([head, join], vec![last], store.span);
     }
     draft.map(Draft::finish)
 }
