@@ -79,6 +79,7 @@ pub(super) struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Compile with clang, and check each step of its optimiser
     #[command(after_help = "The variable CLANG names the clang to run.\n\n\

@@ -20,6 +20,7 @@
 #endif
 
 #include <string>
+#include <utility>
 #include <vector>
 
 using namespace llvm;
@@ -39,7 +40,9 @@ void send(StringRef Kind, std::initializer_list<StringRef> Fields) {
 std::string print(const Module &M) {
   std::string Text;
   raw_string_ostream Out(Text);
+  Out.SetBufferSize(4096);
   M.print(Out, nullptr);
+  Out.flush();
   return Text;
 }
 
@@ -123,7 +126,7 @@ std::string printPreamble(const Module &M) {
 // The parts of a global that a pass on one of its users has reason to change. The inliner empties a callee
 // that it has left without callers.
 size_t summarise(const GlobalValue &G) {
-  hash_code Hash = hash_combine(&G, G.getLinkage(), G.getUnnamedAddr());
+  hash_code Hash = hash_combine(&G, G.hasName(), G.getLinkage(), G.getUnnamedAddr());
   if (auto *F = dyn_cast<Function>(&G))
     return hash_combine(Hash, F->getAttributes().getRawPointer(), F->getCallingConv(), F->empty(),
                         !F->empty() && !F->front().empty() && isa<UnreachableInst>(F->front().front()));
@@ -190,6 +193,8 @@ private:
   Module *M = nullptr;
   std::vector<Run> Runs;
   StringMap<Sent> Globals;
+  // The summaries at the last step, in the order of the module.
+  std::vector<size_t> Summaries;
   // The module as it was last printed whole, and whether refines has been given that text last.
   std::string Whole;
   bool IsWholeSent = false, IsWholeStale = true, AreGlobalsStale = true;
@@ -274,15 +279,36 @@ private:
       IsChanged |= sendIfSummaryChanged(*G);
     if (!IsChanged)
       return;
-    nameGlobals();
-    for (GlobalValue &G : M->global_values())
-      sendIfSummaryChanged(G);
+    sendChangedSummaries();
     sendDeleted();
     send("step", {R.Pass, subject(R)});
   }
 
+  // Looking a global up by name costs far more than finding it in the place that it had last time.
+  void sendChangedSummaries() {
+    std::vector<GlobalValue *> Moved;
+    size_t Place = 0;
+    auto Scan = [&](auto &&List) {
+      for (GlobalValue &G : List) {
+        if (Place == Summaries.size())
+          Summaries.push_back(0);
+        size_t Summary = summarise(G);
+        if (std::exchange(Summaries[Place++], Summary) != Summary)
+          Moved.push_back(&G);
+      }
+    };
+    Scan(M->functions());
+    Scan(M->globals());
+    Scan(M->aliases());
+    Scan(M->ifuncs());
+    Summaries.resize(Place);
+    for (GlobalValue *G : Moved)
+      sendIfSummaryChanged(*G);
+  }
+
   bool sendAllGlobals() {
     nameGlobals();
+    Summaries.clear();
     send("preamble", {printPreamble(*M)});
     bool IsChanged = false;
     for (GlobalValue &G : M->global_values())

@@ -29,7 +29,7 @@ use integers::Hint;
 use theory::Theory;
 
 /// The gates that the first round may build.
-const FIRST_GATES: u64 = 2000;
+const FIRST_GATES: u64 = 1000;
 /// The facts of the context that the first round to need any may add.
 const FIRST_FACTS: usize = 8;
 /// How far a fact or a lemma is taken to be from the goal.
@@ -44,8 +44,6 @@ pub struct Limits {
     hard_conflicts: u64,
     /// The size of the circuit past which nothing heavy is blasted.
     heavy_gates: u64,
-    /// The size of the circuit past which no round starts.
-    gates: usize,
     /// Propagations, pivots and visits of terms, in all rounds together.
     work: u64,
 }
@@ -53,9 +51,7 @@ pub struct Limits {
 impl Limits {
     /// Enough for what holds for a local reason.
     pub const SHALLOW: Limits =
-        Limits { conflicts: 150, hard_conflicts: 0, heavy_gates: 0, gates: usize::MAX, work: 25_000 };
-    /// Enough for what arithmetic decides without help from circuits.
-    pub const ARITHMETIC: Limits = Limits { gates: 300, ..Limits::SHALLOW };
+        Limits { conflicts: 150, hard_conflicts: 0, heavy_gates: 0, work: 25_000 };
     /// Enough for most queries.
     pub const BRIEF: Limits = Limits { work: 200_000, ..Limits::SHALLOW };
     /// The most that a quick query gets.
@@ -145,7 +141,7 @@ impl<'a> LazySolver<'a> {
         if self.required.is_empty() {
             self.start(&mut self.growth(deadline, hint))?;
         }
-        while self.work() < limits.work && self.encoding.problem.circuit.size() < limits.gates {
+        while self.work() < limits.work {
             self.count_work();
             check_clock(deadline)?;
             let Some(solution) = self.solve(limits, deadline)? else { return Ok(None) };
@@ -164,7 +160,7 @@ impl<'a> LazySolver<'a> {
     fn start(&mut self, growth: &mut Growth<'_>) -> Result<(), Stop> {
         let query = self.query;
         self.require(&query.goals, 0, growth)?;
-        if query.is_small {
+        if query.is_small && self.theory.is_none() {
             return self.require(&query.context, FACT_DISTANCE, growth);
         }
         self.roots.truncate(query.focus);

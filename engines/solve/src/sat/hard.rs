@@ -168,10 +168,14 @@ impl<'a> CircuitSolver<'a> {
     }
 }
 
+/// About what CaDiCaL does between two calls of its terminator, which are eleven decisions apart.
+const STEPS_PER_CALL: u64 = 2000;
+
 struct Terminator<'a>(Deadline<'a>);
 
 impl cadical::Callbacks for Terminator<'_> {
     fn terminate(&mut self) -> bool {
+        crate::meter::work::count(STEPS_PER_CALL);
         self.0.has_passed()
     }
 }

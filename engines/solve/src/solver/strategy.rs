@@ -47,11 +47,9 @@ pub(super) fn decide(
     let lazy = LazySolvers { terms, gates: solver.meter.max_memory() / BYTES_PER_GATE, deadline };
 
     let mut search = lazy.start(query, seed, true);
+    attempt!(solver.stage("lazy", |_| search.run(Limits::SHALLOW, deadline)));
     if query.is_small {
         attempt!(solver.stage("blast", |_| lazy.start(query, seed, false).run(Limits::BRIEF, deadline)));
-        attempt!(solver.stage("arithmetic", |_| search.run(Limits::ARITHMETIC, deadline)));
-    } else {
-        attempt!(solver.stage("lazy", |_| search.run(Limits::SHALLOW, deadline)));
     }
     attempt!(solver.stage("probe", |solver| found(probe::find_model(
         terms,
