@@ -53,6 +53,10 @@ pub(super) fn around<'m>(
             Outcome::Unknown(Reason::Disagreement)
         }
         outcome @ Outcome::Unknown(Reason::NeedsLiberty(_)) => outcome,
+        // The search that follows a slow check makes the same runs.
+        outcome if outcome.timed_out() && pair.size() as u64 >= LARGE && pair.is_too_large_to_unroll() => {
+            outcome
+        }
         open @ (Outcome::Bounded(_) | Outcome::Unknown(_)) => refute(pair, vscale, LAST).unwrap_or(open),
         outcome => outcome,
     }
@@ -74,11 +78,10 @@ pub(super) fn after_unrolling<'m>(pair: &mut PairCheck<'_, 'm>) -> Option<Outcom
 
 /// Runs a large pair for a share of the time that is left.
 pub(super) fn at_length<'m>(pair: &mut PairCheck<'_, 'm>, share: f64) -> Option<Outcome<'m>> {
-    let size = pair.source.function.body.iter().flat_map(|body| body.instructions()).count() as u64;
     let deadline = pair.config_for(Default::default(), share).deadline;
     let whole = std::mem::replace(&mut pair.config.deadline, deadline);
     let fuel = Fuel { steps: u64::MAX, long_run: 0, count_run: 0 };
-    let found = (size >= LARGE).then(|| refute(pair, pair.config.vscale, fuel));
+    let found = (pair.size() as u64 >= LARGE).then(|| refute(pair, pair.config.vscale, fuel));
     pair.config.deadline = whole;
     found.flatten()
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use refines_relation::{Config, LoopPlan, has_slices, has_wide_loop, loops_of};
+use refines_solve::Stop;
 use refines_solve::meter::work;
 
 use super::pair::PairCheck;
@@ -76,7 +77,10 @@ fn by_plan_or_unrolling<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
     if let Some(outcome) = likeliest.into_iter().find_map(|(plan, share)| by_induction(pair, plan, share)) {
         return outcome;
     }
-    let size = pair.source.function.body.iter().flat_map(|body| body.instructions()).count();
+    if pair.is_too_large_to_unroll() {
+        return Outcome::Unknown(Reason::Stopped(Stop::Timeout));
+    }
+    let size = pair.size();
     if size > LARGE {
         match simple_inputs::refute(pair, 0..=BOUNDS[0], 0.45) {
             // Any other encoding would be harder still.
@@ -122,10 +126,11 @@ fn plans<'m>(
 ) -> (Vec<(LoopPlan, f64)>, impl Iterator<Item = LoopPlan> + use<'m>) {
     let (inducts, mut plans) = (pair.settings.uses(Shortcut::Induction), cutting_plans(pair));
     // A plan that follows every byte and every use of undef seldom gets through a wide loop.
-    let mut likeliest = Vec::from_iter((!is_wide).then(|| plans.next()).flatten().map(|plan| (plan, 0.5)));
+    let share = if pair.is_too_large_to_unroll() { 0.3 } else { 0.5 };
+    let mut likeliest = Vec::from_iter((!is_wide).then(|| plans.next()).flatten().map(|plan| (plan, share)));
     if inducts && (is_wide || planner::suits_segments(pair.source, pair.target)) {
         likeliest.insert(0, (LoopPlan::segments(), if is_wide { 0.8 } else { 0.5 }));
-    } else if inducts {
+    } else if inducts && !pair.is_too_large_to_unroll() {
         likeliest.push((LoopPlan::segments(), 0.3));
     }
     (likeliest, plans)

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use refines_ir::Op;
 use refines_relation::{
-    Config, Definition, Encoding, Error, LoopPlan, Prover, Side, encode, encode_segments,
+    Config, Definition, Encoding, Error, LoopPlan, Prover, Side, encode, encode_segments, loops_of,
 };
 use refines_term::{Model, Term, Terms};
 
@@ -19,6 +20,9 @@ use crate::trace::trace;
 
 /// How long after the deadline a stage that has not given up is cut short.
 const GRACE: Duration = Duration::from_millis(300);
+
+/// About the least time that the solver needs, for each instruction, to settle unrolled loops that use memory.
+const UNROLLING_AN_INSTRUCTION: Duration = Duration::from_millis(8);
 
 /// A way to turn a pair into obligations.
 type Encoder = for<'t> fn(
@@ -116,6 +120,22 @@ impl<'a, 'm> PairCheck<'a, 'm> {
         let outcome = decide(self);
         self.wants_counterexample = wants_counterexample;
         outcome
+    }
+
+    /// The number of the source's instructions.
+    pub fn size(&self) -> usize {
+        self.source.function.body.iter().flat_map(|body| body.instructions()).count()
+    }
+
+    /// Whether the source is so large that unrolling its loops would use up the budget and settle nothing.
+    pub fn is_too_large_to_unroll(&self) -> bool {
+        let has = |is_wanted: fn(&Op) -> bool| {
+            self.source.function.body.iter().flat_map(|body| body.instructions()).any(|it| is_wanted(&it.op))
+        };
+        UNROLLING_AN_INSTRUCTION.mul_f64(self.size() as f64) > self.settings.timeout
+            && self.settings.unroll.is_none()
+            && has(|op| matches!(op, Op::Store { .. }))
+            && !loops_of(self.source, |_| None).is_empty()
     }
 
     /// The time that is left.

@@ -50,8 +50,7 @@ pub struct Limits {
 
 impl Limits {
     /// Enough for what holds for a local reason.
-    pub const SHALLOW: Limits =
-        Limits { conflicts: 150, hard_conflicts: 0, heavy_gates: 0, work: 25_000 };
+    pub const SHALLOW: Limits = Limits { conflicts: 150, hard_conflicts: 0, heavy_gates: 0, work: 25_000 };
     /// Enough for most queries.
     pub const BRIEF: Limits = Limits { work: 200_000, ..Limits::SHALLOW };
     /// The most that a quick query gets.

@@ -13,7 +13,8 @@ use super::code::{Code, Kind};
 use super::matching::{Matching, is_numbered};
 use super::partition::Partition;
 use super::{
-    duplication, forwarding, hoisting, narrowing, normal, phis, redundant, selects, splitting, stores,
+    deletion, duplication, forwarding, hoisting, narrowing, normal, phis, redundant, selects, splitting,
+    stores,
 };
 
 /// An edge may be threaded through several blocks in a row, and one branch may lie within another.
@@ -27,6 +28,9 @@ pub(super) fn closest<'m>(mut codes: [Code<'m>; 2]) -> [Code<'m>; 2] {
     let [source, target] = codes.each_ref().map(|it| it.module);
     let has_copies = codes[1].body().instructions().any(|it| target.intrinsic_of(it) == Some("ssa.copy"));
     if let Some(function) = redundant::without_copies(&codes[0]).filter(|_| !has_copies) {
+        codes[0] = rewritten(&codes[0], &function);
+    }
+    if let Some(function) = deletion::without_idle_loops(&codes) {
         codes[0] = rewritten(&codes[0], &function);
     }
     if let Some(function) = without_lost_slots(&codes) {

@@ -169,7 +169,13 @@ fn candidates(
             }
         }
     }
-    if let Some(zeros) = step.and_then(BigUint::trailing_zeros).filter(|&it| it > 0) {
+    let shift = next.iter().find_map(|it| match &code.floating(it.as_local()?)?.op {
+        Op::Binary { op: BinaryOp::Shl, rhs, .. } => {
+            rhs.as_constant()?.as_u64().filter(|&it| it < width.into())
+        }
+        _ => None,
+    });
+    if let Some(zeros) = step.and_then(BigUint::trailing_zeros).or(shift).filter(|&it| it > 0) {
         let mask = number((BigUint::from(1u8) << zeros) - 1u8);
         families.push(vec![Comparison { mask: Some(mask), ..compare(Eq, &number(0u8.into())) }]);
     }

@@ -9,7 +9,8 @@
 //!
 //! - `parameters` drops the promises of the target's header that are plainly kept.
 //! - `forms` brings the two sides closer, by `normal`, `hoisting`, `forwarding`, `stores`, `redundant`, `narrowing`,
-//!   `phis`, `selects`, `duplication` and `splitting`. `aliasing` tells them which bytes an instruction may touch.
+//!   `phis`, `selects`, `deletion`, `duplication` and `splitting`. `aliasing` tells them which bytes an instruction may
+//!   touch.
 //! - `code` sorts the values of the result.
 //! - `matching` guesses which blocks and values are partners. Nothing trusts it.
 //! - `alike` compares what is written, across two modules.
@@ -24,6 +25,7 @@ mod aliasing;
 mod alike;
 mod changes;
 mod code;
+mod deletion;
 mod duplication;
 mod facts;
 mod forms;
@@ -80,7 +82,7 @@ const LARGEST_WITH_MEMORY: f64 = 0.3;
 const HUGE: usize = 600;
 
 /// The least and the most of the time that all regions may take.
-const SHARES: [f64; 2] = [0.5, 0.9];
+const SHARES: [f64; 2] = [0.5, 0.65];
 
 /// The work that induction gets on a small function before its regions are tried.
 const GLANCE: Duration = Duration::from_millis(8);

@@ -1,10 +1,10 @@
 //! A normal form that means just what its function does. It has no trivial phi, no dead value, no block that only
-//! forwards its edges, and no edge that merely continues a block.
+//! forwards its edges, no edge that merely continues a block, and no loop of one block that plainly never repeats.
 
 use cranelift_entity::SecondaryMap;
 use refines_ir::{
-    AttributeKind, Block, BlockId, Body, ControlFlow, Draft, Function, Instruction, Keyword, Module, NodeId,
-    Op, Operand, ValueId,
+    AttributeKind, Block, BlockId, Body, Constant, ControlFlow, Draft, Function, Instruction, Keyword,
+    Module, NodeId, Op, Operand, ValueId,
 };
 use refines_relation::Definition;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -18,7 +18,9 @@ const MAX_EDGES: usize = 128;
 const MAX_FIELDS: usize = 16;
 
 pub(super) fn form(side: Definition<'_>) -> Function {
-    let mut draft = Draft::new(&finish(Draft::new(side.function)));
+    let mut draft = Draft::new(side.function);
+    leave_loops_that_never_repeat(&mut draft);
+    let mut draft = Draft::new(&finish(draft));
     drop_annotations(side.module, &mut draft.body);
     spell_out_nounwind(side.module, &mut draft);
     replace_trivial_phis(&mut draft);
@@ -60,6 +62,23 @@ pub(super) fn effective_scopes(module: &Module, body: &Body) -> FxHashSet<NodeId
         lists.into_iter().flat_map(|it| scopes_in(module, it)).collect::<FxHashSet<_>>()
     });
     &within & &outside
+}
+
+/// Removes each edge from a block to itself that a constant condition rules out.
+fn leave_loops_that_never_repeat(draft: &mut Draft) {
+    for block in draft.order.clone() {
+        let Some(branch) = draft.body.blocks[block].instructions.last_mut() else { continue };
+        let Op::CondBr { condition, if_true, if_false } = &branch.op else { continue };
+        let (target, other) = match condition.as_constant().and_then(Constant::as_u64) {
+            Some(0) => (*if_false, *if_true),
+            Some(_) => (*if_true, *if_false),
+            None => continue,
+        };
+        if other == block && target != block {
+            branch.op = Op::Br { target };
+            draft.phis_mut(block).for_each(|entries| entries.retain(|it| it.1 != block));
+        }
+    }
 }
 
 /// In a function that may not unwind, no `call` may.

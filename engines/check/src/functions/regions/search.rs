@@ -31,6 +31,9 @@ const SHARE_OF_CLAIM: f64 = 0.05;
 /// How often a region is widened before its memory is encoded.
 const MAX_WIDENINGS: usize = 4;
 
+/// How many regions with memory may be widened without a counterexample to show that they need to know more.
+const MAX_UNDECIDED: usize = 1;
+
 /// A region that has been widened to more values than this, or to a loop, is given up.
 const MAX_WIDENED: usize = 160;
 
@@ -69,6 +72,7 @@ pub(super) struct Search<'s, 'p, 'm, 'a> {
     with_memory: FxHashSet<BlockId>,
     detour: Option<Detour>,
     failures: usize,
+    undecided: usize,
 }
 
 /// Checks pairs of outlined functions.
@@ -86,7 +90,18 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
     ) -> Self {
         let (proved, tried, with_memory) = Default::default();
         let (prover, lemmas) = (Prover { pair, deadline }, Proof::of_same_code());
-        Self { prover, partition, largest, proved, lemmas, tried, with_memory, detour: None, failures: 0 }
+        Self {
+            prover,
+            partition,
+            largest,
+            proved,
+            lemmas,
+            tried,
+            with_memory,
+            detour: None,
+            failures: 0,
+            undecided: 0,
+        }
     }
 
     pub fn run(mut self) -> Option<Proof> {
@@ -133,7 +148,8 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
     fn recover(&mut self, root: BlockId, failure: Failure, changed: &[BlockId]) -> Option<()> {
         if self.needs_memory(root) {
             self.failures += 1;
-            return (failure != Failure::Hopeless)
+            self.undecided += usize::from(failure == Failure::Undecided);
+            return (failure != Failure::Hopeless && self.undecided <= MAX_UNDECIDED)
                 .then(|| self.partition.widen(root, changed, self.failures))?;
         }
         let detour = self.detour.get_or_insert_with(|| Detour {
@@ -164,6 +180,10 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
         operands: Option<&Operands>,
         interface: &Interface,
     ) -> Result<Proof, Failure> {
+        // A region that is too large for its memory to be encoded is no better without, once it has been widened.
+        if self.failures > 0 && self.needs_memory(root) && self.is_too_large_for_memory(root) {
+            return Err(Failure::Hopeless);
+        }
         let mut found = Err(Failure::Undecided);
         if !self.tried.contains(interface) {
             found = self.without_memory(root, operands);
@@ -183,10 +203,7 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
         if found.is_ok() || !self.needs_memory(root) {
             return found;
         }
-        let source = self.partition.codes[0].body();
-        let size: usize =
-            self.partition.blocks(0, root).iter().map(|&it| source.blocks[it].instructions.len()).sum();
-        if size as f64 > self.largest * source.instructions().count() as f64 {
+        if self.is_too_large_for_memory(root) {
             return Err(Failure::Hopeless);
         }
         let mut tried = None;
@@ -203,6 +220,13 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
             }
         }
         found
+    }
+
+    fn is_too_large_for_memory(&self, root: BlockId) -> bool {
+        let source = self.partition.codes[0].body();
+        let size: usize =
+            self.partition.blocks(0, root).iter().map(|&it| source.blocks[it].instructions.len()).sum();
+        size as f64 > self.largest * source.instructions().count() as f64
     }
 
     /// Tries the operands alone, if they are all that differs, and then the whole region.
