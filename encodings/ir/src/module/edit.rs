@@ -32,7 +32,7 @@ impl Global {
 impl Module {
     /// A global, for any change but to its name.
     pub fn global_mut(&mut self, id: GlobalId) -> &mut Global {
-        self.survey = OnceLock::new();
+        self.survey = Arc::default();
         &mut self.globals[id]
     }
 
@@ -54,7 +54,7 @@ impl Module {
 
     /// Adds a global whose name no other has.
     pub fn add_global(&mut self, global: Global) -> GlobalId {
-        self.survey = OnceLock::new();
+        self.survey = Arc::default();
         self.new_names.insert(global.name.clone(), self.globals.next_key());
         self.globals.push(global)
     }
@@ -69,7 +69,14 @@ impl Module {
         let parameter = |ty: &Type| Parameter { ty: ty.clone(), attributes: Attributes::default(), span };
         let params = ty.params.iter().map(parameter).collect();
         let function = Function::declaration(self.globals.next_key(), name.to_owned(), ty, params, span);
-        self.add_global(Global::new(&Name::Text(name.into()), GlobalKind::Function(function.into()), span))
+        let survey = self.survey().with(&function);
+        let id = self.add_global(Global::new(
+            &Name::Text(name.into()),
+            GlobalKind::Function(function.into()),
+            span,
+        ));
+        self.survey = Arc::new(OnceLock::from(survey));
+        id
     }
 
     /// Adds a distinct tuple. `operands` is given the tuple's own id.

@@ -36,7 +36,8 @@ pub struct Module {
     pub(crate) named_metadata: FxHashMap<String, Vec<NodeId>>,
     /// The globals that an edit has added or renamed. The index knows them by the text's names.
     new_names: FxHashMap<String, GlobalId>,
-    survey: OnceLock<survey::Survey>,
+    /// Copies share it until they are edited.
+    survey: Arc<OnceLock<survey::Survey>>,
     line_starts: OnceLock<Vec<u32>>,
     /// By global, as far as they have been asked for.
     fingerprints: OnceLock<Vec<OnceLock<u128>>>,

@@ -28,7 +28,7 @@ impl Module {
         self.survey().bodiless.iter().filter_map(|&id| self.global(id).as_function())
     }
 
-    fn survey(&self) -> &Survey {
+    pub(super) fn survey(&self) -> &Survey {
         self.survey.get_or_init(|| {
             let mut survey = Survey::default();
             for (_, global) in self.globals() {
@@ -63,6 +63,13 @@ impl Function {
 }
 
 impl Survey {
+    /// That of the module with one more function.
+    pub(super) fn with(&self, function: &Function) -> Self {
+        let mut survey = self.clone();
+        survey.visit(function);
+        survey
+    }
+
     fn visit(&mut self, function: &Function) {
         self.has_broken_function |= function.is_broken;
         self.exception_type = self.exception_type.take().or_else(|| function.exception_type());

@@ -2,7 +2,7 @@
 
 use refines_ir::{
     Attribute, AttributeKind, Attributes, Captures, Constant, ConstantKind, Draft, Function, GlobalId,
-    IntRange, Keyword, Module, Op, Operand, Parameter, Span, ValueId,
+    IntRange, Keyword, Module, Op, Operand, Parameter, Span, TailKind, ValueId,
 };
 use rustc_hash::FxHashMap;
 
@@ -27,6 +27,8 @@ pub(super) struct Contracts {
     pub relaxed: Globals,
     /// By the names of the `assumed`, the fields of the result that their partners make constant.
     fields: FxHashMap<String, Vec<(u32, Constant)>>,
+    /// For some of the `assumed`, the one address that their partners return, as the source writes it.
+    addresses: FxHashMap<GlobalId, Constant>,
 }
 
 impl Contracts {
@@ -39,9 +41,16 @@ impl Contracts {
             with_preconditions: FxHashMap::default(),
             relaxed: Globals::default(),
             fields: FxHashMap::default(),
+            addresses: FxHashMap::default(),
         };
-        for (before, after) in sorted(changed.iter().copied()).into_iter().filter_map(|id| programs.pair(id))
-        {
+        // No attribute can say that a function returns one address, so a pass may leave it as it was.
+        let callees = sorted(changed.iter().flat_map(|&id| programs.source.references(id)).copied());
+        let returns_address = |&id: &GlobalId| {
+            let after = programs.pair(id).map(|it| it.1).filter(|it| it.ty.result.is_pointer());
+            after.is_some_and(|it| constant_address(programs, it).is_some())
+        };
+        let subjects = sorted(changed.iter().copied().chain(callees.into_iter().filter(returns_address)));
+        for (before, after) in subjects.into_iter().filter_map(|id| programs.pair(id)) {
             // The linker may take a copy that keeps fewer promises.
             let is_exact = programs.source.global(before.id).has_exact_definition()
                 && programs.target.global(after.id).has_exact_definition();
@@ -74,8 +83,9 @@ impl Contracts {
             preconditions[position + 2] = union(&only(&gains[position + 2], is_value_fact), &range);
         }
         let is_guarded = preconditions.iter().any(|it| !it.is_empty());
-        let fields = constant_fields(after);
-        if !is_guarded && gains.iter().all(Attributes::is_empty) && fields.is_empty() {
+        let (fields, address) = (constant_fields(after), constant_address(programs, after));
+        let has_constants = !fields.is_empty() || address.is_some();
+        if !is_guarded && gains.iter().all(Attributes::is_empty) && !has_constants {
             return;
         }
         let mut seen = before.clone();
@@ -90,7 +100,7 @@ impl Contracts {
             let makes_poison = |list: &Attributes| list.kinds().all(is_poison_fact);
             if gains[..2].iter().all(Attributes::is_empty)
                 && gains[2..].iter().all(makes_poison)
-                && fields.is_empty()
+                && !has_constants
             {
                 let theirs = self.target.global_mut(after.id).as_function_mut().expect("it is a function");
                 for (new, old) in theirs.params.iter_mut().zip(&before.params) {
@@ -122,12 +132,28 @@ impl Contracts {
         strengthen(&mut seen, &gains);
         self.source.replace_function(seen);
         let lists = [gains, preconditions].concat();
-        let words = match lists.iter().all(Attributes::is_empty) && !fields.is_empty() {
+        let words = match lists.iter().all(Attributes::is_empty) && has_constants {
+            true if address.is_some() => format!("@{} returns a constant address", before.name),
             true => format!("@{} returns a constant field", before.name),
             false => in_words(before, &lists),
         };
         self.assumed.insert(id, words);
         self.fields.insert(before.name.clone(), fields);
+        self.addresses.extend(address.map(|it| (id, it)));
+    }
+
+    /// Uses each such address in the place of the result of a call in the source.
+    pub fn use_known_addresses(&self, draft: &mut Draft) {
+        let known = draft.body.instructions().filter_map(|it| {
+            let call = it.op.as_call().filter(|call| call.tail != Some(TailKind::MustTail))?;
+            let callee = call.direct_callee()?;
+            let address = self.addresses.get(&callee)?;
+            let fits = self.source.global(callee).as_function()?.ty == call.ty;
+            fits.then_some((it.result?, Operand::Constant(address.clone())))
+        });
+        for (value, constant) in Vec::from_iter(known) {
+            draft.replace_uses(value, &constant);
+        }
     }
 
     /// Uses the constant in the place of each such field that one side takes from the result of a call.
@@ -148,6 +174,12 @@ impl Contracts {
             draft.replace_uses(value, &constant);
         }
     }
+}
+
+/// The address of the source's global whose partner a target function always returns.
+fn constant_address(programs: &Programs, function: &Function) -> Option<Constant> {
+    let result = constant_result(&programs.target, function.id, false)?;
+    programs.translate(result.as_global().map(|_| &result)?)
 }
 
 fn in_words(function: &Function, lists: &[Attributes]) -> String {

@@ -284,6 +284,7 @@ impl Prover<'_> {
         for side in &mut expanded.sides {
             contracts.into_iter().for_each(|it| it.use_known_fields(&side.module, &mut side.draft));
         }
+        contracts.into_iter().for_each(|it| it.use_known_addresses(&mut expanded.sides[0].draft));
         let inlined = expanded.sides.each_ref().map(|side| sorted_with_repeats(&side.inlined));
         if tried.contains(&inlined) {
             return None;
