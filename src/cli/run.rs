@@ -69,7 +69,7 @@ pub(super) fn run(names: &[String], flags: &CheckFlags, program: &Program) -> Re
 
 fn execute(document: &Document, function: &Function, given: &Program, limits: Limits) -> Result<Status> {
     let vscale = function.attributes.vscale_range().map_or(1, |(least, _)| least.max(1));
-    let program = refines_interpret::Program::new(&document.module, vscale);
+    let program = refines_interpret::Program::alone(&document.module, vscale);
     let arguments = arguments(&program, function, document, &given.args)?;
     let mut output = BufWriter::new(io::stdout().lock());
     let run = run_program(

@@ -42,6 +42,17 @@ define i8 @bit_field() {
   ret i8 %field
 }
 
+@visible = global i8 0
+
+; run: 0 so other runs may differ
+define void @branch_on_address_of_global() {
+  %address = ptrtoint ptr @visible to i64
+  %test = icmp ult i64 %address, 4194304
+  br i1 %test, label %end, label %end
+end:
+  ret void
+}
+
 ; run: 0 so other runs may differ
 define void @branch_on_freeze() {
   %test = freeze i1 poison

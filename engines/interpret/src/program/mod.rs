@@ -30,6 +30,8 @@ pub struct Program<'m> {
     lender: Option<&'m Module>,
     /// Whether a pair is run as the first call of an outside program, which cannot see the local globals.
     pub(crate) is_at_start: bool,
+    /// Whether it is compared with no other, so that no address is an input.
+    is_alone: bool,
     pub(crate) vscale: u64,
     pub(crate) pointer_width: u32,
     pub(crate) is_big_endian: bool,
@@ -56,6 +58,7 @@ impl<'m> Program<'m> {
             module,
             lender: None,
             is_at_start: false,
+            is_alone: false,
             vscale: vscale.into(),
             pointer_width: module.layout().pointer_bits(0),
             is_big_endian: module.layout().is_big_endian(),
@@ -71,6 +74,11 @@ impl<'m> Program<'m> {
     /// A module whose constructors run before the function of a pair, and whose local globals are its own affair.
     pub fn at_start(module: &'m Module, vscale: u32) -> Self {
         Self { is_at_start: true, ..Self::new(module, vscale) }
+    }
+
+    /// A module that is run by itself, and whose globals the linker may put anywhere.
+    pub fn alone(module: &'m Module, vscale: u32) -> Self {
+        Self { is_alone: true, ..Self::new(module, vscale) }
     }
 
     /// A program to compare with this one.
@@ -182,7 +190,10 @@ impl<'m> Program<'m> {
     pub(crate) fn has_chosen_address(&self, global: &Global) -> bool {
         let is_mutable = matches!(&global.kind, GlobalKind::Variable(variable) if !variable.is_constant);
         let is_anonymous = global.linkage.is_local() || global.unnamed_addr == Some(UnnamedAddr::Global);
-        global.is_numbered || self.size_of(global) == 0 || is_anonymous && (!is_mutable || self.is_at_start)
+        self.is_alone
+            || global.is_numbered
+            || self.size_of(global) == 0
+            || is_anonymous && (!is_mutable || self.is_at_start)
     }
 
     pub(crate) fn regions(&self) -> Regions {
