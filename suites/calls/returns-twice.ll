@@ -319,7 +319,7 @@ define i32 @tgt_heap_forwarded() {
 
 ; expect: unknown, returns twice
 define i32 @src_heap_store_lost() {
-  %slot = call ptr @malloc(i64 4)
+  %slot = call align 16 ptr @malloc(i64 4)
   store i32 1, ptr %slot
   %r = call i32 @_setjmp(ptr @buffer)
   %v = load i32, ptr %slot
@@ -328,7 +328,7 @@ define i32 @src_heap_store_lost() {
   ret i32 %v
 }
 define i32 @tgt_heap_store_lost() {
-  %slot = call ptr @malloc(i64 4)
+  %slot = call align 16 ptr @malloc(i64 4)
   store i32 1, ptr %slot
   %r = call i32 @_setjmp(ptr @buffer)
   %v = load i32, ptr %slot

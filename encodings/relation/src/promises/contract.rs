@@ -54,6 +54,9 @@ pub fn defined_effects(m: &PairMachine<'_, '_>, event: &Event) -> Effects {
     for keyword in inherited.filter(|&keyword| source.attributes.has(keyword)) {
         effects.promises.push((None, AttributeKind::Keyword(keyword)));
     }
+    if [Keyword::MustProgress, Keyword::WillReturn].into_iter().any(|it| source.attributes.has(it)) {
+        effects.promises.push((None, AttributeKind::Keyword(Keyword::MustProgress)));
+    }
     effects.may_halt &= effects.writes() || !source.attributes.has(Keyword::MustProgress);
     let frees_by_proxy = m.options().llvm_version < 23 && effects.may_synchronize();
     effects.may_free &= !effects.states(Keyword::NoFree) || frees_by_proxy;

@@ -128,7 +128,8 @@ fn is_true_of(site: &CallSite<'_>, kind: &AttributeKind) -> bool {
             !site.intrinsic().is_some_and(|it| it.starts_with("memmove"))
         }
         AttributeKind::Keyword(keyword) => {
-            [Keyword::NoCallback, Keyword::NoRecurse, Keyword::NoSync].contains(keyword)
+            [Keyword::MustProgress, Keyword::NoCallback, Keyword::NoRecurse, Keyword::NoSync]
+                .contains(keyword)
         }
         _ => false,
     }

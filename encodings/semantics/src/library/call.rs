@@ -230,11 +230,14 @@ impl<'s, 'm> LibraryCall<'s, 'm> {
 
 /// Whether an attribute states only what is true of the function.
 fn is_implied(name: &str, kind: &AttributeKind) -> bool {
-    use Keyword::{NoAlias, NoCallback, NoCreateUndefOrPoison, NoRecurse, NoSync, Speculatable};
+    use Keyword::{
+        MustProgress, NoAlias, NoCallback, NoCreateUndefOrPoison, NoRecurse, NoSync, Speculatable,
+    };
     match kind {
         AttributeKind::Keyword(NoAlias) => !["memmove", "bcopy"].contains(&name),
         AttributeKind::Keyword(keyword) => {
-            [NoCallback, NoCreateUndefOrPoison, NoRecurse, NoSync, Speculatable].contains(keyword)
+            [MustProgress, NoCallback, NoCreateUndefOrPoison, NoRecurse, NoSync, Speculatable]
+                .contains(keyword)
         }
         _ => false,
     }

@@ -134,6 +134,7 @@ impl Effects {
             has_fresh_result: site.return_attributes().any(|attributes| attributes.has(Keyword::NoAlias)),
             promises: OTHER_PROMISES
                 .iter()
+                .chain((!will_return).then_some(&Keyword::MustProgress))
                 .filter(|&&keyword| site.has(keyword))
                 .map(|&keyword| (None, AttributeKind::Keyword(keyword)))
                 .collect(),
@@ -292,6 +293,7 @@ impl Effects {
         let is_kept = |promise: &(Option<usize>, AttributeKind)| match promise {
             (None, AttributeKind::Keyword(Keyword::NoFree)) if !self.may_free => true,
             (None, AttributeKind::Keyword(Keyword::NoSync)) => !self.may_synchronize(),
+            (None, AttributeKind::Keyword(Keyword::MustProgress)) if !self.may_halt => true,
             _ => self.promises.contains(promise),
         };
         let added = stated.promises.iter().find(|promise| !is_kept(promise)).map(|(_, kind)| kind.name());
