@@ -681,6 +681,91 @@ exit:
   ret void
 }
 
+; The latch that is never taken has no mark, so the loop need not end.
+; expect: incorrect
+define void @src_unmarked_dead_latch(i1 noundef %c) {
+entry:
+  call void @act()
+  br label %loop
+loop:
+  br i1 false, label %loop, label %latch
+latch:
+  br i1 %c, label %loop, label %exit, !llvm.loop !0
+exit:
+  ret void
+}
+define void @tgt_unmarked_dead_latch(i1 noundef %c) {
+entry:
+  call void @act()
+  ret void
+}
+
+; The mark of the inner loop says nothing of the cycle around it.
+; expect: incorrect
+define void @src_irreducible_around_dead_latch(i1 noundef %c, i1 noundef %d, i1 noundef %e) {
+entry:
+  call void @act()
+  br i1 %d, label %b, label %a
+a:
+  br i1 %c, label %b, label %exit
+b:
+  br label %inner
+inner:
+  br i1 false, label %inner, label %latch, !llvm.loop !0
+latch:
+  br label %a
+exit:
+  ret void
+}
+define void @tgt_irreducible_around_dead_latch(i1 noundef %c, i1 noundef %d, i1 noundef %e) {
+entry:
+  call void @act()
+  br i1 %d, label %b, label %a
+a:
+  br i1 %c, label %b, label %exit
+b:
+  br label %inner
+inner:
+  br i1 false, label %inner, label %latch, !llvm.loop !0
+latch:
+  br label %a, !llvm.loop !2
+exit:
+  ret void
+}
+
+; Nor does it where the inner loop may repeat.
+; expect: incorrect
+define void @src_irreducible_around_loop(i1 noundef %c, i1 noundef %d, i1 noundef %e) {
+entry:
+  call void @act()
+  br i1 %d, label %b, label %a
+a:
+  br i1 %c, label %b, label %exit
+b:
+  br label %inner
+inner:
+  br i1 %e, label %inner, label %latch, !llvm.loop !0
+latch:
+  br label %a
+exit:
+  ret void
+}
+define void @tgt_irreducible_around_loop(i1 noundef %c, i1 noundef %d, i1 noundef %e) {
+entry:
+  call void @act()
+  br i1 %d, label %b, label %a
+a:
+  br i1 %c, label %b, label %exit
+b:
+  br label %inner
+inner:
+  br i1 %e, label %inner, label %latch, !llvm.loop !0
+latch:
+  br label %a, !llvm.loop !2
+exit:
+  ret void
+}
+
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.mustprogress"}
 !2 = distinct !{!2, !1}

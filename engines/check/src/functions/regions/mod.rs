@@ -54,7 +54,7 @@ mod uninterpreted;
 
 use std::time::Duration;
 
-use refines_ir::{BlockId, Constant, ControlFlow, Function, Op};
+use refines_ir::{BlockId, Constant, ControlFlow, Function, Keyword, Op};
 use refines_relation::{Assumption, Definition, adds_vectorization_hint, has_wide_loop, may_be_proved};
 use refines_solve::meter::work;
 
@@ -144,7 +144,13 @@ pub(super) fn prove_in_parts(pair: &mut PairCheck<'_, '_>, share: f64, largest: 
     let lighter = (pair.settings.liberties == Liberties::Granted)
         .then(|| stores::without_copies_of_undef(&codes))
         .flatten();
-    let liberty = lighter.is_some().then_some(Assumption::BytesAsIntegers);
+    let is_convergent = |code: &Code<'_>| {
+        code.body().instructions().filter_map(|it| code.site(it)).any(|it| it.has(Keyword::Convergent))
+    };
+    let assumptions = [
+        lighter.is_some().then_some(Assumption::BytesAsIntegers),
+        codes.iter().any(is_convergent).then_some(Assumption::Convergence),
+    ];
     if let Some(function) = lighter {
         codes[0] = Code::new(source.module, function);
     }
@@ -153,7 +159,7 @@ pub(super) fn prove_in_parts(pair: &mut PairCheck<'_, '_>, share: f64, largest: 
     let partition = Partition::new(&codes, &matching, alike)?;
     let proof = Search::new(pair, partition, deadline, largest).run()?;
     pair.stats.settled_by = "regions";
-    Some(liberty.into_iter().fold(proof, Proof::assuming))
+    Some(assumptions.into_iter().flatten().fold(proof, Proof::assuming))
 }
 
 /// Whether all that one part of the function does to another goes through values and memory.

@@ -3,8 +3,8 @@
 
 use cranelift_entity::SecondaryMap;
 use refines_ir::{
-    AttributeKind, Block, BlockId, Body, Constant, ControlFlow, Draft, Function, Instruction, Keyword,
-    Module, NodeId, Op, Operand, ValueId,
+    AttributeKind, Block, BlockId, Body, ControlFlow, Draft, Function, Instruction, Keyword, Module, NodeId,
+    Op, Operand, ValueId,
 };
 use refines_relation::Definition;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -64,21 +64,32 @@ pub(super) fn effective_scopes(module: &Module, body: &Body) -> FxHashSet<NodeId
     &within & &outside
 }
 
-/// Removes each edge from a block to itself that a constant condition rules out.
+/// Removes each edge from a block to itself that a constant condition rules out. No other edge of the block may close a
+/// cycle, since whether that cycle must make progress depends on all its latches.
 fn leave_loops_that_never_repeat(draft: &mut Draft) {
-    for block in draft.order.clone() {
-        let Some(branch) = draft.body.blocks[block].instructions.last_mut() else { continue };
-        let Op::CondBr { condition, if_true, if_false } = &branch.op else { continue };
-        let (target, other) = match condition.as_constant().and_then(Constant::as_u64) {
-            Some(0) => (*if_false, *if_true),
-            Some(_) => (*if_true, *if_false),
-            None => continue,
-        };
-        if other == block && target != block {
-            branch.op = Op::Br { target };
+    let way_out = |(block, it): (BlockId, &Block)| {
+        let Op::CondBr { condition, if_true, if_false } = &it.terminator().op else { return None };
+        let is_true = condition.as_constant()?.as_u64()? != 0;
+        let (target, other) = if is_true { (*if_true, *if_false) } else { (*if_false, *if_true) };
+        (other == block).then_some((block, target))
+    };
+    let loops = Vec::from_iter(draft.body.blocks.iter().filter_map(way_out));
+    let Some(flow) = (!loops.is_empty()).then(|| ControlFlow::new(&draft.body)) else { return };
+    let rank = ranks(&flow);
+    for (block, target) in loops {
+        if rank[block] < rank[target] && flow.predecessors(block).iter().all(|&it| rank[it] <= rank[block]) {
+            let branch = draft.body.blocks[block].instructions.last_mut().expect("a block has a terminator");
+            *branch = Instruction::new(Op::Br { target }, branch.span);
             draft.phis_mut(block).for_each(|entries| entries.retain(|it| it.1 != block));
         }
     }
+}
+
+/// The place of each block in reverse postorder.
+fn ranks(flow: &ControlFlow) -> SecondaryMap<BlockId, usize> {
+    let mut ranks = SecondaryMap::new();
+    flow.reverse_postorder().iter().enumerate().for_each(|(rank, &block)| ranks[block] = rank);
+    ranks
 }
 
 /// In a function that may not unwind, no `call` may.
@@ -203,7 +214,7 @@ fn bypass_forwarding_blocks(body: &mut Body) {
     let flow = ControlFlow::new(body);
     let mut predecessors: SecondaryMap<BlockId, Vec<BlockId>> = SecondaryMap::new();
     body.blocks.keys().for_each(|block| predecessors[block] = flow.predecessors(block).to_vec());
-    let mut uses = SecondaryMap::<ValueId, usize>::new();
+    let (rank, mut uses) = (ranks(&flow), SecondaryMap::<ValueId, usize>::new());
     body.instructions().flat_map(locals_of).for_each(|value| uses[value] += 1);
     for &block in &flow.reverse_postorder()[1..] {
         let Some((branch, phis)) = body.blocks[block].instructions.split_last() else { continue };
@@ -211,7 +222,8 @@ fn bypass_forwarding_blocks(body: &mut Body) {
         let is_plain_phi = |it: &Instruction| matches!(it.op, Op::Phi { .. }) && it.flags.is_empty();
         let is_wide = |&from: &BlockId| matches!(&body.blocks[from].terminator().op, Op::Switch { cases, .. } if cases.len() > MAX_EDGES);
         let is_costly = predecessors[target].len() > MAX_EDGES || predecessors[block].iter().any(is_wide);
-        if is_costly || target == block || !phis.iter().all(is_plain_phi) {
+        let is_irreducible_latch = rank[target] < rank[block] && !flow.dominates(target, block);
+        if is_costly || is_irreducible_latch || target == block || !phis.iter().all(is_plain_phi) {
             continue;
         }
         let handed_on: Vec<Operand> =

@@ -52,3 +52,18 @@ fn no_incorrect_pair_about_memory_or_calls_is_proved() {
         outcomes.iter().filter(|(_, verdict, is_proved)| verdict == "incorrect" && *is_proved).collect();
     assert!(wrong.is_empty(), "{wrong:?}");
 }
+
+#[test]
+fn a_store_that_is_dead_across_a_convergent_call_rests_on_an_assumption() {
+    let body = "call void @meet()\n store i8 2, ptr %p\n ret void\n}";
+    let module = parse(format!(
+        "declare void @meet() convergent nounwind willreturn memory(none)
+         define void @src(ptr %p) convergent {{\n store i8 1, ptr %p\n {body}
+         define void @tgt(ptr %p) convergent {{\n {body}"
+    ))
+    .unwrap();
+    let sides =
+        ["src", "tgt"].map(|it| Definition { module: &module, function: module.find_function(it).unwrap() });
+    let proof = by_regions(sides, &Settings::default()).unwrap();
+    assert!(proof.basis().assumptions.contains(&refines_relation::Assumption::Convergence));
+}
