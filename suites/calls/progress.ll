@@ -32,3 +32,65 @@ define void @tgt_from_willreturn() {
   call void @act() mustprogress
   ret void
 }
+
+declare i32 @peek(ptr) nounwind memory(read)
+
+; Equal calls need not state the same.
+; expect: proved
+define i32 @src_second_returns(ptr %p) {
+  %a = call i32 @peek(ptr %p)
+  %b = call i32 @peek(ptr %p) willreturn
+  %sum = add nsw i32 %a, %b
+  ret i32 %sum
+}
+define i32 @tgt_second_returns(ptr %p) {
+  %a = call i32 @peek(ptr %p)
+  %b = call i32 @peek(ptr %p) willreturn
+  %sum = add i32 %a, %b
+  ret i32 %sum
+}
+
+; Whichever comes first.
+; expect: proved
+define i32 @src_first_returns(ptr %p) {
+  %a = call i32 @peek(ptr %p) willreturn
+  %b = call i32 @peek(ptr %p)
+  %sum = add nsw i32 %a, %b
+  ret i32 %sum
+}
+define i32 @tgt_first_returns(ptr %p) {
+  %a = call i32 @peek(ptr %p) willreturn
+  %b = call i32 @peek(ptr %p)
+  %sum = add i32 %a, %b
+  ret i32 %sum
+}
+
+; The first call may hang.
+; expect: incorrect
+define i32 @src_first_gains(ptr %p) {
+  %a = call i32 @peek(ptr %p)
+  %b = call i32 @peek(ptr %p)
+  %sum = add nsw i32 %a, %b
+  ret i32 %sum
+}
+define i32 @tgt_first_gains(ptr %p) {
+  %a = call i32 @peek(ptr %p) willreturn
+  %b = call i32 @peek(ptr %p)
+  %sum = add i32 %a, %b
+  ret i32 %sum
+}
+
+; The promise is made only once the first call has returned.
+; expect: incorrect
+define i32 @src_promise_moves_up(ptr %p) {
+  %a = call i32 @peek(ptr %p)
+  %b = call i32 @peek(ptr %p) willreturn
+  %sum = add nsw i32 %a, %b
+  ret i32 %sum
+}
+define i32 @tgt_promise_moves_up(ptr %p) {
+  %a = call i32 @peek(ptr %p) willreturn
+  %b = call i32 @peek(ptr %p)
+  %sum = add i32 %a, %b
+  ret i32 %sum
+}

@@ -179,7 +179,12 @@ fn match_pure_call(
             && theirs.view == *view
             && theirs.epoch == epoch
     };
-    let same: Vec<&(usize, Rc<PureCall>)> = alike.iter().filter(|(_, theirs)| is_same(theirs)).collect();
+    let mut same: Vec<&(usize, Rc<PureCall>)> = alike.iter().filter(|(_, theirs)| is_same(theirs)).collect();
+    // Beside one that states no more, a call that does is left for another call of the source to vouch for.
+    let states_more = |theirs: &PureCall| event.stated.excess_over(&theirs.event.stated, |_| true).is_some();
+    if same.iter().any(|(_, theirs)| theirs.active == active && !states_more(theirs)) {
+        same.retain(|(_, theirs)| !states_more(theirs) || theirs.event.stated.states(Keyword::Speculatable));
+    }
     for (index, theirs) in &same {
         check_claims(m, event, &theirs.event, &theirs.response, theirs.active);
         note_matched(m, *index, active);
