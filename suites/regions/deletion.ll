@@ -766,6 +766,72 @@ exit:
   ret void
 }
 
+; The inner loop gains a mark, which the unmarked latch around it does not cancel.
+; expect: incorrect
+define void @src_under_irreducible_header(i1 noundef %c, i1 noundef %d, i1 noundef %e, i1 noundef %g) {
+entry:
+  call void @act()
+  br i1 %d, label %latch, label %head
+head:
+  br label %inner
+inner:
+  br i1 %e, label %inner, label %latch
+latch:
+  br i1 %c, label %head, label %exit
+exit:
+  ret void
+}
+define void @tgt_under_irreducible_header(i1 noundef %c, i1 noundef %d, i1 noundef %e, i1 noundef %g) {
+entry:
+  call void @act()
+  br i1 %d, label %latch, label %head
+head:
+  br label %inner
+inner:
+  br i1 %e, label %inner, label %latch, !llvm.loop !0
+latch:
+  br i1 %c, label %head, label %exit
+exit:
+  ret void
+}
+
+; The mark of the outer loop says nothing of the cycle within it.
+; expect: incorrect
+define void @src_irreducible_within_marked(i1 noundef %c, i1 noundef %d, i1 noundef %e, i1 noundef %g) {
+entry:
+  call void @act()
+  br label %head
+head:
+  br i1 %g, label %go, label %exit
+go:
+  br i1 %d, label %b, label %a
+a:
+  br i1 %e, label %b, label %exit
+b:
+  br i1 %c, label %a, label %latch
+latch:
+  br label %head, !llvm.loop !0
+exit:
+  ret void
+}
+define void @tgt_irreducible_within_marked(i1 noundef %c, i1 noundef %d, i1 noundef %e, i1 noundef %g) {
+entry:
+  call void @act()
+  br label %head
+head:
+  br i1 %g, label %go, label %exit
+go:
+  br i1 %d, label %b, label %a
+a:
+  br i1 %e, label %b, label %exit
+b:
+  br i1 %c, label %a, label %latch, !llvm.loop !2
+latch:
+  br label %head, !llvm.loop !0
+exit:
+  ret void
+}
+
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.mustprogress"}
 !2 = distinct !{!2, !1}

@@ -105,13 +105,17 @@ pub fn check_new_callee<'m>(m: &mut PairMachine<'_, 'm>, site: &CallSite<'m>, be
     }
 
     let free = Effects::of(&CallSite { callee: None, args: Vec::new(), ..*site }, m.options().llvm_version);
-    let free = Effects {
+    let mut free = Effects {
         may_unwind: stated.may_unwind,
         may_return: stated.may_return,
         may_halt: stated.may_halt && free.may_halt,
         returned: stated.returned,
         ..free
     };
+    // The body has been run under its own `mustprogress`.
+    if callee.attributes.has(Keyword::MustProgress) {
+        free.promises.push((None, AttributeKind::Keyword(Keyword::MustProgress)));
+    }
     let passes_otherwise = site.call.args.iter().zip(&callee.params).any(|(argument, parameter)| {
         roles::abi([&argument.attributes, &parameter.attributes]) != roles::abi([&parameter.attributes])
     });

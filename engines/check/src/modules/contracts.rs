@@ -142,6 +142,11 @@ impl Contracts {
         self.addresses.extend(address.map(|it| (id, it)));
     }
 
+    /// The global whose address a function is assumed to return.
+    pub fn returned_global(&self, function: GlobalId) -> Option<GlobalId> {
+        self.addresses.get(&function)?.as_global()
+    }
+
     /// Uses each such address in the place of the result of a call in the source.
     pub fn use_known_addresses(&self, draft: &mut Draft) {
         let known = draft.body.instructions().filter_map(|it| {

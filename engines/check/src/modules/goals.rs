@@ -318,7 +318,8 @@ impl Prover<'_> {
         if let Some(contracts) = contracts {
             needs.extend(self.preconditions_of(id));
             // A callee's header counts wherever its address turns up.
-            let named = callable_from(&programs.source, &[&ours[..], &[id]].concat());
+            let mut named = callable_from(&programs.source, &[&ours[..], &[id]].concat());
+            named.extend(programs.source.reach(named.iter().filter_map(|&it| contracts.returned_global(it))));
             let callees =
                 named.into_iter().filter(|&it| !is_inlined_away(it, &source.1, &ours)).chain(still_called);
             for (callee, words) in sorted(callees).iter().filter_map(|it| contracts.assumed.get_key_value(it))

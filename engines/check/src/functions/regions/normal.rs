@@ -236,12 +236,12 @@ fn bypass_forwarding_blocks(body: &mut Body) {
         // A loop keeps its header, and its hints stay on its own back edges.
         let can_redirect = |&from: &BlockId| {
             let terminator = body.blocks[from].terminator();
-            let is_latch = || terminator.successors().iter().any(|&it| flow.dominates(it, from));
+            let is_latch = || terminator.successors().iter().any(|&it| rank[it] <= rank[from]);
             let is_same =
                 |(phi, value): (&Instruction, &Operand)| incoming(phi, from).is_none_or(|it| it == value);
             body.blocks[target].instructions.iter().zip(&handed_on).all(is_same)
                 && !matches!(terminator.op, Op::Invoke { .. })
-                && !flow.dominates(block, from)
+                && rank[from] < rank[block]
                 && match flow.dominates(target, block) {
                     true => terminator.attachment("llvm.loop").is_none() && (hints.is_none() || !is_latch()),
                     false => hints.is_none(),
