@@ -177,14 +177,15 @@ impl Checker {
     }
 
     fn one_way(&self, pair: &Pair, reversed: bool, timeout: Duration, effort: &mut Effort) -> Answer {
-        let settings = Settings { timeout, ..self.settings_for(pair) };
+        let start = clock::now();
         if !modules::needs_modules(pair, reversed) {
             let answer = self.alone(pair, reversed, timeout, effort);
             if !modules::may_have_known_more(pair, &answer) {
                 return answer;
             }
         }
-        modules::check(pair, reversed, &settings, effort)
+        let timeout = timeout.saturating_sub(clock::since(start));
+        modules::check(pair, reversed, &Settings { timeout, ..self.settings_for(pair) }, effort)
     }
 
     /// Checks the two functions for all inputs, whatever else their modules hold.

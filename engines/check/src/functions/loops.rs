@@ -25,6 +25,9 @@ const CHEAP: Duration = Duration::from_millis(30);
 /// A function of more instructions is searched for faults before it is unrolled in earnest.
 const LARGE: usize = 60;
 
+/// Induction proves a function of more instructions almost at once, or not at all.
+const HUGE: usize = 1000;
+
 /// How many passes a loop may make that are sure to be followed by another.
 const CERTAIN_PASSES: u32 = 70;
 
@@ -126,7 +129,11 @@ fn plans<'m>(
 ) -> (Vec<(LoopPlan, f64)>, impl Iterator<Item = LoopPlan> + use<'m>) {
     let (inducts, mut plans) = (pair.settings.uses(Shortcut::Induction), cutting_plans(pair));
     // A plan that follows every byte and every use of undef seldom gets through a wide loop.
-    let share = if pair.is_too_large_to_unroll() { 0.3 } else { 0.5 };
+    let share = match pair.is_too_large_to_unroll() {
+        true if pair.size() > HUGE => 0.1,
+        true => 0.3,
+        false => 0.5,
+    };
     let mut likeliest = Vec::from_iter((!is_wide).then(|| plans.next()).flatten().map(|plan| (plan, share)));
     if inducts && (is_wide || planner::suits_segments(pair.source, pair.target)) {
         likeliest.insert(0, (LoopPlan::segments(), if is_wide { 0.8 } else { 0.5 }));

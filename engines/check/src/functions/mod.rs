@@ -100,7 +100,7 @@ pub fn refute<'m>(
     let mut pair = PairCheck::new(source, target, settings, first_config(source, settings, deadline), true);
     let has_loops = [source, target].into_iter().any(|side| !loops_of(side, |_| None).is_empty());
     let (bounds, share) = if has_loops { (&REFUTING_BOUNDS[..], 0.5) } else { (&REFUTING_BOUNDS[..1], 1.0) };
-    let outcome = by_running::at_length(&mut pair, 0.6).or_else(|| {
+    let outcome = by_running::at_length(&mut pair, 0.4).or_else(|| {
         (settings.uses(Shortcut::Prover) && !pair.is_too_large_to_unroll())
             .then(|| simple_inputs::refute(&mut pair, bounds.iter().copied(), share))?
             .filter(Outcome::is_incorrect)

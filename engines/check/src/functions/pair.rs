@@ -22,7 +22,7 @@ use crate::trace::trace;
 const GRACE: Duration = Duration::from_millis(300);
 
 /// About the least time that the solver needs, for each instruction, to settle unrolled loops that use memory.
-const UNROLLING_AN_INSTRUCTION: Duration = Duration::from_millis(8);
+const UNROLLING_AN_INSTRUCTION: Duration = Duration::from_millis(12);
 
 /// A way to turn a pair into obligations.
 type Encoder = for<'t> fn(

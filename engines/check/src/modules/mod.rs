@@ -52,6 +52,9 @@ use crate::settings::Settings;
 /// The part of its time that goes into the proof of a function which takes part in a run that differs.
 const SUSPECT_SHARE: f64 = 0.25;
 
+/// The part of the time left that goes into the search for a fault, where the proof has only been too slow.
+const SHARE_AFTER_TIMEOUT: f64 = 0.3;
+
 /// Two modules, and what has been proved of them so far. The target refines the source if each function that both
 /// define is proved or [`is_left_dead`](Self::is_left_dead), and so is [the rest](Self::check_rest).
 pub struct Comparison {
@@ -134,6 +137,7 @@ impl Comparison {
             Ok(proof) => return report(Finding::of(Outcome::Proved(proof))),
             Err(failure) => failure,
         };
+        let prover = if failure.timed_out() { prover.share(SHARE_AFTER_TIMEOUT) } else { prover };
         self.refute(prover, function, &mut report)
             .unwrap_or_else(|| report(Finding::of(failure.into_outcome())))
     }
