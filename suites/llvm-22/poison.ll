@@ -110,6 +110,37 @@ entry:
   ret i8 %rdx.select
 }
 
+; opt -passes=loop-vectorize,simplifycfg -force-vector-width=2 -force-vector-interleave=1
+; expect: incorrect, poison
+define i8 @src_last_index(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %r = phi i8 [ -1, %entry ], [ %s, %loop ]
+  %q = getelementptr i8, ptr %p, i8 %i
+  %v = load i8, ptr %q
+  %c = icmp eq i8 %v, 0
+  %s = select i1 %c, i8 %i, i8 %r
+  %next = add nuw nsw i8 %i, 1
+  %done = icmp eq i8 %next, 2
+  br i1 %done, label %exit, label %loop
+exit:
+  ret i8 %s
+}
+define i8 @tgt_last_index(ptr %p) {
+entry:
+  %offset.idx = trunc i32 0 to i8
+  %0 = getelementptr i8, ptr %p, i8 %offset.idx
+  %wide.load = load <2 x i8>, ptr %0, align 1
+  %1 = icmp eq <2 x i8> %wide.load, zeroinitializer
+  %2 = select <2 x i1> %1, <2 x i8> <i8 0, i8 1>, <2 x i8> splat (i8 -128)
+  %3 = call i8 @llvm.vector.reduce.smax.v2i8(<2 x i8> %2)
+  %rdx.select.cmp = icmp ne i8 %3, -128
+  %rdx.select = select i1 %rdx.select.cmp, i8 %3, i8 -1
+  ret i8 %rdx.select
+}
+
 ; opt -passes=indvars, with i8 as a native width
 ; expect: incorrect, branches on poison
 define void @src_exit_test(ptr %p, i1 %c) {
