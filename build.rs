@@ -10,7 +10,9 @@ fn main() {
     let archive = String::from_utf8_lossy(&found.stdout);
     if Path::new(archive.trim()).is_absolute() {
         // The shared library comes first on the command line, so no member would be linked on demand.
-        for argument in ["-Wl,--whole-archive", archive.trim(), "-Wl,--no-whole-archive"] {
+        let whole = ["-Wl,--whole-archive", archive.trim(), "-Wl,--no-whole-archive"];
+        // Symbols that are not exported need no lookup at the start, and the unused ones are dropped.
+        for argument in whole.into_iter().chain(["-Wl,--exclude-libs,libstdc++.a"]) {
             println!("cargo::rustc-link-arg-bins={argument}");
         }
     }

@@ -43,6 +43,34 @@ Exit status:
     override_usage = "refines [OPTIONS] <FILE> [AFTER]\n       refines [OPTIONS] <COMMAND>"
 )]
 pub(super) struct Cli {
+    #[command(flatten)]
+    pub inputs: Inputs,
+
+    /// Print the version, and that of the Z3 in use
+    #[arg(long, short = 'V')]
+    pub version: bool,
+
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+/// The forms without a command. They start sooner by themselves, since clap copies every flag into each command.
+#[derive(Parser)]
+#[command(args_override_self = true)]
+pub(super) struct Direct {
+    #[command(flatten)]
+    pub inputs: Inputs,
+
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+/// What to check when there is no command.
+#[derive(Args)]
+pub(super) struct Inputs {
     /// A file of @src and @tgt pairs, or the module before the optimisation: .ll, .bc, or - for standard input.
     /// Or a file of rules in Alive's language: .opt
     pub file: Option<PathBuf>,
@@ -66,16 +94,6 @@ pub(super) struct Cli {
     /// The name of the target function
     #[arg(long, value_name = "NAME", value_parser = function_name)]
     pub tgt_fn: Option<String>,
-
-    /// Print the version, and that of the Z3 in use
-    #[arg(long, short = 'V')]
-    pub version: bool,
-
-    #[command(subcommand)]
-    pub command: Option<Command>,
-
-    #[command(flatten)]
-    pub flags: Flags,
 }
 
 #[derive(Subcommand)]
@@ -253,6 +271,16 @@ pub(super) enum Role {
     Direct,
     Gate,
     Wrapper,
+}
+
+impl Direct {
+    /// Gives nothing for a command, for help and for bad usage, which are for [`Cli`].
+    pub fn of(args: &[OsString]) -> Option<Self> {
+        if args.iter().filter_map(|arg| arg.to_str()).any(Command::has_subcommand) {
+            return None;
+        }
+        Self::try_parse_from(args).ok().filter(|direct| direct.inputs.file.is_some())
+    }
 }
 
 impl Flags {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use super::args::{Cli, Flags, Role};
+use super::args::{Flags, Inputs, Role};
 use crate::checker::Checker;
 use crate::diagnostic::error::{Error, Result};
 use crate::input::Job;
@@ -18,23 +18,23 @@ use crate::report::Status;
 use crate::system::files;
 use crate::system::schedule;
 
-pub(super) fn run(cli: &Cli) -> Result<ExitCode> {
+pub(super) fn run(flags: &Flags, inputs: &Inputs) -> Result<ExitCode> {
     let file =
-        cli.file.as_deref().ok_or(Error::new("nothing to check: name a file, or see `refines --help`"))?;
-    match &cli.passes {
-        Some(passes) => check_pipeline(&cli.flags, file, passes),
-        None if RuleFile::is_named(file) => check_rules(cli, file),
-        None => check_pairs(cli, file),
+        inputs.file.as_deref().ok_or(Error::new("nothing to check: name a file, or see `refines --help`"))?;
+    match &inputs.passes {
+        Some(passes) => check_pipeline(flags, file, passes),
+        None if RuleFile::is_named(file) => check_rules(flags, inputs, file),
+        None => check_pairs(flags, inputs, file),
     }
 }
 
-fn check_pairs(cli: &Cli, file: &Path) -> Result<ExitCode> {
-    let flags = &cli.flags;
-    let selection = Selection { source: cli.src_fn.clone(), target: cli.tgt_fn.clone(), ..flags.selection() };
-    let found = match &cli.after {
+fn check_pairs(flags: &Flags, inputs: &Inputs, file: &Path) -> Result<ExitCode> {
+    let selection =
+        Selection { source: inputs.src_fn.clone(), target: inputs.tgt_fn.clone(), ..flags.selection() };
+    let found = match &inputs.after {
         Some(after) => {
             let (before, after) = read_both(file, after)?;
-            let pair = if cli.widths.is_some() { Pairing::between } else { Pairing::of_modules };
+            let pair = if inputs.widths.is_some() { Pairing::between } else { Pairing::of_modules };
             pair(&before, &after, &selection)
         }
         None => Pairing::within(&Document::read(file)?, &selection),
@@ -50,7 +50,7 @@ fn check_pairs(cli: &Cli, file: &Path) -> Result<ExitCode> {
         _ => 0,
     };
     let jobs = schedule::slowest_first(found.into_jobs(), size);
-    let widths = cli.widths.clone();
+    let widths = inputs.widths.clone();
     let check = move |job| match (job, &widths) {
         (Job::Check(pair), Some(widths)) => checker.check_at_widths(&pair, widths),
         (Job::Check(pair), None) => checker.check_as_far_as_possible(&pair),
@@ -61,12 +61,11 @@ fn check_pairs(cli: &Cli, file: &Path) -> Result<ExitCode> {
     Ok(report.finish())
 }
 
-fn check_rules(cli: &Cli, file: &Path) -> Result<ExitCode> {
-    let flags = &cli.flags;
-    if cli.after.is_some()
-        || cli.widths.is_some()
-        || cli.src_fn.is_some()
-        || cli.tgt_fn.is_some()
+fn check_rules(flags: &Flags, inputs: &Inputs, file: &Path) -> Result<ExitCode> {
+    if inputs.after.is_some()
+        || inputs.widths.is_some()
+        || inputs.src_fn.is_some()
+        || inputs.tgt_fn.is_some()
         || flags.check.equivalent
     {
         return Err(Error::new(

@@ -20,7 +20,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::args::{Cli, Command};
+use self::args::{Cli, Command, Direct};
 use crate::diagnostic::error::{Context, Error, Result};
 use crate::report;
 
@@ -31,7 +31,10 @@ const LINKS: [(&str, &str); 4] =
 /// Runs the `refines` program on this process's arguments.
 pub fn main() -> ExitCode {
     arguments()
-        .and_then(|args| run(&Cli::parse_from(args)))
+        .and_then(|args| match Direct::of(&args) {
+            Some(Direct { inputs, flags }) => direct::run(&flags, &inputs),
+            None => run(&Cli::parse_from(args)),
+        })
         .unwrap_or_else(|error| report::print_error(&error))
 }
 
@@ -39,18 +42,18 @@ fn run(cli: &Cli) -> Result<ExitCode> {
     if cli.version {
         return print_version();
     }
-    let Some(command) = &cli.command else { return direct::run(cli) };
-    if cli.file.is_some()
-        || cli.passes.is_some()
-        || cli.widths.is_some()
-        || cli.src_fn.is_some()
-        || cli.tgt_fn.is_some()
+    let Cli { inputs, flags, .. } = cli;
+    let Some(command) = &cli.command else { return direct::run(flags, inputs) };
+    if inputs.file.is_some()
+        || inputs.passes.is_some()
+        || inputs.widths.is_some()
+        || inputs.src_fn.is_some()
+        || inputs.tgt_fn.is_some()
     {
         return Err(Error::new(
             "a file, --passes, --widths, --src-fn and --tgt-fn cannot go before a command",
         ));
     }
-    let flags = &cli.flags;
     match command {
         Command::Cc(foreign) => wrappers::cc(flags, &foreign.args),
         Command::Rustc(foreign) => wrappers::rustc(flags, &foreign.args),
