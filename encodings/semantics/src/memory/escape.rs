@@ -3,6 +3,8 @@
 //! A pointer escapes when it is exposed, passed to a call that may capture it, or stored where the
 //! environment can find it. Stored in a local, it is held there, and escapes when that local does.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use refines_term::Term;
 
 use crate::machine::{Machine, Observation};
@@ -13,7 +15,7 @@ use crate::value::{Lane, ObjectId, Provenance, Reach};
 pub fn escape_lanes<'m>(m: &mut impl Machine<'m>, lanes: &[Lane], condition: Term) {
     for provenance in lanes.iter().filter_map(|lane| lane.provenance) {
         for (holder, is) in holders_of(m, provenance) {
-            escape(m, holder, m.terms().and(condition, is), &mut Vec::new());
+            escape(m, holder, m.terms().and(condition, is));
         }
     }
 }
@@ -37,7 +39,7 @@ pub fn show_lanes<'m>(m: &mut impl Machine<'m>, lanes: &[Lane]) {
 pub fn escape_contents<'m>(m: &mut impl Machine<'m>, container: Provenance) {
     for (id, is) in local_candidates(m, container) {
         for (held, when) in held_in(m, id) {
-            escape(m, held, m.terms().and(is, when), &mut Vec::new());
+            escape(m, held, m.terms().and(is, when));
         }
     }
 }
@@ -120,28 +122,46 @@ fn put<'m>(m: &mut impl Machine<'m>, container: Provenance, holder: Holder, when
         is_public = t.or(is_public, t.and(is, escaped));
         m.state_mut().raise(t, Ghost::Holds(id, holder), t.all([when, is, t.not(escaped)]));
     }
-    escape(m, holder, t.and(when, is_public), &mut Vec::new());
+    escape(m, holder, t.and(when, is_public));
 }
 
-/// `through` lists the locals by way of which this one escapes, to cut cycles short.
-fn escape<'m>(m: &mut impl Machine<'m>, holder: Holder, when: Term, through: &mut Vec<ObjectId>) {
+/// Lets `first` escape, then what it holds, and so on. Chains of the same length are followed together, since locals
+/// that hold one another have too many to follow each.
+fn escape<'m>(m: &mut impl Machine<'m>, first: Holder, when: Term) {
+    let t = m.terms();
+    let (mut ends, mut seen, mut links) = (BTreeMap::from([(first, when)]), BTreeSet::from([first]), 0);
+    // A chain with as many links as there are holders has a cycle, and adds nothing.
+    while !ends.is_empty() && links < seen.len() {
+        for (holder, when) in std::mem::take(&mut ends) {
+            for (held, holds) in mark_escaped(m, holder, when) {
+                if held != holder && held != first {
+                    seen.insert(held);
+                    let end = ends.entry(held).or_insert(Term::FALSE);
+                    *end = t.or(*end, t.and(when, holds));
+                }
+            }
+        }
+        links += 1;
+    }
+}
+
+/// Gives what escapes next, each with the condition under which it is held.
+fn mark_escaped<'m>(m: &mut impl Machine<'m>, holder: Holder, when: Term) -> Vec<(Holder, Term)> {
     let t = m.terms();
     match holder {
         _ if when == Term::FALSE => {}
         Holder::Argument(position) => m.state_mut().raise(t, Ghost::Captured(position), when),
         Holder::Local(id) => {
-            let Some(before) = m.state().locals.get(&id).map(|local| local.escaped) else { return };
+            let Some(before) = m.state().locals.get(&id).map(|local| local.escaped) else {
+                return Vec::new();
+            };
             m.execution_mut().promises.open_to_writes.insert(id);
-            if before == Term::TRUE || through.contains(&id) {
-                return;
+            if before != Term::TRUE {
+                m.state_mut().locals[&id].escaped = t.or(before, when);
+                m.notice(Observation::Escaped(id, when));
+                return held_in(m, id);
             }
-            m.state_mut().locals[&id].escaped = t.or(before, when);
-            m.notice(Observation::Escaped(id, when));
-            through.push(id);
-            for (held, holds) in held_in(m, id) {
-                escape(m, held, t.and(when, holds), through);
-            }
-            through.pop();
         }
     }
+    Vec::new()
 }
