@@ -31,6 +31,9 @@ const HUGE: usize = 1000;
 /// How many passes a loop may make that are sure to be followed by another.
 const CERTAIN_PASSES: u32 = 70;
 
+/// The work of induction on a pair that is too large to unroll, as a share of the budget.
+const WORK_ON_LARGE: f64 = 0.11;
+
 const LIKELIEST_PLANS: usize = 2;
 
 /// How often a plan is revised before it is given up.
@@ -77,11 +80,15 @@ fn by_plan_or_unrolling<'m>(pair: &mut PairCheck<'_, 'm>) -> Outcome<'m> {
     }
     let is_wide = has_wide_loop(pair.source, pair.target);
     let (likeliest, mut plans) = plans(pair, is_wide);
-    if let Some(outcome) = likeliest.into_iter().find_map(|(plan, share)| by_induction(pair, plan, share)) {
-        return outcome;
-    }
+    let induct = |pair: &mut PairCheck<'_, 'm>| {
+        likeliest.into_iter().find_map(|(plan, share)| by_induction(pair, plan, share))
+    };
     if pair.is_too_large_to_unroll() {
-        return Outcome::Unknown(Reason::Stopped(Stop::Timeout));
+        let proof = if is_wide { induct(pair) } else { pair.with_work(WORK_ON_LARGE, induct) };
+        return proof.unwrap_or(Outcome::Unknown(Reason::Stopped(Stop::Timeout)));
+    }
+    if let Some(outcome) = induct(pair) {
+        return outcome;
     }
     let size = pair.size();
     if size > LARGE {
@@ -227,8 +234,8 @@ pub(super) fn by_induction<'m>(
     for _ in 0..MAX_REVISIONS {
         match pair.encode(&config, |discharger| discharger.induct()).ok()? {
             Induction::Proved(proof) => return Some(Outcome::Proved(proof)),
-            Induction::Revised(plan) => config.loops = plan,
-            Induction::Failed => return None,
+            Induction::Revised(plan) if !work::is_spent() => config.loops = plan,
+            Induction::Revised(_) | Induction::Failed => return None,
         }
     }
     None

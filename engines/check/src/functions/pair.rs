@@ -87,7 +87,7 @@ impl Prover for QuickProver<'_, '_> {
     }
 
     fn has_passed(&self, deadline: Instant) -> bool {
-        self.resources.time_left(deadline).is_zero()
+        work::is_spent() || self.resources.time_left(deadline).is_zero()
     }
 }
 
@@ -120,6 +120,12 @@ impl<'a, 'm> PairCheck<'a, 'm> {
         let outcome = decide(self);
         self.wants_counterexample = wants_counterexample;
         outcome
+    }
+
+    /// Runs a strategy that succeeds early or hardly at all, until its work comes to `share` of the budget. A faster
+    /// machine then gives up sooner, rather than doing more in vain.
+    pub fn with_work<T>(&mut self, share: f64, strategy: impl FnOnce(&mut Self) -> T) -> T {
+        work::limited(self.settings.timeout.mul_f64(share), || strategy(self))
     }
 
     /// The number of the source's instructions.

@@ -40,7 +40,8 @@ pub fn limited<T>(allowance: Duration, query: impl FnOnce() -> T) -> T {
     query()
 }
 
-pub(super) fn is_spent() -> bool {
+/// Whether the work in hand has reached its limit.
+pub fn is_spent() -> bool {
     STEPS.get() >= LIMIT.get()
 }
 

@@ -84,6 +84,9 @@ const HUGE: usize = 600;
 /// The least and the most of the time that all regions may take.
 const SHARES: [f64; 2] = [0.5, 0.65];
 
+/// The most work that all regions may do, as a share of the budget.
+const WORK: f64 = 0.38;
+
 /// The work that induction gets on a small function before its regions are tried.
 const GLANCE: Duration = Duration::from_millis(8);
 
@@ -109,10 +112,11 @@ pub(super) fn prove(pair: &mut PairCheck<'_, '_>) -> Option<Proof> {
     // A proof by segments needs the branches and the arguments that lead to a wide loop.
     (is_worthwhile && !has_wide_loop(pair.source, pair.target)).then_some(())?;
     let share = (size as f64 / HUGE as f64).clamp(SHARES[0], SHARES[1]);
+    let largest = if size >= LARGE { LARGEST_WITH_MEMORY } else { 0.0 };
     (size < SMALL)
         .then(|| at_a_glance(pair))
         .flatten()
-        .or_else(|| prove_in_parts(pair, share, if size >= LARGE { LARGEST_WITH_MEMORY } else { 0.0 }))
+        .or_else(|| pair.with_work(WORK, |pair| prove_in_parts(pair, share, largest)))
 }
 
 /// The proof of the whole pair if it is easy. That one has its invariants, and is tested for vacuity.
