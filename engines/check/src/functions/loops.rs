@@ -234,8 +234,8 @@ pub(super) fn by_induction<'m>(
     for _ in 0..MAX_REVISIONS {
         match pair.encode(&config, |discharger| discharger.induct()).ok()? {
             Induction::Proved(proof) => return Some(Outcome::Proved(proof)),
-            Induction::Revised(plan) if !work::is_spent() => config.loops = plan,
-            Induction::Revised(_) | Induction::Failed => return None,
+            Induction::Revised(plan) => config.loops = plan,
+            Induction::Failed => return None,
         }
     }
     None

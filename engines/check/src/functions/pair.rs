@@ -87,7 +87,7 @@ impl Prover for QuickProver<'_, '_> {
     }
 
     fn has_passed(&self, deadline: Instant) -> bool {
-        work::is_spent() || self.resources.time_left(deadline).is_zero()
+        self.resources.left_for_stage(deadline).is_zero()
     }
 }
 

@@ -61,6 +61,15 @@ impl Resources {
         }
         left
     }
+
+    /// The same for a stage, which also ends once it has done [its work](work::limited).
+    pub fn left_for_stage(&self, deadline: Instant) -> Duration {
+        if work::is_spent() {
+            setbacks::note_timeout();
+            return Duration::ZERO;
+        }
+        self.time_left(deadline)
+    }
 }
 
 /// Holds the work of the thread that made it to a deadline and to its [`Resources`].
@@ -131,11 +140,7 @@ impl Deadline<'_> {
     }
 
     fn left(self) -> Duration {
-        if work::is_spent() {
-            setbacks::note_timeout();
-            return Duration::ZERO;
-        }
-        self.meter.resources.time_left(self.end)
+        self.meter.resources.left_for_stage(self.end)
     }
 }
 

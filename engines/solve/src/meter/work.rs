@@ -40,15 +40,14 @@ pub fn limited<T>(allowance: Duration, query: impl FnOnce() -> T) -> T {
     query()
 }
 
-/// Whether the work in hand has reached its limit.
-pub fn is_spent() -> bool {
+pub(super) fn is_spent() -> bool {
     STEPS.get() >= LIMIT.get()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::meter::Deadline;
+    use crate::meter::{Deadline, Resources, clock, setbacks};
 
     #[test]
     fn a_limit_on_work_ends_a_stage_and_not_the_pair() {
@@ -61,5 +60,12 @@ mod tests {
             assert_eq!(deadline.meter.run(|| deadline.meter.check()), Ok(()));
         });
         assert!(!deadline.has_passed());
+    }
+
+    #[test]
+    fn spent_work_counts_as_a_timeout() {
+        let left = || Resources::default().left_for_stage(clock::now() + Duration::from_secs(600));
+        let (left, setbacks) = setbacks::during(|| limited(Duration::ZERO, left));
+        assert!(left.is_zero() && setbacks.timed_out);
     }
 }

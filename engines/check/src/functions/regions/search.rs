@@ -8,7 +8,6 @@ use std::time::Instant;
 
 use refines_ir::{BlockId, Body, ConstantKind, Function, Op, Operand};
 use refines_relation::{Assumption, Config, Definition};
-use refines_solve::meter::work;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::{Comparer, Operands};
@@ -312,16 +311,16 @@ impl<'s, 'p, 'm, 'a> Search<'s, 'p, 'm, 'a> {
 
 impl Prover<'_, '_, '_> {
     fn is_late(&self) -> bool {
-        work::is_spent() || self.pair.settings.resources.time_left(self.deadline).is_zero()
+        self.pair.settings.resources.left_for_stage(self.deadline).is_zero()
     }
 
     fn prove(&mut self, outlined: &Outlined, share: f64) -> Result<Proof, Failure> {
-        if self.is_late() {
-            return Err(Failure::Hopeless);
-        }
         let pair = &mut *self.pair;
         let settings = Settings { timeout: pair.settings.timeout / 4, ..pair.settings.clone() };
-        let left = settings.resources.time_left(self.deadline);
+        let left = settings.resources.left_for_stage(self.deadline);
+        if left.is_zero() {
+            return Err(Failure::Hopeless);
+        }
         let [source, target] = [(pair.source, &outlined.functions[0]), (pair.target, &outlined.functions[1])]
             .map(|(whole, function)| Definition { module: whole.module, function });
         // A claim about the source has the source's constants on both sides.
